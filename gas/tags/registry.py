@@ -1,0 +1,86 @@
+"""The tags that a pack declares, and their spelling."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+
+from gas import limits
+from gas.errors import GasError, unknown
+
+
+def lineage_of(tag: str) -> tuple[str, ...]:
+    """The tag and then its parents, nearest first."""
+    return tuple(accumulate(tag.split("."), "{}.{}".format))[::-1]
+
+
+def name_fault(name: str) -> str | None:
+    """Why `name` cannot be a tag, or None if it can."""
+    if len(name) > limits.TAG_LENGTH:
+        return f"is longer than {limits.TAG_LENGTH} characters"
+    if any(not part or part != part.strip() for part in name.split(".")):
+        return "has an empty part, or a space beside a dot or at an end"
+    if not name.isprintable() or any(char in name for char in "\"',"):
+        return "has a quote, a comma or a control character"
+    return None
+
+
+class GameplayTag(str):
+    """A declared tag, in its declared spelling."""
+
+    __slots__ = ()
+
+    @property
+    def parent(self) -> GameplayTag | None:
+        name = self.rpartition(".")[0]
+        return GameplayTag(name) if name else None
+
+    def matches(self, other: str) -> bool:
+        """Whether this is `other` or lies below it."""
+        return other.casefold() in lineage_of(self.casefold())
+
+
+class TagRegistry:
+    """The declared tags with their implied parents. The first spelling of a tag is kept."""
+
+    def __init__(self, declared: Mapping[str, str], redirects: Mapping[str, str]) -> None:
+        self.lineage: dict[str, tuple[str, ...]] = {}
+        self.descriptions: dict[str, str] = {}
+        self._by_folded: dict[str, str] = {}
+        for name, description in declared.items():
+            tag = self._declare(name)
+            self.descriptions[tag] = self.descriptions.get(tag) or description
+        for old, new in redirects.items():
+            if target := self.find(new):
+                self._by_folded[old.casefold()] = target
+
+    def _declare(self, name: str) -> str:
+        parents: tuple[str, ...] = ()
+        for part in name.split("."):
+            spelt = f"{parents[0]}.{part}" if parents else part
+            tag = self._by_folded.setdefault(spelt.casefold(), spelt)
+            parents = self.lineage.setdefault(tag, (tag, *parents))
+        return parents[0]
+
+    def find(self, name: object) -> str | None:
+        """The declared spelling of `name`, following redirects, or None."""
+        return self._by_folded.get(name.casefold()) if isinstance(name, str) else None
+
+    def canonical(self, name: object) -> str:
+        """As `find`, but an undeclared tag is an error."""
+        tag = self.find(name)
+        if tag is None:
+            raise GasError(unknown("tag", name, self.lineage, "declare it in [tags]"))
+        return tag
+
+    def __getitem__(self, name: str) -> GameplayTag:
+        return GameplayTag(self.canonical(name))
+
+    def __contains__(self, name: object) -> bool:
+        return self.find(name) is not None
+
+    def __iter__(self) -> Iterator[GameplayTag]:
+        return map(GameplayTag, self.lineage)
+
+    def __len__(self) -> int:
+        return len(self.lineage)
