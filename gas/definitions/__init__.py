@@ -1,0 +1,52 @@
+"""Frozen classes that mirror content files. They hold what was written and do nothing."""
+
+from gas.definitions.abilities import Cooldown, GameplayAbility
+from gas.definitions.actions import Command, Montage, Moveset, Notify, Route, Section, Window
+from gas.definitions.attributes import Attribute, AttributeSet, Modifier
+from gas.definitions.effects import AbilityGrant, GameplayEffect, Stacking, Strongest
+from gas.definitions.keys import Condition, Number, Value
+from gas.definitions.pack import (
+    Actor,
+    Clock,
+    Curve,
+    Event,
+    Formula,
+    HostFunction,
+    Pack,
+    StartingEffect,
+)
+from gas.definitions.tasks import AbilityTask, Cue, EffectQuery, Trigger
+
+__all__ = [
+    "AbilityGrant",
+    "AbilityTask",
+    "Actor",
+    "Attribute",
+    "AttributeSet",
+    "Clock",
+    "Command",
+    "Condition",
+    "Cooldown",
+    "Cue",
+    "Curve",
+    "EffectQuery",
+    "Event",
+    "Formula",
+    "GameplayAbility",
+    "GameplayEffect",
+    "HostFunction",
+    "Modifier",
+    "Montage",
+    "Moveset",
+    "Notify",
+    "Number",
+    "Pack",
+    "Route",
+    "Section",
+    "Stacking",
+    "StartingEffect",
+    "Strongest",
+    "Trigger",
+    "Value",
+    "Window",
+]

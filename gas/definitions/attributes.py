@@ -1,0 +1,59 @@
+"""Attributes and the modifiers that change them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal
+
+from attrs import field, frozen
+
+from gas.definitions.keys import Condition, Definition, Number, TagTest, key
+
+Reduction = Literal["sum", "product", "max", "min"]
+
+DEFAULT_CHANNELS: Mapping[str, Reduction] = {
+    "add": "sum",
+    "percent": "sum",
+    "multiply": "product",
+    "add_final": "sum",
+}
+DEFAULT_COMBINE = "(base + add) * (1 + percent / 100) * multiply + add_final"
+
+
+@frozen(kw_only=True)
+class Attribute:
+    """One number of an actor."""
+
+    initial: Number | None = key("The base value on spawning. By default 0.", None)
+    derived: Number | None = key("A live formula that is the base. It cannot be written.", None)
+    min: Number | None = key("A live lower bound on base and current.", None)
+    max: Number | None = key("A live upper bound on base and current.", None)
+    meta: str | None = key("Hold nothing: adding emits this event with `amount`.", None)
+    channels: Mapping[str, Reduction] = key("More channels, and how each is reduced.", {})
+    combine: str = key("The current value, from `base` and the channels.", DEFAULT_COMBINE)
+    description: str = key("Text for people. The rules ignore it.", "")
+
+
+@frozen(kw_only=True)
+class AttributeSet(Definition):
+    """Attributes that actors take together. In a file, each other key is an attribute."""
+
+    attributes: Mapping[str, Number | Attribute] = field(
+        factory=dict,
+        metadata={"doc": "An initial value, a formula (derived), or a table.", "rest": True},
+    )
+
+
+@frozen(kw_only=True)
+class Modifier:
+    """A change to one attribute. In a file, each other key names a channel."""
+
+    attribute: str = key("The attribute to change.")
+    amounts: Mapping[str, Number] = field(
+        factory=dict,
+        metadata={"doc": "The amount for this channel, or for `override`.", "rest": True},
+    )
+    if_: Condition | None = key("Count only while this holds.", None, name="if")
+    for_: TagTest | None = key("Count only when read for these tags (all).", None, name="for")
+    priority: Number = key("Among overrides the highest wins, then the newest.", 0)
+    per_stack: bool = key("Whether the amount scales with stacks.", True)

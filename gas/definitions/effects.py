@@ -1,0 +1,80 @@
+"""Effects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+from attrs import frozen
+
+from gas.definitions.attributes import Modifier
+from gas.definitions.keys import Condition, Number, Parameterised, Tags, key
+from gas.definitions.tasks import Abilities, Cue, Effects, Tasks, Trigger
+
+
+@frozen(kw_only=True)
+class Stacking:
+    """Further applications join one instance."""
+
+    by: Literal["target", "source"] = key("One stack on a holder, or one a source.", "target")
+    limit: Number = key("The most stacks, or `infinite`.", 1)
+    refresh: Number = key("The new time left, from `duration` and `remaining`.", "duration")
+    reset_period: bool = key("A further application restarts the period.", False)
+    expire: Literal["all", "one"] = key("`one` drops a stack and restarts the timer.", "all")
+    overflow: Literal["refresh", "refuse", "clear"] = key(
+        "At the limit an application refreshes, is refused, or removes the stack.", "refresh"
+    )
+    on_overflow: Tasks = key("Tasks for an application at the limit.", ())
+
+
+@frozen(kw_only=True)
+class Strongest:
+    """Only the strongest instances on a holder are active. The rest age."""
+
+    by: Number = key("A live formula for an instance's strength. The oldest wins ties.")
+    count: int = key("How many are active.", 1)
+    group: str | None = key("Compete with every effect that names the same group.", None)
+
+
+@frozen(kw_only=True)
+class AbilityGrant:
+    """An ability given to an actor."""
+
+    ability: str = key("The ability.")
+    level: float | None = key("Its level. By default the effect's level, or 1.", None)
+    on_revoke: Literal["cancel", "finish", "keep"] = key(
+        "When the effect goes: cancel the ability, let runs finish, or leave it granted.", "cancel"
+    )
+
+
+@frozen(kw_only=True)
+class GameplayEffect(Parameterised):
+    """A change to an actor: instant, timed or infinite."""
+
+    duration: Number | None = key("Seconds, or `infinite`. Without it the effect is instant.", None)
+    clock: str | None = key("`world`, or a name in [clocks]. By default the holder's.", None)
+    period: Number | None = key("Seconds between ticks, read again at each.", None)
+    tick_on_apply: bool = key("Add a tick at the start.", False)
+    partial_tick: bool = key("At expiry, pay the share of a tick that has built up.", False)
+    modifiers: Sequence[Modifier] = key("Change base if instant, and current if lasting.", ())
+    tick_modifiers: Sequence[Modifier] = key("Change base on each tick.", ())
+    clock_rate: Number | None = key("A live factor on the holder's clock. 0 stops it.", None)
+    tags: Tags = key("Tags that describe the effect.", ())
+    grants: Tags = key("Tags that the holder has while the effect is active.", ())
+    requires: Condition | None = key("The target must have these tags (all).", None)
+    blocked_by: Condition | None = key("The target must have none of these tags.", None)
+    if_: Condition | None = key("Apply only if this holds.", None, name="if")
+    active_while: Condition | None = key("The effect is inhibited unless this holds (all).", None)
+    ends_when: Condition | None = key("End, or refuse to apply, when this holds (any).", None)
+    removes: Effects | None = key("Effects to remove when this one is applied.", None)
+    immune_to: Effects | None = key("Effects that are refused while this one is active.", None)
+    abilities: Sequence[str | AbilityGrant] = key("Abilities granted while active.", ())
+    blocks: Abilities | None = key("Abilities that cannot start while this is active.", None)
+    cancels: Abilities | None = key("Abilities to cancel when this becomes active.", None)
+    stacking: Stacking | None = key("Without it, each application is its own instance.", None)
+    strongest: Strongest | None = key("Keep only the strongest instances active.", None)
+    cues: Sequence[str | Cue] = key("One-shot if the effect is instant, or else lasting.", ())
+    triggers: Sequence[Trigger] = key("Answers to events, while active.", ())
+    on_apply: Tasks = key("Tasks for each successful application.", ())
+    on_tick: Tasks = key("Tasks for each tick, after `tick_modifiers`.", ())
+    on_end: Tasks = key("Tasks for when the instance ends. `reason` says why.", ())

@@ -1,0 +1,50 @@
+"""The value types and the field helper that all definitions share."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from gas.tags import TagQuery
+
+Number = float | str
+"""A number, or a formula that gives one."""
+
+Value = bool | float | str
+"""A number, a boolean, or a formula that gives any kind of value."""
+
+Tags = Sequence[str]
+TagTest = Sequence[str | TagQuery] | TagQuery
+Condition = bool | str | Sequence[str | TagQuery] | TagQuery
+Values = Mapping[str, Value]
+
+
+def key(doc: str, default: Any = attrs.NOTHING, *, name: str | None = None) -> Any:
+    """A key of a definition. `name` is its spelling in files, where Python reserves the word."""
+    metadata = {"doc": doc} if name is None else {"doc": doc, "key": name}
+    if default == {}:
+        return attrs.field(factory=dict, metadata=metadata)
+    return attrs.field(default=default, metadata=metadata)
+
+
+def file_key(field: attrs.Attribute[Any]) -> str:
+    """How a field is spelt in files."""
+    return str(field.metadata.get("key", field.name))
+
+
+@attrs.frozen(kw_only=True)
+class Definition:
+    """What every named definition has."""
+
+    extends: str | None = key("Another definition of this kind, whose keys this one takes.", None)
+    description: str = key("Text for people. The rules ignore it.", "")
+
+
+@attrs.frozen(kw_only=True)
+class Parameterised(Definition):
+    """A definition that takes values from its caller."""
+
+    params: Sequence[str] = key("Names of values that the caller must give.", ())
+    vars: Values = key("Values worked out once, in order. The caller may override them.", {})

@@ -1,0 +1,277 @@
+"""Tasks: the steps of `tasks`, `do` and every `on_*` hook."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Literal
+
+from attrs import fields, frozen
+
+from gas.definitions.keys import Condition, Number, Tags, TagTest, Values, file_key, key
+from gas.tags import TagQuery
+
+Hearing = Literal["target", "source", "world"]
+
+
+@frozen(kw_only=True)
+class AbilityTask:
+    """One step of a task list. The first field that a subclass adds is its key in files.
+
+    A game's own task is a frozen attrs subclass that overrides `run` and is passed to
+    `gas.load(..., tasks=[...])`. Fields typed `Number` or `Value` may hold formulas, and
+    reach `run` already worked out.
+    """
+
+    waits: ClassVar[bool] = False
+    """Whether `run` may call `context.wait`, which only an ability's tasks can do."""
+
+    if_: Condition | None = key("Do the task only if this holds.", None, name="if")
+    else_: Tasks = key("Tasks to do when `if` does not hold.", (), name="else")
+    on: str | None = key("The actor that the task acts on. By default `target`.", None)
+
+    @classmethod
+    def task_key(cls) -> str:
+        return file_key(fields(cls)[len(fields(AbilityTask))])
+
+    def run(self, context: Any) -> None:
+        """Do the task. `context` is a `gas.TaskContext`."""
+        raise NotImplementedError
+
+    def resume(self, context: Any) -> None:
+        """Go on after `context.wait`. It may wait again."""
+
+    def interrupt(self, context: Any) -> None:
+        """Clean up when the ability ends during the wait."""
+
+
+Tasks = Sequence[str | AbilityTask]
+
+
+@frozen(kw_only=True)
+class EffectQuery:
+    """Picks active effects. Each part that is given must match."""
+
+    effect: str | None = key("The effect's name.", None)
+    tags: TagTest | None = key("A test on its `tags` and `grants`. A list means any.", None)
+    source: str | None = key("A formula for the actor who applied it.", None)
+
+
+Effects = str | Sequence[str | TagQuery] | EffectQuery
+"""An effect's name or a tag, a list of them (any), or a query."""
+
+Abilities = str | Sequence[str | TagQuery] | TagQuery
+"""An ability's name or a tag, a list of them (any), or a query on its tags."""
+
+
+@frozen(kw_only=True)
+class Cue:
+    """A cue with a magnitude of its own."""
+
+    cue: str = key("The cue's tag.")
+    magnitude: Number | None = key("The number that the cue carries.", None)
+
+
+@frozen(kw_only=True)
+class Apply(AbilityTask):
+    """Apply an effect."""
+
+    apply: str = key("The effect to apply.")
+    params: Values = key("Values for the effect's params and vars.", {})
+    stacks: Number = key("How many stacks to add.", 1)
+    level: Number | None = key("The effect's level. By default the current `level`.", None)
+    source: str | None = key("The actor to credit. By default `source`.", None)
+    bound: bool = key("What this adds ends with the ability, effect or window.", False)
+    into: str | None = key("A local that is set to whether the effect landed.", None)
+
+
+@frozen(kw_only=True)
+class Remove(AbilityTask):
+    """Remove active effects."""
+
+    remove: Effects = key("An effect's name, tags, a query, or `this`.")
+    stacks: Number | None = key("Take only this many stacks, from the oldest first.", None)
+
+
+@frozen(kw_only=True)
+class Emit(AbilityTask):
+    """Raise an event."""
+
+    emit: str = key("The event's tag.")
+    params: Values = key("Values for the event's params and vars.", {})
+    tags: Tags = key("Tags to add to `event.tags`.", ())
+    source: str | None = key("The actor to credit. By default `source`.", None)
+
+
+@frozen(kw_only=True)
+class PlayCue(AbilityTask):
+    """Play a one-shot cue."""
+
+    cue: str = key("The cue's tag.")
+    magnitude: Number = key("The number that the cue carries.", 0)
+    params: Values = key("Further values for the handler, in `cue.params`.", {})
+    tags: Tags = key("Tags to add to `cue.tags`.", ())
+    source: str | None = key("The actor to credit. By default `source`.", None)
+
+
+@frozen(kw_only=True)
+class Activate(AbilityTask):
+    """Make an actor try one of its abilities."""
+
+    activate: str = key("The ability to activate.")
+    target: str | None = key("Its target. By default the actor itself.", None)
+    params: Values = key("Values for the ability's params and vars.", {})
+    into: str | None = key("A local that is set to whether the ability started.", None)
+
+
+@frozen(kw_only=True)
+class Cancel(AbilityTask):
+    """Cancel running abilities, or the event that a `before` trigger heard."""
+
+    cancel: Abilities = key("An ability's name, tags, a query, `this` or `event`.")
+
+
+@frozen(kw_only=True)
+class Commit(AbilityTask):
+    """Pay now instead of on activation. An ability that cannot pay ends as `refused`."""
+
+    commit: Literal["cost", "cooldown", "all"] | bool = key("What to pay. `true` means all.")
+
+
+@frozen(kw_only=True)
+class Finish(AbilityTask):
+    """End the ability as `finished`. Outside an ability, leave the task list."""
+
+    finish: bool = key("Always `true`.")
+
+
+@frozen(kw_only=True)
+class Timed:
+    """The timer that `retime` changes. Give one key."""
+
+    effect: Effects | None = key("Active effects: a name, tags, a query, or `this`.", None)
+    cooldown: str | None = key("An ability's name or tag, or a shared cooldown's tag.", None)
+    wait: str | None = key("The `name` of a wait.", None)
+
+
+@frozen(kw_only=True)
+class Retime(AbilityTask):
+    """Change how long an effect, a cooldown or a named wait has left."""
+
+    retime: str | Timed = key("An effect's name, a tag, `this`, or a table that picks the timer.")
+    by: Number | None = key("Seconds to add. `remaining` and `elapsed` are the timer's.", None)
+    to: Number | None = key("Seconds left. `remaining` and `elapsed` are the timer's.", None)
+
+
+@frozen(kw_only=True)
+class Flush(AbilityTask):
+    """Drop commands from the action buffer."""
+
+    flush: bool | Tags = key("`true` for every command, or the tags of those to drop.")
+
+
+@frozen(kw_only=True)
+class Group(AbilityTask):
+    """Tasks that share an `if`, or an `on` that becomes their `target`."""
+
+    do: Tasks = key("The tasks.")
+
+
+@frozen(kw_only=True)
+class Repeat(AbilityTask):
+    """Do tasks several times."""
+
+    repeat: bool | Number = key("How many times. `true` means without end.")
+    do: Tasks = key("The tasks.")
+    while_: Condition | None = key("Stop when this fails before a round.", None, name="while")
+    as_: str | None = key("A name for the number of the round, from 0.", None, name="as")
+
+
+@frozen(kw_only=True)
+class Each(AbilityTask):
+    """Do tasks once for each item of a list."""
+
+    each: str = key("A formula that gives a list, usually of actors.")
+    do: Tasks = key("The tasks.")
+    as_: str = key("The name that the item goes by.", "target", name="as")
+
+
+@frozen(kw_only=True)
+class WaitFor:
+    """What ends a wait: whichever comes first. The local `woke` then holds that key's name."""
+
+    time: Number | None = key("Seconds.", None)
+    event: str | Tags | None = key("An event, or any of several. Sets `event`.", None)
+    as_: Hearing = key("Hear events on the actor, caused by it, or anywhere.", "target", name="as")
+    where: Condition | None = key("Hear only events for which this holds.", None)
+    until: Condition | None = key("A live condition. If it holds, there is no wait.", None)
+    release: bool = key("The input that started the ability is let go.", False)
+    target: bool = key("The game gives a target. Sets `target` and `targets`.", False)
+    name: str | None = key("A name by which `retime` finds the wait.", None)
+    clock: str | None = key("The clock that `time` runs on. By default the ability's.", None)
+
+
+@frozen(kw_only=True)
+class Wait(AbilityTask):
+    """Pause this branch of an ability. It listens to `owner` unless `on` names another."""
+
+    waits = True
+    wait: Number | WaitFor = key("Seconds, or a table of things to wait for.")
+
+
+@frozen(kw_only=True)
+class Parallel(AbilityTask):
+    """Run task lists side by side, and go on when all have ended."""
+
+    waits = True
+    parallel: Sequence[Tasks] = key("The branches.")
+
+
+@frozen(kw_only=True)
+class Race(AbilityTask):
+    """Run task lists side by side. The first to end stops the others."""
+
+    waits = True
+    race: Sequence[Tasks] = key("The branches.")
+
+
+@frozen(kw_only=True)
+class Play(AbilityTask):
+    """Play a montage, and go on when it ends."""
+
+    waits = True
+    play: str = key("The montage.")
+    rate: Number = key("The play rate.", 1)
+    section: str | None = key("The section to start at. By default the first.", None)
+
+
+@frozen(kw_only=True)
+class Jump(AbilityTask):
+    """Send the ability's montage to a section."""
+
+    jump: str = key("The section.")
+    queue: bool = key("Go when the current section ends, rather than at once.", False)
+
+
+@frozen(kw_only=True)
+class PlayRate(AbilityTask):
+    """Change how fast the ability's montage plays."""
+
+    play_rate: Number = key("The new rate. 0 holds the frame.")
+
+
+@frozen(kw_only=True)
+class Trigger:
+    """Tasks that answer an event. Give `before` or `after`."""
+
+    before: str | Tags | None = key("Run before this event, to edit or cancel it.", None)
+    after: str | Tags | None = key("Run after this event.", None)
+    as_: Hearing = key("Hear events on the holder, caused by it, or anywhere.", "target", name="as")
+    if_: Condition | None = key("Run only if this holds. Tags test the holder.", None, name="if")
+    order: Number = key("The lowest goes first, then the oldest.", 0)
+    do: Tasks = key("The tasks.")
+
+
+BUILT_IN_TASKS: tuple[type[AbilityTask], ...] = (
+    *(Apply, Remove, Emit, PlayCue, Activate, Cancel, Commit, Finish, Retime, Flush),
+    *(Group, Repeat, Each, Wait, Parallel, Race, Play, Jump, PlayRate),
+)
