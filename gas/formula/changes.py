@@ -1,0 +1,13 @@
+"""The keys by which a live formula watches an actor. An attribute's key is its name."""
+
+from typing import Final
+
+ANY_CHANGE: Final = "*"
+EFFECTS_CHANGE: Final = "*effects"
+ABILITIES_CHANGE: Final = "*abilities"  # grants, runs, blocks and cooldowns
+LIFE_CHANGE: Final = "*life"
+
+
+def tag_key(tag: str) -> str:
+    """The key for a tag's count."""
+    return "#" + tag

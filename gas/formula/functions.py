@@ -1,0 +1,262 @@
+"""The built-in functions of formulas. Each is written as what it translates to."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from attrs import frozen
+
+from gas import limits
+from gas.errors import GasError
+from gas.formula.changes import ABILITIES_CHANGE, ANY_CHANGE, EFFECTS_CHANGE, LIFE_CHANGE, tag_key
+from gas.formula.lookups import Table
+from gas.formula.scope import (
+    ACTOR,
+    ANY,
+    BOOLEAN,
+    LIST,
+    NUMBER,
+    RANDOM,
+    TAG,
+    TAGS,
+    TIME,
+    FormulaError,
+    Term,
+)
+
+if TYPE_CHECKING:
+    from gas.formula.translate import Translator
+
+Nodes = Sequence[ast.expr]
+Translation = Callable[["Translator", str, Nodes], Term]
+
+
+@frozen
+class Function:
+    name: str
+    params: str  # as the reference shows them: `[x]` is optional and `...` any number more
+    translation: Translation
+
+    def translate(self, translator: Translator, nodes: Nodes) -> Term:
+        params = self.params.split(", ")
+        least = sum(param[0] not in "[." for param in params)
+        if len(nodes) < least or (len(nodes) > len(params) and params[-1] != "..."):
+            raise FormulaError(f"{self.name}({self.params}) was given {len(nodes)} arguments")
+        return self.translation(translator, self.name, nodes)
+
+
+FUNCTIONS: dict[str, Function] = {}
+
+
+def function(**signatures: str) -> Callable[[Translation], Translation]:
+    def register(translation: Translation) -> Translation:
+        for name, params in signatures.items():
+            FUNCTIONS[name] = Function(name, params, translation)
+        return translation
+
+    return register
+
+
+def _literal(node: ast.expr, what: str) -> str:
+    if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
+        raise FormulaError(f"{what} must be written in quotes")
+    return node.value
+
+
+def _numbers(t: Translator, nodes: Nodes) -> str:
+    return ", ".join(t.code(node, NUMBER) for node in nodes)
+
+
+def _tag(t: Translator, node: ast.expr) -> Term:
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        tag = t.vocabulary.tag(node.value)
+        return Term(repr(tag), TAG, tag)
+    return t.want(t.term(node), TAG)
+
+
+@function(abs="x", floor="x", ceil="x", round="x, [digits]", sqrt="x", log="x", exp="x")
+@function(clamp="x, low, high", lerp="start, end, share")
+def _arithmetic(t: Translator, name: str, nodes: Nodes) -> Term:
+    return Term(f"{name}({_numbers(t, nodes)})", NUMBER)
+
+
+@function(min="a, ...", max="a, ...")
+def _extreme(t: Translator, name: str, nodes: Nodes) -> Term:
+    if len(nodes) == 1:
+        items = t.loop(nodes[0], lambda item, _: t.want(item, NUMBER).code)
+        return Term(f"{name}({items}, default=0.0)", NUMBER)
+    terms = [t.want(t.term(node), NUMBER) for node in nodes]
+    codes = [term.code for term in terms]
+    if len(terms) == 2 and all(term.stored and "(" not in term.code[1:] for term in terms):
+        a, b = codes  # Reading a value twice costs less than the call.
+        return Term(
+            f"({b} if {b} {'<' if name == 'min' else '>'} {a} else {a})", NUMBER, None, True
+        )
+    return Term(f"{name}({', '.join(codes)})", NUMBER)
+
+
+@function(sum="list")
+def _sum(t: Translator, name: str, nodes: Nodes) -> Term:
+    return Term(f"sum({t.loop(nodes[0], lambda item, _: t.want(item, NUMBER).code)}, 0.0)", NUMBER)
+
+
+@function(any="list", all="list")
+def _quantifier(t: Translator, name: str, nodes: Nodes) -> Term:
+    return Term(f"{name}({t.loop(nodes[0], lambda item, _: t.truth(item))})", BOOLEAN)
+
+
+@function(len="list")
+def _len(t: Translator, name: str, nodes: Nodes) -> Term:
+    return Term(f"float(len({t.code(nodes[0], LIST)}))", NUMBER, stored=True)
+
+
+@function(ranked="score for item in list")
+def _ranked(t: Translator, name: str, nodes: Nodes) -> Term:
+    pairs = t.loop(nodes[0], lambda score, item: f"({t.want(score, NUMBER).code}, {item})")
+    return Term(f"ranked({pairs})", LIST)
+
+
+@function(first="list, [count]")
+def _first(t: Translator, name: str, nodes: Nodes) -> Term:
+    count = f"stack_count({_numbers(t, nodes[1:])})" if nodes[1:] else "1"
+    return Term(f"{t.code(nodes[0], LIST)}[:{count}]", LIST)
+
+
+def _count(t: Translator, actor: Term, tag: Term) -> str:
+    if isinstance(tag.constant, str):
+        declared = t.vocabulary.tag(tag.constant)
+        return f"{t.watched(actor, tag_key(declared))}._counts[{declared!r}]"
+    return f"{t.watched(actor, ANY_CHANGE)}._counts[{t.want(tag, TAG).code}]"
+
+
+def holds_tag(t: Translator, holder: Term, tag: Term, exact: bool) -> Term:
+    """Whether an actor, a set of tags, or a tag itself has `tag`."""
+    if holder.kind == ACTOR and not exact:
+        return Term(f"({_count(t, holder, tag)} > 0)", BOOLEAN)
+    if holder.kind not in (ACTOR, TAGS, TAG, ANY):
+        raise FormulaError("only an actor, a set of tags or a tag can have a tag")
+    code = holder.code
+    if isinstance(tag.constant, str):
+        declared = t.vocabulary.tag(tag.constant)
+        if holder.kind == TAGS:
+            return Term(f"({declared!r} in {code}.{'explicit' if exact else 'implied'})", BOOLEAN)
+    if holder.kind in (ACTOR, ANY):
+        key = tag_key(tag.constant) if isinstance(tag.constant, str) else ANY_CHANGE
+        code = t.watched(Term(code, ACTOR), key)
+    return Term(f"holds({code}, {t.want(tag, TAG).code}, {exact})", BOOLEAN)
+
+
+@function(has="holder, tag", has_exact="holder, tag")
+def _has(t: Translator, name: str, nodes: Nodes) -> Term:
+    return holds_tag(t, t.term(nodes[0]), _tag(t, nodes[1]), name == "has_exact")
+
+
+@function(tag_count="actor, tag")
+def _tag_count(t: Translator, name: str, nodes: Nodes) -> Term:
+    return Term(f"float({_count(t, t.term(nodes[0]), _tag(t, nodes[1]))})", NUMBER, stored=True)
+
+
+@function(alive="actor")
+def _alive(t: Translator, name: str, nodes: Nodes) -> Term:
+    actor = t.term(nodes[0])
+    actor = Term(actor.code, ACTOR) if actor.kind == ANY else actor  # It may be no one.
+    return Term(f"is_alive({t.watched(actor, LIFE_CHANGE)})", BOOLEAN)
+
+
+@function(base="actor, 'attribute'")
+def _base(t: Translator, name: str, nodes: Nodes) -> Term:
+    attribute = t.vocabulary.attribute(_literal(nodes[1], "the attribute"))
+    actor = t.watched(t.term(nodes[0]), attribute, feeding=False)
+    return Term(f"base_of({actor}, {attribute!r})", NUMBER, stored=True)
+
+
+@function(value="actor, 'attribute', tags, [base]")
+def _value(t: Translator, name: str, nodes: Nodes) -> Term:
+    attribute = t.vocabulary.attribute(_literal(nodes[1], "the attribute"))
+    actor, tags = t.watched(t.term(nodes[0]), attribute), t.term(nodes[2])
+    code = tags.code if tags.kind == TAGS else f"as_tags(sim, {t.storable(tags)})"
+    return Term(
+        f"value_for({actor}, {attribute!r}, {code}, {_numbers(t, nodes[3:]) or None})", NUMBER
+    )
+
+
+def _picked(t: Translator, kind: str, nodes: Nodes, key: str) -> str:
+    picker = t.vocabulary.picker(kind, _literal(nodes[1], f"the {kind} or tag"))
+    return f"{t.watched(t.term(nodes[0]), key)}, {t.unit.ref(picker, 'picker')}"
+
+
+@function(stacks="actor, 'effect or tag', [source]", count="actor, 'effect or tag', [source]")
+@function(remaining="actor, 'effect or tag', [source]")
+def _effects(t: Translator, name: str, nodes: Nodes) -> Term:
+    if name == "remaining":
+        t.impure(TIME)
+    source = "".join(f", {t.code(node, ACTOR)}" for node in nodes[2:])
+    return Term(f"{name}_of({_picked(t, 'effect', nodes, EFFECTS_CHANGE)}{source})", NUMBER)
+
+
+@function(var="actor, 'effect or tag', 'name', [source]")
+def _var(t: Translator, name: str, nodes: Nodes) -> Term:
+    var = t.vocabulary.effect_var(_literal(nodes[2], "the var"))
+    source = "".join(f", {t.code(node, ACTOR)}" for node in nodes[3:])
+    return Term(f"var_of({_picked(t, 'effect', nodes, EFFECTS_CHANGE)}, {var!r}{source})", NUMBER)
+
+
+@function(running="actor, 'ability or tag'")
+def _running(t: Translator, name: str, nodes: Nodes) -> Term:
+    return Term(f"is_running({_picked(t, 'ability', nodes, ABILITIES_CHANGE)})", BOOLEAN)
+
+
+@function(cooldown="actor, 'ability or tag'")
+def _cooldown(t: Translator, name: str, nodes: Nodes) -> Term:
+    t.impure(TIME)
+    return Term(f"cooldown_of({_picked(t, 'ability', nodes, ABILITIES_CHANGE)})", NUMBER)
+
+
+@function(curve="'name', x")
+def _curve(t: Translator, name: str, nodes: Nodes) -> Term:
+    curve = t.vocabulary.curve(_literal(nodes[0], "the curve's name"))
+    return Term(f"{t.unit.ref(curve, 'curve')}({_numbers(t, nodes[1:])})", NUMBER)
+
+
+@function(table="'name', key, ...")
+def _table(t: Translator, name: str, nodes: Nodes) -> Term:
+    table = t.vocabulary.table(_literal(nodes[0], "the table's name"))
+    keys = [t.term(node) for node in nodes[1:]]
+    try:
+        if all(key.constant is not None for key in keys):
+            table(*(key.constant for key in keys))
+        elif keys[0].constant is not None and not isinstance(table.row(keys[0].constant), Table):
+            raise FormulaError(f"table {table.name!r} has no level for the second key")
+    except GasError as error:
+        raise FormulaError(str(error)) from None
+    codes = ", ".join(key.code for key in keys)
+    return Term(f"{t.unit.ref(table, 'table')}({codes})", ANY, stored=True)
+
+
+@function(chance="probability", rand_int="low, high")
+def _draw(t: Translator, name: str, nodes: Nodes) -> Term:
+    t.impure(RANDOM)
+    code = f"sim.dice.{name}({t.scope.roller}, {_numbers(t, nodes)})"
+    return Term(code, BOOLEAN if name == "chance" else NUMBER)
+
+
+_DICE_PART = r"(?:(\d{0,6})d([1-9]\d{0,8})|(\d{1,9}))"
+
+
+@function(roll="'2d6+3'")
+def _roll(t: Translator, name: str, nodes: Nodes) -> Term:
+    t.impure(RANDOM)
+    text = re.sub(r"\s*([+-])\s*", r"\1", _literal(nodes[0], "the dice").strip().lower())
+    if not re.fullmatch(rf"{_DICE_PART}(?:[+-]{_DICE_PART})*", text):
+        raise FormulaError(f"{text!r} is not dice; write them like '2d6+3'")
+    parts = re.findall(rf"([+-]?){_DICE_PART}", text)
+    dice = tuple(
+        (int(sign + (count or "1")), int(sides)) for sign, count, sides, _ in parts if sides
+    )
+    if sum(abs(count) for count, _ in dice) > limits.DICE:
+        raise FormulaError(f"one roll may throw at most {limits.DICE:,} dice")
+    bonus = float(sum(int(sign + flat) for sign, _, _, flat in parts if flat))
+    return Term(f"sim.dice.roll({t.scope.roller}, {dice!r}, {bonus!r})", NUMBER)
