@@ -1,0 +1,142 @@
+"""The stages of applying and removing effects, which each effect's generated code picks from."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from gas.runtime.actor import Actor
+from gas.runtime.clocks import reading
+from gas.runtime.effects import ActiveEffect, PeriodicEffect, start
+from gas.runtime.events import announce
+from gas.runtime.flicks import SECOND, to_flicks
+from gas.runtime.holder import Holder
+from gas.runtime.instance import ACTIVE, IMMUNITIES, hooked
+from gas.runtime.journal import put
+from gas.runtime.records import EFFECTS, REFUSALS, EffectChange, Refused
+from gas.runtime.results import Reason, Refusal
+from gas.runtime.rules import EffectRule, Picker
+from gas.runtime.values import stack_count
+
+
+def refuse(rule: EffectRule, owner: Actor, source: Actor, *reasons: Reason) -> Refusal:
+    if owner._alive:
+        sim = owner._sim
+        if owner._heard & REFUSALS:
+            sim.notices.append(Refused(sim.seconds, owner, "effect", rule.name, source, reasons))
+        if rule.refused:
+            announce(rule.refused, owner, source, {"effect": rule.name, "reason": reasons[0].kind})
+    return Refusal(rule.name, reasons)
+
+
+def immunity(rule: EffectRule, owner: Actor, source: Actor) -> Reason | None:
+    for guard in hooked(owner, IMMUNITIES):
+        if guard.state == ACTIVE and guard.rule.immune_to(guard, rule, source):
+            return Reason("immune", f"{guard.rule.name} makes {owner} immune")
+    return None
+
+
+def report_instant(rule: EffectRule, owner: Actor, source: Actor, stacks: int) -> None:
+    if owner._heard & EFFECTS:
+        sim = owner._sim
+        sim.notices.append(
+            EffectChange(sim.seconds, owner, "applied", rule.name, source, None, stacks)
+        )
+
+
+def standing_stack(rule: EffectRule, owner: Actor, source: Actor) -> ActiveEffect | None:
+    """The instance that a further application would join."""
+    if rule.stacking:
+        for effect in owner._effects:
+            if effect.rule is rule and (not rule.stacking.by_source or effect.source is source):
+                return effect
+    return None
+
+
+def start_or_stack(
+    rule: EffectRule,
+    owner: Actor,
+    source: Actor,
+    level: float,
+    values: dict[str, Any],
+    duration: int | None,
+    stacks: int,
+) -> ActiveEffect | Refusal:
+    stacking, effect = rule.stacking, standing_stack(rule, owner, source)
+    assert stacking
+    limit = max(stack_count(stacking.limit(owner, source, level, values)), 1)
+    if effect is None:
+        effect = start(rule, owner, source, level, values, duration, min(stacks, limit))
+        tick_at_once(effect)
+        return effect
+    if effect.stacks >= limit:
+        if stacking.on_overflow:
+            stacking.on_overflow(effect, source)
+        if stacking.overflow == "clear":
+            effect.end("overflow")
+        if stacking.overflow != "refresh" or not effect.state:
+            return refuse(rule, owner, source, Reason("overflow", f"already at {limit} stacks"))
+    log = owner._sim.log
+    if rule.live and (source is not effect.source or values != effect.vars):
+        effect.forget_watches()
+    put(log, effect, "source", source)
+    put(log, effect, "level", level)
+    put(log, effect, "vars", values)
+    if duration is not None:
+        left = stacking.refresh(effect, duration / SECOND, effect.remaining())
+        effect.count_down(max(to_flicks(left), 0))
+    restart = stacking.reset_period and isinstance(effect, PeriodicEffect)
+    if restart and isinstance(effect, PeriodicEffect):
+        effect.start_period(reading(owner, rule.clock))
+    effect.set_stacks(min(effect.stacks + stacks, limit))
+    if restart:
+        tick_at_once(effect)
+    return effect
+
+
+def tick_at_once(effect: ActiveEffect) -> None:
+    if effect.rule.tick_on_apply and effect.state == ACTIVE:
+        effect.report("ticked")
+        effect.rule.tick(effect, 1.0)
+
+
+def apply_bound(
+    parent: Holder,
+    rule: EffectRule,
+    owner: Actor,
+    source: Actor,
+    level: float,
+    given: dict[str, Any],
+    stacks: int,
+) -> object:
+    """Apply an effect so that the stacks it adds end with `parent`."""
+    standing = standing_stack(rule, owner, source)
+    before = standing.stacks if standing else 0
+    result = rule.apply(owner, source, level, given, stacks)
+    if result and result.state:
+        parent.bind(result, max(result.stacks - (before if result is standing else 0), 0))
+    return result
+
+
+def select(actor: Actor, picker: Picker, source: Actor | None = None) -> list[ActiveEffect]:
+    """The picked effects on an actor, oldest first."""
+    return [
+        effect
+        for effect in actor._effects
+        if picker.picks(effect.rule) and (source is None or effect.source is source)
+    ]
+
+
+def remove(effects: list[ActiveEffect], stacks: int | None, spared: object = None) -> int:
+    """Remove effects whole, or only so many of their stacks. Returns the stacks taken."""
+    taken = 0
+    for effect in effects:
+        if effect.state and effect is not spared:
+            count = effect.stacks if stacks is None else min(effect.stacks, stacks - taken)
+            effect.drop_stacks(count, "removed")
+            taken += count
+    return taken
+
+
+def set_level(effect: ActiveEffect, level: float) -> None:
+    put(effect.owner._sim.log, effect, "level", level)
+    effect.set_stacks(effect.stacks)

@@ -1,0 +1,185 @@
+"""The parts of attribute upkeep that generated code calls: channels, changes and dependencies."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from functools import partial
+from operator import itemgetter
+from typing import Any, Final
+
+from gas.errors import GasError
+from gas.runtime.actor import Actor
+from gas.runtime.events import announce, propose
+from gas.runtime.instance import Instance, hooked, notify
+from gas.runtime.records import ATTRIBUTES, AttributeChange
+from gas.runtime.rules import AttributeRule
+from gas.tags import GameplayTagContainer
+
+OVERRIDE: Final = "override"  # its amounts are (priority, value)
+FOR_TAGS: Final = "for"  # its amounts are (query, channel, amount)
+
+
+def place(effect: Instance, key: str, pairs: tuple[Any, ...], refresh: bool, source: Actor) -> None:
+    """Make `pairs` the effect's whole share of a channel, keeping the order of application."""
+    actor = effect.owner
+    slot, attribute = actor._kind.channels[key]
+    cells = actor._cells
+    old = cells[slot]
+    if not old:
+        new = pairs
+    elif old[-2].age < effect.age:
+        new = old + pairs
+    elif old[0] is effect and len(old) == 2:
+        new = pairs
+    else:
+        start = end = 2 * bisect_left(range(0, len(old), 2), effect.age, key=lambda i: old[i].age)
+        while end < len(old) and old[end] is effect:
+            end += 2
+        new = old if old[start:end] == pairs else old[:start] + pairs + old[end:]
+    if actor._alive:
+        actor._sim.log.append((cells, slot, old))
+        cells[slot] = new
+        if refresh:
+            attribute.refresh(actor, source)
+
+
+def winning_override(pairs: tuple[Any, ...]) -> float:
+    """The highest priority, and the newest on ties."""
+    value: float = max(pairs[::-2], key=itemgetter(0))[1]
+    return value
+
+
+def value_for(actor: Actor, name: str, tags: GameplayTagContainer, base: float | None) -> float:
+    """An attribute as it reads for `tags`, perhaps worked out from another base."""
+    attribute = actor._kind.layout.attributes[name]
+    if base is None and (not actor._alive or FOR_TAGS not in attribute.slots):
+        return actor._values[name]
+    cells = actor._cells
+    if FOR_TAGS in attribute.slots and (pairs := cells[attribute.slots[FOR_TAGS]]):
+        cells = cells.copy()
+        for effect, (query, channel, amount) in zip(pairs[::2], pairs[1::2], strict=True):
+            if query.test(tags.has):
+                cells[attribute.slots[channel]] += (effect, amount)
+    value: float = attribute.compute(actor, cells, attribute.base(actor) if base is None else base)
+    low, high = attribute.bounds(actor)
+    value = value if high is None else min(value, high)
+    return value if low is None else max(value, float(low))
+
+
+def changed(actor: Actor, attribute: AttributeRule, old: float, new: float, source: Actor) -> None:
+    """A current value has changed, and someone may care."""
+    sim = actor._sim
+    if actor._heard & ATTRIBUTES:
+        sim.notices.append(AttributeChange(sim.seconds, actor, attribute.name, old, new, source))
+    if actor._hooks:
+        notify(actor, attribute.name)
+    if attribute.changed and attribute.changed.after:
+        # Held back so that a buff which goes and comes within one operation is no change.
+        job = partial(_announce_change, actor, attribute, old, source)
+        sim.unsettled.setdefault((actor, attribute, "changed"), job)
+
+
+def _change_fields(attribute: AttributeRule, old: float, new: float) -> dict[str, Any]:
+    return {"attribute": attribute.name, "old": old, "new": new, "delta": new - old}
+
+
+def _announce_change(
+    actor: Actor,
+    attribute: AttributeRule,
+    old: float,
+    source: Actor,
+    tags: GameplayTagContainer | None = None,
+) -> None:
+    new = actor._values[attribute.name]
+    if new != old and attribute.changed:
+        announce(attribute.changed, actor, source, _change_fields(attribute, old, new), tags)
+
+
+def announce_write(
+    actor: Actor, attribute: AttributeRule, source: Actor, tags: GameplayTagContainer
+) -> None:
+    """A write to base is a change in its own right, so its triggers run at once."""
+    job: Any = actor._sim.unsettled.pop((actor, attribute, "changed"), None)
+    if job:
+        _announce_change(actor, attribute, job.args[2], source, tags)
+
+
+def propose_write(
+    actor: Actor,
+    attribute: AttributeRule,
+    old: float,
+    new: float,
+    source: Actor,
+    tags: GameplayTagContainer,
+) -> float:
+    """The base to write, after `before` triggers have edited `new` or `delta`, or cancelled it."""
+    assert attribute.changed
+    fields = _change_fields(attribute, old, new)
+    allowed = propose(attribute.changed, actor, source, fields, tags)
+    now: float = attribute.base(actor)
+    if not allowed:
+        return now
+    if fields["new"] == new and (fields["delta"] != new - old or now != old):
+        return now + float(fields["delta"])
+    return float(fields["new"])
+
+
+def shed_surplus(actor: Actor, attribute: AttributeRule) -> None:
+    """Once the operation has settled, pull base inside bounds that have moved."""
+
+    def shed() -> None:
+        cells, base = actor._cells, attribute.base(actor)
+        if cells[attribute.slot] != base:
+            actor._sim.log.append((cells, attribute.slot, cells[attribute.slot]))
+            cells[attribute.slot] = base
+
+    actor._sim.unsettled[actor, attribute] = shed
+
+
+def watch(watcher: Instance, actor: Actor, key: str, feeds: str | None = None) -> Actor:
+    """Note that a live formula reads `key` of `actor`, perhaps to make the attribute `feeds`."""
+    if not isinstance(actor, Actor):  # `has` and `alive` take other values too.
+        return actor
+    table = actor._hooks.get(key)
+    fed = table.get(watcher) if table else None
+    if (fed is None or (feeds and feeds not in fed)) and watcher.state:
+        watcher.link(actor, key, (*(fed or ()), feeds) if feeds else ())
+        if feeds and key in actor._values:
+            _refuse_cycle((watcher.owner, feeds), (actor, key))
+    return actor
+
+
+def _refuse_cycle(start: tuple[Actor, str], goal: tuple[Actor, str]) -> None:
+    """Raise if `goal` already depends on `start`, which is about to depend on it."""
+    came_from: dict[tuple[Actor, str], tuple[Actor, str] | None] = {start: None}
+    frontier = [start]
+    for node in frontier:
+        actor, name = node
+        if node == goal:
+            chain = [goal]
+            while previous := came_from[chain[-1]]:
+                chain.append(previous)
+            names = " -> ".join(f"{actor}.{name}" for actor, name in [*chain, goal])
+            raise GasError(f"attributes would depend on one another in a cycle: {names}")
+        readers = [(actor, each.name) for each in actor._kind.layout.attributes[name].dependents]
+        for watcher in hooked(actor, name):
+            readers += [(watcher.owner, fed) for fed in actor._hooks[name][watcher]]
+        for reader in readers:
+            if reader not in came_from:
+                came_from[reader] = node
+                frontier.append(reader)
+
+
+class FormulaWatcher(Instance):
+    """Keeps attributes current whose own formulas read the actor's tags or effects."""
+
+    __slots__ = ()
+
+    def wake(self) -> None:
+        actor = self.owner
+        if actor._alive:
+            for attribute in actor._kind.layout.watching:
+                attribute.refresh(actor, actor)
+
+    def __repr__(self) -> str:
+        return f"the attributes of {self.owner}"

@@ -1,0 +1,221 @@
+"""Listeners and traces: who is told what, after each operation."""
+
+from __future__ import annotations
+
+import inspect
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar, overload
+
+from gas import limits
+from gas.errors import GasError, shown
+from gas.runtime.actor import Actor
+from gas.runtime.cues import CuePlayer
+from gas.runtime.faults import RunawayError
+from gas.runtime.records import CUES, EVERYTHING, GameplayCue, Record, merge_changes
+
+R = TypeVar("R", bound=Record)
+Filter = Callable[[Any], object]
+
+
+class Subscription:
+    """A listener's registration. One to a bound method does not keep its object alive."""
+
+    __slots__ = ("topics", "accepts", "_function", "_method", "_detach")
+
+    def __init__(
+        self,
+        function: Callable[..., object],
+        detach: Callable[[Subscription], None],
+        topics: int = 0,
+        accepts: Filter | None = None,
+    ) -> None:
+        if not callable(function):
+            raise GasError(f"a listener must be callable, not {shown(function)}")
+        self.topics = topics
+        self.accepts = accepts
+        self._detach: Callable[[Subscription], None] | None = detach
+        self._function: Callable[..., object] | None = function
+        self._method: weakref.WeakMethod[Any] | None = None
+        if inspect.ismethod(function) and hasattr(type(function.__self__), "__weakref__"):
+            self._function, self._method = None, weakref.WeakMethod(function)
+
+    @property
+    def active(self) -> bool:
+        return self.function() is not None
+
+    def function(self) -> Callable[..., object] | None:
+        """What to call, or None once it is cancelled or its object is gone."""
+        if self._method is None:
+            return self._function
+        method: Callable[..., object] | None = self._method()
+        if method is None:
+            self.cancel()
+        return method
+
+    def cancel(self) -> None:
+        """Stop listening. Cancelling twice does nothing."""
+        detach, self._detach = self._detach, None
+        self._function = self._method = None
+        if detach:
+            detach(self)
+
+    def __enter__(self) -> Subscription:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.cancel()
+
+
+class Trace(Sequence[Record]):
+    """The newest records of a world, oldest first. Restoring drops those that were undone."""
+
+    def __init__(self, audience: Audience, limit: int) -> None:
+        self._audience = audience
+        self._records: deque[Record] = deque(maxlen=limit)
+
+    def stop(self) -> None:
+        """Record nothing more."""
+        self._audience.traces = tuple(each for each in self._audience.traces if each is not self)
+        self._audience.tune_all()
+
+    def clear(self) -> None:
+        self._records.clear()
+
+    def of(self, kind: type[R]) -> list[R]:
+        """The records of one class."""
+        return [record for record in self._records if isinstance(record, kind)]
+
+    @overload
+    def __getitem__(self, index: int) -> Record:
+        ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Record]:
+        ...
+
+    def __getitem__(self, index: int | slice) -> Record | list[Record]:
+        return list(self._records)[index] if isinstance(index, slice) else self._records[index]
+
+    def __iter__(self) -> Iterator[Record]:
+        return iter(tuple(self._records))
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return "\n".join(map(repr, self._records)) or "<empty trace>"
+
+
+class Audience:
+    """Everyone who observes one world."""
+
+    def __init__(self, actors: dict[int, Actor]) -> None:
+        self._actors = actors
+        self._queue: deque[list[Record]] = deque()
+        self._listeners: tuple[Subscription, ...] = ()
+        self.traces: tuple[Trace, ...] = ()
+        self.traced = 0
+        self.cues = CuePlayer()
+        self.topics = 0  # those heard on every actor
+        self.delivering = False
+
+    def listen(
+        self,
+        actor: Actor | None,
+        topics: int,
+        function: Callable[[Any], object],
+        accepts: Filter | None = None,
+    ) -> Subscription:
+        """Call `function` with the records about one actor, or about all."""
+        host = actor or self
+
+        def attach(listeners: tuple[Subscription, ...]) -> None:
+            host._listeners = listeners
+            self.tune(actor) if actor else self.tune_all()
+
+        def detach(gone: Subscription) -> None:
+            attach(tuple(each for each in host._listeners if each is not gone))
+
+        subscription = Subscription(function, detach, topics, accepts)
+        attach((*host._listeners, subscription))
+        return subscription
+
+    def handle_cue(self, tag: str, handler: Callable[..., object], lasting: bool) -> Subscription:
+        def detach(gone: Subscription) -> None:
+            self.cues.remove(tag, gone, lasting)
+            self.tune_all()
+
+        subscription = Subscription(handler, detach)
+        self.cues.add(tag, subscription, lasting)
+        self.tune_all()
+        return subscription
+
+    def trace(self, limit: int) -> Trace:
+        trace = Trace(self, limit)
+        self.traces += (trace,)
+        self.tune_all()
+        return trace
+
+    def rewind_traces(self, traced: int) -> None:
+        for trace in self.traces:
+            for _ in range(min(self.traced - traced, len(trace))):
+                trace._records.pop()
+        self.traced = traced
+
+    def tune(self, actor: Actor) -> None:
+        """Work out which records about the actor anyone wants."""
+        actor._heard = self.topics
+        for subscription in actor._listeners:
+            actor._heard |= subscription.topics
+
+    def tune_all(self) -> None:
+        topics = (
+            EVERYTHING if self.traces else CUES if self.cues.one_shot or self.cues.lasting else 0
+        )
+        for subscription in self._listeners:
+            topics |= subscription.topics
+        if topics != self.topics:
+            self.topics = topics
+            for actor in self._actors.values():
+                self.tune(actor)
+
+    def post(self, records: list[Record]) -> None:
+        """Queue the records of one operation."""
+        if len(records) > 1:
+            records = merge_changes(records)
+        if self.traces:
+            self.traced += len(records)
+            for trace in self.traces:
+                trace._records.extend(records)
+        self._queue.append(records)
+
+    def deliver(self, errors: list[Exception]) -> None:
+        """Tell everyone, in order. One listener's failure costs the others nothing."""
+        queue = self._queue
+        self.delivering = True
+        try:
+            for _ in range(limits.LISTENER_CALLBACKS):
+                if not queue:
+                    return
+                for record in queue.popleft():
+                    topic, actor = record.topic, record.actor
+                    if topic == CUES:
+                        assert isinstance(record, GameplayCue)
+                        self.cues.play(record)
+                    listeners = actor._listeners + self._listeners if actor else self._listeners
+                    for listener in listeners:
+                        if listener.topics & topic and (function := listener.function()):
+                            try:
+                                if listener.accepts is None or listener.accepts(record):
+                                    function(record)
+                            except Exception as error:
+                                errors.append(error)
+            errors.append(RunawayError("listeners keep answering their own changes"))
+        finally:
+            queue.clear()
+            self.delivering = False

@@ -1,0 +1,323 @@
+"""The life of a lasting effect: starting, stacking, inhibition, ticks and ending."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from gas import limits
+from gas.errors import GasError
+from gas.formula.changes import EFFECTS_CHANGE
+from gas.runtime import grants
+from gas.runtime.actor import Actor
+from gas.runtime.attributes import FOR_TAGS, place
+from gas.runtime.clocks import reading
+from gas.runtime.events import announce
+from gas.runtime.flicks import SECOND, to_flicks
+from gas.runtime.holder import Holder, cancel_runs
+from gas.runtime.instance import (
+    ACTIVE,
+    CLOCK_FACTORS,
+    EXPIRY,
+    IMMUNITIES,
+    INHIBITED,
+    TICK,
+    hooked,
+    notify,
+)
+from gas.runtime.journal import put, without
+from gas.runtime.pace import retune
+from gas.runtime.records import EFFECTS, EffectChange
+from gas.runtime.rules import EffectRule
+
+
+class ActiveEffect(Holder):
+    """One instance of a lasting effect. Its times are readings of its clock."""
+
+    __slots__ = ("started", "ends", "duration")
+
+    rule: EffectRule
+    started: int
+    ends: int | None  # None if infinite
+    duration: int | None  # the length of the current countdown
+
+    def remaining(self) -> float:
+        if self.ends is None:
+            return math.inf
+        return max(self.ends - reading(self.owner, self.rule.clock), 0) / SECOND
+
+    def elapsed(self) -> float:
+        return (reading(self.owner, self.rule.clock) - self.started) / SECOND
+
+    def next_due(self) -> tuple[str | None, int | None, int]:
+        return self.rule.clock, self.ends, EXPIRY
+
+    def fire(self) -> None:
+        rule = self.rule
+        if rule.stacking and rule.stacking.expire_one and self.stacks > 1:
+            assert rule.duration and self.ends is not None
+            self.count_down(max(to_flicks(rule.duration(self)), 0), self.ends)
+            self.drop_stacks(1, "expired")
+        else:
+            self.end("expired")
+
+    def count_down(self, duration: int, start: int | None = None) -> None:
+        log = self.owner._sim.log
+        start = reading(self.owner, self.rule.clock) if start is None else start
+        put(log, self, "ends", start + duration)
+        put(log, self, "duration", duration)
+        self.reschedule()
+
+    def retime(self, remaining: float) -> None:
+        if self.state and self.ends is not None and self.duration is not None:
+            left, length = max(to_flicks(remaining), 0), self.duration
+            self.count_down(left)
+            self.duration = max(length, left)
+            self.report("retimed")
+
+    def hook_up(self) -> None:
+        rule, owner = self.rule, self.owner
+        super().hook_up()
+        if rule.immune_to:
+            self.link(owner, IMMUNITIES)
+        if rule.clock_rate:
+            self.link(owner, CLOCK_FACTORS)
+        if rule.strength:
+            self.link(owner, rule.rank_key)
+
+    def forget_watches(self) -> None:
+        """Its formulas are about to read other actors. They watch again when next worked out."""
+        self.unlink()
+        self.hook_up()
+
+    def wake(self) -> None:
+        """Work out again everything about it that is live."""
+        rule = self.rule
+        if not self.state or not rule.live:
+            return
+        if rule.ends_when and rule.ends_when(self):
+            self.end("ends_when")
+            return
+        if rule.strength:
+            _rank(self.owner, rule)
+        else:
+            self.switch(not rule.active_while or rule.active_while(self))
+        if self.state == ACTIVE:
+            self._exert()
+
+    def switch(self, on: bool) -> None:
+        if self.state == (INHIBITED if on else ACTIVE):
+            put(self.owner._sim.log, self, "state", ACTIVE if on else INHIBITED)
+            self.report("resumed" if on else "inhibited")
+            self.hold(on)
+
+    def hold(self, holding: bool) -> None:
+        rule, owner = self.rule, self.owner
+        super().hold(holding)
+        if holding:
+            self._exert()
+        else:
+            self._withdraw()
+            if rule.clock_rate:
+                retune(owner)
+        if owner._hooks:
+            notify(owner, EFFECTS_CHANGE)
+        if rule.abilities:
+            grants.follow_effect(self, holding)
+        if holding and rule.cancels:
+            cancel_runs(owner, rule.cancels, None)
+
+    def _exert(self) -> None:
+        rule = self.rule
+        if rule.place:
+            rule.place(self)
+        if rule.clock_rate:
+            retune(self.owner)
+
+    def _withdraw(self) -> None:
+        for key, last in self.rule.channels:
+            place(self, key, (), last, self.source)
+            if key.endswith(FOR_TAGS):
+                notify(self.owner, key.partition(".")[0])
+
+    def set_stacks(self, stacks: int) -> None:
+        """Follow a change of stacks, level or source."""
+        rule, owner, old = self.rule, self.owner, self.stacks
+        put(owner._sim.log, self, "stacks", stacks)
+        self.report("stacked")
+        if rule.live:
+            self.wake()
+        elif self.state == ACTIVE:
+            self._exert()
+        if stacks != old and self.state:
+            notify(owner, EFFECTS_CHANGE)
+            if rule.cues and self.state == ACTIVE:
+                self.signal("stack")
+            if rule.stacked:
+                fields = {"effect": rule.name, "old": float(old), "new": float(stacks)}
+                announce(rule.stacked, owner, self.source, fields)
+
+    def drop_stacks(self, count: int, reason: str) -> None:
+        if count >= self.stacks:
+            self.end(reason)
+        elif count and self.state:
+            self.set_stacks(self.stacks - count)
+
+    def end(self, reason: str) -> None:
+        state = self.state
+        if not state:
+            return
+        rule, owner = self.rule, self.owner
+        sim = owner._sim
+        self.retire()
+        sim.log.append((owner, "_effects", owner._effects))
+        owner._effects = without(owner._effects, self)
+        if owner._heard:
+            self.report("ended", reason)
+        if owner._hooks:
+            notify(owner, EFFECTS_CHANGE)
+        if rule.plain:
+            for key, last in rule.channels:
+                place(self, key, (), last, self.source)
+            return
+        if state == ACTIVE:
+            self.hold(False)
+        if rule.strength:
+            _rank(owner, rule)
+        if self.bound:
+            self.release_bound()
+        if rule.on_end and not sim.muted:
+            rule.on_end(self, reason)
+        if rule.ended:
+            fields = {"effect": rule.name, "reason": reason, "stacks": float(self.stacks)}
+            announce(rule.ended, owner, self.source, fields)
+
+    def report(self, kind: str, reason: str | None = None) -> None:
+        owner = self.owner
+        if owner._heard & EFFECTS:
+            left = self.remaining() if self.state else 0.0
+            length = math.inf if self.duration is None else self.duration / SECOND
+            about = (self.rule.name, self.source, self.id, self.stacks, left, length, reason)
+            owner._sim.notices.append(EffectChange(owner._sim.seconds, owner, kind, *about))
+
+
+class PeriodicEffect(ActiveEffect):
+    __slots__ = ("next_tick", "period")
+
+    next_tick: int
+    period: int  # the length of the one in progress
+
+    def next_due(self) -> tuple[str | None, int | None, int]:
+        if self.ends is None or self.next_tick <= self.ends:
+            return self.rule.clock, self.next_tick, TICK
+        return self.rule.clock, self.ends, TICK if self._owed() else EXPIRY
+
+    def _owed(self) -> float:
+        """The share of a tick that has built up by the time it expires."""
+        if not self.rule.partial_tick or self.ends is None:
+            return 0.0
+        return max(1 - (self.next_tick - self.ends) / self.period, 0.0)
+
+    def start_period(self, start: int) -> None:
+        rule, log = self.rule, self.owner._sim.log
+        assert rule.period
+        period = rule.period(self)
+        if period != self.period:
+            put(log, self, "period", period)
+        log.append((self, "next_tick", self.next_tick))
+        self.next_tick = due = start + period
+        if self.ends is None or due <= self.ends:
+            self.arm(rule.clock, due, TICK)
+        else:
+            self.reschedule()
+
+    def fire(self) -> None:
+        due, fraction = self.next_tick, 1.0
+        if self.ends is not None and due > self.ends:
+            due, fraction = self.ends, self._owed()
+            if not fraction:
+                super().fire()
+                return
+        if self.state == ACTIVE:
+            if self.owner._heard:
+                self.report("ticked")
+            self.rule.tick(self, fraction)
+        if self.state:
+            self.start_period(due)
+
+
+def start(
+    rule: EffectRule,
+    owner: Actor,
+    source: Actor,
+    level: float,
+    values: dict[str, Any],
+    duration: int | None,
+    stacks: int,
+) -> ActiveEffect:
+    """Put a new instance on `owner`. It has passed every check."""
+    sim, others = owner._sim, owner._effects
+    if len(others) >= limits.ACTOR_EFFECTS:
+        raise GasError(f"{owner} already has {limits.ACTOR_EFFECTS:,} effects, which is the limit")
+    effect = ActiveEffect() if rule.period is None else PeriodicEffect()
+    effect.rule = rule
+    effect.source = source
+    effect.level = level
+    effect.vars = values
+    effect.stacks = stacks
+    effect.bound = ()
+    effect.duration = duration
+    now = sim.now if rule.clock is None and owner._clock is None else reading(owner, rule.clock)
+    effect.started = now
+    effect.ends = ends = None if duration is None else now + duration
+    effect.begin(owner)
+    sim.log.append((owner, "_effects", others))
+    owner._effects = others + (effect,)
+    if owner._heard:
+        effect.report("applied")
+    if owner._hooks:
+        notify(owner, EFFECTS_CHANGE)
+    if rule.plain:
+        if ends is not None:
+            effect.arm(rule.clock, ends, EXPIRY)
+        if rule.place:
+            rule.place(effect)
+    else:
+        _start_features(effect)
+    return effect
+
+
+def _start_features(effect: ActiveEffect) -> None:
+    rule, owner = effect.rule, effect.owner
+    if isinstance(effect, PeriodicEffect):
+        effect.next_tick, effect.period = effect.started, 1
+        effect.start_period(effect.started)
+    else:
+        effect.reschedule()
+    effect.hook_up()
+    if rule.ends_when:
+        rule.ends_when(effect)  # It does not hold yet, but reading it starts the watch.
+    if (rule.active_while and not rule.active_while(effect)) or (
+        rule.strength and effect not in _winners(owner, rule)
+    ):
+        effect.state = INHIBITED
+        effect.report("inhibited")
+    else:
+        effect.hold(True)
+        if rule.strength:
+            _rank(owner, rule)
+
+
+def _winners(owner: Actor, rule: EffectRule) -> list[ActiveEffect]:
+    rivals = hooked(owner, rule.rank_key)
+    able = [each for each in rivals if not each.rule.active_while or each.rule.active_while(each)]
+    return sorted(able, key=lambda each: -float(each.rule.strength(each)))[: rule.rank_count]
+
+
+def _rank(owner: Actor, rule: EffectRule) -> None:
+    winners = _winners(owner, rule)
+    for effect in winners:
+        effect.switch(True)
+    for effect in hooked(owner, rule.rank_key):
+        if effect not in winners:
+            effect.switch(False)

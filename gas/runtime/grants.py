@@ -1,0 +1,114 @@
+"""Granting and revoking abilities, and starting those that start by themselves."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from gas.formula.changes import ABILITIES_CHANGE
+from gas.runtime.abilities import activate, consider, launch, runs_of
+from gas.runtime.actor import Actor
+from gas.runtime.attributes import watch
+from gas.runtime.instance import Instance, notify
+from gas.runtime.journal import ABSENT, EMPTY, put_entry
+from gas.runtime.records import ABILITIES, AbilityChange, GameplayEvent
+from gas.runtime.rules import AbilityRule
+
+if TYPE_CHECKING:
+    from gas.runtime.effects import ActiveEffect
+
+
+class Standby(Instance):
+    """Starts a granted ability that is passive, or is activated by events and tags."""
+
+    __slots__ = ("rule",)
+
+    rule: AbilityRule
+
+    @property
+    def level(self) -> float:
+        return max(self.owner._abilities[self.rule.name])
+
+    def wake(self) -> None:
+        rule, owner = self.rule, self.owner
+        if not self.state or not rule.allowed or owner._sim.muted:
+            return
+        running = runs_of(owner, rule)
+        if not rule.allowed(self):
+            for run in running:
+                run.end("interrupted")
+        elif not running:
+            run, amounts, reasons = consider(owner, rule, owner, EMPTY)
+            if not reasons:
+                launch(run, amounts)
+            if reasons or rule.cooldowns:
+                for key in (ABILITIES_CHANGE, *rule.costs):
+                    watch(self, owner, key)
+
+    def hear(self, event: GameplayEvent, payload: Any) -> None:
+        signature = self.rule.signature
+        names = signature.required + signature.optional
+        given = {name: event.fields[name] for name in names if name in event.fields}
+        activate(self.owner, self.rule, self.owner, given, event)
+
+    def __repr__(self) -> str:
+        return f"{self.rule.name} on {self.owner}"
+
+
+def stand_by(actor: Actor, rule: AbilityRule) -> None:
+    standby = Standby()
+    standby.rule = rule
+    standby.begin(actor)
+    put_entry(actor._sim.log, actor, "_standby", rule.name, standby)
+    for key in rule.activated_by:
+        standby.link(actor, key, (rule,))
+    actor._sim.woken.append(standby.wake)
+
+
+def _set_grants(actor: Actor, rule: AbilityRule, levels: tuple[float, ...]) -> None:
+    sim, had = actor._sim, rule.name in actor._abilities
+    put_entry(sim.log, actor, "_abilities", rule.name, levels or ABSENT)
+    notify(actor, ABILITIES_CHANGE)
+    if had == bool(levels):
+        return
+    if actor._heard & ABILITIES:
+        kind = "revoked" if had else "granted"
+        sim.notices.append(AbilityChange(sim.seconds, actor, kind, rule.name))
+    if rule.name in actor._standby:
+        actor._standby[rule.name].retire()
+        put_entry(sim.log, actor, "_standby", rule.name, ABSENT)
+    elif levels and (rule.allowed or rule.activated_by):
+        stand_by(actor, rule)
+
+
+def grant(actor: Actor, rule: AbilityRule, level: float) -> None:
+    _set_grants(actor, rule, (*actor._abilities.get(rule.name, ()), level))
+
+
+def revoke(
+    actor: Actor, rule: AbilityRule, level: float | None = None, cancel: bool = True
+) -> bool:
+    """Take back one grant: the one at `level` if there is one, or else the newest."""
+    levels = list(actor._abilities.get(rule.name, ()))
+    if not levels:
+        return False
+    del levels[levels.index(level) if level is not None and level in levels else -1]
+    _set_grants(actor, rule, tuple(levels))
+    if not levels and (cancel or rule.allowed):
+        for run in runs_of(actor, rule):
+            run.end("revoked")
+    return True
+
+
+def set_ability_level(actor: Actor, rule: AbilityRule, level: float) -> None:
+    _set_grants(actor, rule, (level,) * len(actor._abilities[rule.name]))
+
+
+def follow_effect(effect: ActiveEffect, holding: bool) -> None:
+    """Grant or revoke an effect's abilities."""
+    owner = effect.owner
+    for rule, own_level, on_revoke in effect.rule.abilities if owner._alive else ():
+        level = effect.level if own_level is None else own_level
+        if holding:
+            grant(owner, rule, level)
+        elif on_revoke != "keep":
+            revoke(owner, rule, level, on_revoke == "cancel")

@@ -1,0 +1,141 @@
+"""What effects, ability runs and windows share: tags, triggers, cues and bound effects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from gas.formula.changes import ABILITIES_CHANGE, EFFECTS_CHANGE
+from gas.runtime.actor import Actor
+from gas.runtime.instance import ACTIVE, BLOCKERS, Instance, notify
+from gas.runtime.journal import EMPTY, put
+from gas.runtime.owned_tags import shift_tags
+from gas.runtime.records import CUES, DETAILS, GameplayCue, GameplayEvent, TriggerFired
+from gas.runtime.rules import HolderRule, Picker, TriggerRule
+
+if TYPE_CHECKING:
+    from gas.runtime.effects import ActiveEffect
+
+
+class Holder(Instance):
+    """The `this` of generated code."""
+
+    __slots__ = ("rule", "source", "level", "vars", "stacks", "bound")
+
+    rule: HolderRule
+    source: Actor
+    level: float
+    vars: dict[str, Any]  # replaced on each assignment, never written
+    stacks: int
+    bound: tuple[tuple[ActiveEffect, int], ...]  # stacks that end with it
+
+    def end(self, reason: str) -> None:
+        raise NotImplementedError
+
+    def fail(self) -> None:
+        self.end("error")
+
+    def hook_up(self) -> None:
+        """Register triggers and blocks. They stay for life, and count only while it is active."""
+        owner = self.owner
+        listening: dict[tuple[bool, str], list[TriggerRule]] = {}
+        for trigger in self.rule.triggers:
+            for key in trigger.keys:
+                listening.setdefault((trigger.worldwide, key), []).append(trigger)
+        for (worldwide, key), triggers in listening.items():
+            self.link(owner._sim if worldwide else owner, key, tuple(triggers))
+        if self.rule.blocks:
+            self.link(owner, BLOCKERS)
+
+    def hold(self, holding: bool) -> None:
+        """Give or take back its tags, blocks and cues."""
+        rule = self.rule
+        if rule.grants:
+            shift_tags(self.owner, rule.grants, 1 if holding else -1)
+        if rule.blocks:
+            notify(self.owner, ABILITIES_CHANGE)
+        if rule.cues:
+            self.signal("start" if holding else "stop")
+
+    def assign(self, name: str, value: object) -> None:
+        sim = self.owner._sim
+        sim.log.append((self, "vars", self.vars))
+        self.vars = {**self.vars, name: value}
+        if self.rule.reads_vars:
+            sim.woken.append(self.wake)
+        if self.owner._hooks:
+            notify(self.owner, EFFECTS_CHANGE)
+
+    def bind(self, effect: ActiveEffect, stacks: int) -> None:
+        if not self.state:
+            effect.drop_stacks(stacks, "unbound")
+        elif stacks:
+            standing = {each: count for each, count in self.bound if each.state}
+            standing[effect] = min(standing.get(effect, 0) + stacks, effect.stacks)
+            put(self.owner._sim.log, self, "bound", tuple(standing.items()))
+
+    def release_bound(self) -> None:
+        sim, bound = self.owner._sim, self.bound
+        put(sim.log, self, "bound", ())
+        sim.enter()
+        for effect, stacks in bound:
+            effect.drop_stacks(stacks, "unbound")
+        sim.depth -= 1
+
+    def order(self, event: GameplayEvent, payload: TriggerRule) -> float:
+        return float(payload.order(self, event)) if payload.order and self.state == ACTIVE else 0.0
+
+    def hear(self, event: GameplayEvent, payload: TriggerRule) -> None:
+        if self.state != ACTIVE or (payload.test and not payload.test(self, event)):
+            return
+        owner = self.owner
+        if not owner._heard & DETAILS:
+            payload.do(self, event)
+            return
+        timing = payload.keys[0].partition(" ")[0]
+        sim, fields = owner._sim, event.fields.copy()
+        record = TriggerFired(sim.seconds, owner, self.rule.name, event.tag, timing, fields, fields)
+        sim.notices.append(record)
+        payload.do(self, event)
+        record.after = event.fields.copy()
+
+    def cue_instances(self) -> list[tuple[int, int, str, int]]:
+        name, count = self.rule.name, len(self.rule.cues)
+        return [(self.owner.id, self.id, name, index) for index in range(count)]
+
+    def signal(self, phase: str, magnitudes: Sequence[float] | None = None) -> None:
+        """Tell handlers about its lasting cues."""
+        if self.owner._heard & CUES:
+            self.owner._sim.notices += self._cues(phase, magnitudes)
+
+    def standing_cues(self) -> list[GameplayCue]:
+        return self._cues("start", None) if self.state == ACTIVE else []
+
+    def _cues(self, phase: str, magnitudes: Sequence[float] | None) -> list[GameplayCue]:
+        rule, owner = self.rule, self.owner
+        sizes = magnitudes or (0.0,) * len(rule.cues)
+        if magnitudes is None:
+            # Worked out only when someone watches, so a failure here must not reach the fight.
+            with suppress(Exception):
+                sizes = rule.magnitudes(self)
+        time, source, stacks = owner._sim.seconds, self.source, self.stacks
+        return [
+            GameplayCue(time, owner, tag, phase, source, size, rule.tags, EMPTY, stacks, instance)
+            for tag, size, instance in zip(rule.cues, sizes, self.cue_instances(), strict=True)
+        ]
+
+    def __repr__(self) -> str:
+        return f"{self.rule.name} on {self.owner}"
+
+
+def cancel_runs(actor: Actor, picker: Picker, spared: Holder | None) -> None:
+    """Cancel the picked abilities. One that is not cancellable must be picked by name."""
+    for run in actor._runs:
+        rule = run.rule
+        if (
+            run is not spared
+            and picker.picks(rule)
+            and (rule.cancellable or rule.name in picker.names)
+        ):
+            run.end("cancelled")

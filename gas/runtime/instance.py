@@ -1,0 +1,151 @@
+"""What every running thing has: a life, one timer, and hooks into actors.
+
+A hook is how something waits without being polled. `actor._hooks[key]` lists the instances that
+care about `key`: an attribute's name, a tag, an event, or one of the constants here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from heapq import heappush
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Final
+
+from gas.formula.changes import ANY_CHANGE
+from gas.runtime.actor import Actor
+from gas.runtime.clocks import world_time
+from gas.runtime.flicks import MILLISECOND
+from gas.runtime.journal import EMPTY, Mortal, drop_item, put, put_item
+
+if TYPE_CHECKING:
+    from gas.runtime.kernel import Kernel
+    from gas.runtime.records import GameplayEvent
+
+Hooks = dict[str, dict["Instance", Any]]
+Due = tuple[int, int, int, "Instance"]
+
+ENDED: Final = 0
+INHIBITED: Final = 1
+ACTIVE: Final = 2
+
+# The order of timers within one instant.
+WINDOW_CLOSE, WINDOW_OPEN, TICK, EXPIRY, WINDOW_HOOK, WAIT, BUFFER = range(7)
+
+# Hook keys for instances that must be found, rather than woken.
+BLOCKERS: Final = "*blocks"
+IMMUNITIES: Final = "*immune"
+CLOCK_FACTORS: Final = "*clock"
+
+by_age = attrgetter("age")
+
+
+class Instance(Mortal):
+    """Instances are made bare and then `begin`: a Python `__init__` would double their cost."""
+
+    __slots__ = ("owner", "id", "age", "state", "entry", "links")
+    LIFE = "state"
+
+    owner: Actor
+    id: int  # unique within the owner
+    age: int  # unique within the world; lower is older
+    state: int
+    entry: Due | None  # its place in the schedule: derived, so never journalled
+    links: tuple[dict[Instance, Any], ...]  # the hook tables that it is in
+
+    def begin(self, owner: Actor, state: int = ACTIVE) -> None:
+        sim = owner._sim
+        sim.log += (self, "state", ENDED), (owner, "_serial", owner._serial)
+        self.owner = owner
+        self.id = owner._serial = owner._serial + 1
+        self.age = sim.age = sim.age + 1
+        self.state = state
+        self.entry = None
+        self.links = ()
+
+    def retire(self) -> None:
+        """Stop being due or hooked, for good."""
+        sim = self.owner._sim
+        sim.log.append((self, "state", self.state))
+        self.state = ENDED
+        if self.entry is not None:
+            sim.cancel(self)
+        if self.links:
+            self.unlink()
+
+    def arm(self, clock: str | None, due: int | None, phase: int) -> None:
+        """Be fired when `clock` (None for the owner's) reads `due`."""
+        owner = self.owner
+        sim = owner._sim
+        if self.entry is not None:
+            sim.cancel(self)
+        if due is not None and (clock is not None or owner._clock is not None):
+            due = world_time(owner, clock, due)
+        if due is not None:
+            if due - sim.now < MILLISECOND:
+                due = sim.hurry(due)
+            self.entry = entry = (due, phase, self.age, self)
+            heappush(sim.schedule, entry)
+
+    def link(self, host: Actor | Kernel, key: str, payload: Any = ()) -> None:
+        log = self.owner._sim.log
+        table = host._hooks.get(key)
+        if table is None:
+            if host._hooks is EMPTY:
+                host._hooks = {}
+            table = host._hooks[key] = {}
+        if self not in table:
+            put(log, self, "links", (*self.links, table))
+        put_item(log, table, self, payload)
+
+    def unlink(self) -> None:
+        log = self.owner._sim.log
+        for table in self.links:
+            drop_item(log, table, self)
+        put(log, self, "links", ())
+
+    def next_due(self) -> tuple[str | None, int | None, int]:
+        """The clock, reading and phase of its timer, from its state. No reading, no timer."""
+        return None, None, WAIT
+
+    def due_on(self, clock: str) -> int | None:
+        own_clock, due, _ = self.next_due()
+        return due if own_clock == clock else None
+
+    def reschedule(self) -> None:
+        clock, due, phase = self.next_due()
+        self.arm(clock, due if self.state else None, phase)
+
+    def fire(self) -> None:
+        """The timer is due."""
+
+    def fail(self) -> None:
+        """`fire` raised an error and was undone."""
+
+    def wake(self) -> None:
+        """Something that it watches has changed."""
+
+    def hear(self, event: GameplayEvent, payload: Any) -> None:
+        """An event that it is hooked to has happened."""
+
+    def order(self, event: GameplayEvent, payload: Any) -> float:
+        """When it hears the event: the lowest goes first."""
+        return 0.0
+
+    def __lt__(self, other: Instance) -> bool:
+        # Only a cancelled entry of the schedule can tie with another on age.
+        return False
+
+
+def hooked(host: Actor, key: str) -> Iterable[Any]:
+    """The instances hooked to `key`, oldest first."""
+    table = host._hooks.get(key)
+    return sorted(table, key=by_age) if table else ()
+
+
+def notify(actor: Actor, key: str) -> None:
+    """Queue the watchers of `key` to be woken."""
+    hooks = actor._hooks
+    if key in hooks:
+        actor._sim.woken += [watcher.wake for watcher in hooked(actor, key)]
+    if ANY_CHANGE in hooks:
+        actor._sim.woken += [watcher.wake for watcher in hooked(actor, ANY_CHANGE)]

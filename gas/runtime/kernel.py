@@ -1,0 +1,309 @@
+"""The state of a world, its operations and its schedule."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from heapq import heapify, heappop
+from typing import Any, TypeVar
+
+from gas import limits
+from gas.errors import GasError
+from gas.runtime.actor import Actor
+from gas.runtime.audience import Audience
+from gas.runtime.dice import Dice
+from gas.runtime.faults import RunawayError, explained
+from gas.runtime.flicks import FRAME, SECOND
+from gas.runtime.instance import Due, Hooks, Instance
+from gas.runtime.journal import EMPTY, History, Log, revert
+from gas.runtime.owned_tags import Counts
+from gas.runtime.records import Record
+from gas.runtime.rules import Rules
+
+T = TypeVar("T")
+Job = Callable[[], object]
+Savepoint = tuple[int, int, list[Job], int, dict[Any, Job], int]
+
+logger = logging.getLogger("gas")
+
+
+class Kernel:
+    """Runs operations so that each settles whole or is undone whole."""
+
+    __slots__ = (
+        *("rules", "seed", "now", "carry", "age", "spawned", "actors", "_turns", "_hooks"),
+        *("host", "dice", "audience", "no_counts", "history", "schedule", "cancelled"),
+        *("log", "busy", "asking", "muted", "depth", "steps", "woken", "unsettled", "notices"),
+        *("errors", "due_now", "hurried", "hurried_since", "no_tag_lookup", "__weakref__"),
+    )
+
+    def __init__(self, rules: Rules, seed: int | str, host: Mapping[str, Callable[..., Any]]):
+        self.rules = rules
+        self.seed = seed
+        self.now = 0
+        self.carry = 0.0  # the part of a flick that steps of time have left over
+        self.age = 0
+        self.spawned = 0
+        self.actors: dict[int, Actor] = {}
+        self._turns: dict[str, int] = EMPTY
+        self._hooks: Hooks = EMPTY
+
+        self.host = dict(host)
+        self.dice = Dice()
+        self.audience = Audience(self.actors)
+        self.no_counts = Counts(rules.tags)  # shared by every actor that has never had a tag
+        self.no_tag_lookup = self.no_counts.__getitem__
+        self.history = History()
+        self.schedule: list[Due] = []
+        self.cancelled = 0  # dead entries in the schedule
+
+        # The operation in progress.
+        self.log: Log = []
+        self.busy = False
+        self.asking = False  # a host function is running
+        self.muted = False  # cleaning up after an error: no more content may run
+        self.depth = 0
+        self.steps = 0
+        self.woken: list[Job] = []  # reactions, due after the current task
+        self.unsettled: dict[Any, Job] = {}  # due at the end of the operation
+        self.notices: list[Record] = []
+
+        self.errors: list[Exception] | None = None  # a list while time is passing
+        self.due_now = False
+        self.hurried = 0
+        self.hurried_since = 0
+
+    @property
+    def seconds(self) -> float:
+        return self.now / SECOND
+
+    def operate(self, action: Callable[..., T], *arguments: Any) -> T:
+        """Run `action` as one operation, then tell listeners."""
+        if self.busy:
+            return self._operate_within(action, arguments)
+        self.busy = True
+        self.steps = 0
+        age = self.age
+        try:
+            result = action(*arguments)
+            if self.woken or self.unsettled:
+                self._settle()
+        except BaseException as error:
+            self.busy = False
+            self.undo((0, age, [], 0, {}, 0))
+            raise explained(error) from error.__cause__
+        self.busy = False
+        if self.history.recording:
+            self.history.keep(self.log)
+        self.log.clear()
+        if self.notices or self.due_now:
+            self._follow_up()
+        return result
+
+    def _operate_within(self, action: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        """A game's own task has called in. It may catch an error, so that too is undone whole."""
+        if self.asking:
+            raise GasError("a host function may read the world but not change it")
+        savepoint = self.savepoint()
+        try:
+            self.enter()
+            result = action(*arguments)
+            self.react()
+            self.depth -= 1
+        except BaseException:
+            self.undo(savepoint)
+            raise
+        return result
+
+    def probe(self, action: Callable[..., T], *arguments: Any) -> T:
+        """The result of `action`, with nothing changed."""
+        savepoint, was_busy = self.savepoint(), self.busy
+        self.busy, self.steps = True, self.steps * was_busy
+        try:
+            return action(*arguments)
+        except Exception as error:
+            raise explained(error) from error.__cause__
+        finally:
+            self.busy = was_busy
+            self.undo(savepoint)
+
+    def savepoint(self) -> Savepoint:
+        woken, unsettled = self.woken.copy(), self.unsettled.copy()
+        return len(self.log), self.age, woken, len(self.notices), unsettled, self.depth
+
+    def undo(self, savepoint: Savepoint) -> None:
+        written, self.age, self.woken, noticed, self.unsettled, self.depth = savepoint
+        del self.notices[noticed:]
+        if len(self.log) > written:
+            entries = self.log[written:]
+            del self.log[written:]
+            self.rederive(revert(entries))
+
+    def rederive(self, written: Log) -> list[Instance]:
+        """Bring the schedule into line with state that was put back. Returns what was touched."""
+        touched: dict[Instance, None] = {}
+        for target, key, _ in written:
+            if isinstance(target, Instance):
+                touched[target] = None
+            elif key == "_clock" and isinstance(target, Actor):
+                touched.update(dict.fromkeys(target._timers()))
+            elif key == "_alive" and isinstance(target, Actor):
+                self.audience.tune(target)
+        was_busy, self.busy = self.busy, False
+        for instance in touched:
+            instance.reschedule()
+        self.busy = was_busy
+        return list(touched)
+
+    def enter(self) -> None:
+        """Go one level deeper into rules causing rules. The caller takes one off `depth` after."""
+        self.depth += 1
+        self.steps += 1
+        if self.depth > limits.NESTING:
+            raise RunawayError(f"rules are nested more than {limits.NESTING} deep")
+        if self.steps > limits.STEPS:
+            self.spend(0)
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > limits.STEPS:
+            raise RunawayError(f"more than {limits.STEPS:,} steps were taken at one instant")
+
+    def react(self) -> None:
+        """Run the reactions that are queued, and those that they cause."""
+        while self.woken:
+            jobs, self.woken = self.woken, []
+            self.steps += len(jobs)
+            if self.steps > limits.STEPS:
+                names = dict.fromkeys(repr(getattr(job, "__self__", job)) for job in jobs[:8])
+                raise RunawayError(f"conditions keep switching one another: {', '.join(names)}")
+            for job in jobs:
+                job()
+
+    def _settle(self) -> None:
+        self.react()
+        while self.unsettled:
+            jobs, self.unsettled = self.unsettled, {}
+            self.spend(len(jobs))
+            for job in jobs.values():
+                job()
+            self.react()
+
+    def _follow_up(self) -> None:
+        """Tell listeners, and fire the timers that the operation made due at once."""
+        if self.notices:
+            notices, self.notices = self.notices, []
+            self.audience.post(notices)
+        if self.audience.delivering:
+            return
+        if self.errors is not None:
+            self.due_now = False
+            self.audience.deliver(self.errors)
+            return
+        errors = self.errors = []
+        try:
+            self.audience.deliver(errors)
+            if self.due_now:
+                self.run_timers(self.now)
+        finally:
+            self.errors = None
+        _raise_first(errors)
+
+    def require_rest(self, doing: str) -> None:
+        if self.busy or self.errors is not None or self.audience.delivering:
+            raise GasError(f"a listener, cue handler, host function or task may not {doing}")
+
+    @contextmanager
+    def passing_time(self, doing: str) -> Iterator[None]:
+        """Hold errors back until time has finished passing."""
+        self.require_rest(doing)
+        errors = self.errors = []
+        try:
+            yield
+        finally:
+            self.errors = None
+        _raise_first(errors)
+
+    def advance(self, end: int, carry: float) -> None:
+        if self.busy or self.errors is not None or self.audience.delivering:
+            self.require_rest("tick")
+        self.carry = carry
+        if not self.schedule or self.schedule[0][0] > end:
+            self.now = end
+            return
+        errors = self.errors = []
+        try:
+            self.run_timers(end)
+        finally:
+            self.errors = None
+        self.now = end
+        if errors:
+            _raise_first(errors)
+
+    def run_timers(self, end: int) -> None:
+        schedule = self.schedule
+        while schedule and schedule[0][0] <= end:
+            entry = heappop(schedule)
+            timer = entry[3]
+            if timer.entry is not entry:
+                self.cancelled -= 1
+                continue
+            timer.entry = None
+            self.now = entry[0]
+            try:
+                self.operate(timer.fire)
+            except Exception as error:
+                self._abandon(timer, error)
+            except BaseException:
+                timer.reschedule()
+                raise
+        self.due_now = False
+
+    def _abandon(self, timer: Instance, error: Exception) -> None:
+        """End the owner of a failed timer: with its hooks if they work, or else without."""
+        assert self.errors is not None
+        self.errors.append(error)
+        for self.muted in (False, True):
+            try:
+                self.operate(timer.fail)
+                break
+            except Exception as further:
+                self.errors.append(further)
+        else:
+            timer.arm(None, None, 0)
+        self.muted = False
+
+    def cancel(self, timer: Instance) -> None:
+        schedule = self.schedule
+        if schedule[-1] is timer.entry:
+            schedule.pop()
+        else:
+            self.cancelled += 1
+        timer.entry = None
+        if self.cancelled > 16 and self.cancelled * 2 > len(schedule):
+            schedule[:] = [entry for entry in schedule if entry[3].entry is entry]
+            heapify(schedule)
+            self.cancelled = 0
+
+    def hurry(self, due: int) -> int:
+        """Count a very short timer: an endless run of them would stop time from passing."""
+        if not 0 <= self.now - self.hurried_since < FRAME:
+            self.hurried, self.hurried_since = 0, self.now
+        if self.errors is None:
+            self.hurried = 0  # The game's own calls are not a loop in the rules.
+        self.hurried += self.busy
+        if self.hurried > limits.SHORT_TIMERS + 10 * len(self.actors):
+            self.hurried = 0
+            raise RunawayError("timers keep starting one another with almost no time between")
+        if due > self.now:
+            return due
+        self.due_now = True
+        return self.now
+
+
+def _raise_first(errors: list[Exception]) -> None:
+    for further in errors[1:]:
+        logger.error("a further error in the same call: %s", further)
+    if errors:
+        raise errors[0]

@@ -1,0 +1,118 @@
+"""The counted tags of an actor."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from gas.formula.changes import tag_key
+from gas.runtime.actor import Actor
+from gas.runtime.events import announce
+from gas.runtime.instance import notify
+from gas.runtime.journal import ABSENT, put_entry
+from gas.runtime.records import TAGS, TagChange
+from gas.runtime.values import living, whole_number
+from gas.tags import GameplayTag, TagMatcher, TagRegistry
+
+
+class Counts(dict[str, int]):
+    """Grants by tag, parents included. A tag not yet asked about is checked and remembered."""
+
+    __slots__ = ("registry",)
+
+    def __init__(self, registry: TagRegistry) -> None:
+        self.registry = registry
+
+    def __missing__(self, name: str) -> int:
+        return self.setdefault(self.registry.canonical(name), 0)
+
+
+class OwnedTags(TagMatcher):
+    """The tags that an actor holds, from effects, abilities and `add`."""
+
+    # `in` goes straight to the table's own lookup: a Python method would cost twice as much.
+    __slots__ = ("_actor", "__contains__")
+    __contains__: Callable[[Any], Any]
+
+    def __init__(self, actor: Actor, lookup: Callable[[Any], Any]) -> None:
+        self._actor = actor
+        self.__contains__ = lookup
+
+    def count(self, tag: str, exact: bool = False) -> int:
+        """How many grants there are of `tag` and, unless `exact`, of the tags below it."""
+        counts = self._actor._counts
+        tag = counts.registry.canonical(tag)
+        total = counts[tag]
+        if exact and total:
+            return total - sum(n for held, n in counts.items() if held.rpartition(".")[0] == tag)
+        return total
+
+    def has(self, tag: str, exact: bool = False) -> bool:
+        return self.count(tag, exact) > 0
+
+    def add(self, tag: str, count: int = 1) -> None:
+        """Grant a tag by hand."""
+        self._shift(tag, count, 1)
+
+    def remove(self, tag: str, count: int = 1) -> bool:
+        """Take back grants made by hand, if there are any. Those of effects stay."""
+        return self._shift(tag, count, -1)
+
+    def _shift(self, tag: str, count: int, sign: int) -> bool:
+        actor = living(self._actor)
+        whole_number(count, "the count", 0)
+        tag = actor._counts.registry.canonical(tag)
+        return actor._sim.operate(shift_loose_tag, actor, tag, count * sign)
+
+    def __iter__(self) -> Iterator[GameplayTag]:
+        """The tags that were granted, without their implied parents."""
+        held = [tag for tag, count in self._actor._counts.items() if count]
+        return (GameplayTag(tag) for tag in sorted(held) if self.count(tag, exact=True))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return f"<tags of {self._actor}: {', '.join(self) or 'none'}>"
+
+
+def shift_loose_tag(actor: Actor, tag: str, by: int) -> bool:
+    old = actor._loose.get(tag, 0)
+    new = max(old + by, 0)
+    if new != old:
+        sim = actor._sim
+        put_entry(sim.log, actor, "_loose", tag, new or ABSENT)
+        shift_tags(actor, sim.rules.tags.lineage[tag], new - old)
+    return new != old
+
+
+def shift_tags(actor: Actor, tags: tuple[str, ...], by: int) -> None:
+    """Change the count of each tag. `tags` lists parents too."""
+    if not actor._alive:
+        return
+    sim = actor._sim
+    counts = actor._counts
+    if counts is sim.no_counts:
+        counts = actor._counts = Counts(counts.registry)
+        actor.tags.__contains__ = counts.__getitem__
+    observed = actor._hooks or actor._heard or sim.rules.tag_events
+    for tag in tags:
+        old = counts[tag]
+        sim.log.append((counts, tag, old))
+        counts[tag] = old + by
+        if observed:
+            _tell(actor, tag, old, old + by)
+
+
+def _tell(actor: Actor, tag: str, old: int, new: int) -> None:
+    sim = actor._sim
+    if actor._heard & TAGS:
+        sim.notices.append(TagChange(sim.seconds, actor, tag, old, new))
+    if actor._hooks:
+        notify(actor, tag_key(tag))
+    if events := sim.rules.tag_events.get(tag):
+        for rule, happened in zip(events, (not old, not new, True), strict=True):
+            if rule and happened:
+                fields = {"name": tag, "count": float(new)}
+                sim.woken.append(partial(announce, rule, actor, actor, fields))

@@ -1,0 +1,71 @@
+"""Changing clocks: an actor's rate, and advancing a hand clock."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
+
+from gas import limits
+from gas.errors import GasError
+from gas.runtime.actor import Actor
+from gas.runtime.clocks import Clock, reading
+from gas.runtime.instance import ACTIVE, CLOCK_FACTORS, Instance, hooked
+from gas.runtime.journal import put, put_entry
+from gas.runtime.kernel import Kernel
+from gas.runtime.records import DETAILS, ActorChange
+
+_FINEST = 10**6
+
+
+@lru_cache(maxsize=256)
+def ratio(rate: float | Fraction) -> Fraction:
+    """A rate as the simple fraction that it stands for, so that 1/3 is exact."""
+    if not 0 <= rate <= limits.CLOCK_RATE:
+        raise GasError(f"a rate must be from 0 to {limits.CLOCK_RATE}, not {float(rate):g}")
+    return Fraction(rate).limit_denominator(_FINEST)
+
+
+def retune(actor: Actor, own_rate: float | None = None) -> None:
+    """Work out the actor's rate again, from the game's setting and its active effects."""
+    sim = actor._sim
+    old = actor._clock or Clock(0, 0, 1, 1, Fraction(1))
+    rate = own = old.own_rate if own_rate is None else ratio(own_rate)
+    for effect in hooked(actor, CLOCK_FACTORS):
+        if effect.state == ACTIVE:
+            rate = ratio(rate * ratio(effect.rule.clock_rate(effect)))
+    if (rate.numerator, rate.denominator) != (old.ticks, old.per):
+        clock = Clock(sim.now, reading(actor, None), rate.numerator, rate.denominator, own)
+        put(sim.log, actor, "_clock", clock)
+        for timer in actor._timers():
+            timer.reschedule()
+        if actor._heard & DETAILS:
+            sim.notices.append(ActorChange(sim.seconds, actor, "clock", float(rate)))
+    elif own != old.own_rate:
+        put(sim.log, actor, "_clock", old._replace(own_rate=own))
+
+
+def advance_by_hand(sim: Kernel, holder: Actor | None, clock: str, amount: int) -> None:
+    """Move a hand clock on, stopping at each reading where something is due."""
+    keeper = holder or sim
+
+    def timers() -> Iterable[Instance]:
+        actors = [holder] if holder else sim.actors.values()
+        return [timer for actor in actors for timer in actor._timers()]
+
+    def step_to(goal: int) -> None:
+        dues = [(timer, timer.due_on(clock)) for timer in timers()]
+        waiting = [(timer, due) for timer, due in dues if due is not None and due > now]
+        stop = min([goal, *(due for _, due in waiting)])
+        put_entry(sim.log, keeper, "_turns", clock, stop)
+        for timer, due in waiting:
+            if due == stop:
+                timer.reschedule()
+
+    now = keeper._turns.get(clock, 0)
+    goal = now + amount
+    with sim.passing_time("advance a clock"):
+        while now < goal:
+            sim.operate(step_to, goal)
+            sim.run_timers(sim.now)
+            now = keeper._turns[clock]

@@ -1,0 +1,57 @@
+"""Snapshots: marks in the journal that a world can return to."""
+
+from __future__ import annotations
+
+from gas.errors import GasError, shown
+from gas.runtime.flicks import SECOND
+from gas.runtime.holder import Holder
+from gas.runtime.kernel import Kernel
+
+
+class Snapshot:
+    """A moment of one world. It can be restored any number of times, and is freed when dropped."""
+
+    __slots__ = ("_sim", "_version", "_scalars")
+
+    def __init__(self, sim: Kernel) -> None:
+        self._sim = sim
+        self._version = sim.history.mark(sim.audience.traced)
+        self._scalars = (sim.now, sim.carry, sim.age)
+
+    @property
+    def time(self) -> float:
+        return self._scalars[0] / SECOND
+
+    def __del__(self) -> None:
+        self._version.held = False
+
+    def __copy__(self) -> Snapshot:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Snapshot:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Snapshot at {self.time:g} s>"
+
+
+def take(sim: Kernel) -> Snapshot:
+    if sim.busy:
+        raise GasError("a host function or task may not take a snapshot")
+    return Snapshot(sim)
+
+
+def restore(sim: Kernel, snapshot: Snapshot) -> None:
+    if not isinstance(snapshot, Snapshot) or snapshot._sim is not sim:
+        raise GasError(f"expected a snapshot of this world, got {shown(snapshot)}")
+    sim.require_rest("restore")
+    written, traced = sim.history.return_to(snapshot._version)
+    sim.now, sim.carry, sim.age = snapshot._scalars
+    touched = sim.rederive(written)
+    audience = sim.audience
+    if audience.traced != traced:
+        audience.rewind_traces(traced)
+    if audience.cues.lasting:
+        holders = [each for each in touched if isinstance(each, Holder) and each.rule.cues]
+        with sim.passing_time("restore"):
+            audience.cues.reconcile(holders)
