@@ -1,0 +1,221 @@
+"""The tasks that change something at once."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from gas.compiler.task_list import TaskWriter, writes
+from gas.compiler.writer import Writer, number
+from gas.definitions import tasks
+from gas.definitions.tasks import EffectQuery
+from gas.errors import Path
+from gas.formula.scope import TIME
+from gas.runtime.rules import Picker
+
+
+def effect_picker(w: Writer, path: Path, written: Any) -> tuple[str, str | None]:
+    """Code for the picker of some effects, and for the source that they must have."""
+    build = w.build
+    if not isinstance(written, EffectQuery):
+        return w.ref(build.picker("effect", path, written), "picker"), None
+    name = written.effect and build.named("effect", (*path, "effect"), written.effect)
+    everything = written.effect is None and written.tags is None
+    if everything and written.source is None:
+        build.conflict(path, "a query needs `effect`, `tags` or `source`")
+    query = None
+    if written.tags is not None or everything:
+        query = build.query((*path, "tags"), written.tags or (), "all" if everything else "any")
+    picker = Picker(frozenset([name] if name else []), query, bool(name and query))
+    source = None if written.source is None else w.actor((*path, "source"), written.source, "")
+    return w.ref(picker, "picker"), source
+
+
+def selection(w: Writer, path: Path, actor: str, written: Any) -> str:
+    """Code for a list of the picked effects on an actor."""
+    picker, source = effect_picker(w, path, written)
+    return f"select({actor}, {picker}, {source})"
+
+
+def _effects(w: TaskWriter, path: Path, task: tasks.AbilityTask, at: Path, written: Any) -> str:
+    if written != "this":
+        return selection(w, at, w.subject(path, task), written)
+    w.no_subject(path, task)
+    if w.setting.this != "effect":
+        w.build.conflict(at, "`this` names an effect only in the tasks of a lasting effect")
+    return "[this]"
+
+
+def _stacks(w: TaskWriter, path: Path, written: float | str) -> str:
+    term = w.formula((*path, "stacks"), written)
+    if isinstance(term.constant, float) and (term.constant < 1 or term.constant % 1):
+        w.build.report((*path, "stacks"), f"expected a whole number above 0, got {term.constant:g}")
+    return "1" if term.constant == 1 else f"stack_count({term.code})"
+
+
+def _tags(w: TaskWriter, path: Path, written: Any) -> str:
+    own = w.build.tags((*path, "tags"), written)
+    return f"({w.setting.tags} | {own!r})" if own else w.setting.tags
+
+
+def _outcome(w: TaskWriter, path: Path, into: str | None) -> None:
+    if into is not None:
+        w.store((*path, "into"), into, "bool(outcome)")
+    w.settle()
+
+
+@writes(tasks.Apply)
+def _apply(w: TaskWriter, path: Path, task: tasks.Apply) -> None:
+    name = w.build.named("effect", (*path, "apply"), task.apply)
+    rule = w.build.rules.effects[name] if name else None
+    default_level: float | str = "level" if "level" in w.scope.names else 1
+    arguments = [
+        w.subject(path, task),
+        w.keep(w.source(path, task.source)),
+        w.keep(w.number((*path, "level"), default_level if task.level is None else task.level)),
+        w.keep(w.arguments((*path, "params"), rule.signature if rule else None, task.params)),
+        w.keep(_stacks(w, path, task.stacks)),
+    ]
+    call = f"{w.ref(rule, 'effect')}.apply({', '.join(arguments)})"
+    if task.bound:
+        if w.setting.parent is None:
+            w.build.conflict((*path, "bound"), "nothing lasts here for the effect to be bound to")
+        elif rule and rule.instant:
+            w.build.conflict((*path, "bound"), f"{name!r} is instant, so it cannot be bound")
+        call = f"apply_bound({w.setting.parent}, {w.ref(rule, 'effect')}, {', '.join(arguments)})"
+    w.nested(path, f"outcome = {arguments[-1]} and {call}")
+    _outcome(w, path, task.into)
+
+
+@writes(tasks.Remove)
+def _remove(w: TaskWriter, path: Path, task: tasks.Remove) -> None:
+    effects = _effects(w, path, task, (*path, "remove"), task.remove)
+    stacks = None if task.stacks is None else _stacks(w, path, task.stacks)
+    w.nested(path, f"remove({effects}, {stacks})")
+    w.settle()
+
+
+@writes(tasks.Emit)
+def _emit(w: TaskWriter, path: Path, task: tasks.Emit) -> None:
+    tag = w.build.tag((*path, "emit"), task.emit)
+    rule = w.build.rules.events[tag] if tag else None
+    known = rule.signature if rule and not w.build.is_broken_event(rule.tag) else None
+    parties = f"{w.subject(path, task)}, {w.keep(w.source(path, task.source))}"
+    given = w.keep(w.arguments((*path, "params"), known, task.params))
+    w.at(path)
+    w.line(f"emit(sim, {w.ref(rule, 'event')}, {parties}, {given}, {_tags(w, path, task.tags)})")
+    w.settle()
+
+
+@writes(tasks.PlayCue)
+def _cue(w: TaskWriter, path: Path, task: tasks.PlayCue) -> None:
+    tag = w.build.tag((*path, "cue"), task.cue)
+    subject, source = w.subject(path, task), w.source(path, task.source)
+    params = w.arguments((*path, "params"), None, task.params)
+    size = w.number((*path, "magnitude"), task.magnitude)
+    w.line(f"play_cue({subject}, {tag!r}, {source}, {size}, {_tags(w, path, task.tags)}, {params})")
+
+
+@writes(tasks.Activate)
+def _activate(w: TaskWriter, path: Path, task: tasks.Activate) -> None:
+    name = w.build.named("ability", (*path, "activate"), task.activate)
+    rule = w.build.rules.abilities[name] if name else None
+    subject = w.subject(path, task)
+    target = subject if task.target is None else w.actor((*path, "target"), task.target, "")
+    given = w.arguments((*path, "params"), rule.signature if rule else None, task.params)
+    w.nested(path, f"outcome = activate({subject}, {w.ref(rule, 'ability')}, {target}, {given})")
+    _outcome(w, path, task.into)
+
+
+@writes(tasks.Cancel)
+def _cancel(w: TaskWriter, path: Path, task: tasks.Cancel) -> None:
+    at = (*path, "cancel")
+    if task.cancel == "event":
+        w.no_subject(path, task)
+        if not w.setting.cancels_event:
+            w.build.conflict(at, "only a `before` trigger can cancel its event")
+        w.line("event.cancelled = True")
+        return
+    if task.cancel == "this":
+        w.no_subject(path, task)
+        if w.setting.this != "ability":
+            w.build.conflict(at, "`this` names an ability only in that ability's tasks")
+        w.nested(path, "this.end('cancelled')")
+    else:
+        picker = w.ref(w.build.picker("ability", at, task.cancel), "picker")
+        spared = "this" if w.setting.this == "ability" else None
+        w.nested(path, f"cancel_runs({w.subject(path, task)}, {picker}, {spared})")
+    w.settle()
+
+
+@writes(tasks.Commit)
+def _commit(w: TaskWriter, path: Path, task: tasks.Commit) -> None:
+    w.no_subject(path, task)
+    ability = w.setting.ability
+    if ability is None or task.commit is False:
+        w.build.report(path, "`commit` is for abilities, and is `cost`, `cooldown` or `true`")
+        return
+    cost, cooldown = task.commit != "cooldown", task.commit != "cost"
+    ability.pays_at_start &= not cost
+    ability.cools_at_start &= not cooldown
+    w.line(f"commit(this, {cost}, {cooldown})")
+    if not w.setting.main and not w.setting.ending:
+        w.line("if not this.state: return")
+    w.settle()
+
+
+@writes(tasks.Finish)
+def _finish(w: TaskWriter, path: Path, task: tasks.Finish) -> None:
+    w.no_subject(path, task)
+    if not task.finish:
+        w.build.report((*path, "finish"), "write `finish = true`, with an `if` to make it depend")
+    if w.setting.this == "ability":
+        w.nested(path, "this.end('finished')")
+    w.line("return")
+
+
+def _timers(w: TaskWriter, path: Path, task: tasks.Retime) -> str:
+    at, build = (*path, "retime"), w.build
+    if isinstance(task.retime, str):
+        return _effects(w, path, task, at, task.retime)
+    timed = task.retime
+    if [timed.effect, timed.cooldown, timed.wait].count(None) != 2:
+        build.conflict(at, "give one of `effect`, `cooldown` and `wait`")
+    if timed.cooldown is not None:
+        picker = w.ref(build.picker("ability", (*at, "cooldown"), timed.cooldown), "picker")
+        return f"select_cooldowns({w.subject(path, task)}, {picker})"
+    if (name := timed.wait) is None:
+        return _effects(w, path, task, (*at, "effect"), timed.effect or ())
+
+    def check_name() -> None:
+        if name not in build.wait_names:
+            advice = "give a wait that `name`"
+            message = build.catalog.unknown("wait", str(name), sorted(build.wait_names), advice)
+            build.conflict((*at, "wait"), message)
+
+    build.last.append(check_name)
+    default = "owner" if w.setting.this == "ability" else "target"
+    return f"select_waits({w.subject(path, task, default)}, {name!r})"
+
+
+@writes(tasks.Retime)
+def _retime(w: TaskWriter, path: Path, task: tasks.Retime) -> None:
+    if (task.by is None) == (task.to is None):
+        w.build.conflict(path, "give one of `by` and `to`")
+    left, gone = number("timer.remaining()", TIME), number("timer.elapsed()", TIME)
+    with w.block(f"for timer in {_timers(w, path, task)}"):
+        w.line("if timer.remaining() == INFINITY: continue")
+        with w.scope.rebound({"remaining": left, "elapsed": gone}):
+            if task.to is None:
+                w.line(f"timer.retime({left.code} + {w.number((*path, 'by'), task.by or 0)})")
+            else:
+                w.line(f"timer.retime({w.number((*path, 'to'), task.to)})")
+    w.settle()
+
+
+@writes(tasks.Flush)
+def _flush(w: TaskWriter, path: Path, task: tasks.Flush) -> None:
+    if task.flush is False:
+        w.build.report((*path, "flush"), "write `flush = true`, with an `if` to make it depend")
+    tags = None if isinstance(task.flush, bool) else w.build.tags((*path, "flush"), task.flush)
+    subject = w.subject(path, task)
+    w.line(f"if {subject}._buffer is not None: {subject}._buffer.flush({tags!r})")

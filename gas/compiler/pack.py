@@ -1,0 +1,71 @@
+"""The order in which a pack is compiled."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+
+from attrs import frozen
+
+from gas.compiler import flow_tasks  # noqa: F401  (registers its tasks)
+from gas.compiler.abilities import compile_ability, connect_ability, declare_ability
+from gas.compiler.actors import compile_actors
+from gas.compiler.application import compile_application
+from gas.compiler.build import Build, Reporter
+from gas.compiler.catalog import Catalog
+from gas.compiler.effects import compile_effect, connect_effect, declare_effect
+from gas.compiler.events import compile_events, connect_events, declare_events
+from gas.compiler.names import compile_functions, declare_lookups, declare_tags
+from gas.definitions import Pack
+from gas.errors import Path
+from gas.formula.lookups import CurveFunction, Table
+from gas.runtime.rules import Rules
+
+
+@frozen
+class Compiled:
+    rules: Rules
+    curves: Mapping[str, CurveFunction]
+    tables: Mapping[str, Table]
+    redirects: Mapping[str, str]  # each old name, with the name that it finally leads to
+    sources: Mapping[Path, list[str]]  # the generated code of each definition
+    used: Collection[tuple[str, str]]  # (section, name) of all that some definition refers to
+
+
+def compile_pack(pack: Pack, broken: Mapping[str, Collection[str]], reporter: Reporter) -> Compiled:
+    """`broken` names, by section, the definitions that could not be read: using one is no error.
+
+    The result is fit to run only if nothing was reported.
+    """
+    tags, redirects = declare_tags(pack, broken, reporter)
+    catalog = Catalog(pack, tags, broken)
+    build = Build(pack, catalog, reporter)
+    rules = build.rules
+
+    declare_lookups(build)
+    declare_events(build)
+    for name, effect in pack.effects.items():
+        declare_effect(build, name, effect)
+    for name, ability in pack.abilities.items():
+        declare_ability(build, name, ability)
+
+    compile_functions(build)
+    compile_events(build)
+    for name, effect in pack.effects.items():
+        compile_effect(build, rules.effects[name], effect)
+    for name, ability in pack.abilities.items():
+        compile_ability(build, rules.abilities[name], ability)
+
+    # Only now is it known which events are listened to, and which channels are used.
+    connect_events(build)
+    guarded = any(rule.immune_to for rule in rules.effects.values())
+    for name, effect in pack.effects.items():
+        connect_effect(build, rules.effects[name], effect)
+        compile_application(build, rules.effects[name], effect, guarded)
+    for rule in rules.abilities.values():
+        connect_ability(build, rule)
+    compile_actors(build)
+    for finish in build.last:
+        finish()
+
+    sources = {path: unit.sources for path, unit in build.units.items()}
+    return Compiled(rules, catalog.curves, catalog.tables, redirects, sources, catalog.used)
