@@ -1,0 +1,147 @@
+"""Loading: the one checked, immutable result that worlds are made from."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from gas.compiler import compile_pack
+from gas.definitions import AbilityTask, Actor, GameplayAbility, GameplayEffect, Pack
+from gas.errors import ContentError, GasError, Problem, dotted, shown, unknown
+from gas.formula.lookups import CurveFunction, Table
+from gas.loading.documents import Document, from_data, parse_toml
+from gas.loading.files import content_files, read_file
+from gas.loading.packs import structure_pack
+from gas.loading.sources import Sources
+from gas.loading.structure import structurer
+from gas.runtime.rules import Names
+from gas.tags import TagRegistry
+
+Source = str | os.PathLike[str] | Mapping[str, Any] | Pack
+OwnTasks = Iterable[type[AbilityTask]]
+
+
+class Content:
+    """Checked and compiled rules. Any number of worlds can share one, and it can be pickled."""
+
+    def __init__(
+        self, documents: Sequence[Document], tasks: OwnTasks = (), unread: Sequence[Problem] = ()
+    ) -> None:
+        self._tasks = tuple(tasks)
+        self._sources = sources = Sources(documents)
+        self._pack, broken = structure_pack(sources, structurer(self._tasks))
+        self._compiled = compile_pack(self._pack, broken, sources)
+        # With a file unread, a name that seems unknown may well be in it.
+        found = [
+            each for each in sources.problems.values() if not (unread and _is_unknown_name(each))
+        ]
+        if unread or found:
+            raise ContentError(
+                sorted([*unread, *found], key=lambda each: (each.file, each.line or 0))
+            )
+        self._rules = self._compiled.rules
+        self._curves: Names[CurveFunction] = Names("curve")
+        self._curves.update(self._compiled.curves)
+        self._tables: Names[Table] = Names("table")
+        self._tables.update(self._compiled.tables)
+
+    @property
+    def pack(self) -> Pack:
+        """Every definition, with `extends` resolved."""
+        return self._pack
+
+    @property
+    def tags(self) -> TagRegistry:
+        return self._rules.tags
+
+    @property
+    def curves(self) -> Mapping[str, CurveFunction]:
+        return MappingProxyType(self._curves)
+
+    @property
+    def tables(self) -> Mapping[str, Table]:
+        return MappingProxyType(self._tables)
+
+    @property
+    def effects(self) -> Mapping[str, GameplayEffect]:
+        return self._pack.effects
+
+    @property
+    def abilities(self) -> Mapping[str, GameplayAbility]:
+        return self._pack.abilities
+
+    @property
+    def actors(self) -> Mapping[str, Actor]:
+        return self._pack.actors
+
+    def generated_code(self, name: str) -> str:
+        """The Python that a definition was compiled to: `generated_code("effects.burn")`."""
+        sources = {dotted(path): source for path, source in self._compiled.sources.items()}
+        if name not in sources:
+            raise GasError(unknown("definition", name, sources))
+        return "\n\n".join(sources[name])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Content, (self._sources.documents, self._tasks)
+
+    def __repr__(self) -> str:
+        counts = (
+            f"{len(getattr(self, each))} {each}" for each in ("effects", "abilities", "actors")
+        )
+        return f"<Content: {len(self.tags)} tags, {', '.join(counts)}>"
+
+
+def _is_unknown_name(problem: Problem) -> bool:
+    structural = ("unknown key", "unknown section", "unknown task", "unknown value")
+    return problem.message.startswith("unknown ") and not problem.message.startswith(structural)
+
+
+def load(*sources: Source, tasks: OwnTasks = ()) -> Content:
+    """Merge folders, files, dicts and `Pack`s. `tasks` are the game's own `AbilityTask` classes.
+
+    Raises `ContentError` with every problem.
+    """
+    if not sources:
+        raise GasError("load needs at least one folder, file, dict or Pack")
+    documents: list[Document] = []
+    unread: list[Problem] = []
+    seen: set[Path] = set()
+    for source in sources:
+        try:
+            if isinstance(source, Mapping | Pack):
+                documents.append(from_data(f"<data {len(documents) + 1}>", source))
+            else:
+                _read_pack(_as_path(source), seen, documents, unread)
+        except ContentError as error:
+            unread += error.problems
+    return Content(documents, tasks, unread)
+
+
+def _as_path(source: object) -> Path:
+    if not isinstance(source, str | os.PathLike) or any(char in str(source) for char in "\n\0"):
+        hint = "; for TOML text use gas.loads" if isinstance(source, str) else ""
+        raise GasError(f"expected a folder, file, dict or Pack, got {shown(source)}{hint}")
+    return Path(source)
+
+
+def _read_pack(
+    pack: Path, seen: set[Path], documents: list[Document], unread: list[Problem]
+) -> None:
+    for file in content_files(pack):
+        if (real := file.resolve()) not in seen:
+            seen.add(real)
+            try:
+                documents.append(read_file(file, pack))
+            except ContentError as error:
+                unread += error.problems
+
+
+def loads(*texts: str, tasks: OwnTasks = ()) -> Content:
+    """As `load`, from TOML text."""
+    if not texts or not all(isinstance(text, str) for text in texts):
+        raise GasError("loads needs TOML text; for files and dicts use gas.load")
+    names = ["<text>"] if len(texts) == 1 else [f"<text {n + 1}>" for n in range(len(texts))]
+    return Content(list(map(parse_toml, names, (each.lstrip("\ufeff") for each in texts))), tasks)

@@ -1,0 +1,138 @@
+"""Several documents merged into one pack, still knowing where each definition was written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import attrs
+
+from gas import limits
+from gas.definitions import Pack
+from gas.errors import Path, Problem, shown, unknown
+from gas.loading.documents import Document
+
+SECTIONS = tuple(field.name for field in attrs.fields(Pack))
+NAME_LISTS = ("tags", "redirects")  # their entries are text, under names that may be dotted
+
+
+class Sources:
+    """The definitions as written, by section and name. It collects the problems found in them."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.documents = documents
+        self.written: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS}
+        self.problems: dict[tuple[object, ...], Problem] = {}
+        self.doubtful: set[Path] = set()  # definitions that were repaired to be checked further
+        self._origins: dict[Path, tuple[Document, Path]] = {}
+        for document in documents:
+            for section, entries in document.data.items():
+                self._merge(document, section, entries)
+
+    def _merge(self, document: Document, section: str, entries: object) -> None:
+        if section not in SECTIONS:
+            self._add(document, (section,), unknown("section", section, SECTIONS))
+            return
+        if not isinstance(entries, dict):
+            message = f"expected a table of names, as in [{section}.name], got {shown(entries)}"
+            self._add(document, (section,), message)
+            return
+        for path, entry in _entries((section,), entries, section in NAME_LISTS):
+            name = ".".join(map(str, path[1:]))
+            if (section, name) not in self._origins:
+                self._origins[section, name] = document, path
+                self.written[section][name] = entry
+            elif section != "tags" and not (
+                section == "redirects" and self.written[section][name] == entry
+            ):
+                first = self.place((section, name))
+                self._add(document, path, f"{name!r} is already defined at {first}")
+
+    def _locate(self, path: Path) -> tuple[Document, Path]:
+        """Where `path` was written, which for an inherited key is in the definition it came from."""
+        section, name = str(path[0]), str(path[1])
+        for _ in range(limits.EXTENDS_DEPTH):
+            entry = self.written[section].get(name)
+            parent = entry.get("extends") if isinstance(entry, dict) else None
+            if not isinstance(parent, str) or (section, parent) not in self._origins:
+                break
+            if _depth(entry, path[2:]) >= _depth(self._inherited(section, parent), path[2:]):
+                break
+            name = parent
+        if (section, name) not in self._origins:
+            return self.documents[0], path
+        document, start = self._origins[section, name]
+        return document, start + path[2:]
+
+    def _inherited(self, section: str, name: str) -> Any:
+        return self.resolved(section, name, report=False)
+
+    def resolved(self, section: str, name: str, report: bool = True) -> Any:
+        """A definition with the keys that it inherits, or None if its `extends` is broken."""
+        entries, chain = self.written[section], [name]
+        while isinstance(entries[chain[-1]], dict) and section != "tables":
+            parent, problem = entries[chain[-1]].get("extends"), None
+            if not isinstance(parent, str):
+                break
+            if parent not in entries:
+                known = entries if len(self.problems) < 50 else ()
+                problem = unknown("definition to extend", parent, known) if len(chain) == 1 else ""
+            elif parent in chain:
+                cycle = " -> ".join([*chain, parent])
+                problem = f"`extends` forms a cycle: {cycle}" if parent == name else ""
+            elif len(chain) > limits.EXTENDS_DEPTH:
+                problem = f"`extends` may go at most {limits.EXTENDS_DEPTH} deep"
+            if problem is not None:
+                if problem and report:
+                    self.report((section, name, "extends"), problem)
+                return None
+            chain.append(parent)
+        merged = entries[chain.pop()]
+        while chain and isinstance(merged, dict):
+            merged = _extended(merged, entries[chain.pop()])
+        return None if chain else merged
+
+    def report(self, path: Path, message: str, between_keys: bool = False) -> None:
+        if not (between_keys and path[:2] in self.doubtful):
+            self._add(*self._locate(path), message)
+
+    def _add(self, document: Document, path: Path, message: str) -> None:
+        if len(self.problems) < limits.PROBLEMS:
+            problem = Problem(document.name, document.line_of(path), path, message)
+            self.problems.setdefault((document.name, path, message), problem)
+
+    def position(self, path: Path) -> tuple[str, int | None]:
+        """The file and line of a path."""
+        document, own_path = self._locate(path)
+        return document.name, document.line_of(own_path)
+
+    def place(self, path: Path) -> str:
+        file, line = self.position(path)
+        return file if line is None else f"{file}:{line}"
+
+
+def _entries(path: Path, table: dict[str, Any], flatten: bool) -> Iterator[tuple[Path, Any]]:
+    """A section's entries. TOML nests an unquoted `State.Stunned`, which is still one name."""
+    for name, entry in table.items():
+        if flatten and isinstance(entry, dict) and entry:
+            yield from _entries((*path, name), entry, flatten)
+        else:
+            yield (*path, name), entry
+
+
+def _extended(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
+    """A child's key replaces its parent's, but two tables are merged key by key."""
+    merged = parent | child
+    for key in parent.keys() & child.keys():
+        both_tables = isinstance(parent[key], dict) and isinstance(child[key], dict)
+        if both_tables and not {"all", "any", "none"} & child[key].keys():
+            merged[key] = parent[key] | child[key]
+    return merged
+
+
+def _depth(value: Any, path: Path) -> int:
+    """How many of the first two steps of `path` exist. Deeper than that nothing is merged."""
+    if not (path and isinstance(value, dict) and path[0] in value):
+        return 0
+    inner = value[path[0]]
+    return 1 + (not isinstance(inner, dict) or len(path) < 2 or path[1] in inner)

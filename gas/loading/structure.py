@@ -1,0 +1,229 @@
+"""Strict conversion of plain data to definition classes, with every mismatch and its place."""
+
+from __future__ import annotations
+
+import types
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, Literal, Union, get_args, get_origin
+
+import attrs
+from cattrs import Converter
+from cattrs.errors import (
+    AttributeValidationNote,
+    BaseValidationError,
+    ForbiddenExtraKeysError,
+    IterableValidationError,
+    IterableValidationNote,
+)
+from cattrs.gen import make_dict_structure_fn, override
+
+from gas.definitions import AbilityTask
+from gas.definitions.keys import file_key
+from gas.definitions.tasks import BUILT_IN_TASKS
+from gas.errors import GasError, Path, closest, shown, unknown
+
+Hook = Callable[[Any, Any], Any]
+
+_WORDS: dict[object, str] = {
+    bool: "true or false",
+    float: "a number",
+    int: "a whole number",
+    str: "text",
+    Sequence: "a list",
+}
+
+
+@attrs.frozen
+class Mismatch:
+    path: Path
+    message: str
+    meant: str | None = None  # the key that a misspelt one probably is
+
+
+class _MismatchError(Exception):
+    pass
+
+
+def _fits(value: object, kind: Any) -> bool:
+    """Whether a value has the shape of a type. Nothing is coerced, but 3 is a number."""
+    origin = get_origin(kind)
+    if origin is Literal:
+        return isinstance(value, str)
+    if origin is Sequence:
+        return isinstance(value, list)
+    if origin is Mapping or attrs.has(kind):
+        return isinstance(value, dict)
+    if isinstance(value, bool):
+        return kind is bool
+    return isinstance(value, int | float) if kind is float else isinstance(value, kind)
+
+
+def _wrong(value: object, kinds: Sequence[Any]) -> _MismatchError:
+    words = [
+        " or ".join(map(repr, get_args(kind)))
+        if get_origin(kind) is Literal
+        else _WORDS.get(get_origin(kind) or kind, "a table")
+        for kind in kinds
+        if kind != types.NoneType
+    ]
+    hint = ""
+    if isinstance(value, str | dict) and "a list" in words:
+        hint = f'; write ["{value[:60]}"]' if isinstance(value, str) else "; put it in [ ]"
+    elif isinstance(value, str) and (bool in kinds or float in kinds or int in kinds):
+        hint = "; leave out the quotes"
+    expected = " or ".join(dict.fromkeys(words))
+    return _MismatchError(Mismatch((), f"expected {expected}, got {shown(value)}{hint}"))
+
+
+def _scalar(value: Any, kind: Any) -> Any:
+    if not _fits(value, kind):
+        raise _wrong(value, [kind])
+    if kind in (int, float) and not abs(value) < 1e308:
+        hint = '; a duration can be "infinite"' if value == float("inf") else ""
+        raise _MismatchError(Mismatch((), f"expected a finite number, got {shown(value)}{hint}"))
+    if get_origin(kind) is Literal and value not in get_args(kind):
+        raise _MismatchError(Mismatch((), unknown("value", value, get_args(kind))))
+    return float(value) if kind is float else value
+
+
+class Structurer:
+    """A cattrs converter that knows the built-in tasks and a game's own."""
+
+    def __init__(self, own_tasks: tuple[type[AbilityTask], ...]) -> None:
+        self._tasks: dict[str, type[AbilityTask]] = {}
+        for task in (*BUILT_IN_TASKS, *map(_checked_task, own_tasks)):
+            if self._tasks.setdefault(task.task_key(), task) is not task:
+                raise GasError(f"{task.__name__} has the key {task.task_key()!r} of another task")
+        converter = self._converter = Converter()
+        for kind in (bool, int, float, str):
+            converter.register_structure_hook(kind, _scalar)
+        by_origin = {
+            Literal: lambda _: _scalar,
+            Union: self._union,
+            types.UnionType: self._union,
+            Sequence: self._collection,
+            Mapping: self._collection,
+        }
+        converter.register_structure_hook_factory(attrs.has, self._class)
+        converter.register_structure_hook_factory(
+            lambda kind: get_origin(kind) in by_origin,
+            lambda kind: by_origin[get_origin(kind)](kind),
+        )
+
+    def structure(self, value: object, kind: Any) -> tuple[Any, list[Mismatch]]:
+        """The value as `kind`, or None and why not."""
+        try:
+            return self._converter.structure(value, kind), []
+        except (BaseValidationError, _MismatchError) as error:
+            return None, list(_mismatches(error, ()))
+
+    def _union(self, union: Any) -> Hook:
+        kinds, structure = get_args(union), self._converter.structure
+        chosen: dict[type, Any] = {}
+
+        def hook(value: Any, _: Any) -> Any:
+            if type(value) not in chosen:
+                chosen[type(value)] = next((kind for kind in kinds if _fits(value, kind)), None)
+            kind = chosen[type(value)]
+            if kind is None:
+                raise _wrong(value, kinds)
+            return None if value is None else structure(value, kind)
+
+        return hook
+
+    def _collection(self, kind: Any) -> Hook:
+        item_kind, structure = get_args(kind)[-1], self._converter.structure
+        is_list = get_origin(kind) is Sequence
+
+        def hook(value: Any, _: Any) -> Any:
+            if not isinstance(value, list if is_list else dict):
+                raise _wrong(value, [kind])
+            items, errors = {}, []
+            for key, item in enumerate(value) if is_list else value.items():
+                try:
+                    items[key] = structure(item, item_kind)
+                except (BaseValidationError, _MismatchError) as error:
+                    error.__notes__ = [IterableValidationNote("", key, item_kind)]
+                    errors.append(error)
+            if errors:
+                raise IterableValidationError("", errors, kind)
+            return tuple(items.values()) if is_list else types.MappingProxyType(items)
+
+        return hook
+
+    def _class(self, kind: Any) -> Hook:
+        if kind is AbilityTask:
+            return self._task
+        fields = attrs.fields(attrs.resolve_types(kind))
+        rest = next((field.name for field in fields if field.metadata.get("rest")), None)
+        keys = {file_key(field) for field in fields if field.name != rest}
+        renames: dict[str, Any] = {field.name: override(rename=file_key(field)) for field in fields}
+        build = make_dict_structure_fn(
+            kind, self._converter, _cattrs_forbid_extra_keys=True, **renames
+        )
+
+        def hook(value: Any, _: Any) -> Any:
+            if not isinstance(value, dict):
+                raise _wrong(value, [kind])
+            if rest:
+                others = {key: item for key, item in value.items() if key not in keys}
+                value = {key: value[key] for key in keys & value.keys()} | {rest: others}
+            return build(value, kind)
+
+        return hook
+
+    def _task(self, value: Any, _: Any) -> Any:
+        """A table is the task whose key it has. Another task's key may be one of its options."""
+        named = [self._tasks[key] for key in value if key in self._tasks]
+        keys = [task.task_key() for task in named]
+        for task in named:
+            if len(named) == 1 or set(keys) <= set(map(file_key, attrs.fields(task))):
+                return self._converter.structure(value, task)
+        if named:
+            message = f"one table is one task, but this has {' and '.join(keys)}; split it"
+            raise _MismatchError(Mismatch((), message))
+        common = set(map(file_key, attrs.fields(AbilityTask)))
+        own = [key for key in value if key not in common] or [""]
+        key = next((key for key in own if closest(key, self._tasks)), own[0])
+        message = unknown("task", key, self._tasks)
+        raise _MismatchError(Mismatch((key,) if key else (), message, closest(key, self._tasks)))
+
+
+def _checked_task(task: Any) -> type[AbilityTask]:
+    if not (isinstance(task, type) and issubclass(task, AbilityTask)):
+        raise GasError(f"a task must be a subclass of gas.AbilityTask, not {shown(task)}")
+    if len(attrs.fields(task)) == len(attrs.fields(AbilityTask)) or task.run is AbilityTask.run:
+        raise GasError(f"{task.__name__} needs @attrs.frozen, a field that is its key, and `run`")
+    return task
+
+
+@cache
+def structurer(own_tasks: tuple[type[AbilityTask], ...] = ()) -> Structurer:
+    return Structurer(own_tasks)
+
+
+def _mismatches(error: BaseException, path: Path) -> Iterator[Mismatch]:
+    """Walk cattrs' tree of errors. Its own wording would drop the values."""
+    if isinstance(error, _MismatchError):
+        yield attrs.evolve(error.args[0], path=path + error.args[0].path)
+    elif isinstance(error, ForbiddenExtraKeysError):
+        known = [file_key(field) for field in attrs.fields(error.cl)]
+        for key in sorted(error.extra_fields):
+            advice = "put a dotted name in quotes" if key[:1].isupper() and not path else ""
+            yield Mismatch((*path, key), unknown("key", key, known, advice), closest(key, known))
+    elif isinstance(error, BaseValidationError):
+        for inner in error.exceptions:
+            note = getattr(inner, "__notes__", [None])[-1]
+            step: Path = ()
+            if isinstance(note, IterableValidationNote):
+                step = (note.index,)
+            elif isinstance(note, AttributeValidationNote):
+                field = attrs.fields_dict(error.cl)[note.name]
+                step = () if field.metadata.get("rest") else (file_key(field),)
+            if isinstance(inner, KeyError):
+                yield Mismatch(path, f"the key {step[0]!r} is missing")
+            else:
+                yield from _mismatches(inner, path + step)
+    else:
+        yield Mismatch(path, str(error))
