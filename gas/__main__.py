@@ -1,0 +1,3 @@
+from gas.cli import main
+
+main(prog_name="gas")

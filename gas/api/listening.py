@@ -1,0 +1,89 @@
+"""The `on_*` methods, which an actor and the world share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from gas.errors import GasError, unknown
+from gas.runtime import records
+from gas.runtime.actor import Actor
+from gas.runtime.audience import Filter, Subscription
+from gas.runtime.kernel import Kernel
+from gas.runtime.records import (
+    AbilityChange,
+    AttributeChange,
+    CooldownChange,
+    EffectChange,
+    GameplayEvent,
+    Record,
+    Refused,
+    TagChange,
+)
+
+
+class Listening:
+    """On an actor these hear that actor. On the world they hear every actor."""
+
+    __slots__ = ()
+    _sim: Kernel
+
+    def _listen(
+        self, topics: int, listener: Callable[[Any], object], accepts: Filter | None = None
+    ) -> Subscription:
+        actor = self if isinstance(self, Actor) else None
+        return self._sim.audience.listen(actor, topics, listener, accepts)
+
+    def on_attribute(
+        self, name: str, listener: Callable[[AttributeChange], object]
+    ) -> Subscription:
+        """Hear each change of an attribute's current value."""
+        kinds = [self._kind] if isinstance(self, Actor) else self._sim.rules.actors.values()
+        known = list(dict.fromkeys(each for kind in kinds for each in kind.layout.attributes))
+        if name not in known:
+            raise GasError(unknown("attribute", name, known))
+        return self._listen(records.ATTRIBUTES, listener, lambda change: change.attribute == name)
+
+    def on_tag(self, tag: str, listener: Callable[[TagChange], object]) -> Subscription:
+        """Hear a tag being gained or lost."""
+        tag = self._sim.rules.tags.canonical(tag)
+        return self._listen(
+            records.TAGS,
+            listener,
+            lambda change: change.tag == tag and not (change.old and change.new),
+        )
+
+    def on_tag_count(self, tag: str, listener: Callable[[TagChange], object]) -> Subscription:
+        """Hear each change of a tag's count."""
+        tag = self._sim.rules.tags.canonical(tag)
+        return self._listen(records.TAGS, listener, lambda change: change.tag == tag)
+
+    def on_event(self, tag: str, listener: Callable[[GameplayEvent], object]) -> Subscription:
+        """Hear events with this tag or one below it, unless a trigger cancelled them."""
+        tags = self._sim.rules.tags
+        tag = tags.canonical(tag)
+        return self._listen(
+            records.EVENTS,
+            listener,
+            lambda event: tag in tags.lineage[event.tag] and not event.cancelled,
+        )
+
+    def on_effect(self, listener: Callable[[EffectChange], object]) -> Subscription:
+        """Hear effects being applied, stacked, retimed, inhibited, resumed, ticked and ended."""
+        return self._listen(records.EFFECTS, listener)
+
+    def on_ability(self, listener: Callable[[AbilityChange], object]) -> Subscription:
+        """Hear abilities being granted, revoked, activated, committed, targeting and ended."""
+        return self._listen(records.ABILITIES, listener)
+
+    def on_cooldown(self, listener: Callable[[CooldownChange], object]) -> Subscription:
+        """Hear cooldowns being started, recharged, retimed and ready."""
+        return self._listen(records.COOLDOWNS, listener)
+
+    def on_refusal(self, listener: Callable[[Refused], object]) -> Subscription:
+        """Hear effects and abilities being refused."""
+        return self._listen(records.REFUSALS, listener)
+
+    def on_record(self, listener: Callable[[Record], object]) -> Subscription:
+        """Hear everything that a trace would record."""
+        return self._listen(records.EVERYTHING, listener)

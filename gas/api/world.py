@@ -1,0 +1,185 @@
+"""The world: all mutable state, driven by the game's own loop."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from gas import limits, state
+from gas.api.component import AbilitySystemComponent, Params
+from gas.api.listening import Listening
+from gas.errors import GasError, shown
+from gas.loading import Content
+from gas.runtime import events, lifecycle, pace, snapshots
+from gas.runtime.actor import Actor
+from gas.runtime.audience import Subscription, Trace
+from gas.runtime.clocks import WORLD
+from gas.runtime.flicks import SECOND, to_flicks
+from gas.runtime.kernel import Kernel
+from gas.runtime.records import GameplayCue, GameplayEvent
+from gas.runtime.snapshots import Snapshot
+from gas.runtime.values import (
+    checked_params,
+    member,
+    number,
+    tag_container,
+    time_step,
+    whole_number,
+)
+
+Host = Mapping[str, Callable[..., Any]]
+
+
+class World(Listening):
+    """Actors, time and randomness. Two worlds share nothing but their content.
+
+    `host` supplies the functions that the content declares in `[host]`.
+    """
+
+    __slots__ = ("_sim", "_content", "__weakref__")
+
+    def __init__(self, content: Content, seed: int | str = 0, host: Host | None = None) -> None:
+        if not isinstance(content, Content):
+            raise GasError(f"expected the result of gas.load, got {shown(content)}")
+        if type(seed) not in (int, str):
+            raise GasError(f"a seed must be a whole number or text, not {shown(seed)}")
+        if not isinstance(host, Mapping | None):
+            raise GasError(f"host must be a dict of functions, not {shown(host)}")
+        for name, function in (host or {}).items():
+            content._rules.host.named(name)
+            if not callable(function):
+                raise GasError(f"the host function {name!r} is {shown(function)}, not a function")
+        self._content = content
+        self._sim = Kernel(content._rules, seed, host or {})
+
+    @property
+    def content(self) -> Content:
+        return self._content
+
+    @property
+    def seed(self) -> int | str:
+        return self._sim.seed
+
+    # Time
+
+    @property
+    def now(self) -> float:
+        """Seconds since the world began."""
+        return self._sim.now / SECOND
+
+    def tick(self, seconds: float) -> None:
+        """Let time pass. However it is split into ticks, the result is the same."""
+        if seconds.__class__ is not float or not 0 <= seconds <= limits.SECONDS:
+            time_step(seconds)
+        sim = self._sim
+        exact = float(seconds) * SECOND + sim.carry
+        flicks = round(exact) if exact > 0 else 0
+        sim.advance(sim.now + flicks, exact - flicks)
+
+    def advance_to(self, time: float) -> None:
+        """Let time pass until `now` is `time`."""
+        sim, time = self._sim, number(time, "the time")
+        end = to_flicks(time)
+        if end < sim.now and time != self.now:
+            raise GasError(f"time cannot go back from {self.now:g} to {time:g}; restore a snapshot")
+        sim.advance(max(end, sim.now), 0.0)
+
+    def advance_clock(self, clock: str, amount: float = 1.0) -> None:
+        """Move on a hand clock that all actors share, such as rounds."""
+        if self._sim.rules.clocks.named(clock) != WORLD:
+            raise GasError(f"each actor has its own {clock!r}; call actor.advance_clock")
+        pace.advance_by_hand(self._sim, None, clock, time_step(amount))
+
+    # Actors
+
+    def spawn(
+        self, actor: str, attributes: Mapping[str, float] | None = None, body: object = None
+    ) -> AbilitySystemComponent:
+        """Make an actor. `attributes` replace initial base values; `body` is the game's object."""
+        sim = self._sim
+        kind, given = sim.rules.actors.named(actor), {}
+        if not isinstance(attributes, Mapping | None):
+            raise GasError(f"attributes must be a dict, not {shown(attributes)}")
+        for name, value in (attributes or {}).items():
+            if not kind.layout.attributes.named(name).writable:
+                raise GasError(f"{name} is derived or meta, so it has no base to set")
+            given[name] = number(value, name)
+        component = AbilitySystemComponent()
+        sim.operate(lifecycle.spawn, sim, component, kind, given, body)
+        return component
+
+    def despawn(self, actor: Actor) -> None:
+        """End all that an actor has running, and take it out. Doing so twice does nothing."""
+        if member(self._sim, actor, "what is despawned")._alive:
+            self._sim.operate(lifecycle.despawn, actor)
+
+    @property
+    def actors(self) -> tuple[AbilitySystemComponent, ...]:
+        """Those in the world, in the order that they spawned."""
+        return tuple(self[actor_id] for actor_id in sorted(self._sim.actors))
+
+    def __getitem__(self, actor_id: int) -> AbilitySystemComponent:
+        actor = self._sim.actors.get(actor_id) if type(actor_id) is int else None
+        if not isinstance(actor, AbilitySystemComponent):
+            raise GasError(f"no actor in the world has the id {shown(actor_id)}")
+        return actor
+
+    def __contains__(self, actor: object) -> bool:
+        if isinstance(actor, Actor):
+            return actor._sim is self._sim and bool(actor._alive)
+        return type(actor) is int and actor in self._sim.actors
+
+    def __iter__(self) -> Iterator[AbilitySystemComponent]:
+        return iter(self.actors)
+
+    def emit(
+        self,
+        event: str,
+        source: Actor | None = None,
+        params: Params = None,
+        tags: Iterable[str] = (),
+    ) -> GameplayEvent | None:
+        """Send an event with no target, for world listeners and `as = "world"` triggers."""
+        sim = self._sim
+        rule = sim.rules.event(event)
+        source = None if source is None else member(sim, source, "the source")
+        given = checked_params(sim, rule.signature, params)
+        return sim.operate(events.emit, sim, rule, None, source, given, tag_container(sim, tags))
+
+    # Observing
+
+    def trace(self, limit: int = 100_000) -> Trace:
+        """Start recording everything that happens, keeping the newest `limit` records."""
+        return self._sim.audience.trace(whole_number(limit, "the limit", 1))
+
+    def on_cue(self, tag: str, handler: Callable[[GameplayCue], object]) -> Subscription:
+        """Handle one-shot cues with this tag, and those below it that have no handler."""
+        return self._sim.audience.handle_cue(self._sim.rules.tags.canonical(tag), handler, False)
+
+    def on_lasting_cue(self, tag: str, make: Callable[[], object]) -> Subscription:
+        """Handle lasting cues: `make`, often a `LastingCue` subclass, is called for each instance.
+
+        Cues that are already running start at once.
+        """
+        audience = self._sim.audience
+        subscription = audience.handle_cue(self._sim.rules.tags.canonical(tag), make, True)
+        holders = (holder for actor in self for holder in (*actor._effects, *actor._runs))
+        audience.cues.reconcile([holder for holder in holders if holder.rule.cues])
+        return subscription
+
+    # State
+
+    def snapshot(self) -> Snapshot:
+        """Mark this moment. While a snapshot is held, the world keeps what has changed since."""
+        return snapshots.take(self._sim)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Return to a snapshot. No listener is called; lasting cues are started and stopped."""
+        snapshots.restore(self._sim, snapshot)
+
+    def checksum(self) -> str:
+        """A digest of the whole state, equal wherever the same things happened."""
+        return state.checksum(self._sim)
+
+    def __repr__(self) -> str:
+        return f"<World at {self.now:g} s with {len(self._sim.actors)} actors>"
