@@ -1,0 +1,146 @@
+"""Trace records as readable lines."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from functools import singledispatch
+
+from attrs import fields
+
+from gas.errors import GasError, shown
+from gas.explain.wording import Wording, columns, counted, number, safe_lines, signed
+from gas.runtime.records import (
+    AbilityChange,
+    ActorChange,
+    AttributeChange,
+    CooldownChange,
+    EffectChange,
+    GameplayCue,
+    GameplayEvent,
+    Record,
+    Refused,
+    TagChange,
+    TriggerFired,
+)
+
+Names = Mapping[int, str] | None
+
+
+def describe(record: Record, names: Names = None) -> str:
+    """One line: when, who and what. `names` renames actors by id."""
+    return timeline([record], names)
+
+
+def timeline(records: Iterable[Record], names: Names = None) -> str:
+    """A line for each record, in columns. `names` renames actors by id."""
+    say = Wording(names)
+    rows = [_row(record, say) for record in records]
+    width = max((len(row[0]) for row in rows), default=0)
+    return safe_lines(columns([(time.rjust(width), *rest) for time, *rest in rows]))
+
+
+def _row(record: Record, say: Wording) -> tuple[str, ...]:
+    if not isinstance(record, Record):
+        raise GasError(f"expected a record from a trace or a listener, got {shown(record)}")
+    who = "world" if record.actor is None else say(record.actor)
+    return f"{record.time:.3f}s", who, happening(record, say)
+
+
+def _notes(*notes: object) -> str:
+    text = ", ".join(str(note) for note in notes if note)
+    return f" ({text})" if text else ""
+
+
+def _other(word: str, party: object, record: Record, say: Wording) -> str:
+    """Names a second party, unless it is the record's own actor."""
+    return "" if party is None or party is record.actor else f" {word} {say(party)}"
+
+
+@singledispatch
+def happening(record: Record, say: Wording) -> str:
+    """What a record says happened. A class with no wording of its own lists its fields."""
+    title = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(record).__name__).lower()
+    values = {each.name: getattr(record, each.name) for each in fields(type(record))[2:]}
+    return title + _notes(say({name: item for name, item in values.items() if item is not None}))
+
+
+@happening.register
+def _attribute(record: AttributeChange, say: Wording) -> str:
+    change = f"{number(record.old)} -> {number(record.new)} ({signed(record.new - record.old)})"
+    return f"{record.attribute} {change}{_other('by', record.source, record, say)}"
+
+
+@happening.register
+def _tag(record: TagChange, say: Wording) -> str:
+    if record.gained:
+        return f"tag {record.tag} gained{_notes(record.new > 1 and f'count {record.new}')}"
+    if record.lost:
+        return f"tag {record.tag} lost"
+    return f"tag {record.tag} count {record.old} -> {record.new}"
+
+
+@happening.register
+def _effect(record: EffectChange, say: Wording) -> str:
+    arrives = record.kind in ("applied", "stacked")
+    timed = record.id is not None and math.isfinite(record.remaining)
+    notes = _notes(
+        record.reason,
+        (record.stacks > 1 or record.kind == "stacked") and counted(record.stacks, "stack"),
+        timed and (arrives or record.kind == "retimed") and f"{number(record.remaining)} left",
+    )
+    source = _other("by", record.source, record, say) if arrives else ""
+    return f"effect {record.effect} {record.kind}{source}{notes}"
+
+
+@happening.register
+def _ability(record: AbilityChange, say: Wording) -> str:
+    target = _other("on", record.target, record, say) if record.kind == "activated" else ""
+    return f"ability {record.ability} {record.kind}{target}{_notes(record.reason)}"
+
+
+@happening.register
+def _cooldown(record: CooldownChange, say: Wording) -> str:
+    waiting = record.kind != "ready"
+    notes = _notes(
+        waiting and f"{number(record.remaining)} left",
+        waiting and record.charges and f"{counted(record.charges, 'charge')} ready",
+    )
+    return f"cooldown {record.name} {record.kind}{notes}"
+
+
+@happening.register
+def _refused(record: Refused, say: Wording) -> str:
+    source = _other("from", record.source, record, say)
+    return f"{record.kind} {record.name}{source} refused ({'; '.join(map(str, record.reasons))})"
+
+
+@happening.register
+def _actor(record: ActorChange, say: Wording) -> str:
+    return f"clock rate {number(record.rate)}" if record.kind == "clock" else record.kind
+
+
+@happening.register
+def _trigger(record: TriggerFired, say: Wording) -> str:
+    edits = say.edits(record.before, record.after)
+    return f"trigger of {record.name} {record.timing} {record.event}{_notes(edits)}"
+
+
+@happening.register
+def _event(record: GameplayEvent, say: Wording) -> str:
+    source = _other("from", record.source, record, say)
+    return (
+        f"event {record.tag}{source}{_notes(say(record.fields), record.cancelled and 'cancelled')}"
+    )
+
+
+@happening.register
+def _cue(record: GameplayCue, say: Wording) -> str:
+    notes = _notes(
+        record.magnitude and f"magnitude {number(record.magnitude)}",
+        record.stacks > 1 and counted(record.stacks, "stack"),
+        say(record.params),
+    )
+    phase = "" if record.phase == "burst" else f" {record.phase}"
+    return f"cue {record.tag}{phase}{_other('from', record.source, record, say)}{notes}"

@@ -1,0 +1,61 @@
+"""How values are written in explanations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from gas.errors import printable
+from gas.runtime.actor import Actor
+
+
+def number(value: float) -> str:
+    """Enough digits to check by hand, without the noise of binary fractions."""
+    return f"{value + 0.0:.10g}" if abs(value) >= 10_000 else f"{value + 0.0:.6g}"
+
+
+def signed(value: float) -> str:
+    return number(value) if value < 0 else f"+{number(value)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+class Wording:
+    """Writes values. `names` gives actors, by id, the names that a reader knows them by."""
+
+    def __init__(self, names: Mapping[int, str] | None = None) -> None:
+        self._names = names or {}
+
+    def __call__(self, value: object) -> str:
+        if isinstance(value, Actor):
+            return self._names.get(value.id) or f"{value._kind.name}#{value.id}"
+        if value is None:
+            return "none"
+        if isinstance(value, bool):
+            return str(value).lower()
+        if isinstance(value, int | float):
+            return number(value)
+        if isinstance(value, Mapping):
+            return ", ".join(f"{name} = {self(item)}" for name, item in value.items())
+        if isinstance(value, Iterable) and not isinstance(value, str):
+            return f"[{', '.join(map(self, value))}]"
+        return str(value)
+
+    def edits(self, before: Mapping[str, object], after: Mapping[str, object]) -> str:
+        """The fields that differ, as `amount 50 -> 30`."""
+        return ", ".join(
+            f"{name} {self(before.get(name))} -> {self(value)}"
+            for name, value in after.items()
+            if before.get(name) != value
+        )
+
+
+def safe_lines(lines: Iterable[str]) -> str:
+    return "\n".join(printable(line).rstrip() for line in lines)
+
+
+def columns(rows: list[tuple[str, ...]], indent: str = "") -> list[str]:
+    """Lines in which every cell but the last is padded to its column."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
