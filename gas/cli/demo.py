@@ -1,0 +1,23 @@
+"""`gas demo`"""
+
+from __future__ import annotations
+
+import click
+from rich.console import Console
+
+from gas.cli._combat_log import CombatLog
+from gas.cli._demo_fight import DemoFight
+
+
+@click.command()
+@click.option("--seed", default=1, show_default=True, help="Each seed gives its own fight.")
+def command(seed: int) -> None:
+    """Watch a warrior, a mage and a cleric fight an ogre.
+
+    Every rule comes from the data files of the sample game, the arena.
+    """
+    fight = DemoFight(seed)
+    log = CombatLog(Console(markup=False, highlight=False, soft_wrap=True), fight.world)
+    log.standings(f"The arena, seed {seed}")
+    winner = fight.play()
+    log.standings(f"{winner} wins after {fight.world.now:.1f} s")
