@@ -1,5 +1,28 @@
 """Why things are as they are: records as lines, and values traced to their causes."""
 
+from gas.explain.attributes import AttributeExplanation, Bound
+from gas.explain.effects import EffectExplanation, EffectInstance
+from gas.explain.events import EventExplanation
+from gas.explain.modifiers import ModifierShare
 from gas.explain.records import describe, timeline
+from gas.explain.refusals import Obstacle, RefusalExplanation
+from gas.explain.subjects import explain
+from gas.explain.tags import Grant, TagExplanation
+from gas.explain.wording import Explanation
 
-__all__ = ["describe", "timeline"]
+__all__ = [
+    "AttributeExplanation",
+    "Bound",
+    "EffectExplanation",
+    "EffectInstance",
+    "EventExplanation",
+    "Explanation",
+    "Grant",
+    "ModifierShare",
+    "Obstacle",
+    "RefusalExplanation",
+    "TagExplanation",
+    "describe",
+    "explain",
+    "timeline",
+]

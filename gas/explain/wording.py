@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from gas.errors import printable
 from gas.runtime.actor import Actor
@@ -59,3 +59,28 @@ def columns(rows: list[tuple[str, ...]], indent: str = "") -> list[str]:
     """Lines in which every cell but the last is padded to its column."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def condition_text(written: object) -> str:
+    """A condition as its author wrote it."""
+    return ", ".join(map(str, written)) if isinstance(written, tuple) else Wording()(written)
+
+
+def indented(lines: Iterable[str]) -> Iterator[str]:
+    return (f"  {line}" for line in lines)
+
+
+class Explanation:
+    """Plain data about one moment, which prints as text."""
+
+    __slots__ = ()
+
+    def lines(self, say: Wording) -> Iterator[str]:
+        raise NotImplementedError
+
+    def text(self, names: Mapping[int, str] | None = None) -> str:
+        """As `str`, with actors renamed by id."""
+        return safe_lines(self.lines(Wording(names)))
+
+    def __repr__(self) -> str:
+        return self.text()

@@ -1,0 +1,179 @@
+"""Explaining an attribute: its base, its modifiers, its formula and its bounds."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from attrs import evolve, frozen
+
+from gas.compiler.catalog import attributes_of
+from gas.compiler.modifiers import channels_read
+from gas.definitions import Attribute
+from gas.explain.modifiers import ModifierShare, shares
+from gas.explain.wording import Explanation, Wording, columns, number
+from gas.runtime.actor import Actor
+from gas.runtime.attributes import OVERRIDE, value_for
+from gas.tags import GameplayTagContainer
+
+_REDUCERS: dict[str, Callable[[list[float]], Any]] = {
+    "sum": sum,
+    "product": math.prod,
+    "max": lambda amounts: max(amounts, default=0),
+    "min": lambda amounts: min(amounts, default=0),
+}
+_NAME_OR_TEXT = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w.])(?:owner\.)?(\w+)""")
+
+
+@frozen
+class Bound:
+    """A `min` or a `max`. `reached` is whether the value stands at it."""
+
+    value: float
+    written: float | str
+    reached: bool
+
+
+@frozen(repr=False)
+class AttributeExplanation(Explanation):
+    """How an attribute comes to its value."""
+
+    actor: Actor
+    attribute: str
+    tags: tuple[str, ...]  # those that it was read for
+    value: float
+    base: float
+    derived: float | str | None  # the formula of the base
+    meta: str | None  # the event that it emits instead of holding a value
+    modifiers: tuple[ModifierShare, ...]
+    channels: Mapping[str, float]
+    formula: str
+    siblings: Mapping[str, float]  # the attributes that its formulas read
+    unclamped: float
+    min: Bound | None
+    max: Bound | None
+
+    def lines(self, say: Wording) -> Iterator[str]:
+        read_for = f" for {', '.join(self.tags)}" if self.tags else ""
+        yield f"{self.attribute} of {say(self.actor)}{read_for} is {number(self.value)}"
+        if self.meta:
+            yield f"  it holds nothing: adding to it emits {self.meta}"
+            return
+        rows = [("base", number(self.base), _worked(self.derived, self.siblings))]
+        rows += [_modifier_row(each, say) for each in self.modifiers]
+        counting = {each.channel for each in self.modifiers if not each.off}
+        if OVERRIDE not in counting and (counting or self.unclamped != self.base):
+            values = {**self.siblings, **self.channels, "base": self.base}
+            rows.append(("formula", number(self.unclamped), self.formula))
+            rows.append(("", "", f"= {_filled(self.formula, values)}"))
+        for name, bound in (("min", self.min), ("max", self.max)):
+            if bound:
+                notes = [_worked(bound.written, self.siblings)]
+                if bound.reached and self.unclamped != self.value:
+                    notes.append(f"clamps {number(self.unclamped)}")
+                rows.append((name, number(bound.value), "; ".join(filter(None, notes))))
+        yield from columns(rows, "  ")
+
+
+def _modifier_row(share: ModifierShare, say: Wording) -> tuple[str, str, str]:
+    notes = [share.instance.text(say)]
+    if isinstance(share.written, str):
+        notes.append(share.written)
+    if share.priority:
+        notes.append(f"priority {number(share.priority)}")
+    if not share.off:
+        return share.channel, say(share.amount), "; ".join(notes)
+    amount = share.written if share.amount is None else share.amount
+    shown = "off" if isinstance(amount, str) else f"({number(amount)})"
+    return share.channel, shown, "; ".join([*notes, f"off: {share.off}"])
+
+
+def _filled(formula: str, values: Mapping[str, float]) -> str:
+    """A formula with the names that are known replaced by their values."""
+
+    def fill(match: re.Match[str]) -> str:
+        if match[1] not in values:
+            return match[0]
+        value = values[match[1]]
+        return f"({number(value)})" if value < 0 else number(value)
+
+    return _NAME_OR_TEXT.sub(fill, formula)
+
+
+def _worked(written: float | str | None, values: Mapping[str, float]) -> str:
+    if not isinstance(written, str):
+        return ""
+    filled = _filled(written, values)
+    return written if filled == written or written in values else f"{written} = {filled}"
+
+
+def _definition(actor: Actor, name: str) -> Attribute:
+    pack = actor._sim.rules.pack
+    sets = (pack.attribute_sets[each] for each in pack.actors[actor._kind.name].attribute_sets)
+    return next(written for each in sets for key, written in attributes_of(each) if key == name)
+
+
+def _mark_losers(modifiers: list[ModifierShare], reductions: Mapping[str, str]) -> None:
+    """Switch off those that an override, or a rival in a `max` or `min` channel, displaces."""
+    counting = {index: each for index, each in enumerate(modifiers) if not each.off}
+    overrides = [index for index, each in counting.items() if each.channel == OVERRIDE]
+    contests = []
+    if overrides:
+        winner = max(reversed(overrides), key=lambda index: counting[index].priority)
+        contests.append((list(counting), winner, "overridden by"))
+    for channel, reduction in reductions.items():
+        rivals = [index for index, each in counting.items() if each.channel == channel]
+        if rivals and not overrides and reduction in ("max", "min"):
+            pick = max if reduction == "max" else min
+            winner = pick(rivals, key=lambda index: counting[index].amount or 0.0)
+            contests.append((rivals, winner, f"the {reduction} is that of"))
+    for rivals, winner, wording in contests:
+        for index in set(rivals) - {winner}:
+            modifiers[index] = evolve(counting[index], off=f"{wording} {counting[winner].effect}")
+
+
+def explain_attribute(
+    actor: Actor, name: str, tags: GameplayTagContainer | None = None
+) -> AttributeExplanation:
+    rule = actor._kind.layout.attributes.named(name)
+    tags = actor._sim.rules.no_tags if tags is None else tags
+    written = _definition(actor, name)
+    reductions = channels_read(written)
+    modifiers = shares(actor, rule, tags)
+
+    amounts: dict[str, list[float]] = {channel: [] for channel in (*reductions, OVERRIDE)}
+    cells = list(actor._cells)
+    for slot in rule.slots.values():
+        cells[slot] = ()
+    for each in modifiers:
+        if not each.off and each.amount is not None and each.channel in rule.slots:
+            amounts[each.channel].append(each.amount)
+            entry = (each.priority, each.amount) if each.channel == OVERRIDE else each.amount
+            cells[rule.slots[each.channel]] += (None, entry)
+    _mark_losers(modifiers, reductions)
+
+    base, value = rule.base(actor), value_for(actor, name, tags, None)
+    low, high = (
+        None if bound is None or source is None else Bound(float(bound), source, bound == value)
+        for bound, source in zip(rule.bounds(actor), (written.min, written.max), strict=True)
+    )
+    formulas = f"{written.derived} {written.min} {written.max} {written.combine}"
+    read = [each for each in _NAME_OR_TEXT.findall(formulas) if each in actor._values]
+    return AttributeExplanation(
+        actor=actor,
+        attribute=name,
+        tags=tuple(tags),
+        value=value,
+        base=base,
+        derived=written.derived,
+        meta=written.meta,
+        modifiers=tuple(modifiers),
+        channels={key: float(_REDUCERS[how](amounts[key])) for key, how in reductions.items()},
+        formula=written.combine,
+        siblings={each: actor._values[each] for each in read},
+        unclamped=float(rule.compute(actor, cells, base)),
+        min=low,
+        max=high,
+    )

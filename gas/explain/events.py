@@ -1,0 +1,74 @@
+"""Explaining one event, such as a hit: what each trigger did to it, and what it caused."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from attrs import frozen
+
+from gas.errors import GasError
+from gas.explain.records import happening
+from gas.explain.wording import Explanation, Wording, indented
+from gas.runtime.actor import Actor
+from gas.runtime.records import GameplayEvent, Record, TriggerFired
+
+_ADVICE = "call world.trace() before it happens"
+
+
+@frozen(repr=False)
+class EventExplanation(Explanation):
+    """The course of an event. Each of `steps` is a record, or the explanation of an inner event."""
+
+    event: GameplayEvent
+    given: Mapping[str, Any]  # its fields before any trigger
+    steps: tuple[Record | EventExplanation, ...]
+
+    @property
+    def triggers(self) -> tuple[TriggerFired, ...]:
+        """Those that heard this event, in the order that they ran."""
+        fired = (each for each in self.steps if isinstance(each, TriggerFired))
+        return tuple(each for each in fired if each.event == self.event.tag)
+
+    def lines(self, say: Wording) -> Iterator[str]:
+        event = self.event
+        source = "" if event.source in (None, event.actor) else f" from {say(event.source)}"
+        target = "the world" if event.actor is None else say(event.actor)
+        yield f"{event.tag} on {target}{source}" + (f": {say(self.given)}" if self.given else "")
+        for step in self.steps:
+            if isinstance(step, EventExplanation):
+                yield from indented(step.lines(say))
+            else:
+                other = "" if step.actor is event.actor else f"{say(step.actor)}: "
+                yield f"  {other}{happening(step, say)}"
+        if event.cancelled:
+            yield f"  cancelled by {self.triggers[-1].name if self.triggers else 'a trigger'}"
+        elif event.fields != self.given:
+            yield f"  ends with {say(event.fields)}"
+
+
+def explain_event(event: GameplayEvent) -> EventExplanation:
+    if event.given is None:
+        raise GasError(f"this {event.tag} was not traced; {_ADVICE}")
+    steps: list[Record | EventExplanation] = []
+    index = 0
+    while index < len(event.caused):
+        record = event.caused[index]
+        index += 1
+        if isinstance(record, GameplayEvent) and record.given is not None:
+            steps.append(explain_event(record))
+            index += len(record.caused)
+        else:
+            steps.append(record)
+    return EventExplanation(event, event.given, tuple(steps))
+
+
+def latest_event(actor: Actor, name: str) -> GameplayEvent:
+    """The newest traced event on an actor with this tag or one below it."""
+    sim = actor._sim
+    tag = sim.rules.tags.canonical(name)
+    for trace in sim.audience.traces:
+        for event in reversed(trace.of(GameplayEvent)):
+            if event.actor is actor and tag in sim.rules.tags.lineage.get(event.tag, ()):
+                return event
+    raise GasError(f"no {tag} on {actor} has been traced; {_ADVICE}")

@@ -1,0 +1,98 @@
+"""Choosing the explanation for whatever a user asks about."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from gas.errors import GasError, shown, unknown
+from gas.explain.attributes import explain_attribute
+from gas.explain.effects import explain_effect
+from gas.explain.events import explain_event, latest_event
+from gas.explain.refusals import explain_refusal
+from gas.explain.tags import explain_tag
+from gas.explain.wording import Explanation
+from gas.runtime import abilities
+from gas.runtime.actor import Actor
+from gas.runtime.records import GameplayEvent, Record, Refused
+from gas.runtime.results import Refusal
+from gas.runtime.values import checked_params, member, tag_container
+
+_SECTIONS = ("attributes", "abilities", "effects", "events", "tags")
+
+
+def explain(
+    actor: Actor,
+    subject: str | Refusal | Record,
+    *,
+    target: Actor | None = None,
+    params: Mapping[str, Any] | None = None,
+    tags: Iterable[str] = (),
+) -> Explanation:
+    """Explain an attribute, tag, ability, effect, event or refusal, changing nothing.
+
+    `target` and `params` are those of an ability; `tags` are what an attribute is read for.
+    A name that two things share can be given with its section: `"effects.haste"`.
+    """
+    if not isinstance(actor, Actor):
+        raise GasError(f"expected an actor, got {shown(actor)}")
+    sim = actor._sim
+    member(sim, actor, "the actor")
+    if target is not None:
+        member(sim, target, "the target")
+    if isinstance(subject, GameplayEvent):
+        return explain_event(subject)
+    if isinstance(subject, Refusal | Refused):
+        return sim.probe(_refusal, actor, subject, target)
+    if not isinstance(subject, str):
+        raise GasError(f"expected a name, a refusal or an event, got {shown(subject)}")
+    section, name = _section_of(actor, subject)
+    if section != "abilities" and (target is not None or params is not None):
+        raise GasError(f"only an ability takes a target or params, and {name!r} is in {section}")
+    if section != "attributes" and tags:
+        raise GasError(f"only an attribute is read for tags, and {name!r} is in {section}")
+    if section == "attributes":
+        return sim.probe(explain_attribute, actor, name, tag_container(sim, tags))
+    if section == "abilities":
+        return _ability(actor, name, target or actor, params)
+    if section == "events":
+        return explain_event(latest_event(actor, name))
+    if section == "effects":
+        return sim.probe(explain_effect, actor, name)
+    return sim.probe(explain_tag, actor, name)
+
+
+def _section_of(actor: Actor, subject: str) -> tuple[str, str]:
+    rules = actor._sim.rules
+    names = (actor._values, rules.abilities, rules.effects)
+    for section, known in zip(_SECTIONS, names, strict=False):
+        if subject in known:
+            return section, subject
+    if tag := rules.tags.find(subject):
+        events = set(map(rules.tags.find, rules.pack.events))
+        return "events" if events.intersection(rules.tags.lineage[tag]) else "tags", tag
+    section, _, name = subject.partition(".")
+    if section in _SECTIONS and name:
+        return section, name
+    everything = [name for known in (*names, rules.tags.lineage) for name in known]
+    raise GasError(f"{actor}: " + unknown("attribute, ability, effect or tag", subject, everything))
+
+
+def _ability(actor: Actor, name: str, target: Actor, params: object) -> Explanation:
+    sim = actor._sim
+    rule = sim.rules.abilities.named(name)
+    given = checked_params(sim, rule.signature, params)
+    reasons = sim.probe(abilities.check, actor, rule, target, given)
+    return sim.probe(explain_refusal, actor, rule.name, reasons, actor, target)
+
+
+def _refusal(actor: Actor, refusal: Refusal | Refused, target: Actor | None) -> Explanation:
+    """A `Refusal` does not say who else took part, so only what is certain is assumed."""
+    rules, name = actor._sim.rules, refusal.name
+    if isinstance(refusal, Refused):
+        actor, source = member(actor._sim, refusal.actor, "the refused actor"), refusal.source
+        is_effect = refusal.kind == "effect"
+    else:
+        source = None if name in rules.effects else actor
+        is_effect = name not in rules.abilities
+    return explain_refusal(actor, name, refusal.reasons, source, actor if is_effect else target)
