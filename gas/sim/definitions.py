@@ -1,0 +1,53 @@
+"""The keys of `[simulations.NAME]`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from attrs import frozen
+
+from gas.definitions.keys import Condition, Definition, Number, Values, key
+
+
+@frozen(kw_only=True)
+class Priority:
+    """One line of a priority list: an ability to activate, or a command to press."""
+
+    ability: str | None = key("The ability to activate.", None)
+    press: str | None = key("The command to press.", None)
+    hold: Number = key("Seconds until the input is released.", 0)
+    target: str | None = key("An actor, or a list whose first is taken. Else the fighter's.", None)
+    if_: Condition | None = key("Choose it only if this holds.", None, name="if")
+    params: Values = key("Values for the ability's params and vars.", {})
+
+
+@frozen(kw_only=True)
+class Fighter:
+    """An actor in a simulated fight, and how it plays."""
+
+    actor: str | None = key("What to spawn. By default the actor of the same name.", None)
+    team: str | None = key("Its side. By default a team of its own name.", None)
+    count: int = key("How many. Several are reported as name_1, name_2 and so on.", 1)
+    attributes: Mapping[str, float] = key("Initial base values, in place of the actor's.", {})
+    reaction: Number | None = key("Its reaction time, in place of the simulation's.", None)
+    target: str = key("Whom it aims at: an actor, or a list whose first is taken.", "enemies")
+    priorities: Sequence[str | Priority] | str = key(
+        "What it does, best first; or `simulation.fighter`, to borrow that one's list.", ()
+    )
+
+
+@frozen(kw_only=True)
+class Simulation(Definition):
+    """A fight that `gas sim` plays many times."""
+
+    fighters: Mapping[str, Fighter] = key("Who takes part, by name.")
+    time_limit: float = key("Seconds after which the fight counts as a time-out.", 300)
+    reaction: Number = key("Seconds from having something to do until doing it.", 0)
+    health: str = key("The attribute whose losses are damage and whose gains healing.", "Health")
+    defeated: Condition | None = key("When `owner` is out. By default at no health.", None)
+    wins_when: Mapping[str, bool | str] = key("For a team, another way to win.", {})
+    ends_when: bool | str | None = key("End with no winner when this holds.", None)
+    host: Values = key("A formula to stand in for each host function.", {})
+    clocks: Mapping[str, float] = key("Seconds between the steps of each hand clock.", {})
+    measures: Mapping[str, Number] = key("More metrics: formulas read when the fight ends.", {})
+    metric: str | None = key("What to judge by. By default the first team's wins.", None)

@@ -1,0 +1,273 @@
+"""Checking a simulation against its content, and compiling it to a plan that fights follow."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from attrs import frozen
+
+from gas import limits
+from gas.errors import ContentError, GasError, Path, Problem, shown, unknown
+from gas.loading import Content
+from gas.loading.structure import structurer
+from gas.runtime.flicks import to_flicks
+from gas.runtime.rules import AbilityRule, ActorRule
+from gas.sim.definitions import Fighter, Priority, Simulation
+from gas.sim.formulas import Formula, Formulas
+
+
+@frozen(eq=False)
+class Line:
+    """A compiled line of a priority list. It has an `ability` or a `press`."""
+
+    ability: AbilityRule | None
+    press: str | None
+    hold: Formula | None
+    target: Formula
+    test: Formula | None
+    params: Mapping[str, Formula]
+    timed: bool
+
+
+@frozen
+class Role:
+    """One actor to spawn. `fighter` is its key in the file, which several may share."""
+
+    name: str
+    fighter: str
+    team: str
+    actor: str
+    attributes: Mapping[str, float]
+    reaction: Formula
+    target: Formula
+    lines: Sequence[Line]
+
+
+@frozen
+class Plan:
+    content: Content
+    name: str
+    written: Simulation
+    teams: Sequence[str]
+    cast: Sequence[Role]
+    defeated: Formula | None
+    endings: Sequence[tuple[str | None, Formula]]  # each with the team that wins by it
+    host: Mapping[str, Formula]
+    clocks: Mapping[str, int]
+    measures: Mapping[str, Formula]
+
+
+def make_plan(content: Content, name: str) -> Plan:
+    """Raises `ContentError` with every problem of the simulation."""
+    if not isinstance(content, Content):
+        raise GasError(f"expected the result of gas.load, got {shown(content)}")
+    known = content.pack.simulations
+    if not isinstance(name, str) or name not in known:
+        advice = "" if known else "the pack declares none in [simulations]"
+        raise GasError(unknown("simulation", name, known, advice))
+    formulas = Formulas(content)
+    plan = _Planner(formulas, name).plan()
+    if plan is None or formulas.problems:
+        raise ContentError(formulas.problems)
+    return plan
+
+
+def check_simulations(content: Content) -> list[Problem]:
+    """Every mistake in the content's simulations, without running any."""
+    if not content.pack.simulations:
+        return []
+    formulas = Formulas(content)
+    for name in content.pack.simulations:
+        _Planner(formulas, name).plan()
+    return list(formulas.problems)
+
+
+class _Planner:
+    def __init__(self, formulas: Formulas, name: str) -> None:
+        self.formulas, self.content, self.name = formulas, formulas.content, name
+        self.report = formulas.report
+        self.rules = self.content._rules
+        self.path: Path = ("simulations", name)
+
+    def read(self, name: str) -> Simulation | None:
+        raw = self.content._sources.resolved("simulations", name, report=False)
+        written: Simulation | None
+        written, mismatches = structurer().structure(raw, Simulation)
+        for mismatch in mismatches:
+            self.report(("simulations", name, *mismatch.path), mismatch.message)
+        return written
+
+    def exists(self, path: Path, kind: str, name: str, known: Collection[str]) -> bool:
+        if name not in known:
+            self.report(path, self.formulas.build.catalog.unknown(kind, name, known))
+        return name in known
+
+    def plan(self) -> Plan | None:
+        path, formulas, written = self.path, self.formulas, self.read(self.name)
+        if written is None or not (names := self.cast_names(written)):
+            return None
+        teams = list(dict.fromkeys(written.fighters[each].team or each for each in names.values()))
+        places: dict[str, list[int]] = {}
+        for place, (name, fighter) in enumerate(names.items()):
+            places.setdefault(fighter, []).append(place)
+            places[name] = [place]
+        formulas.introduce(teams, places)
+        parts = {each: self.parts(written, each) for each in dict.fromkeys(names.values())}
+        cast = [Role(name, fighter, *parts[fighter]) for name, fighter in names.items()]
+        if not 0 < written.time_limit <= limits.SIM_SECONDS:
+            message = f"expected more than 0 and at most {limits.SIM_SECONDS:,} seconds"
+            self.report((*path, "time_limit"), message)
+        defeated = None
+        if written.defeated is not None:
+            defeated = formulas.condition((*path, "defeated"), written.defeated, "owner", "any")
+        measures = {
+            name: formulas.number((*path, "measures", name), each, "fight")
+            for name, each in written.measures.items()
+        }
+        endings, host = self.endings(written, teams), self.stand_ins(written)
+        rest = defeated, endings, host, self.clocks(written), measures
+        return Plan(self.content, self.name, written, teams, cast, *rest)
+
+    def cast_names(self, written: Simulation) -> dict[str, str]:
+        """The name of each actor to spawn, with its fighter. Empty if they cannot be made."""
+        path, names = (*self.path, "fighters"), dict[str, str]()
+        for name, fighter in written.fighters.items():
+            if not 0 <= fighter.count <= limits.SIM_FIGHTERS - len(names):
+                message = f"a count is 0 or more, and a fight has at most {limits.SIM_FIGHTERS:,}"
+                self.report((*path, name, "count"), message)
+                return {}
+            numbered = [f"{name}_{number + 1}" for number in range(fighter.count)]
+            for each in [name] if fighter.count == 1 else numbered:
+                if each != name and each in written.fighters:
+                    self.report((*path, name), f"two fighters would be named {each!r}")
+                names[each] = name
+        if not names:
+            self.report(path, "a simulation needs at least one fighter")
+        return names
+
+    def parts(
+        self, written: Simulation, name: str
+    ) -> tuple[str, str, Mapping[str, float], Formula, Formula, list[Line]]:
+        """What the roles of one fighter share."""
+        fighter, path, formulas = (
+            written.fighters[name],
+            (*self.path, "fighters", name),
+            self.formulas,
+        )
+        actor = fighter.actor or name
+        kind = self.rules.actors.get(actor)
+        self.exists((*path, "actor"), "actor", actor, self.rules.actors)
+        if kind is not None:
+            self.check_attributes(path, kind, fighter, written)
+        own = fighter.reaction is not None
+        at = (*(path if own else self.path), "reaction")
+        reaction = self.seconds(
+            at, written.reaction if fighter.reaction is None else fighter.reaction
+        )
+        target = formulas.target((*path, "target"), fighter.target)
+        list_path, listed = self.priorities((*path, "priorities"), fighter)
+        lines = [self.line((*list_path, n), each, target) for n, each in enumerate(listed)]
+        return fighter.team or name, actor, fighter.attributes, reaction, target, lines
+
+    def seconds(self, path: Path, written: float | str) -> Formula:
+        if not isinstance(written, str) and written < 0:
+            self.report(path, f"expected 0 or more seconds, got {written:g}")
+        return self.formulas.number(path, written, "owner")
+
+    def check_attributes(
+        self, path: Path, kind: ActorRule, fighter: Fighter, written: Simulation
+    ) -> None:
+        attributes = kind.layout.attributes
+        for name in fighter.attributes:
+            at = (*path, "attributes", name)
+            if self.exists(at, "attribute", name, attributes) and not attributes[name].writable:
+                self.report(at, f"{name} is derived or meta, so it has no base to set")
+        if written.health not in attributes:
+            advice = "name the attribute that damage lowers in `health`"
+            message = unknown("attribute", written.health, attributes, advice)
+            self.report((*self.path, "health"), f"{kind.name}: {message}")
+
+    def priorities(self, path: Path, fighter: Fighter) -> tuple[Path, Sequence[str | Priority]]:
+        """A fighter's list and where it is written, which for a borrowed one is elsewhere."""
+        if not isinstance(fighter.priorities, str):
+            return path, fighter.priorities
+        wanted, lenders = fighter.priorities, []
+        for simulation in self.content.pack.simulations:
+            if wanted.startswith(f"{simulation}.") and (other := self.read(simulation)):
+                for name, lender in other.fighters.items():
+                    if not isinstance(lender.priorities, str):
+                        lenders.append(f"{simulation}.{name}")
+                        if lenders[-1] == wanted:
+                            at = ("simulations", simulation, "fighters", name, "priorities")
+                            return at, lender.priorities
+        advice = "write a list, or `simulation.fighter` for one that has its own"
+        self.report(path, unknown("priority list", wanted, lenders, advice))
+        return path, ()
+
+    def line(self, path: Path, written: str | Priority, target: Formula) -> Line:
+        formulas, rule, press, hold, test = self.formulas, None, None, None, None
+        if isinstance(written, str):
+            is_press = written not in self.rules.abilities and written in self.rules.tags
+            written = Priority(press=written) if is_press else Priority(ability=written)
+        if (written.ability is None) == (written.press is None):
+            self.report(path, "a priority has either `ability` or `press`")
+        elif written.ability is not None:
+            if self.exists((*path, "ability"), "ability", written.ability, self.rules.abilities):
+                rule = self.rules.abilities[written.ability]
+                self.check_params(path, rule, written.params)
+        elif written.press is not None:
+            press = self.rules.tags.find(written.press) or written.press
+            commands = [self.rules.tags.canonical(each) for each in self.content.pack.commands]
+            self.exists((*path, "press"), "command", press, commands)
+        if written.hold:
+            hold = self.seconds((*path, "hold"), written.hold)
+        if written.target is not None:
+            target = formulas.target((*path, "target"), written.target)
+        if written.if_ is not None:
+            test = formulas.condition((*path, "if"), written.if_, "target")
+        params = {
+            name: formulas.value((*path, "params", name), each, "target")
+            for name, each in written.params.items()
+        }
+        timed = target.timed or (test is not None and test.timed)
+        return Line(rule, press, hold, target, test, params, timed)
+
+    def check_params(self, path: Path, rule: AbilityRule, params: Mapping[str, Any]) -> None:
+        signature = rule.signature
+        for name in params:
+            known = signature.required + signature.optional
+            self.exists((*path, "params", name), "param", name, known)
+        for name in signature.required:
+            if name not in params:
+                self.report(path, f"{signature.owner} needs the param {name!r}")
+
+    def endings(self, written: Simulation, teams: list[str]) -> list[tuple[str | None, Formula]]:
+        endings: list[tuple[str | None, Formula]] = []
+        for team, test in written.wins_when.items():
+            at = (*self.path, "wins_when", team)
+            self.exists(at, "team", team, teams)
+            endings.append((team, self.formulas.condition(at, test, "fight")))
+        if written.ends_when is not None:
+            at = (*self.path, "ends_when")
+            endings.append((None, self.formulas.condition(at, written.ends_when, "fight")))
+        return endings
+
+    def stand_ins(self, written: Simulation) -> dict[str, Formula]:
+        declared = self.content.pack.host
+        return {
+            name: self.formulas.value(at, formula, "owner", declared[name].params)
+            for name, formula in written.host.items()
+            if self.exists(at := (*self.path, "host", name), "host function", name, declared)
+        }
+
+    def clocks(self, written: Simulation) -> dict[str, int]:
+        periods = {}
+        for name, seconds in written.clocks.items():
+            at = (*self.path, "clocks", name)
+            self.exists(at, "clock", name, self.rules.clocks)
+            if 0.001 <= seconds <= limits.SIM_SECONDS:
+                periods[name] = to_flicks(seconds)
+            else:
+                self.report(at, f"expected from 0.001 to {limits.SIM_SECONDS:,} seconds")
+        return periods
