@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+
 import gas
-from benchmarks._harness import FRAME, Work
+from benchmarks._harness import FRAME, T, Work
+from gas.api.world import Host
 
 LONG = 1e6  # seconds: no buff runs out while it is measured
 HEALTH = 1e9  # nor does anyone die
@@ -52,9 +56,9 @@ def phases(count: int) -> list[float]:
     return [(index * 2**20 // count + 0.5) / 2**20 for index in range(count)]
 
 
-def busy_world(content: gas.Content, count: int) -> gas.World:
+def busy_world(content: gas.Content, count: int, host: Host | None = None) -> gas.World:
     """Actors that each have three long buffs and a periodic effect, one second in."""
-    world = gas.World(content)
+    world = gas.World(content, host=host)
     for phase in phases(count):
         world.advance_to(phase)
         actor = world.spawn("unit")
@@ -70,3 +74,9 @@ def frame(world: gas.World) -> Work:
 
 def populate(world: gas.World, kind: str, count: int) -> list[gas.AbilitySystemComponent]:
     return [world.spawn(kind) for _ in range(count)]
+
+
+def spread(items: Sequence[T], frames: int) -> Iterator[Sequence[T]]:
+    """For each frame, for ever, the items whose turn it is. Each has one turn in `frames`."""
+    count = len(items)
+    return cycle(items[count * n // frames : count * (n + 1) // frames] for n in range(frames))

@@ -10,7 +10,7 @@ import timeit
 import tracemalloc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from attrs import frozen
 
@@ -37,11 +37,9 @@ class Work:
         return timeit.Timer(body, "\n".join(setup), time.process_time, {"names": self._names})
 
     def once(self) -> float:
-        """Seconds for one execution, averaged over one round."""
         return self._timer.timeit(self._loops) / (self._loops * self._copies)
 
     def calibrate(self, seconds: float) -> float:
-        """Warm up, and size a round to take about this long."""
         while (each := self.once()) * self._loops * self._copies < seconds / 8:
             self._loops *= 4
         if each < 1e-6 and self._copies == 1:
@@ -49,6 +47,37 @@ class Work:
             self._timer = self._compile()
         self._loops = max(1, round(seconds / each / self._copies))
         return each
+
+
+class Staged:
+    """Work that needs setting up each time. Only `action`, which does `count` units, is timed."""
+
+    def __init__(
+        self, prepare: Callable[[], object], action: Callable[[], object], count: int = 1
+    ) -> None:
+        self._prepare, self._action, self._count = prepare, action, count
+        self._loops = 1
+
+    def once(self) -> float:
+        total = 0.0
+        for _ in range(self._loops):
+            self._prepare()
+            total += cpu_time(self._action)
+        return total / (self._loops * self._count)
+
+    def calibrate(self, seconds: float) -> float:
+        started = time.process_time()
+        each = self.once()
+        self._loops = max(1, round(seconds * self._loops / (time.process_time() - started)))
+        return each
+
+
+class Timed(Protocol):
+    def once(self) -> float:
+        """Seconds for one unit of work, averaged over one round."""
+
+    def calibrate(self, seconds: float) -> float:
+        """Size a round to take about this long, and return a first `once`."""
 
 
 @frozen
@@ -94,13 +123,12 @@ class Bench:
     def size(self, full: T, quick: T) -> T:
         return quick if self.quick else full
 
-    def race(self, *works: Work, rounds: int = 15, seconds: float = 0.02) -> list[float]:
+    def race(self, *works: Timed, rounds: int = 15, seconds: float = 0.02) -> list[float]:
         """Each work's best time. They take turns, so that a slow spell falls on all alike."""
         rounds, seconds = self.size((rounds, seconds), quick=(min(rounds, 2), 0.002))
         gc.collect()
-        for work in works:
-            work.calibrate(seconds)
-        laps = [[work.once() for work in works] for _ in range(rounds)]
+        laps = [[work.calibrate(seconds) for work in works]]
+        laps += [[work.once() for work in works] for _ in range(rounds)]
         return [min(times) for times in zip(*laps, strict=True)]
 
     def heading(self, title: str) -> None:
