@@ -119,7 +119,7 @@ def namespace(tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
     yield vars(module)
     for name, imported in list(sys.modules.items()):
-        if str(vars(imported).get("__file__")).startswith(str(tmp_path)):
+        if str(getattr(imported, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
             del sys.modules[name]
 
 
