@@ -1,0 +1,80 @@
+"""Noticing that a pack's files were saved."""
+
+from __future__ import annotations
+
+import logging
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from gas.errors import ContentError, GasError, shown
+from gas.loading import Content, load
+from gas.loading.content import OwnTasks
+from gas.loading.files import content_files
+from gas.runtime.values import number
+
+logger = logging.getLogger("gas")
+
+
+class PackWatcher:
+    """Watches folders and files from a game's own loop. It starts no thread.
+
+        if content := watcher.poll():
+            world.reload(content)
+
+    The disk is looked at no more than once in `interval` seconds, so polling each frame is cheap.
+    """
+
+    def __init__(
+        self, *paths: str | os.PathLike[str], tasks: OwnTasks = (), interval: float = 0.2
+    ) -> None:
+        if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
+            raise GasError(f"expected the folders or files to watch, got {shown(paths)}")
+        self.paths = tuple(map(Path, paths))
+        self.interval = number(interval, "the interval")
+        self.error: ContentError | None = None
+        """Why the last save did not load, or None if it did."""
+        self._tasks = tuple(tasks)
+        self._reported = self._seen = tuple(self._stamps())
+        self._looked = time.monotonic()
+
+    def _stamps(self) -> Iterator[object]:
+        for path in self.paths:
+            try:
+                files = content_files(path)
+            except ContentError as error:
+                yield str(error)
+                continue
+            for file in files:
+                try:
+                    stat = file.stat()
+                except OSError:  # Many editors save by replacing the file.
+                    yield file
+                else:
+                    yield file, stat.st_mtime_ns, stat.st_size, stat.st_ino
+
+    def changed(self) -> bool:
+        """True once after files are saved, added or removed."""
+        now = time.monotonic()
+        if now - self._looked < self.interval:
+            return False
+        before, self._seen, self._looked = self._seen, tuple(self._stamps()), now
+        # A half-written file can be valid, so wait until two looks agree.
+        if self._seen != before or self._seen == self._reported:
+            return False
+        self._reported = self._seen
+        return True
+
+    def poll(self) -> Content | None:
+        """The new content after a save, or else None. A broken save is logged and kept in `error`."""
+        if not self.changed():
+            return None
+        try:
+            content = load(*self.paths, tasks=self._tasks)
+        except ContentError as error:
+            self.error = error
+            logger.warning("%s", error)
+            return None
+        self.error = None
+        return content
