@@ -17,7 +17,9 @@ def command(seed: int) -> None:
     Every rule comes from the data files of the sample game, the arena.
     """
     fight = DemoFight(seed)
-    log = CombatLog(Console(markup=False, highlight=False, soft_wrap=True), fight.world)
-    log.standings(f"The arena, seed {seed}")
-    winner = fight.play()
-    log.standings(f"{winner} wins after {fight.world.now:.1f} s")
+    console = Console(markup=False, highlight=False, soft_wrap=True)
+    log = CombatLog(console, fight.world)
+    with console:  # Written in one piece, so that a closed pipe does not fail inside a listener.
+        log.standings(f"The arena, seed {seed}")
+        winner = fight.play()
+        log.standings(f"{winner} wins after {fight.world.now:.1f} s")
