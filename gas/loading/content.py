@@ -12,8 +12,9 @@ from gas.compiler import compile_pack
 from gas.definitions import AbilityTask, Actor, GameplayAbility, GameplayEffect, Pack
 from gas.errors import ContentError, GasError, Problem, dotted, shown, unknown
 from gas.formula.lookups import CurveFunction, Table
-from gas.loading.documents import Document, from_data, parse_toml
+from gas.loading.documents import Document, from_data, parse_toml, plain_lines
 from gas.loading.files import content_files, read_file
+from gas.loading.formats.merging import INTERPOLATIONS, fit_together
 from gas.loading.packs import structure_pack
 from gas.loading.sources import Sources
 from gas.loading.structure import structurer
@@ -99,11 +100,14 @@ def _is_unknown_name(problem: Problem) -> bool:
     return problem.message.startswith("unknown ") and not problem.message.startswith(structural)
 
 
-def load(*sources: Source, tasks: OwnTasks = ()) -> Content:
+def load(*sources: Source, tasks: OwnTasks = (), interpolation: str = "linear") -> Content:
     """Merge folders, files, dicts and `Pack`s. `tasks` are the game's own `AbilityTask` classes.
 
+    `interpolation` is for curve tables whose file name does not choose one.
     Raises `ContentError` with every problem.
     """
+    if interpolation not in INTERPOLATIONS:
+        raise GasError(unknown("interpolation", interpolation, INTERPOLATIONS))
     if not sources:
         raise GasError("load needs at least one folder, file, dict or Pack")
     documents: list[Document] = []
@@ -117,7 +121,7 @@ def load(*sources: Source, tasks: OwnTasks = ()) -> Content:
                 _read_pack(_as_path(source), seen, documents, unread)
         except ContentError as error:
             unread += error.problems
-    return Content(documents, tasks, unread)
+    return Content(fit_together(documents, interpolation), tasks, unread)
 
 
 def _as_path(source: object) -> Path:
@@ -131,7 +135,7 @@ def _read_pack(
     pack: Path, seen: set[Path], documents: list[Document], unread: list[Problem]
 ) -> None:
     for file in content_files(pack):
-        if (real := file.resolve()) not in seen:
+        if (real := Path(os.path.realpath(file))) not in seen:
             seen.add(real)
             try:
                 documents.append(read_file(file, pack))
@@ -144,4 +148,4 @@ def loads(*texts: str, tasks: OwnTasks = ()) -> Content:
     if not texts or not all(isinstance(text, str) for text in texts):
         raise GasError("loads needs TOML text; for files and dicts use gas.load")
     names = ["<text>"] if len(texts) == 1 else [f"<text {n + 1}>" for n in range(len(texts))]
-    return Content(list(map(parse_toml, names, (each.lstrip("\ufeff") for each in texts))), tasks)
+    return Content(list(map(parse_toml, names, map(plain_lines, texts))), tasks)

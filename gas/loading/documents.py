@@ -7,6 +7,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import attrs
@@ -25,10 +26,12 @@ class Document:
     data: dict[str, Any]
     text: str = ""
     lines: Mapping[Path, int] | None = None
+    title: str | None = None  # of a file in another tool's format: its name without suffixes
 
     @cached_property
     def _lines(self) -> Mapping[Path, int]:
-        return key_lines(self.text)[0] if self.lines is None else self.lines
+        in_json = self.name.lower().endswith(".json")
+        return key_lines(self.text, in_json)[0] if self.lines is None else self.lines
 
     def line_of(self, path: Path) -> int | None:
         """The line of `path`, or of the nearest thing around it."""
@@ -40,6 +43,11 @@ class Document:
 
 def unreadable(name: str, line: int | None, message: str, path: Path = ()) -> ContentError:
     return ContentError([Problem(name, line, path, message)])
+
+
+def plain_lines(text: str) -> str:
+    """Text with no byte-order mark, whose lines end in LF."""
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def from_data(name: str, data: object, text: str = "") -> Document:
@@ -100,9 +108,10 @@ def parse_json(name: str, text: str) -> Any:
     def table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         result = dict(pairs)
         if len(result) < len(pairs):
-            repeats = key_lines(text)[1].items()
+            repeats = key_lines(text, in_json=True)[1] or {(): 1}
             raise ContentError(
-                Problem(name, at, path, "this key is repeated") for path, at in repeats
+                Problem(name, at, path, "this key is repeated")
+                for path, at in islice(repeats.items(), limits.PROBLEMS)
             )
         return result
 

@@ -3,66 +3,84 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 
+import webencodings
+
 from gas import limits
-from gas.loading.documents import Document, from_data, parse_json, parse_toml, unreadable
+from gas.loading.documents import Document, plain_lines, unreadable
+from gas.loading.formats import READERS
 
-Reader = Callable[[str, str], Document]
-"""From a file's name and text to its document. It raises `ContentError`."""
-
-
-def _read_json(name: str, text: str) -> Document:
-    document = from_data(name, parse_json(name, text), text)
-    document.data.pop("$schema", None)
-    return document
-
-
-READERS: dict[str, Reader] = {".toml": parse_toml, ".json": _read_json}
+_IN_FOLDERS = tuple(suffix for suffix in READERS if suffix != ".txt")
+_NOT_TEXT = "not UTF-8 text, nor UTF-16 with a byte-order mark; save it as UTF-8"
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 
 def _is_content(file: Path) -> bool:
     name = file.name.lower()
-    tooling = name == "pyproject.toml" or name.endswith(".schema.json")
-    return file.suffix.lower() in READERS and not name.startswith((".", "~$")) and not tooling
+    tooling = name in ("pyproject.toml", "desktop.ini") or name.endswith(".schema.json")
+    return name.endswith(_IN_FOLDERS) and not name.startswith((".", "~$")) and not tooling
 
 
 def content_files(path: Path) -> list[Path]:
     """A file itself, or the content files below a folder, in the same order on every system."""
-    if not path.is_dir():
+    if not os.path.isdir(path):
         return [path]
     files: list[Path] = []
-    for folder, folders, names in os.walk(path):
+    for folder, folders, names in os.walk(path, onerror=_refuse):
         folders[:] = [name for name in folders if not name.startswith(".")]
         if "pyvenv.cfg" in names:
             folders.clear()
             continue
+        links = (Path(folder, name) for name in folders if os.path.islink(Path(folder, name)))
+        files += (link for link in links if _leads_out(link, path))  # to be refused, not skipped
         files += filter(_is_content, (Path(folder, name) for name in names))
         if len(files) > limits.PACK_FILES:
             raise unreadable(
                 str(path), None, f"a pack may have at most {limits.PACK_FILES:,} files"
             )
     if not files:
-        raise unreadable(str(path), None, f"no content files ({', '.join(READERS)}) in this folder")
+        raise unreadable(
+            str(path), None, f"no content files ({', '.join(_IN_FOLDERS)}) in this folder"
+        )
     return sorted(files, key=lambda file: file.parts)
 
 
+def _refuse(error: OSError) -> None:
+    raise unreadable(str(error.filename), None, f"cannot be read: {error.strerror}")
+
+
+def _leads_out(file: Path, pack: Path) -> bool:
+    return not Path(os.path.realpath(file)).is_relative_to(os.path.realpath(pack))
+
+
 def read_file(file: Path, pack: Path) -> Document:
-    name = str(file)
-    if not file.resolve().is_relative_to(pack.resolve()):
+    name, suffix = str(file), file.suffix.lower()
+    if _leads_out(file, pack):
         raise unreadable(name, None, "this link leads out of the pack; load its target by name")
-    if not file.is_file():
+    if not os.path.isfile(file):
         raise unreadable(name, None, "no such file or folder")
-    reader = READERS.get(file.suffix.lower())
-    if reader is None:
-        raise unreadable(name, None, f"expected a file ending in one of {', '.join(READERS)}")
+    if suffix not in READERS:
+        hint = "; save each sheet as CSV UTF-8" if suffix in _WORKBOOKS else ""
+        raise unreadable(name, None, f"expected a file ending in one of {', '.join(READERS)}{hint}")
+    document = READERS[suffix](name, read_text(file))
+    if suffix == ".ini" and file == pack and not document.data:
+        raise unreadable(name, 1, "expected a [/Script/GameplayTags...] section with tags")
+    return document
+
+
+def read_text(file: Path) -> str:
+    """A file's text, with every line ending in LF."""
+    name = str(file)
     try:
         if file.stat().st_size > limits.FILE_BYTES:
             raise unreadable(name, None, f"a file may be at most {limits.FILE_BYTES >> 20} MiB")
-        return reader(name, file.read_text(encoding="utf-8-sig"))
+        text: str = webencodings.decode(file.read_bytes(), "utf-8", errors="strict")[0]
     except OSError as error:
         raise unreadable(name, None, f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
-        raise unreadable(name, line, "not UTF-8 text; save it as UTF-8") from None
+        raise unreadable(name, line, _NOT_TEXT) from None
+    if "\0" in text:
+        raise unreadable(name, text.count("\n", 0, text.index("\0")) + 1, _NOT_TEXT)
+    return plain_lines(text)

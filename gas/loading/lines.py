@@ -39,9 +39,9 @@ def _unquoted(token: str, in_json: bool) -> str:
 
 
 class _Scanner:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, in_json: bool) -> None:
         self._tokens = _tokens(text)
-        self._in_json = bool(re.match(r"\s*(\{|\[\s*\{)", text))
+        self._in_json = in_json
         self.lines: dict[Path, int] = {}
         self.repeats: dict[Path, int] = {}
         self.token, self.line = "\n", 1
@@ -107,9 +107,9 @@ class _Scanner:
                 self.lines[table] = line
 
 
-def key_lines(text: str) -> tuple[dict[Path, int], dict[Path, int]]:
+def key_lines(text: str, in_json: bool = False) -> tuple[dict[Path, int], dict[Path, int]]:
     """The first line of each path, and for JSON the line at which a key is repeated."""
-    scanner = _Scanner(text)
+    scanner = _Scanner(text, in_json)
     with suppress(RecursionError):  # Content this deep is refused; the lines so far still serve.
         scanner.scan()
     return scanner.lines, scanner.repeats

@@ -37,8 +37,7 @@ class Sources:
             message = f"expected a table of names, as in [{section}.name], got {shown(entries)}"
             self._add(document, (section,), message)
             return
-        for path, entry in _entries((section,), entries, section in NAME_LISTS):
-            name = ".".join(map(str, path[1:]))
+        for name, path, entry in section_entries(section, entries):
             if (section, name) not in self._origins:
                 self._origins[section, name] = document, path
                 self.written[section][name] = entry
@@ -49,7 +48,7 @@ class Sources:
                 self._add(document, path, f"{name!r} is already defined at {first}")
 
     def _locate(self, path: Path) -> tuple[Document, Path]:
-        """Where `path` was written, which for an inherited key is in the definition it came from."""
+        """Where `path` was written: for an inherited key, in the definition that it came from."""
         section, name = str(path[0]), str(path[1])
         for _ in range(limits.EXTENDS_DEPTH):
             entry = self.written[section].get(name)
@@ -111,8 +110,14 @@ class Sources:
         return file if line is None else f"{file}:{line}"
 
 
+def section_entries(section: str, table: dict[str, Any]) -> Iterator[tuple[str, Path, Any]]:
+    """The name, path and value of each entry of a section."""
+    for path, entry in _entries((section,), table, section in NAME_LISTS):
+        yield ".".join(map(str, path[1:])), path, entry
+
+
 def _entries(path: Path, table: dict[str, Any], flatten: bool) -> Iterator[tuple[Path, Any]]:
-    """A section's entries. TOML nests an unquoted `State.Stunned`, which is still one name."""
+    """TOML nests an unquoted `State.Stunned`, which is still one name."""
     for name, entry in table.items():
         if flatten and isinstance(entry, dict) and entry:
             yield from _entries((*path, name), entry, flatten)

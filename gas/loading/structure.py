@@ -25,6 +25,7 @@ from gas.errors import GasError, Path, closest, shown, unknown
 
 Hook = Callable[[Any, Any], Any]
 
+_NOTHING = types.NoneType
 _WORDS: dict[object, str] = {
     bool: "true or false",
     float: "a number",
@@ -65,7 +66,7 @@ def _wrong(value: object, kinds: Sequence[Any]) -> _MismatchError:
         if get_origin(kind) is Literal
         else _WORDS.get(get_origin(kind) or kind, "a table")
         for kind in kinds
-        if kind != types.NoneType
+        if kind is not _NOTHING
     ]
     hint = ""
     if isinstance(value, str | dict) and "a list" in words:

@@ -1,0 +1,62 @@
+"""Numbers as spreadsheets write them in any locale."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from gas.errors import shown
+
+_CURRENCY = "[$€£¥₹]"
+_LONGEST = 400  # characters; a float has at most 309 digits before its mark
+
+
+def _pattern(mark: str, grouping: str) -> re.Pattern[str]:
+    gap = f"[{grouping} '’\u00a0\u202f\u2009]"
+    whole = (
+        rf"[1-9]\d{{0,2}}(?:{gap}\d{{3}})+|[1-9]\d?(?:{gap}\d\d)+{gap}\d{{3}}|\d+|(?=[{mark}]\d)"
+    )
+    return re.compile(
+        rf"(?P<sign>[-+−–]?)(?:{_CURRENCY}\s?)?(?P<whole>{whole})(?:[{mark}](?P<part>\d*))?"
+        rf"(?:[eE](?P<power>[-+]?\d{{1,3}}))?\s?(?:(?P<percent>%)|{_CURRENCY})?"
+    )
+
+
+_BY_MARK = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+
+
+def readings(text: str) -> dict[str, float]:
+    """The value of `text` under each decimal mark that makes it a number."""
+    values = {}
+    for mark, pattern in _BY_MARK.items() if len(text) < _LONGEST else ():
+        if found := pattern.fullmatch(text):
+            sign = "" if found["sign"] in "+" else "-"
+            whole = "".join(filter(str.isdecimal, found["whole"]))
+            power = int(found["power"] or 0) - (2 if found["percent"] else 0)
+            values[mark] = float(f"{sign}0{whole}.{found['part'] or 0}e{power}")
+    return values
+
+
+class Numbers:
+    """Reads the numbers of one file, whose other cells say what `1,250` or `1.250` means."""
+
+    def __init__(self, cells: Iterable[str], usual_mark: str) -> None:
+        found = map(readings, {cell for cell in cells if "." in cell or "," in cell})
+        self._marks = {mark for values in found if len(values) == 1 for mark in values}
+        self._usual_mark = usual_mark
+
+    def read(self, text: str) -> float | None:
+        """None if `text` is not a number. Raises `ValueError` if it could be either of two."""
+        values = readings(text)
+        if len(set(values.values())) < 2:
+            return next(iter(values.values()), None)
+        if len(self._marks) == 1:
+            return values[min(self._marks)]
+        if not self._marks and self._usual_mark and self._usual_mark in text:
+            return values[self._usual_mark]
+        small, large = sorted(values.values(), key=abs)
+        decimal = re.sub(r"(?<=[.,]\d{3})", "0", text)
+        raise ValueError(
+            f"{shown(text)} could be {small:g} or {large:g}; write {decimal} for the first,"
+            f" or {re.sub('[.,]', '', text)} for the second"
+        )

@@ -1,0 +1,110 @@
+"""A sheet: named columns and rows of cells, whether it came from CSV, TSV or JSON."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from attrs import Factory, define, evolve
+
+from gas.errors import shown
+from gas.loading.formats.draft import Draft
+from gas.loading.formats.numbers import Numbers
+
+_SPREADSHEET_ERROR = re.compile(r"#[^\W\d][\w/¡¿]*[!?]|#[¡¿].*|#N/[AD]|#NV|#{3,}|Err:\d+")
+
+
+def folded(column: str) -> str:
+    """A column's name, without the case and word breaks in which people differ."""
+    return re.sub(r"[\s_-]", "", column).casefold()
+
+
+def truth(cell: object) -> bool | None:
+    """A cell as true or false, in the words of Excel's commoner languages, or None."""
+    word = str(cell).casefold()
+    if word in ("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "истина"):
+        return True
+    return False if word in ("false", "falsch", "faux", "falso", "onwaar", "ложь") else None
+
+
+@define
+class Row:
+    """The cells that are filled, by column."""
+
+    line: int
+    cells: dict[str, Any]
+    lines: Mapping[str, int] = Factory(dict)  # of cells that are not on the row's own line
+    surplus: tuple[str, ...] = ()  # cells under no column
+
+    def line_of(self, column: str) -> int:
+        return self.lines.get(column, self.line)
+
+
+@define
+class Sheet:
+    draft: Draft
+    header_line: int
+    columns: list[str]  # the first holds the names of the rows
+    rows: list[Row]
+    numbers: Numbers
+    is_json: bool = False
+
+    def column(self, *names: str) -> str | None:
+        """The first column with one of these folded names."""
+        return next((column for column in self.columns if folded(column) in names), None)
+
+    def named_rows(self, key: str | None = None) -> Iterator[tuple[str, Row]]:
+        """Each sound row with its name, which is taken out of its cells."""
+        key = self.columns[0] if key is None else key
+        seen: dict[str, int] = {}
+        for whole in self.rows:
+            row = evolve(whole, cells=dict(whole.cells))
+            name = row.cells.pop(key, "")
+            name = str(name) if isinstance(name, str | int | float) else ""
+            errors = [] if self.is_json else _spreadsheet_errors(row)
+            if row.surplus:
+                problem = (
+                    f"{shown(row.surplus[0])} is under no column of the header on line"
+                    f" {self.header_line}; name its column, or quote cells that hold the separator"
+                )
+            elif not name.strip():
+                problem = f"this row has no name in the {repr(key) if key else 'first'} column"
+            elif name in seen:
+                problem = f"{shown(name)} is already the name of the row on line {seen[name]}"
+            elif not row.cells and len(self.columns) > 1:
+                problem = f"the row {shown(name)} has no values; if it is a note, start it with //"
+            elif errors:
+                problem = f"{shown(errors[0])} is an error from the spreadsheet; fix its formula"
+            else:
+                seen[name] = row.line
+                yield name, row
+                continue
+            self.draft.report(row.line, problem)
+
+    def value(self, row: Row, column: str, *path: str) -> Any:
+        """A cell as a number or a boolean if it is written as one. None once reported."""
+        cell = row.cells[column]
+        if not isinstance(cell, str):
+            return cell
+        try:
+            number = self.numbers.read(cell)
+        except ValueError as error:
+            self.draft.report(row.line_of(column), str(error), *path)
+            return None
+        return next(each for each in (number, truth(cell), cell) if each is not None)
+
+    def number(self, row: Row, column: str, *path: str) -> float | None:
+        """A cell that must be a number. None once reported."""
+        value = self.value(row, column, *path) if column in row.cells else ""
+        if type(value) in (int, float) and abs(value) < 1e308:
+            return float(value)
+        if value is not None:
+            got = shown(row.cells[column]) if column in row.cells else "nothing"
+            message = f"expected a number under {shown(column)}, got {got}"
+            self.draft.report(row.line_of(column), message, *path)
+        return None
+
+
+def _spreadsheet_errors(row: Row) -> list[str]:
+    return [cell for cell in row.cells.values() if _SPREADSHEET_ERROR.fullmatch(cell)]
