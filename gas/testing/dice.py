@@ -1,0 +1,86 @@
+"""Dice whose results a test chooses."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from gas.errors import GasError, shown
+from gas.runtime.actor import Actor
+from gas.runtime.dice import Dice
+
+Chance = bool | float
+Face = float | str
+
+
+class _Script:
+    """One value for ever, or a list that is used up. Its place in the list is rolled back."""
+
+    def __init__(self, name: str, given: Any) -> None:
+        self.name = name
+        self.endless = isinstance(given, str) or not isinstance(given, Sequence)
+        self.values = [given] if self.endless else list(given)
+        self.used = 0
+        for value in self.values:
+            if name == "chance":
+                if not (isinstance(value, int | float) and 0 <= value <= 1):
+                    raise GasError(f"chance is true, false or from 0 to 1, not {shown(value)}")
+            elif value not in ("min", "max") and (type(value) not in (int, float) or value % 1):
+                raise GasError(f"{name} are whole numbers, 'min' or 'max', not {shown(value)}")
+
+    def take(self, actor: Actor) -> Any:
+        if self.endless:
+            return self.values[0]
+        if self.used == len(self.values):
+            raise GasError(f"the forced dice ran out: `{self.name}` lists only {self.used}")
+        actor._sim.log.append((self, "used", self.used))
+        self.used += 1
+        return self.values[self.used - 1]
+
+    def between(self, actor: Actor, low: float, high: float) -> float:
+        value = self.take(actor)
+        value = {"min": low, "max": high}.get(value, value)
+        if not low <= value <= high:
+            raise GasError(f"the forced roll {value:g} is not from {low:g} to {high:g}")
+        return float(value)
+
+
+class ForcedDice(Dice):
+    """Each of these is one value for every draw, or a list for the next draws of all actors.
+
+    `chance` is True, False, or a draw from 0 to 1 that succeeds below the probability. What is
+    certain or impossible stays so. `rolls` are single dice and `rand_int`; `totals` are whole
+    `roll()` results. Both take "min" and "max". What is not forced stays random.
+    """
+
+    def __init__(
+        self,
+        chance: Chance | Sequence[Chance] | None = None,
+        rolls: Face | Sequence[Face] | None = None,
+        totals: Face | Sequence[Face] | None = None,
+    ) -> None:
+        given = {"chance": chance, "rolls": rolls, "totals": totals}
+        self._chance, self._rolls, self._totals = (
+            None if value is None else _Script(name, value) for name, value in given.items()
+        )
+
+    def chance(self, actor: Actor, probability: float) -> bool:
+        seeded = super().chance(actor, probability)  # Forcing one draw must not shift the others.
+        if self._chance is None:
+            return seeded
+        forced = self._chance.take(actor)
+        if not 0 < probability < 1:
+            return seeded
+        return forced if isinstance(forced, bool) else bool(forced < probability)
+
+    def rand_int(self, actor: Actor, low: float, high: float) -> float:
+        seeded = super().rand_int(actor, low, high)
+        return self._rolls.between(actor, low, high) if self._rolls else seeded
+
+    def roll(self, actor: Actor, dice: tuple[tuple[int, int], ...], bonus: float) -> float:
+        if self._totals is None:
+            return super().roll(actor, dice, bonus)
+        Dice().roll(actor, dice, bonus)
+        low = sum(min(count, count * sides) for count, sides in dice)
+        high = sum(max(count, count * sides) for count, sides in dice)
+        return self._totals.between(actor, bonus + low, bonus + high)

@@ -1,0 +1,125 @@
+"""Finding the packs under a path."""
+
+from __future__ import annotations
+
+import os
+import pkgutil
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property, partial
+from pathlib import Path
+
+from gas.definitions import AbilityTask
+from gas.errors import ContentError, GasError, Problem, shown
+from gas.loading import Content, load
+from gas.loading.files import content_files, read_file
+from gas.loading.sources import SECTIONS
+from gas.testing.scenarios import check_scenarios, scenario_names
+
+Tasks = Sequence[type[AbilityTask]]
+
+
+class FoundPack:
+    """A pack at `path`: its `content`, or None and the `problems` that stop it from loading."""
+
+    def __init__(self, path: Path, tasks: Tasks) -> None:
+        self.path = path
+        self.content: Content | None = None
+        self.problems: tuple[Problem, ...] = ()
+        try:
+            self.content = load(path, tasks=tasks)
+        except ContentError as error:
+            self.problems = error.problems
+
+    @cached_property
+    def _faults(self) -> int:
+        return len(check_scenarios(self.content) if self.content else self.problems)
+
+    def scenarios(self, under: str | os.PathLike[str]) -> list[str]:
+        """The names of its scenarios that are written in this file, or below this folder."""
+        if self.content is None:
+            return []
+        root, position = Path(under).resolve(), self.content._sources.position
+        files = {name: position(("scenarios", name))[0] for name in scenario_names(self.content)}
+        inside = {file for file in set(files.values()) if Path(file).resolve().is_relative_to(root)}
+        return [name for name, file in files.items() if file in inside]
+
+
+class PackFinder:
+    """Finds packs, loading each folder at most once."""
+
+    def __init__(self, tasks: Iterable[type[AbilityTask]] = ()) -> None:
+        self._pack = cache(partial(FoundPack, tasks=tuple(tasks)))
+
+    def find(self, path: Path) -> list[FoundPack]:
+        if not path.exists():
+            raise GasError(f"no such file or folder: {shown(str(path))}")
+        found = self._search(path, _files(path)) if path.is_dir() else [self._pack(path)]
+        if path.is_file() and not _only_scenarios(path) and not self._pack(path.parent)._faults:
+            return [self._pack(path.parent)]
+        while _faults(found):
+            inner, path = path, path.parent if path.name not in ("", "..") else path / ".."
+            if path.resolve() == path.resolve().parent:
+                break
+            if _only_scenarios(inner):  # Scenarios that fail alone need the nearest rules.
+                found = found if _only_scenarios(path) else [self._pack(path)]
+            elif not any(file.is_file() and _sections(file) for file in path.glob("*.toml")):
+                break
+            elif self._pack(path)._faults < _faults(found):
+                found = [self._pack(path)]
+        return found
+
+    def _search(self, folder: Path, files: list[Path]) -> list[FoundPack]:
+        below: dict[Path, list[Path]] = {}
+        for file in files:
+            if file.parent != folder:
+                below.setdefault(folder / file.relative_to(folder).parts[0], []).append(file)
+            elif _sections(file):
+                return [self._pack(folder)]
+        apart = [pack for child, own in below.items() for pack in self._search(child, own)]
+        if len(apart) > 1 and _faults(apart) and self._pack(folder)._faults < _faults(apart):
+            return [self._pack(folder)]
+        return apart
+
+
+def find_packs(
+    path: str | os.PathLike[str], tasks: Iterable[type[AbilityTask]] = ()
+) -> list[FoundPack]:
+    """The packs at or under `path`, or the one that it is a part of.
+
+    A folder with a content file of its own is one pack, subfolders included. Otherwise its
+    subfolders are searched apart, unless they make fewer mistakes together.
+    """
+    return PackFinder(tasks).find(Path(path))
+
+
+def import_tasks(names: Iterable[str]) -> list[type[AbilityTask]]:
+    """A game's own task classes, each named as `module:Class`."""
+    try:
+        return [pkgutil.resolve_name(name) for name in names]
+    except (ImportError, AttributeError, ValueError) as error:
+        raise GasError(f"cannot import a task, written as module:Class: {error}") from None
+
+
+def _files(folder: Path) -> list[Path]:
+    try:
+        return content_files(folder)
+    except ContentError as error:
+        if "no content files" in str(error):
+            return []
+        raise
+
+
+def _sections(file: Path) -> set[str]:
+    """The sections that a file has. One that cannot be read may have any."""
+    try:
+        return read_file(file, file.parent).data.keys() & SECTIONS
+    except ContentError:
+        return set(SECTIONS)
+
+
+def _only_scenarios(path: Path) -> bool:
+    return all(_sections(file) <= {"scenarios"} for file in _files(path))
+
+
+def _faults(packs: list[FoundPack]) -> int:
+    return sum(pack._faults for pack in packs)

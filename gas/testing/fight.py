@@ -1,0 +1,182 @@
+"""A world for tests: it records everything, and its dice and host functions can be set."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from types import SimpleNamespace
+from typing import Any
+
+from gas.api import World
+from gas.errors import GasError, shown, unknown
+from gas.formula.scope import ACTOR, ANY, EVENT, STANDARD_NAMES, FormulaError
+from gas.loading import Content, load
+from gas.runtime.actor import Actor
+from gas.runtime.records import GameplayCue, GameplayEvent, Record, Refused
+from gas.runtime.values import game_value, number, tag_container
+from gas.testing.dice import Chance, Face, ForcedDice
+from gas.testing.expressions import Expression, Names, catalog_of, compile_expression
+
+Rules = Content | str | os.PathLike[str]
+_RECORDS = 1_000_000
+
+
+class Fight(World):
+    """A `World` that keeps a `log` from its first moment.
+
+    `content` may be a path. A host function may be given as just its answer.
+    """
+
+    def __init__(
+        self, content: Rules, seed: int | str = 0, host: Mapping[str, Any] | None = None
+    ) -> None:
+        super().__init__(load(content) if isinstance(content, str | os.PathLike) else content, seed)
+        self.log = self.trace(_RECORDS)
+        self._roller = self._stand_in({})  # A test's own draws must not shift an actor's.
+        self.stub(**(host or {}))
+
+    def stub(self, /, **answers: Any) -> None:
+        """Set host functions, each to a function or to the answer that it always gives."""
+        for name, answer in answers.items():
+            self._sim.rules.host.named(name)
+            self._sim.host[name] = answer if callable(answer) else _always(answer)
+
+    def force_dice(
+        self,
+        chance: Chance | Sequence[Chance] | None = None,
+        rolls: Face | Sequence[Face] | None = None,
+        totals: Face | Sequence[Face] | None = None,
+    ) -> None:
+        """Choose the next random results, as in `ForcedDice`. With no arguments, free them."""
+        self._sim.dice = ForcedDice(chance, rolls, totals)
+
+    def events(self, tag: str | None = None, on: Actor | None = None) -> list[GameplayEvent]:
+        """The events so far with this tag or one below it, except the cancelled ones."""
+        return [each for each in self._tagged(GameplayEvent, tag, on) if not each.cancelled]
+
+    def cues(self, tag: str | None = None, on: Actor | None = None) -> list[GameplayCue]:
+        """The cues so far with this tag or one below it, in every phase."""
+        return self._tagged(GameplayCue, tag, on)
+
+    def refusals(self, name: str | None = None, on: Actor | None = None) -> list[Refused]:
+        """The refusals so far of this effect or ability."""
+        content = self.content
+        if name is not None and name not in content.effects and name not in content.abilities:
+            raise GasError(
+                unknown("effect or ability", name, [*content.effects, *content.abilities])
+            )
+        return [each for each in self._recorded(Refused, on) if name in (None, each.name)]
+
+    def _recorded(self, kind: type[Record], on: Actor | None) -> list[Any]:
+        if len(self.log) == _RECORDS:
+            raise GasError(f"more than {_RECORDS:,} things happened, so the oldest are forgotten")
+        if not isinstance(on, Actor | None):
+            raise GasError(f"`on` must be an actor, not {shown(on)}")
+        return [each for each in self.log.of(kind) if on is None or each.actor is on]
+
+    def _tagged(self, kind: type[Record], tag: str | None, on: Actor | None) -> list[Any]:
+        records, tags = self._recorded(kind, on), self.content.tags
+        if tag is None:
+            return records
+        tag = tags.canonical(tag)
+        return [each for each in records if tag in tags.lineage[each.tag]]
+
+    def evaluate(self, formula: str, /, **values: Any) -> Any:
+        """Work out a name in `[formulas]`, or any formula, with these values for its names.
+
+        A dict stands in for an actor (attributes, and `tags`) or for `event` (its fields).
+        """
+        if not isinstance(formula, str):
+            raise GasError(f"expected a formula or its name, got {shown(formula)}")
+        if formula.isidentifier() and formula not in values and formula not in STANDARD_NAMES:
+            formula = self._call_to(formula, values)
+        names = {name: self._value(name, value) for name, value in values.items()}
+        names.setdefault("level", 1.0)
+        if "target" in names:
+            names.setdefault("owner", names["target"])
+        kinds = {name: ACTOR if isinstance(each, Actor) else ANY for name, each in names.items()}
+        fields = getattr(names.get("event"), "fields", None)
+        if fields is not None:
+            kinds["event"] = EVENT
+        try:
+            expression = compile_expression(self.content, formula, kinds, ANY, fields or ())
+        except FormulaError as error:
+            raise GasError(f"{error} (in {shown(formula)})") from None
+        return self._work_out(expression, names)
+
+    def _call_to(self, name: str, values: Names) -> str:
+        formulas = self.content.pack.formulas
+        if name not in formulas:
+            raise GasError(unknown("formula", name, formulas, "define it in [formulas]"))
+        params = formulas[name].params
+        for each in values:
+            if each not in params and each not in STANDARD_NAMES:
+                raise GasError(f"{name}: {unknown('param', each, params)}")
+        if missing := [each for each in params if each not in values]:
+            raise GasError(f"{name} needs a value for {', '.join(missing)}")
+        return f"{name}({', '.join(params)})"
+
+    def _value(self, name: str, value: Any) -> Any:
+        if isinstance(value, GameplayEvent):
+            return value
+        if not isinstance(value, Mapping):
+            return game_value(self._sim, value, name)
+        if name != "event":
+            return self._stand_in(value)
+        fields = {key: self._value(key, each) for key, each in value.items() if key != "tags"}
+        parties = {"actor": fields.pop("target", None), "source": fields.pop("source", None)}
+        tags = tag_container(self._sim, value.get("tags", ()))
+        return SimpleNamespace(**parties, tag=fields.pop("tag", None), tags=tags, fields=fields)
+
+    def _stand_in(self, given: Names) -> Actor:
+        """An actor outside the world that has only the given attributes and tags."""
+        sim, known = self._sim, catalog_of(self.content).attributes
+        actor: Any = _StandIn()
+        actor.id, actor._sim, actor._alive, actor._random = 0, sim, True, None
+        actor._effects, actor._runs, actor._cooldowns = (), (), {}
+        actor._counts = type(sim.no_counts)(sim.rules.tags)
+        actor._counts.update(dict.fromkeys(tag_container(sim, given.get("tags", ())).implied, 1))
+        actor._values = _GivenValues()
+        for name, value in given.items():
+            if name != "tags":
+                if name not in known:
+                    raise GasError(unknown("attribute", name, known))
+                actor._values[name] = number(value, name)
+        return actor  # type: ignore[no-any-return]
+
+    def _work_out(self, expression: Expression, names: Names) -> Any:
+        sim = self._sim
+        try:
+            if sim.busy:  # It is the answer of a host function.
+                return expression(sim, self._roller, names)
+            return sim.operate(expression, sim, self._roller, names)
+        except KeyError as error:
+            raise GasError(f"an actor in this formula has no attribute {error}") from None
+        except (ArithmeticError, LookupError, TypeError, ValueError, AttributeError) as error:
+            raise GasError(f"the formula has no value: {error}") from None
+
+
+class _StandIn(Actor):
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        raise GasError("this formula needs more of an actor than a dict can give; spawn one")
+
+    def __repr__(self) -> str:
+        return "<stand-in>"
+
+
+class _GivenValues(dict[str, float]):
+    def __missing__(self, name: str) -> float:
+        raise GasError(f"the formula reads {name}, which the dict for that actor does not give")
+
+
+def _always(answer: object) -> Callable[..., object]:
+    return lambda *_: answer
+
+
+def evaluate(content: Rules, formula: str, /, **values: Any) -> Any:
+    """`Fight.evaluate` in a world of its own: `evaluate(rules, "mitigate", raw=100, armor=25)`."""
+    return Fight(content).evaluate(formula, **values)

@@ -1,0 +1,155 @@
+"""Checking the parts of a scenario against the content, and making them ready to run."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from gas.errors import GasError, Path, shown, unknown
+from gas.formula.scope import ACTOR, ANY, NUMBER, FormulaError
+from gas.formula.syntax import is_name
+from gas.loading import Content
+from gas.runtime.results import REFUSAL_KINDS
+from gas.runtime.rules import Signature
+from gas.testing.definitions import Scenario
+from gas.testing.expressions import catalog_of, compile_expression
+from gas.testing.play import Getter, Play
+
+
+def listed(written: str | Sequence[str]) -> Sequence[str]:
+    return (written,) if isinstance(written, str) else written
+
+
+class Planner:
+    """A mistake is noted in `mistakes`, and work goes on. Keys are relative to `path`."""
+
+    def __init__(self, content: Content, scenario: Scenario) -> None:
+        self.content = content
+        self.scenario = scenario
+        self.catalog = catalog_of(content)
+        self.kinds = {"level": NUMBER}
+        self.cast: dict[str, str] = {}  # each actor's name, with its kind
+        self.path: Path = ()
+        self.mistakes: list[tuple[Path, str]] = []
+        self.expectations = 0
+
+    def report(self, key: Path, message: str) -> None:
+        self.mistakes.append((self.path + key, message))
+
+    @contextmanager
+    def inside(self, *key: str | int) -> Iterator[None]:
+        outer, self.path = self.path, self.path + key
+        yield
+        self.path = outer
+
+    @contextmanager
+    def checking(self, *key: str | int) -> Iterator[None]:
+        try:
+            yield
+        except (FormulaError, GasError) as error:
+            self.report(key, str(error))
+
+    def declare(self, key: Path, name: str, kind: str) -> None:
+        if not is_name(name) or name in ("now", "true", "false"):
+            self.report(key, f"{name!r} cannot be a name in formulas; use letters, digits and _")
+        elif name in self.cast:
+            self.report(key, f"{name!r} is already the name of an actor")
+        self.kinds[name] = kind
+
+    def formula(
+        self,
+        key: Path,
+        written: float | bool | str | ast.expr | None,
+        kind: str = NUMBER,
+        default: Any = None,
+    ) -> Getter:
+        if not isinstance(written, str | ast.expr):
+            return lambda _: default if written is None else written
+        try:
+            expression = compile_expression(self.content, written, self.kinds, kind)
+        except FormulaError as error:
+            text = written if isinstance(written, str) else ast.unparse(written)
+            if kind == ANY and text in self.content.tags:
+                self.report(key, f"text here is a formula, so quote the tag: \"'{text}'\"")
+            else:
+                self.report(
+                    key, f"{error}" + ("" if text in str(error) else f" (in {shown(text)})")
+                )
+            return lambda _: None
+        return lambda play: play.fight._work_out(expression, play.names)
+
+    def formulas(self, key: str, written: Mapping[str, Any], kind: str = ANY) -> Getter:
+        getters = {name: self.formula((key, name), each, kind) for name, each in written.items()}
+        return lambda play: {name: get(play) for name, get in getters.items()}
+
+    def optional_actor(self, key: str, written: str | None) -> Getter:
+        if written in self.cast:
+            return lambda play: play.names[str(written)]
+        if written and is_name(written) and written not in self.kinds:
+            self.report((key,), unknown("actor", written, self.cast))
+            return lambda _: None
+        return self.formula((key,), written, ACTOR)
+
+    def actor(self, key: str, written: str | None) -> Getter:
+        """The actor that `written` gives, or the first."""
+        if written is None and not self.cast:
+            self.report((), "this step needs an actor; list one in `actors`")
+        return self.optional_actor(key, next(iter(self.cast), None) if written is None else written)
+
+    def named(self, key: str, kind: str, name: str) -> bool:
+        with self.checking(key):
+            return bool(self.catalog.named(kind, name))
+        return False
+
+    def tags(self, key: str, written: str | Sequence[str]) -> Sequence[str]:
+        for index, tag in enumerate(listed(written)):
+            with self.checking(key, *([] if isinstance(written, str) else [index])):
+                self.catalog.tag(tag)
+        return listed(written)
+
+    def reasons(self, key: str, written: str | Sequence[str]) -> Sequence[str]:
+        for reason in listed(written):
+            if reason not in REFUSAL_KINDS:
+                self.report((key,), unknown("reason", reason, REFUSAL_KINDS))
+        return listed(written)
+
+    def refusable(self, key: Path, name: str) -> None:
+        effects, abilities = self.content.effects, self.content.abilities
+        if name not in effects and name not in abilities:
+            self.report(
+                key, self.catalog.unknown("effect or ability", name, [*effects, *abilities])
+            )
+
+    def params(self, written: Mapping[str, Any], signature: Signature | None) -> Getter:
+        if signature:
+            known = signature.required + signature.optional
+            advice = "" if known else f"{signature.owner} declares no params or vars"
+            for name in written:
+                if name not in known:
+                    self.report(("params", name), unknown("param", name, known, advice))
+            for name in signature.required:
+                if name not in written:
+                    self.report(("params",), f"{signature.owner} needs the param {name!r}")
+        return self.formulas("params", written)
+
+    def writable(self, key: str, names: Collection[str], kind: str | None) -> None:
+        """Check attributes whose base is to be set, on an actor of this kind if it is known."""
+        rule = self.content._rules.actors.get(kind or "")
+        for name in names:
+            with self.checking(key, name):
+                self.catalog.attribute(name)
+                if rule and not rule.layout.attributes.named(name).writable:
+                    raise GasError(f"{name} is derived or meta, so it has no base to set")
+
+    def tolerance(self, written: float | str | None) -> Getter:
+        get = self.formula(("within",), self.scenario.within if written is None else written)
+
+        def within(play: Play) -> float | None:
+            value: float | None = get(play)
+            if value is not None and value < 0:
+                raise GasError("`within` cannot be negative")
+            return value
+
+        return within

@@ -1,0 +1,378 @@
+"""The steps of a scenario. Each is checked once, and becomes a function of a `Play`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from gas.errors import GasError, Path, unknown
+from gas.formula.scope import ACTOR, ANY, NUMBER
+from gas.testing import expectations
+from gas.testing.definitions import CastMember, DiceSetting, Step
+from gas.testing.dice import ForcedDice
+from gas.testing.expressions import compile_expression
+from gas.testing.planner import Planner, listed
+from gas.testing.play import Action, Getter, Play
+
+MOST_STEPS = 1_000_000
+
+Verb = Callable[[Planner, Step, Any], Action]
+_VERBS: dict[str, tuple[Verb, list[str]]] = {}
+_ALWAYS = ("at", "frame", "expect", "within")
+_BLANK = Step()
+
+
+def verb(name: str, options: str = "") -> Callable[[Verb], Verb]:
+    def register(plan: Verb) -> Verb:
+        _VERBS[name] = plan, options.split()
+        return plan
+
+    return register
+
+
+def in_turn(actions: Sequence[Action]) -> Action:
+    def act(play: Play) -> None:
+        for action in actions:
+            action(play)
+
+    return act
+
+
+def plan_steps(p: Planner, steps: Sequence[str | Step]) -> Action:
+    planned = []
+    for index, step in enumerate(steps):
+        with p.inside("steps", index):
+            planned.append((p.path, _plan_step(p, step)))
+
+    def act(play: Play) -> None:
+        for play.path, action in planned:
+            play.steps += 1
+            if play.steps > MOST_STEPS:
+                raise GasError(f"a scenario may take at most {MOST_STEPS:,} steps")
+            action(play)
+
+    return act
+
+
+def _plan_step(p: Planner, step: str | Step) -> Action:
+    if isinstance(step, str):
+        return expectations.expect(p, (), step, p.tolerance(None))
+    given = [
+        name for name in attrs.fields_dict(Step) if getattr(step, name) != getattr(_BLANK, name)
+    ]
+    verbs = [name for name in given if name in _VERBS]
+    if len(verbs) > 1:
+        p.report((), f"one step does one thing, but this has {' and '.join(verbs)}; split it")
+        return in_turn(())
+    plan, options = _VERBS[verbs[0]] if verbs else (None, [])
+    for name in given:
+        if name not in (*_ALWAYS, *verbs, *options):
+            takes = f"`{verbs[0]}` takes {', '.join(options) or 'no options'}" if verbs else ""
+            p.report((name,), f"`{name}` has no meaning here; {takes or 'the step does nothing'}")
+    actions = [_wait_until(p, step)] if step.at is not None or step.frame is not None else []
+    if plan:
+        actions.append(plan(p, step, getattr(step, verbs[0])))
+    for index, text in enumerate(listed(step.expect)):
+        key: Path = ("expect", *([] if isinstance(step.expect, str) else [index]))
+        actions.append(expectations.expect(p, key, text, p.tolerance(step.within)))
+    return in_turn(actions)
+
+
+def _wait_until(p: Planner, step: Step) -> Action:
+    if step.at is not None and step.frame is not None:
+        p.report((), "give `at` or `frame`, not both")
+    key, per_second = ("frame", p.scenario.fps) if step.at is None else ("at", 1)
+    moment = p.formula((key,), getattr(step, key))
+
+    def act(play: Play) -> None:
+        time, now = moment(play) / per_second, play.fight.now
+        if time < now - 1e-8:
+            raise GasError(f"this step is at {time:g} s, which has passed; put steps in order")
+        play.fight.advance_to(max(time, now))
+
+    return act
+
+
+@verb("advance", "clock on")
+def _advance(p: Planner, step: Step, written: Any) -> Action:
+    amount, clock = p.formula(("advance",), written), step.clock or ""
+    if clock and p.named("clock", "clock", clock) and p.content.pack.clocks[clock].scope == "actor":
+        on = p.actor("on", step.on)
+        return lambda play: on(play).advance_clock(clock, amount(play))
+    if step.on:
+        p.report(("on",), "`on` is only for a `clock` that each actor has its own of")
+    if clock:
+        return lambda play: play.fight.advance_clock(clock, amount(play))
+    return lambda play: play.fight.tick(amount(play))
+
+
+@verb("advance_frames")
+def _advance_frames(p: Planner, step: Step, written: Any) -> Action:
+    frames, fps = p.formula(("advance_frames",), written), p.scenario.fps
+    return lambda play: play.fight.tick(frames(play) / fps)
+
+
+@verb("activate", "by target params refused")
+def _activate(p: Planner, step: Step, name: str) -> Action:
+    rule = p.content._rules.abilities[name] if p.named("activate", "ability", name) else None
+    by, target = p.actor("by", step.by), p.optional_actor("target", step.target)
+    params = p.params(step.params, rule.signature if rule else None)
+    return expectations.refusable(
+        p, step, name, lambda play: by(play).activate(name, target(play), params(play))
+    )
+
+
+def _check_command(p: Planner, key: str, name: str, others: Sequence[str] = ()) -> None:
+    commands, find = p.content.pack.commands, p.content.tags.find
+    if find(name) not in map(find, commands):
+        kind = "command or ability" if others else "command"
+        p.report((key,), unknown(kind, name, [*commands, *others], "declare it in [commands]"))
+
+
+@verb("press", "by target params outcome reasons")
+def _press(p: Planner, step: Step, command: str) -> Action:
+    _check_command(p, "press", command)
+    by, target = p.actor("by", step.by), p.optional_actor("target", step.target)
+    params = p.params(step.params, None)
+
+    def press(play: Play) -> Any:
+        return by(play).buffer.press(command, target=target(play), params=params(play) or None)
+
+    return expectations.pressed(p, step, command, press)
+
+
+@verb("release", "by")
+def _release(p: Planner, step: Step, name: str) -> Action:
+    by = p.actor("by", step.by)
+    if name in p.content.abilities:
+        return lambda play: by(play).release(name)
+    _check_command(p, "release", name, list(p.content.abilities))
+    return lambda play: by(play).buffer.release(name)
+
+
+@verb("give_target", "by target")
+def _give_target(p: Planner, step: Step, name: str) -> Action:
+    p.named("give_target", "ability", name)
+    by, target = p.actor("by", step.by), p.formula(("target",), step.target, ANY, ())
+
+    def act(play: Play) -> None:
+        given = target(play)
+        if not by(play).give_target(name, *(given if isinstance(given, tuple) else [given])):
+            raise GasError(f"{name} is not waiting for a target")
+
+    return act
+
+
+@verb("cancel", "by")
+def _cancel(p: Planner, step: Step, name: str) -> Action:
+    with p.checking("cancel"):
+        p.catalog.picker("ability", name)
+    by = p.actor("by", step.by)
+    return lambda play: by(play).cancel(name)
+
+
+@verb("grant", "on level")
+def _grant(p: Planner, step: Step, name: str) -> Action:
+    p.named("grant", "ability", name)
+    on, level = p.actor("on", step.on), p.formula(("level",), step.level, default=1.0)
+    return lambda play: on(play).grant_ability(name, level(play))
+
+
+@verb("revoke", "on")
+def _revoke(p: Planner, step: Step, name: str) -> Action:
+    p.named("revoke", "ability", name)
+    on = p.actor("on", step.on)
+    return lambda play: on(play).revoke_ability(name)
+
+
+def _whole(p: Planner, key: str, written: Any, default: int | None = None) -> Getter:
+    get = p.formula((key,), written, default=default)
+
+    def whole(play: Play) -> int | None:
+        value = get(play)
+        if value is not None and (value % 1 or value < 0):
+            raise GasError(f"`{key}` must be a whole number, not {value:g}")
+        return None if value is None else int(value)
+
+    return whole
+
+
+@verb("apply", "on source params level stacks refused")
+def _apply(p: Planner, step: Step, name: str) -> Action:
+    rule = p.content._rules.effects[name] if p.named("apply", "effect", name) else None
+    on, source = p.actor("on", step.on), p.optional_actor("source", step.source)
+    params = p.params(step.params, rule.signature if rule else None)
+    level, stacks = p.formula(("level",), step.level, default=1), _whole(
+        p, "stacks", step.stacks, 1
+    )
+
+    def apply(play: Play) -> Any:
+        return on(play).apply_effect(name, source(play), level(play), params(play), stacks(play))
+
+    return expectations.refusable(p, step, name, apply)
+
+
+@verb("remove", "on stacks")
+def _remove(p: Planner, step: Step, name: str) -> Action:
+    with p.checking("remove"):
+        p.catalog.picker("effect", name)
+    on, stacks = p.actor("on", step.on), _whole(p, "stacks", step.stacks)
+    return lambda play: on(play).remove_effect(name, stacks(play))
+
+
+@verb("emit", "on source params tags")
+@verb("broadcast", "source params tags")
+def _emit(p: Planner, step: Step, event: str) -> Action:
+    signature = None
+    with p.checking("broadcast" if step.emit is None else "emit"):
+        signature = p.content._rules.event(event).signature
+    on: Getter = (lambda play: play.fight) if step.emit is None else p.actor("on", step.on)
+    source, params = p.optional_actor("source", step.source), p.params(step.params, signature)
+    tags = p.tags("tags", step.tags)
+    return lambda play: on(play).emit(event, source(play), params(play), tags)
+
+
+@verb("add_tag", "on")
+def _add_tag(p: Planner, step: Step, written: Any) -> Action:
+    on, tags = p.actor("on", step.on), p.tags("add_tag", written)
+    return lambda play: [on(play).tags.add(tag) for tag in tags]
+
+
+@verb("remove_tag", "on")
+def _remove_tag(p: Planner, step: Step, written: Any) -> Action:
+    on, tags = p.actor("on", step.on), p.tags("remove_tag", written)
+    return lambda play: [on(play).tags.remove(tag) for tag in tags]
+
+
+@verb("set", "on")
+def _set(p: Planner, step: Step, written: Mapping[str, Any]) -> Action:
+    p.writable("set", written, p.cast.get(step.on or [*p.cast, ""][0]))
+    on, values = p.actor("on", step.on), p.formulas("set", written, NUMBER)
+    return lambda play: [on(play).set_base(*pair) for pair in values(play).items()]
+
+
+@verb("clock_rate", "on")
+def _clock_rate(p: Planner, step: Step, written: Any) -> Action:
+    on, rate = p.actor("on", step.on), p.formula(("clock_rate",), written)
+    return lambda play: setattr(on(play), "clock_rate", rate(play))
+
+
+@verb("spawn")
+def _spawn(p: Planner, step: Step, cast: Any) -> Action:
+    with p.inside("spawn"):
+        return plan_cast(p, cast)
+
+
+def plan_cast(p: Planner, cast: Sequence[str] | Mapping[str, str | CastMember]) -> Action:
+    if isinstance(cast, Mapping):
+        return in_turn([_plan_member(p, name, name, member) for name, member in cast.items()])
+    return in_turn([_plan_member(p, index, name, name) for index, name in enumerate(cast)])
+
+
+def _plan_member(p: Planner, key: str | int, name: str, written: str | CastMember) -> Action:
+    member = CastMember(kind=written) if isinstance(written, str) else written
+    kind = member.kind or name
+    with p.inside(key):
+        if kind not in p.content.actors:
+            p.report((), p.catalog.unknown("actor", kind, p.content.actors))
+        p.writable("attributes", member.attributes, kind)
+        attributes = p.formulas("attributes", member.attributes, NUMBER)
+        tags, path = p.tags("tags", member.tags), p.path
+        p.declare((), name, ACTOR)
+    # Named formulas may read these. Unless taken, they mean the first actor and the second.
+    roles = {0: ["source", "owner", "target"], 1: ["target"]}.get(len(p.cast), [])
+    p.cast[name] = kind
+    roles = [role for role in roles if role not in p.cast]
+    p.kinds.update(dict.fromkeys(roles, ACTOR))
+
+    def act(play: Play) -> None:
+        play.path = path
+        actor = play.actors[name] = play.fight.spawn(kind, attributes(play))
+        play.names.update(dict.fromkeys([name, *roles], actor))
+        for tag in tags:
+            actor.tags.add(tag)
+
+    return act
+
+
+@verb("despawn")
+def _despawn(p: Planner, step: Step, written: str) -> Action:
+    actor = p.actor("despawn", written)
+    return lambda play: play.fight.despawn(actor(play))
+
+
+@verb("host")
+def plan_host(p: Planner, step: Step, answers: Mapping[str, Any]) -> Action:
+    declared, actions = p.content.pack.host, []
+    for name, written in answers.items():
+        with p.checking("host", name):
+            if name not in declared:
+                raise GasError(unknown("host function", name, declared, "declare it in [host]"))
+            actions.append(_stub(p, name, declared[name].params, written))
+    return in_turn(actions)
+
+
+def _stub(p: Planner, name: str, params: Sequence[str], written: Any) -> Action:
+    expression = compile_expression(p.content, written, p.kinds | dict.fromkeys(params, ANY))
+    cast = list(p.cast)
+
+    def act(play: Play) -> None:
+        def answer(*arguments: object) -> Any:
+            # A starting effect may ask before all have spawned. Those still to come are left out.
+            names = dict.fromkeys(cast) | play.names | dict(zip(params, arguments, strict=True))
+            value = play.fight._work_out(expression, names)
+            if isinstance(value, tuple):
+                return [each for each in value if each is not None]
+            return value
+
+        play.fight.stub(**{name: answer})
+
+    return act
+
+
+@verb("dice")
+def plan_dice(p: Planner, step: Step, setting: DiceSetting) -> Action:
+    def face(key: str, written: Any) -> Getter:
+        if isinstance(written, tuple):
+            faces = [face(key, each) for each in written]
+            return lambda play: [each(play) for each in faces]
+        if written in ("min", "max"):
+            return lambda _: written
+        if not isinstance(written, str):
+            with p.checking("dice", key):
+                ForcedDice(**{key: written})
+        return p.formula(("dice", key), written)
+
+    getters = {key: face(key, getattr(setting, key)) for key in attrs.fields_dict(DiceSetting)}
+    return lambda play: play.fight.force_dice(**{key: get(play) for key, get in getters.items()})
+
+
+@verb("let")
+def _let(p: Planner, step: Step, written: Mapping[str, Any]) -> Action:
+    getters = {}
+    for name, value in written.items():
+        getters[name] = p.formula(("let", name), value, ANY)
+        p.declare(("let", name), name, ANY)
+    return lambda play: [play.names.update({name: get(play)}) for name, get in getters.items()]
+
+
+@verb("repeat", "steps")
+def _repeat(p: Planner, step: Step, written: Any) -> Action:
+    if not step.steps:
+        p.report(("repeat",), "`repeat` needs `steps`")
+    count, body = _whole(p, "repeat", written), plan_steps(p, step.steps)
+
+    def act(play: Play) -> None:
+        for _ in range(count(play)):
+            body(play)
+
+    return act
+
+
+_HISTORY = "on source since count times"
+verb("expect_event", f"{_HISTORY} tags fields total")(expectations.expect_event)
+verb("expect_cue", f"{_HISTORY} tags fields total phase")(expectations.expect_cue)
+verb("expect_refusal", f"{_HISTORY} reasons")(expectations.expect_refusal)
+verb("expect_mean")(expectations.expect_mean)

@@ -1,0 +1,63 @@
+"""The pytest plugin of `gas`. It is outside the package, so as to import none of it unasked."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Generator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from gas import Content
+    from gas.testing import Fight
+
+_SCENARIOS = re.compile(rb"""(?m)^\W*scenarios["' ]*[.\]=]|"scenarios"\s*:\s*{""")
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("gas_content", "The folders or files of the `fight` fixture's rules.", "paths")
+    parser.addini("gas_tasks", "The game's own AbilityTask classes, as module:Class.", "args")
+    parser.getgroup("gas").addoption(
+        "--gas-trace", action="store_true", help="Show a failure's whole trace, not only its end."
+    )
+
+
+@pytest.fixture(scope="session")
+def gas_content(pytestconfig: pytest.Config) -> Content:
+    """The rules that the `gas_content` setting names, loaded once."""
+    from gas.testing.pytest_support import configured_content
+
+    return configured_content(pytestconfig)
+
+
+@pytest.fixture
+def fight(gas_content: Content) -> Fight:
+    """A new `gas.testing.Fight` with the rules of `gas_content`."""
+    from gas.testing import Fight
+
+    return Fight(gas_content)
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.suffix.lower() not in (".toml", ".json"):
+        return None
+    # Without its zero bytes, UTF-16 can be searched like UTF-8.
+    if not _SCENARIOS.search(file_path.read_bytes().replace(b"\0", b"")):
+        return None
+    from gas.testing.pytest_support import collect_scenarios
+
+    return collect_scenarios(file_path, parent)
+
+
+@pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]  # This pluggy ships no types.
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, Any, None]:
+    report = (yield).get_result()
+    if report.failed and "gas.api" in sys.modules and isinstance(item, pytest.Function):
+        from gas.testing.pytest_support import explain_failure
+
+        report.sections += explain_failure(item, call)
