@@ -1,5 +1,16 @@
-"""A world's state as plain data."""
+"""A world's state as plain data, for checksums, saves, reloading and replication."""
 
-from gas.state.encode import checksum, encode_world
+from gas.state.decode import despawned_in_use, overwrite
+from gas.state.encode import Encoder, Plain, checksum, encode_scalars, encode_world
+from gas.state.outline import fingerprint
 
-__all__ = ["checksum", "encode_world"]
+__all__ = [
+    "Encoder",
+    "Plain",
+    "checksum",
+    "encode_scalars",
+    "encode_world",
+    "despawned_in_use",
+    "overwrite",
+    "fingerprint",
+]

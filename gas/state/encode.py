@@ -5,24 +5,48 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import Any
 
+from gas.formula import changes
 from gas.runtime.abilities import Run
 from gas.runtime.actor import Actor
+from gas.runtime.attributes import FormulaWatcher
 from gas.runtime.branches import Branch, Pause, Wait
 from gas.runtime.cooldowns import Cooldown
 from gas.runtime.custom_tasks import TaskWait
 from gas.runtime.effects import ActiveEffect, PeriodicEffect
 from gas.runtime.holder import Holder
-from gas.runtime.instance import Instance
+from gas.runtime.instance import INHIBITED, Instance
 from gas.runtime.kernel import Kernel
 from gas.runtime.records import GameplayEvent
 
 Plain = dict[str, Any]
 
+RUNNING = ("watcher", "standby", "effects", "runs", "cooldowns")
+"""The keys of an actor that are empty once it has despawned."""
+
+_BROAD_WATCHES = (
+    *(changes.ANY_CHANGE, changes.EFFECTS_CHANGE),
+    *(changes.ABILITIES_CHANGE, changes.LIFE_CHANGE),
+)
+
 
 def _fields(instance: object, *names: str) -> Plain:
     return {name: getattr(instance, name) for name in names}
+
+
+def formula_watcher(actor: Actor) -> FormulaWatcher | None:
+    watched = actor._kind.layout.watched
+    table = actor._hooks.get(watched[0], ()) if watched else ()
+    return next((each for each in table if isinstance(each, FormulaWatcher)), None)
+
+
+def instances_of(actor: Actor) -> list[Instance]:
+    """Everything that an actor has running."""
+    watcher = formula_watcher(actor)
+    standing = (*actor._standby.values(), *([watcher] if watcher else ()))
+    return [*standing, *actor._runs, *actor._timers()]
 
 
 class Encoder:
@@ -47,55 +71,71 @@ class Encoder:
             parts = {"time": value.time, "target": value.actor, "source": value.source}
             about = {"event": value.tag, "tags": sorted(value.tags.explicit)}
             return about | self.values(parts) | {"fields": self.values(value.fields)}
-        return value
+        if isinstance(value, str):
+            return str(value)
+        return float(value) if type(value) is int else value
 
     def values(self, values: Mapping[str, Any]) -> Plain:
         return {name: self.value(value) for name, value in values.items()}
 
     def actor(self, actor: Actor) -> Plain:
-        attributes, clock = actor._kind.layout.attributes, actor._clock
-        plain = {
+        cells, clock = actor._cells, actor._clock
+        attributes = actor._kind.layout.attributes.values()
+        watcher = formula_watcher(actor) if actor._alive else None
+        return {
             "id": actor.id,
             "kind": actor._kind.name,
-            "alive": actor._alive,
+            "alive": bool(actor._alive),
             "serial": actor._serial,
             "random": actor._random,
             "clock": clock and [*clock[:4], *clock.own_rate.as_integer_ratio()],
             "turns": dict(actor._turns),
-            "bases": {
-                name: actor._cells[each.slot] for name, each in attributes.items() if each.writable
-            },
-            "values": dict(actor._values),
+            "bases": {each.name: float(cells[each.slot]) for each in attributes if each.writable},
+            "values": {name: float(value) for name, value in actor._values.items()},
             "tags": {tag: count for tag, count in actor._counts.items() if count},
             "loose": dict(actor._loose),
-            "abilities": self.values(actor._abilities),
-            "standby": {name: self._instance(each) for name, each in actor._standby.items()},
+            "abilities": {name: [*map(float, levels)] for name, levels in actor._abilities.items()},
+            "watcher": watcher and self._instance(watcher),
+            "standby": {name: self._standby(each) for name, each in actor._standby.items()},
             "effects": [self._effect(effect) for effect in actor._effects],
             "runs": [self._run(run) for run in actor._runs],
             "cooldowns": {key: self._cooldown(each) for key, each in actor._cooldowns.items()},
         }
-        return plain
 
     def _instance(self, instance: Instance) -> Plain:
-        return _fields(instance, "id", "age")
+        return {"id": instance.id, "age": instance.age}
+
+    def _standby(self, standby: Instance) -> Plain:
+        retries = standby in standby.owner._hooks.get(changes.ABILITIES_CHANGE, ())
+        return self._instance(standby) | {"retries": retries}
 
     def _holder(self, holder: Holder) -> Plain:
-        bound = [
-            [effect.owner.id, effect.id, stacks] for effect, stacks in holder.bound if effect.state
-        ]
-        own = {"name": holder.rule.name, "vars": self.values(holder.vars), "bound": bound}
-        return self._instance(holder) | _fields(holder, "state", "level", "started") | own
+        bound = [[each.owner.id, each.id, stacks] for each, stacks in holder.bound if each.state]
+        return {
+            **self._instance(holder),
+            "name": holder.rule.name,
+            "level": float(holder.level),
+            "vars": self.values(holder.vars),
+            "bound": bound,
+            "clock": holder.rule.clock,
+        }
 
     def _effect(self, effect: ActiveEffect) -> Plain:
-        periodic = ("next_tick", "period") if isinstance(effect, PeriodicEffect) else ()
-        own = _fields(effect, "stacks", "ends", "duration", *periodic)
-        return self._holder(effect) | own | {"source": self.ref(effect.source)}
+        periodic = isinstance(effect, PeriodicEffect)
+        return {
+            **self._holder(effect),
+            **_fields(effect, "stacks", "started", "ends", "duration"),
+            "source": self.ref(effect.source),
+            "inhibited": effect.state == INHIBITED,
+            "ticks": _fields(effect, "next_tick", "period") if periodic else None,
+        }
 
     def _run(self, run: Run) -> Plain:
-        return self._holder(run) | {
+        return {
+            **self._holder(run),
+            **_fields(run, "started", "released"),
             "target": self.ref(run.target),
             "event": self.value(run.event),
-            "released": run.released,
             "branches": [self._branch(branch) for branch in run.branches],
         }
 
@@ -107,17 +147,28 @@ class Encoder:
         }
 
     def _pause(self, pause: Pause) -> Plain:
-        plain = self._instance(pause) | {"place": pause.rule.place, "started": pause.started}
+        plain = self._instance(pause) | _fields(pause.rule, "place", "clock")
+        plain |= {"kind": "join", "started": pause.started}
         if isinstance(pause, Wait):
-            plain |= {"ends": pause.ends, "subject": self.ref(pause.subject)}
+            plain |= {"kind": "wait", "ends": pause.ends, "subject": self.ref(pause.subject)}
         if isinstance(pause, TaskWait):
-            plain |= {"target": self.ref(pause.target), "awaited": pause.awaited}
+            plain |= {"kind": "task", "target": self.ref(pause.target), "awaited": pause.awaited}
             plain |= {"arguments": self.values(pause.arguments), "data": self.values(pause.data)}
         return plain
 
     def _cooldown(self, cooldown: Cooldown) -> Plain:
-        own = _fields(cooldown, "level", "charges", "spent", "length", "work", "anchor", "rate")
-        return self._instance(cooldown) | _fields(cooldown.rule, "ability", "index") | own
+        return {
+            **self._instance(cooldown),
+            **_fields(cooldown.rule, "ability", "index", "tag", "clock"),
+            **_fields(cooldown, "charges", "spent", "length", "work", "anchor"),
+            "level": float(cooldown.level),
+            "rate": float(cooldown.rate),
+        }
+
+
+def encode_scalars(sim: Kernel) -> Plain:
+    """The state that belongs to no actor."""
+    return _fields(sim, "seed", "now", "age", "spawned") | {"turns": dict(sim._turns)}
 
 
 def encode_world(sim: Kernel) -> Plain:
@@ -126,11 +177,32 @@ def encode_world(sim: Kernel) -> Plain:
     for actor in sim.actors.values():
         encoder.ref(actor)
     actors = [encoder.actor(actor) for actor in encoder.mentioned]
-    actors.sort(key=lambda actor: int(actor["id"]))
-    world = _fields(sim, "seed", "now", "age", "spawned")
-    return world | {"turns": dict(sim._turns), "actors": actors}
+    return encode_scalars(sim) | {"actors": sorted(actors, key=itemgetter("id"))}
+
+
+def encode_watches(sim: Kernel) -> list[list[Any]]:
+    """Who is woken by what, as `[actor, key, the watcher's owner, its id, attributes fed]`.
+
+    A formula goes on watching what it once read, and that can decide which of two reacts first.
+    """
+    return sorted(
+        [actor.id, key, watcher.owner.id, watcher.id, list(fed)]
+        for actor in sim.actors.values()
+        for key, table in actor._hooks.items()
+        if is_watch(actor, key)
+        for watcher, fed in table.items()
+    )
+
+
+def is_watch(actor: Actor, key: str) -> bool:
+    return key in actor._values or key in _BROAD_WATCHES or key.startswith(changes.tag_key(""))
+
+
+def digest(plain: object) -> str:
+    """The same for equal data, whatever the order of its keys."""
+    text = json.dumps(plain, sort_keys=True, separators=(",", ":"))
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
 
 def checksum(sim: Kernel) -> str:
-    text = json.dumps(encode_world(sim), sort_keys=True, separators=(",", ":"))
-    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
+    return digest(encode_world(sim))

@@ -1,0 +1,170 @@
+"""Writing encoded actors into a world. Every write is journalled, and undone like any other."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from gas.runtime.actor import Actor
+from gas.runtime.clocks import Clock
+from gas.runtime.journal import EMPTY, drop_item, put, put_item
+from gas.runtime.kernel import Kernel
+from gas.runtime.lifecycle import blank
+from gas.runtime.owned_tags import Counts
+from gas.runtime.rules import ActorRule, Layout, Names
+from gas.state import derive, schema
+from gas.state.encode import RUNNING, Encoder, Plain
+from gas.state.running import RunningDecoder
+from gas.state.shapes import check, require
+
+NewActor = Callable[[], Actor]
+
+
+class Decoder(RunningDecoder):
+    """Decodes, within an operation, state that has passed `schema`.
+
+    An actor keeps its object, and so does whatever still runs under the same id and name.
+    `known` gains every actor that is decoded, and is where despawned ones are looked for.
+    """
+
+    def __init__(self, sim: Kernel, new_actor: NewActor, known: dict[int, Actor]) -> None:
+        super().__init__(sim, known)
+        self.new_actor = new_actor
+        self.actors: list[Actor] = []
+
+    def world(self, state: Plain) -> None:
+        """Write the world's own values, and the actors in `state`."""
+        for name in ("seed", "now", "age", "spawned"):
+            put(self.log, self.sim, name, state[name])
+        put(self.log, self.sim, "_turns", self._turns(state["turns"]))
+        self.write_actors(state["actors"])
+
+    def write_actors(self, plains: list[Plain]) -> None:
+        require(len({each["id"] for each in plains}) == len(plains), "two actors have one id")
+        self.actors = [self._claim(plain) for plain in plains]
+        for actor, plain in zip(self.actors, plains, strict=True):
+            self._actor(actor, plain)
+        self.bind()
+        for actor, plain in zip(self.actors, plains, strict=True):
+            self._attributes(actor, plain)
+        derive.rebuild(self.sim, self.actors, self.instances.values())
+
+    def _turns(self, plain: dict[str, int]) -> dict[str, int]:
+        for clock in plain:
+            self.rules.clocks.named(clock)
+        return dict(plain) or EMPTY
+
+    def _tags(self, plain: dict[str, int], alive: bool) -> dict[str, int]:
+        tags = self.rules.tags
+        return {tags.canonical(tag): n for tag, n in plain.items() if alive or tag in tags}
+
+    def _claim(self, plain: Plain) -> Actor:
+        sim, actor_id, name = self.sim, plain["id"] + self.id_offset, plain["kind"]
+        require(actor_id <= sim.spawned, f"actor {actor_id} has not been spawned yet")
+        kinds = self.rules.actors
+        kind = kinds[name] if plain["alive"] or name in kinds else _forgotten_kind(name)
+        actor = sim.actors.get(actor_id) or self.known.get(actor_id)
+        if actor is None:
+            actor = blank(sim, self.new_actor(), kind, actor_id)
+        elif actor._alive:
+            self.empty(actor)
+        self.known[actor_id] = actor
+        if plain["alive"] and not actor._alive:
+            put_item(self.log, sim.actors, actor_id, actor)
+            sim.audience.tune(actor)
+        elif actor._alive and not plain["alive"]:
+            drop_item(self.log, sim.actors, actor_id)
+        self.write(actor, _kind=kind, _alive=plain["alive"])
+        return actor
+
+    def _actor(self, actor: Actor, plain: Plain) -> None:
+        rules, clock, alive = self.rules, plain["clock"], plain["alive"]
+        require(alive or not any(map(plain.get, RUNNING)), "a despawned actor is still busy")
+        counts = self.sim.no_counts
+        if plain["tags"]:
+            counts = Counts(rules.tags)
+            counts.update(self._tags(plain["tags"], alive))
+        self.write(actor.tags, __contains__=counts.__getitem__)
+        abilities = {
+            rules.abilities[name].name if alive else name: tuple(map(float, levels))
+            for name, levels in plain["abilities"].items()
+        }
+        self.write(
+            actor,
+            _serial=plain["serial"],
+            _random=plain["random"],
+            _clock=clock and Clock._make((*clock[:4], Fraction(*clock[4:]))),
+            _turns=self._turns(plain["turns"]) if alive else dict(plain["turns"]),
+            _counts=counts,
+            _loose=self._tags(plain["loose"], alive) or EMPTY,
+            _abilities=abilities,
+        )
+        self.running(actor, plain)
+
+    def _attributes(self, actor: Actor, plain: Plain) -> None:
+        """Those that `plain` leaves out get what they would on spawning."""
+        layout, own = actor._kind.layout, actor._values
+        writable = {name for name, each in layout.attributes.items() if each.writable}
+        if actor._alive:
+            for name in plain["values"].keys() - layout.values.keys():
+                layout.attributes.named(name)
+            require(plain["bases"].keys() <= writable, "a derived or unknown attribute has a base")
+        bases = {name: float(base) for name, base in plain["bases"].items() if name in writable}
+        values = {name: float(value) for name, value in plain["values"].items()}
+        cells = layout.cells.copy()
+        self.write(actor, _cells=cells)
+        if len(bases) < len(writable) or not layout.values.keys() <= values.keys():
+            self.write(actor, _values=layout.values.copy())
+            layout.fill(actor, actor._kind.own(actor) | bases)
+            values = actor._values | values
+            self.write(actor, _values=own, _random=plain["random"])
+        for name, base in bases.items():
+            cells[layout.attributes[name].slot] = base
+        # The table stays the same object, since `attributes` is a live view of it.
+        for name in own.keys() - values.keys():
+            drop_item(self.log, own, name)
+        for name, value in values.items():
+            if own.get(name) != value:
+                put_item(self.log, own, name, value)
+
+
+def _forgotten_kind(name: str) -> ActorRule:
+    """Stands in for a definition that is gone, in the frozen record of a despawned actor."""
+    layout = Layout(Names("attribute"))
+    return ActorRule(name, layout, {}, {}, lambda _: {}, (), {}, (), None)
+
+
+def despawned_in_use(sim: Kernel) -> dict[int, Actor]:
+    """The despawned actors that something in the world still refers to."""
+    encoder = Encoder()
+    for actor in sim.actors.values():
+        encoder.actor(actor)
+    return {actor.id: actor for actor in encoder.mentioned if not actor._alive}
+
+
+def overwrite(
+    sim: Kernel, state: Plain, new_actor: NewActor, known: dict[int, Actor] | None = None
+) -> list[Actor]:
+    """Make the actors in `state` as it says, in place, and return them. The rest are left alone.
+
+    `state` is as `encode_world` gives it, with any of the actors; the world's time and counters are
+    set from it too. An actor that is not `alive` is taken out, and `new_actor` makes a new one.
+    `known` holds the despawned actors that `state` may refer to; keep one from call to call.
+
+    Current values and tag counts are taken as given, so effects may be left out. An attribute that
+    is left out takes its initial value. No hook or listener runs; lasting cues start and stop.
+    It is one operation: an error changes nothing, and snapshots stay good.
+    """
+    sim.require_rest("overwrite actors")
+    check(schema.WORLD, state, "the state")
+    decoder = Decoder(sim, new_actor, {} if known is None else known)
+    present = [sim.actors[each["id"]] for each in state["actors"] if each["id"] in sim.actors]
+
+    def write() -> None:
+        decoder.world(state)
+        derive.watch_again(sim, decoder.instances.values())
+
+    cues = derive.standing_cues(sim, present)
+    sim.operate(write)
+    derive.follow_cues(sim, cues, decoder.actors)
+    return decoder.actors

@@ -1,0 +1,159 @@
+"""Rebuilding what the encoding leaves out: hooks, channels, the schedule and lasting cues."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from types import SimpleNamespace
+from typing import Any
+
+from attrs import evolve
+
+from gas import limits
+from gas.runtime.abilities import Run
+from gas.runtime.actor import Actor
+from gas.runtime.attributes import FormulaWatcher
+from gas.runtime.branches import Wait
+from gas.runtime.cooldowns import Cooldown
+from gas.runtime.effects import ActiveEffect
+from gas.runtime.grants import Standby
+from gas.runtime.holder import Holder
+from gas.runtime.instance import ACTIVE, Instance, by_age
+from gas.runtime.journal import put
+from gas.runtime.kernel import Kernel
+from gas.runtime.records import GameplayCue
+from gas.runtime.rules import ActorRule
+
+_INERT: Any = SimpleNamespace(refresh=lambda *_: None)
+
+
+@contextmanager
+def quietly(sim: Kernel) -> Iterator[None]:
+    """Whatever is done inside wakes nothing, and makes no timer fire before the next tick."""
+    woken, unsettled, due_now = sim.woken, sim.unsettled, sim.due_now
+    sim.woken, sim.unsettled = [], {}
+    try:
+        yield
+    finally:
+        sim.woken, sim.unsettled, sim.due_now = woken, unsettled, due_now
+
+
+def rebuild(sim: Kernel, actors: list[Actor], instances: Collection[Instance]) -> None:
+    """Hook up and schedule freshly decoded instances, and put their modifiers in place."""
+    readers = {
+        each: None
+        for actor in actors
+        for table in actor._hooks.values()
+        for each in table
+        if isinstance(each, ActiveEffect)
+    }
+    with quietly(sim):
+        for instance in instances:
+            _hook_up(instance)
+            instance.reschedule()
+            if isinstance(instance, ActiveEffect):
+                readers[instance] = None
+        for effect in readers:
+            _add_new_vars(effect)
+        for instance in instances:
+            if isinstance(instance, Run):
+                _add_new_vars(instance)
+        placed = [each for each in readers if each.state == ACTIVE and each.rule.place]
+        _fill_channels(sorted(placed, key=by_age))
+
+
+def _hook_up(instance: Instance) -> None:
+    owner = instance.owner
+    if isinstance(instance, Holder | Wait):
+        instance.hook_up()
+    elif isinstance(instance, Standby):
+        for key in instance.rule.activated_by:
+            instance.link(owner, key, (instance.rule,))
+    elif isinstance(instance, FormulaWatcher):
+        for key in owner._kind.layout.watched:
+            instance.link(owner, key)
+
+
+def _add_new_vars(holder: ActiveEffect | Run) -> None:
+    """Work out the vars that a patch has added to its definition."""
+    rule: Any = holder.rule
+    if all(name in holder.vars for name in rule.signature.optional):
+        return
+    if isinstance(holder, Run):
+        values = rule.prepare(holder, holder.vars)
+    else:
+        values = rule.prepare(holder.owner, holder.source, holder.level, holder.vars, holder.stacks)
+    put(holder.owner._sim.log, holder, "vars", holder.vars | values)
+
+
+def _fill_channels(effects: list[ActiveEffect]) -> None:
+    """Current values stand still meanwhile, so no formula sees a half-filled channel's result."""
+    kinds = {effect.owner: effect.owner._kind for effect in effects}
+    inert: dict[ActorRule, ActorRule] = {}
+    for actor, kind in kinds.items():
+        if kind not in inert:
+            channels = {key: (slot, _INERT) for key, (slot, _) in kind.channels.items()}
+            inert[kind] = evolve(kind, channels=channels)
+        actor._kind = inert[kind]
+    try:
+        # A read for tags looks into the channels themselves, so it can take another round.
+        for _ in range(limits.NESTING):
+            before = [actor._cells.copy() for actor in kinds]
+            for effect in effects:
+                assert effect.rule.place
+                effect.rule.place(effect)
+            if before == [actor._cells for actor in kinds]:
+                break
+            effects = [effect for effect in effects if effect.rule.live]
+    finally:
+        for actor, kind in kinds.items():
+            actor._kind = kind
+
+
+def watch_again(sim: Kernel, instances: Iterable[Instance]) -> None:
+    """Read their live conditions, so that they watch what those read, and act on none of them."""
+    with quietly(sim):
+        for instance in instances:
+            _read_conditions(instance)
+
+
+def _read_conditions(instance: Instance) -> None:
+    formulas: tuple[Any, ...] = ()
+    if isinstance(instance, ActiveEffect):
+        rule = instance.rule
+        able = not rule.active_while or rule.active_while(instance)
+        active = instance.state == ACTIVE
+        formulas = (rule.ends_when, able and rule.strength, active and rule.clock_rate)
+    elif isinstance(instance, Run):
+        formulas = (instance.rule.interrupted,)
+    elif isinstance(instance, Wait):
+        instance.holds()
+    elif isinstance(instance, Cooldown):
+        instance.recovery()
+    elif isinstance(instance, Standby):
+        formulas = (instance.rule.allowed,)
+    for formula in formulas:
+        if formula:
+            formula(instance)
+
+
+def _cued(actors: Iterable[Actor]) -> list[Holder]:
+    holders = (holder for actor in actors for holder in (*actor._effects, *actor._runs))
+    return [holder for holder in holders if holder.rule.cues]
+
+
+def standing_cues(sim: Kernel, actors: Iterable[Actor]) -> list[GameplayCue]:
+    """The lasting cues of these actors, if anyone handles such cues."""
+    holders = _cued(actors) if sim.audience.cues.lasting else []
+    return [cue for holder in holders for cue in holder.standing_cues()]
+
+
+def follow_cues(sim: Kernel, before: list[GameplayCue], actors: list[Actor]) -> None:
+    """Stop those of `before` that no longer stand, and start the actors' new ones."""
+    player = sim.audience.cues
+    if player.lasting:
+        standing = {(cue.instance, cue.tag) for cue in standing_cues(sim, actors)}
+        for cue in before:
+            if (cue.instance, cue.tag) not in standing:
+                player.play(evolve(cue, phase="stop", time=sim.seconds))
+        player.reconcile(_cued(actors))
