@@ -4,10 +4,10 @@ from gas.explain.attributes import AttributeExplanation, Bound
 from gas.explain.effects import EffectExplanation, EffectInstance
 from gas.explain.events import EventExplanation
 from gas.explain.modifiers import ModifierShare
-from gas.explain.records import describe, timeline
 from gas.explain.refusals import Obstacle, RefusalExplanation
 from gas.explain.subjects import explain
 from gas.explain.tags import Grant, TagExplanation
+from gas.explain.timelines import describe, timeline
 from gas.explain.wording import Explanation
 
 __all__ = [

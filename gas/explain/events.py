@@ -50,17 +50,20 @@ class EventExplanation(Explanation):
 def explain_event(event: GameplayEvent) -> EventExplanation:
     if event.given is None:
         raise GasError(f"this {event.tag} was not traced; {_ADVICE}")
-    steps: list[Record | EventExplanation] = []
-    index = 0
-    while index < len(event.caused):
-        record = event.caused[index]
-        index += 1
-        if isinstance(record, GameplayEvent) and record.given is not None:
-            steps.append(explain_event(record))
-            index += len(record.caused)
-        else:
-            steps.append(record)
+    steps = (
+        explain_event(each) if isinstance(each, GameplayEvent) else each
+        for each in direct_results(event)
+    )
     return EventExplanation(event, event.given, tuple(steps))
+
+
+def direct_results(record: Record) -> Iterator[Record]:
+    """What an event led to, without what the events among these led to in turn."""
+    caused, index = record.caused if isinstance(record, GameplayEvent) else (), 0
+    while index < len(caused):
+        result = caused[index]
+        yield result
+        index += 1 + (len(result.caused) if isinstance(result, GameplayEvent) else 0)
 
 
 def latest_event(actor: Actor, name: str) -> GameplayEvent:

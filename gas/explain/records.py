@@ -1,16 +1,14 @@
-"""Trace records as readable lines."""
+"""What each kind of record says, in words."""
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Mapping
 from functools import singledispatch
 
 from attrs import fields
 
-from gas.errors import GasError, shown
-from gas.explain.wording import Wording, columns, counted, number, safe_lines, signed
+from gas.explain.wording import Wording, counted, number, signed
 from gas.runtime.records import (
     AbilityChange,
     ActorChange,
@@ -24,28 +22,6 @@ from gas.runtime.records import (
     TagChange,
     TriggerFired,
 )
-
-Names = Mapping[int, str] | None
-
-
-def describe(record: Record, names: Names = None) -> str:
-    """One line: when, who and what. `names` renames actors by id."""
-    return timeline([record], names)
-
-
-def timeline(records: Iterable[Record], names: Names = None) -> str:
-    """A line for each record, in columns. `names` renames actors by id."""
-    say = Wording(names)
-    rows = [_row(record, say) for record in records]
-    width = max((len(row[0]) for row in rows), default=0)
-    return safe_lines(columns([(time.rjust(width), *rest) for time, *rest in rows]))
-
-
-def _row(record: Record, say: Wording) -> tuple[str, ...]:
-    if not isinstance(record, Record):
-        raise GasError(f"expected a record from a trace or a listener, got {shown(record)}")
-    who = "world" if record.actor is None else say(record.actor)
-    return f"{record.time:.3f}s", who, happening(record, say)
 
 
 def _notes(*notes: object) -> str:
@@ -113,7 +89,7 @@ def _cooldown(record: CooldownChange, say: Wording) -> str:
 @happening.register
 def _refused(record: Refused, say: Wording) -> str:
     source = _other("from", record.source, record, say)
-    return f"{record.kind} {record.name}{source} refused ({'; '.join(map(str, record.reasons))})"
+    return f"{record.kind} {record.name}{source} refused ({say.reasons(record.reasons)})"
 
 
 @happening.register
@@ -130,9 +106,9 @@ def _trigger(record: TriggerFired, say: Wording) -> str:
 @happening.register
 def _event(record: GameplayEvent, say: Wording) -> str:
     source = _other("from", record.source, record, say)
-    return (
-        f"event {record.tag}{source}{_notes(say(record.fields), record.cancelled and 'cancelled')}"
-    )
+    given, final = record.given or record.fields, record.fields
+    values = [say.edits(given, {name: item}) or say({name: item}) for name, item in final.items()]
+    return f"event {record.tag}{source}{_notes(*values, record.cancelled and 'cancelled')}"
 
 
 @happening.register

@@ -54,7 +54,7 @@ class RefusalExplanation(Explanation):
         else:
             yield f"{say(self.actor)} can activate {self.name}"
         for obstacle in self.obstacles:
-            yield f"  {obstacle.reason}"
+            yield f"  {say.reasons([obstacle.reason])}"
             for cause in obstacle.causes:
                 yield from indented(indented(cause.lines(say)))
 
@@ -76,7 +76,9 @@ def _causes(reason: Reason, parties: Mapping[str, Actor | None], actor: Actor) -
             causes.append(explain_attribute(party, name))
     for party, name in dict.fromkeys((parties.get(word), name) for word, name in tags):
         if party is not None and name in registry:
-            causes.append(explain_tag(party, name))
+            # Of a plain list of tags, only those that are in the way matter.
+            if "(" in detail or (name in party.tags) != reason.endswith(("requires", "if")):
+                causes.append(explain_tag(party, name))
     return causes
 
 

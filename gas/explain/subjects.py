@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from gas.errors import GasError, shown, unknown
@@ -64,7 +64,7 @@ def explain(
 
 def _section_of(actor: Actor, subject: str) -> tuple[str, str]:
     rules = actor._sim.rules
-    names = (actor._values, rules.abilities, rules.effects)
+    names: tuple[Collection[str], ...] = (actor._values, rules.abilities, rules.effects)
     for section, known in zip(_SECTIONS, names, strict=False):
         if subject in known:
             return section, subject

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from gas.errors import printable
 from gas.runtime.actor import Actor
+
+_ACTOR = re.compile(r"<([^<>]+) #(\d+)>")  # its repr
 
 
 def number(value: float) -> str:
@@ -29,7 +32,7 @@ class Wording:
 
     def __call__(self, value: object) -> str:
         if isinstance(value, Actor):
-            return self._names.get(value.id) or f"{value._kind.name}#{value.id}"
+            return self._actor(value._kind.name, value.id)
         if value is None:
             return "none"
         if isinstance(value, bool):
@@ -41,6 +44,13 @@ class Wording:
         if isinstance(value, Iterable) and not isinstance(value, str):
             return f"[{', '.join(map(self, value))}]"
         return str(value)
+
+    def _actor(self, kind: str, actor_id: int) -> str:
+        return self._names.get(actor_id) or f"{kind}#{actor_id}"
+
+    def reasons(self, reasons: Iterable[object]) -> str:
+        text = "; ".join(map(str, reasons))
+        return _ACTOR.sub(lambda match: self._actor(match[1], int(match[2])), text)
 
     def edits(self, before: Mapping[str, object], after: Mapping[str, object]) -> str:
         """The fields that differ, as `amount 50 -> 30`."""
@@ -55,7 +65,7 @@ def safe_lines(lines: Iterable[str]) -> str:
     return "\n".join(printable(line).rstrip() for line in lines)
 
 
-def columns(rows: list[tuple[str, ...]], indent: str = "") -> list[str]:
+def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
     """Lines in which every cell but the last is padded to its column."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
