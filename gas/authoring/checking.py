@@ -1,0 +1,163 @@
+"""Checking a pack: its errors, then its likely mistakes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from gas import limits
+from gas.authoring.mistakes import CODES, likely_mistakes
+from gas.errors import ContentError, GasError, Problem, dotted, printable, unknown
+from gas.explain.wording import counted
+from gas.loading import Content, load
+from gas.loading.content import OwnTasks, Source
+from gas.loading.files import read_text
+from gas.testing import check_scenarios, find_packs
+from gas.testing.discovery import FoundPack
+
+ERROR = "error"
+_QUOTED_LENGTH = 200
+
+
+@frozen
+class Finding:
+    """An error, or with another `code` a likely mistake. `source` is the line that it is on."""
+
+    code: str
+    problem: Problem
+    source: str | None
+
+    @property
+    def severity(self) -> str:
+        return ERROR if self.code == ERROR else "warning"
+
+    def as_json(self) -> dict[str, Any]:
+        problem = self.problem
+        return {
+            "severity": self.severity,
+            "code": self.code,
+            "file": problem.file,
+            "line": problem.line,
+            "path": dotted(problem.path),
+            "message": problem.message,
+            "source": self.source,
+        }
+
+    def __str__(self) -> str:
+        problem = self.problem
+        place = problem.file if problem.line is None else f"{problem.file}:{problem.line}"
+        parts = (place, self.severity, dotted(problem.path), problem.message)
+        code = "" if self.code == ERROR else f" [{self.code}]"
+        lines = [": ".join(filter(None, parts)) + code]
+        if self.source:
+            lines.append(f"{problem.line:>6} | {self.source.expandtabs(4)}")
+        return "\n".join(map(printable, lines))
+
+
+@frozen
+class CheckReport:
+    """Truthy if there is no error. Likely mistakes are looked for only in a pack that loads."""
+
+    errors: tuple[Finding, ...] = ()
+    warnings: tuple[Finding, ...] = ()
+    packs: int = 1
+
+    def __bool__(self) -> bool:
+        return not self.errors
+
+    @property
+    def summary(self) -> str:
+        counts = {"error": len(self.errors), "warning": len(self.warnings)}
+        parts = [counted(count, word) for word, count in counts.items() if count]
+        where = f" in {self.packs} packs" if self.packs > 1 else ""
+        return (", ".join(parts) or "no problems") + where
+
+    def as_json(self) -> dict[str, Any]:
+        findings = [each.as_json() for each in (*self.errors, *self.warnings)]
+        return {"errors": len(self.errors), "warnings": len(self.warnings), "findings": findings}
+
+    def __str__(self) -> str:
+        return "\n".join([*map(str, self.errors + self.warnings), self.summary])
+
+
+def check(
+    *sources: Source | Content, tasks: OwnTasks = (), ignore: Iterable[str] = ()
+) -> CheckReport:
+    """Check what `gas.load` would load, or one `Content`. `ignore` lists codes of warnings."""
+    codes = _codes_except(ignore)
+    given: Any = sources
+    try:
+        loaded = len(given) == 1 and isinstance(given[0], Content)
+        content: Content = given[0] if loaded else load(*given, tasks=tasks)
+    except ContentError as error:
+        return _failed(error.problems)
+    errors = check_scenarios(content)
+    if content.pack.simulations:
+        from gas.sim import check_simulations
+
+        errors += check_simulations(content)
+    warnings = (
+        (code, Problem(*content._sources.position(path), path, message))
+        for code, path, message in likely_mistakes(content, codes)
+    )
+    return CheckReport(_failed(errors).errors, _findings(warnings))
+
+
+def check_packs(
+    *paths: str | os.PathLike[str], tasks: OwnTasks = (), ignore: Iterable[str] = ()
+) -> CheckReport:
+    """Check each pack at or under these paths on its own. They are found as by `gas test`."""
+    tasks, ignored = tuple(tasks), CODES.keys() - _codes_except(ignore)
+    reports: dict[Path, CheckReport] = {}
+    for path in map(Path, paths):
+        try:
+            found = find_packs(path, tasks) if path.exists() else []
+        except ContentError:
+            found = []
+        for pack in found or [FoundPack(path, tasks)]:  # Loading says what is wrong with the path.
+            report = check(pack.content, ignore=ignored) if pack.content else _failed(pack.problems)
+            reports[pack.path.resolve()] = report
+    errors = tuple(each for report in reports.values() for each in report.errors)
+    warnings = tuple(each for report in reports.values() for each in report.warnings)
+    return CheckReport(errors, warnings, len(reports))
+
+
+def _codes_except(ignore: Iterable[str]) -> list[str]:
+    ignored = [ignore] if isinstance(ignore, str) else list(ignore)
+    for code in ignored:
+        if code not in CODES:
+            raise GasError(unknown("warning", code, CODES))
+    return [code for code in CODES if code not in ignored]
+
+
+def _failed(problems: Iterable[Problem]) -> CheckReport:
+    return CheckReport(_findings((ERROR, each) for each in problems))
+
+
+def _findings(found: Iterable[tuple[str, Problem]]) -> tuple[Finding, ...]:
+    lines_of = cache(_lines_of)
+    first = islice(dict.fromkeys(found), limits.PROBLEMS)
+    return tuple(
+        Finding(code, each, _quote(lines_of(each.file), each.line) if each.line else None)
+        for code, each in sorted(first, key=lambda pair: (pair[1].file, pair[1].line or 0))
+    )
+
+
+def _lines_of(file: str) -> list[str]:
+    try:
+        return read_text(Path(file)).split("\n")
+    except ContentError:  # It was never a file, is not text, or has gone since it was loaded.
+        return []
+
+
+def _quote(lines: list[str], number: int) -> str | None:
+    if number > len(lines):
+        return None
+    line = lines[number - 1].rstrip()
+    return line if len(line) <= _QUOTED_LENGTH else f"{line[:_QUOTED_LENGTH]}..."

@@ -1,0 +1,189 @@
+"""Likely mistakes: things that load, but can hardly be what their author meant."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any
+
+from gas import definitions as d
+from gas.authoring.survey import Survey
+from gas.compiler.catalog import attributes_of
+from gas.definitions import tasks
+from gas.errors import Path
+from gas.loading import Content
+from gas.tags import TagQuery
+
+Found = Iterator[tuple[Path, str]]
+
+
+def _granted_abilities(holder: d.Actor | d.GameplayEffect) -> list[str]:
+    return [each if isinstance(each, str) else each.ability for each in holder.abilities]
+
+
+def _unused(survey: Survey) -> Found:
+    """A definition that nothing applies, grants, calls or names."""
+    pack = survey.pack
+    applied = {task.apply for _, task in survey.all(tasks.Apply)}
+    applied.update(name for _, window in survey.all(d.Window) for name in window.effects)
+    for actor in pack.actors.values():
+        applied.update(each if isinstance(each, str) else each.effect for each in actor.effects)
+    holders: list[d.Actor | d.GameplayEffect] = [*pack.actors.values(), *pack.effects.values()]
+    granted = {name for holder in holders for name in _granted_abilities(holder)}
+    uses: dict[str, tuple[Collection[str | None], str]] = {
+        "effects": (applied, "nothing applies this effect"),
+        "abilities": (granted, "no actor or effect grants this ability"),
+        "attribute_sets": (
+            {name for actor in pack.actors.values() for name in actor.attribute_sets},
+            "no actor has this attribute set",
+        ),
+        "movesets": ({each.moveset for each in pack.actors.values()}, "no actor has this moveset"),
+        "montages": (
+            {task.play for _, task in survey.all(tasks.Play)},
+            "nothing plays this montage",
+        ),
+        "formulas": (survey.said, "nothing calls this formula"),
+        "host": (survey.said, "nothing calls this host function"),
+        "curves": (survey.said, "nothing reads this curve"),
+        "tables": (survey.said, "nothing reads this table"),
+        "clocks": (survey.said, "nothing runs on this clock"),
+    }
+    for section, (used, message) in uses.items():
+        for name in getattr(pack, section):
+            if not (name in used or name in survey.tried or (section, name) in survey.parents):
+                yield (section, name), message
+    referred = {name for section, name in survey.referred if section == "tags"}
+    named = survey.lineages(survey.said | referred)
+    own = survey.lineages({*pack.events, *pack.commands})
+    for name in pack.tags:
+        if survey.tags.find(name) not in named and survey.tags.find(name) not in own:
+            yield ("tags", name), "nothing names this tag"
+    for name in pack.commands:
+        if survey.tags.find(name) not in named and ("commands", name) not in survey.parents:
+            yield ("commands", name), "no route or other command names this command"
+
+
+def _unread(survey: Survey) -> Found:
+    """A param or var that no formula reads."""
+    pack = survey.pack
+    # A montage's formulas, and a route's, read the vars of an ability.
+    shared = set().union(
+        *(words for path, words in survey.words.items() if path[0] in ("montages", "movesets"))
+    )
+    for section in ("effects", "abilities", "formulas"):
+        for name, written in getattr(pack, section).items():
+            if (section, name) in survey.parents:
+                continue
+            places = {each: ("params", index) for index, each in enumerate(written.params)}
+            places |= {each: ("vars", each) for each in getattr(written, "vars", ())}
+            elsewhere = {"effects": survey.quoted, "abilities": shared}.get(section, ())
+            for each, place in places.items():
+                if each not in survey.words[section, name] and each not in elsewhere:
+                    yield (section, name, *place), f"nothing reads {each!r}"
+
+
+def _as_query(written: Any, survey: Survey) -> TagQuery | None:
+    """The tags that a condition needs, unless it is a formula."""
+    if isinstance(written, str):
+        return TagQuery(all=(written,)) if written in survey.tags else None
+    if isinstance(written, tuple):
+        return TagQuery(all=written)
+    return written if isinstance(written, TagQuery) else None
+
+
+def _missing(query: TagQuery, possible: Callable[[str], bool]) -> list[str]:
+    """Tags for want of which a query can never hold."""
+
+    def lacks(item: str | TagQuery) -> list[str]:
+        if isinstance(item, str):
+            return [] if possible(item) else [item]
+        return _missing(item, possible)
+
+    choices = [lacks(item) for item in query.any or ()]
+    lacking = [*map(lacks, query.all), *(choices if all(choices) else ())]
+    return [tag for tags in lacking for tag in tags]
+
+
+def _never_granted(survey: Survey) -> Found:
+    """A required tag that nothing grants, or a blocking one given in `tags` instead of `grants`."""
+    kinds: tuple[Any, ...] = (d.Actor, d.GameplayEffect, d.GameplayAbility, d.Window)
+    names = {tag for kind in kinds for _, each in survey.all(kind) for tag in each.grants}
+    names.update(each.tag for _, each in survey.all(d.Cooldown) if each.tag)
+    granted = survey.lineages(names | survey.tried)
+    describing = {
+        tag: name
+        for name, effect in survey.pack.effects.items()
+        for tag in survey.lineages(set(effect.tags))
+    }
+    needed = ("requires", "target_requires", "active_while")
+    tested: list[Any] = [*survey.all(d.GameplayEffect), *survey.all(d.GameplayAbility)]
+    for path, written in tested:
+        for key in (*needed, "blocked_by", "target_blocked_by", "interrupted_by", "ends_when"):
+            query = _as_query(getattr(written, key, None), survey)
+            for tag in _missing(query, lambda t: survey.tags.find(t) in granted) if query else ():
+                message = f"nothing grants {tag!r}"
+                if effect := describing.get(survey.tags.find(tag) or ""):
+                    yield (*path, key), f"{message}; {effect} has it in `tags`, not `grants`"
+                elif key in needed:
+                    yield (*path, key), f"{message}, so only the game can meet this"
+
+
+def _never_emitted(survey: Survey) -> Found:
+    """An event that is declared or listened to, and that nothing emits."""
+    names = {task.emit for _, task in survey.all(tasks.Emit)}
+    names.update(each.meta for _, each in survey.all(d.Attribute) if each.meta)
+    emitted = survey.lineages(names | survey.tried)
+    heard: list[tuple[Path, Any]] = [
+        (("events", name), name)
+        for name in survey.pack.events
+        if ("events", name) not in survey.parents
+    ]
+    heard += [((*path, "event"), each.event) for path, each in survey.all(tasks.WaitFor)]
+    for path, trigger in survey.all(d.Trigger):
+        heard += [((*path, "before"), trigger.before), ((*path, "after"), trigger.after)]
+    for path, events in heard:
+        for name in [events] if isinstance(events, str) else events or ():
+            if (tag := survey.tags.find(name)) and tag not in emitted:
+                emitted.add(tag)  # Once is enough.
+                yield path, f"nothing emits {name!r}"
+
+
+def _unusable(survey: Survey) -> Found:
+    """An ability that an actor has but can never pay for, or has a route to but lacks."""
+    pack = survey.pack
+    lent = {name for effect in pack.effects.values() for name in _granted_abilities(effect)}
+    sets = {name: dict(attributes_of(each)) for name, each in pack.attribute_sets.items()}
+    for name, actor in pack.actors.items():
+        if ("actors", name) in survey.parents:
+            continue
+        abilities = _granted_abilities(actor)
+        for index, ability in enumerate(abilities):
+            at = ("actors", name, "abilities", index)
+            for paid, cost in pack.abilities[ability].cost.items():
+                own = [sets[each][paid] for each in actor.attribute_sets if paid in sets[each]]
+                if not own:
+                    yield at, f"{ability} costs {paid}, which this actor lacks"
+                elif isinstance(cost, float) and isinstance(most := own[0].max, float):
+                    if cost > most:
+                        yield at, f"{ability} costs {cost:g} {paid}, whose max is {most:g}"
+        routes = pack.movesets[actor.moveset].routes if actor.moveset else ()
+        for to in dict.fromkeys(route.to for route in routes):
+            if to and to not in abilities and to not in lent:
+                yield ("actors", name, "moveset"), f"a route leads to {to}, which this actor lacks"
+
+
+_CHECKS = {
+    "unused": _unused,
+    "unread": _unread,
+    "never-granted": _never_granted,
+    "never-emitted": _never_emitted,
+    "unusable": _unusable,
+}
+CODES = {code: find.__doc__ for code, find in _CHECKS.items()}
+
+
+def likely_mistakes(content: Content, codes: Iterable[str]) -> Iterator[tuple[str, Path, str]]:
+    """The code, place and message of each."""
+    survey = Survey(content)
+    for code in codes:
+        for path, message in _CHECKS[code](survey):
+            yield code, path, message

@@ -1,0 +1,40 @@
+import pytest
+
+import gas
+from gas.authoring import PackWatcher
+
+
+def settle(watcher):
+    """A save is taken once two looks agree."""
+    assert watcher.poll() is None
+    return watcher.poll()
+
+
+def test_a_save_gives_new_content_once(game):
+    watcher = PackWatcher(game, interval=0)
+    assert settle(watcher) is None
+    (game / "more.toml").write_text("[effects.new]\nduration = 1")
+    assert "new" in settle(watcher).effects
+    assert settle(watcher) is None
+    (game / "more.toml").unlink()
+    assert "new" not in settle(watcher).effects
+
+
+def test_a_broken_save_is_kept_as_the_error_until_fixed(game, caplog):
+    watcher = PackWatcher(game, interval=0)
+    (game / "more.toml").write_text("[effects.new]\nduraton = 1")
+    assert settle(watcher) is None
+    assert watcher.error.problems[0].line == 2 and "duraton" in caplog.text
+    (game / "more.toml").write_text("")
+    assert settle(watcher) and watcher.error is None
+
+
+def test_it_looks_only_once_in_an_interval(game):
+    watcher = PackWatcher(game, interval=3600)
+    (game / "more.toml").write_text("")
+    assert settle(watcher) is None
+
+
+def test_it_needs_paths():
+    with pytest.raises(gas.GasError, match="folders or files"):
+        PackWatcher()
