@@ -42,6 +42,8 @@ def compile_pack(pack: Pack, broken: Mapping[str, Collection[str]], reporter: Re
     rules = build.rules
 
     declare_lookups(build)
+    for name in pack.visibility:
+        build.tag(("visibility", name), name)
     declare_events(build)
     for name, effect in pack.effects.items():
         declare_effect(build, name, effect)

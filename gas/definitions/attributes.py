@@ -7,7 +7,7 @@ from typing import Literal
 
 from attrs import field, frozen
 
-from gas.definitions.keys import Condition, Definition, Number, TagTest, key
+from gas.definitions.keys import Condition, Definition, Number, TagTest, Visibility, key
 
 Reduction = Literal["sum", "product", "max", "min"]
 
@@ -31,6 +31,7 @@ class Attribute:
     meta: str | None = key("Hold nothing: adding emits this event with `amount`.", None)
     channels: Mapping[str, Reduction] = key("More channels, and how each is reduced.", {})
     combine: str = key("The current value, from `base` and the channels.", DEFAULT_COMBINE)
+    visible_to: Visibility = key("Who is sent it in a networked game.", "everyone")
     description: str = key("Text for people. The rules ignore it.", "")
 
 

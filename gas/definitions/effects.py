@@ -8,7 +8,7 @@ from typing import Literal
 from attrs import frozen
 
 from gas.definitions.attributes import Modifier
-from gas.definitions.keys import Condition, Number, Parameterised, Tags, key
+from gas.definitions.keys import Condition, Number, Parameterised, Tags, Visibility, key
 from gas.definitions.tasks import Abilities, Cue, Effects, Tasks, Trigger
 
 
@@ -78,3 +78,4 @@ class GameplayEffect(Parameterised):
     on_apply: Tasks = key("Tasks for each successful application.", ())
     on_tick: Tasks = key("Tasks for each tick, after `tick_modifiers`.", ())
     on_end: Tasks = key("Tasks for when the instance ends. `reason` says why.", ())
+    visible_to: Visibility = key("Who is sent it in a networked game.", "everyone")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import attrs
 
@@ -19,6 +19,7 @@ Tags = Sequence[str]
 TagTest = Sequence[str | TagQuery] | TagQuery
 Condition = bool | str | Sequence[str | TagQuery] | TagQuery
 Values = Mapping[str, Value]
+Visibility = Literal["everyone", "owner", "server"]
 
 
 def key(doc: str, default: Any = attrs.NOTHING, *, name: str | None = None) -> Any:

@@ -11,7 +11,7 @@ from gas.definitions.abilities import GameplayAbility
 from gas.definitions.actions import Command, Montage, Moveset
 from gas.definitions.attributes import AttributeSet
 from gas.definitions.effects import AbilityGrant, GameplayEffect
-from gas.definitions.keys import Definition, Number, Parameterised, Tags, Value, key
+from gas.definitions.keys import Definition, Number, Parameterised, Tags, Value, Visibility, key
 from gas.definitions.tasks import Tasks
 
 
@@ -95,5 +95,6 @@ class Pack:
     montages: Mapping[str, Montage] = key("Timelines of actions.", {})
     movesets: Mapping[str, Moveset] = key("Combo graphs.", {})
     actors: Mapping[str, Actor] = key("Kinds of actor.", {})
+    visibility: Mapping[str, Visibility] = key("Who is sent a tag and those below it.", {})
     scenarios: Mapping[str, Mapping[str, Any]] = key("Tests, for `gas test`.", {})
     simulations: Mapping[str, Mapping[str, Any]] = key("Fights, for `gas sim`.", {})
