@@ -160,11 +160,11 @@ def _unusable(survey: Survey) -> Found:
             at = ("actors", name, "abilities", index)
             for paid, cost in pack.abilities[ability].cost.items():
                 own = [sets[each][paid] for each in actor.attribute_sets if paid in sets[each]]
+                most = own[0].max if own else None
                 if not own:
                     yield at, f"{ability} costs {paid}, which this actor lacks"
-                elif isinstance(cost, float) and isinstance(most := own[0].max, float):
-                    if cost > most:
-                        yield at, f"{ability} costs {cost:g} {paid}, whose max is {most:g}"
+                elif isinstance(cost, float) and isinstance(most, float) and cost > most:
+                    yield at, f"{ability} costs {cost:g} {paid}, whose max is {most:g}"
         routes = pack.movesets[actor.moveset].routes if actor.moveset else ()
         for to in dict.fromkeys(route.to for route in routes):
             if to and to not in abilities and to not in lent:

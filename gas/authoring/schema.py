@@ -10,7 +10,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import attrs
 
-from gas.definitions import AbilityTask, Pack
+from gas.definitions import AbilityTask, Pack, Value
 from gas.definitions.keys import file_key
 from gas.definitions.tasks import BUILT_IN_TASKS
 from gas.loading.content import OwnTasks
@@ -55,9 +55,6 @@ class _Generator:
         self._in_scenario = False
         self._names: dict[type, str] = {}
         self.definitions: dict[str, Schema] = {
-            # TOML nests an unquoted `State.Stunned`, which is still one name.
-            "Names": _table_of({"anyOf": [{"type": "string"}, _ref("Names")]}),
-            "Rows": _table_of({"anyOf": [{"type": ["boolean", "number", "string"]}, _ref("Rows")]}),
             "Column": {"type": "string", "pattern": r"^\$\S+$"},
             "Task": {},
         }
@@ -93,10 +90,17 @@ class _Generator:
             return _ref(self._define(kind)) | ({"required": required} if required else {})
         return {}
 
+    def nested(self, name: str, kind: Any) -> Schema:
+        """Tables within tables, to any depth, that end in values of one kind."""
+        self.definitions[name] = _table_of({"anyOf": [self._exactly(kind, True), _ref(name)]})
+        return _ref(name)
+
     def section(self, kind: Any) -> Schema:
         """Named definitions. One that `extends` another may leave any key to it."""
         self._in_scenario = kind is Scenario
         entry = self._exactly(kind, whole=False)
+        if not attrs.has(kind):
+            return _table_of(entry)
         inner = {
             file_key(field): {"required": _required(member)}
             for field in attrs.fields(kind)
@@ -153,12 +157,13 @@ def json_schema(tasks: OwnTasks = ()) -> Schema:
     sections: dict[str, Schema] = {"$schema": {"type": "string"}}
     kinds = get_type_hints(Pack)
     for field in attrs.fields(Pack):
-        if field.name in NAME_LISTS:
-            section = _ref("Names")
+        kind = elsewhere.get(field.name) or get_args(kinds[field.name])[1]
+        if field.name in NAME_LISTS:  # TOML nests an unquoted `State.Stunned`, which is one name.
+            section = generator.nested(field.name, kind)
         elif field.name == "tables":
-            section = _table_of(_ref("Rows"))
+            section = _table_of(generator.nested("rows", Value))
         else:
-            section = generator.section(elsewhere.get(field.name) or get_args(kinds[field.name])[1])
+            section = generator.section(kind)
         sections[field.name] = _described(section, field)
     definitions = generator.definitions
     channels = definitions["Modifier"]["additionalProperties"]

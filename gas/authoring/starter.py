@@ -24,7 +24,7 @@ def init_pack(folder: str | os.PathLike[str]) -> list[Path]:
     files[folder / SCHEMA_FILE] = schema_text().encode()
     if os.path.lexists(folder) and not folder.is_dir():
         raise GasError(f"{shown(str(folder))} is not a folder")
-    if taken := [*filter(os.path.lexists, files)] or _content_in(folder):
+    if taken := [path for path in files if os.path.lexists(path)] or _content_in(folder):
         raise GasError(
             f"{shown(str(folder))} already has {shown(str(taken[0].relative_to(folder)))}, "
             "so nothing was written; choose a new folder"

@@ -67,7 +67,7 @@ class PackWatcher:
         return True
 
     def poll(self) -> Content | None:
-        """The new content after a save, or else None. A broken save is logged and kept in `error`."""
+        """New content after a save, or else None. A broken save is logged and kept in `error`."""
         if not self.changed():
             return None
         try:

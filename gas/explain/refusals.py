@@ -75,10 +75,11 @@ def _causes(reason: Reason, parties: Mapping[str, Actor | None], actor: Actor) -
         if party is not None and name in party._values:
             causes.append(explain_attribute(party, name))
     for party, name in dict.fromkeys((parties.get(word), name) for word, name in tags):
-        if party is not None and name in registry:
-            # Of a plain list of tags, only those that are in the way matter.
-            if "(" in detail or (name in party.tags) != reason.endswith(("requires", "if")):
-                causes.append(explain_tag(party, name))
+        if party is None or name not in registry:
+            continue
+        # Of a plain list of tags, only those that are in the way matter.
+        if "(" in detail or (name in party.tags) != reason.endswith(("requires", "if")):
+            causes.append(explain_tag(party, name))
     return causes
 
 

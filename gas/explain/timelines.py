@@ -37,10 +37,10 @@ def _nested(records: Iterable[Record]) -> Nested:
     told: set[int] = set()
     spans: dict[object, tuple[float, float]] = {}  # of the changes told below events
     for record in records:
-        if isinstance(record, AttributeChange | TagChange):
-            if spans.pop(_value_of(record), None) == (record.old, record.new):
-                continue
-        if id(record) in told:
+        if (
+            isinstance(record, AttributeChange | TagChange)
+            and spans.pop(_value_of(record), None) == (record.old, record.new)
+        ) or id(record) in told:
             continue
         for depth, each in _with_results(record, 0):
             yield depth, each
