@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
+from gas import limits
 from gas.compiler import compile_pack
 from gas.definitions import AbilityTask, Actor, GameplayAbility, GameplayEffect, Pack
 from gas.errors import ContentError, GasError, Problem, dotted, shown, unknown
 from gas.formula.lookups import CurveFunction, Table
-from gas.loading.documents import Document, from_data, parse_toml, plain_lines
-from gas.loading.files import content_files, read_file
+from gas.loading.documents import Document, from_data, parse_toml, plain_text
+from gas.loading.files import check_size, content_files, read_file
 from gas.loading.formats.merging import INTERPOLATIONS, fit_together
 from gas.loading.packs import structure_pack
 from gas.loading.sources import Sources
-from gas.loading.structure import structurer
+from gas.loading.structure import checked_tasks, structurer
 from gas.runtime.rules import Names
 from gas.tags import TagRegistry
 
@@ -31,7 +34,7 @@ class Content:
     def __init__(
         self, documents: Sequence[Document], tasks: OwnTasks = (), unread: Sequence[Problem] = ()
     ) -> None:
-        self._tasks = tuple(tasks)
+        self._tasks = checked_tasks(tasks)
         self._sources = sources = Sources(documents)
         self._pack, broken = structure_pack(sources, structurer(self._tasks))
         self._compiled = compile_pack(self._pack, broken, sources)
@@ -40,9 +43,8 @@ class Content:
             each for each in sources.problems.values() if not (unread and _is_unknown_name(each))
         ]
         if unread or found:
-            raise ContentError(
-                sorted([*unread, *found], key=lambda each: (each.file, each.line or 0))
-            )
+            problems = sorted([*unread, *found], key=lambda each: (each.file, each.line or 0))
+            raise ContentError(problems[: limits.PROBLEMS])
         self._rules = self._compiled.rules
         self._curves: Names[CurveFunction] = Names("curve")
         self._curves.update(self._compiled.curves)
@@ -56,26 +58,32 @@ class Content:
 
     @property
     def tags(self) -> TagRegistry:
+        """The declared tags, with their implied parents."""
         return self._rules.tags
 
     @property
     def curves(self) -> Mapping[str, CurveFunction]:
+        """Each curve by name, to call with x."""
         return MappingProxyType(self._curves)
 
     @property
     def tables(self) -> Mapping[str, Table]:
+        """Each table by name, to call with one key for each level."""
         return MappingProxyType(self._tables)
 
     @property
     def effects(self) -> Mapping[str, GameplayEffect]:
+        """The definition of each effect, by name."""
         return self._pack.effects
 
     @property
     def abilities(self) -> Mapping[str, GameplayAbility]:
+        """The definition of each ability, by name."""
         return self._pack.abilities
 
     @property
     def actors(self) -> Mapping[str, Actor]:
+        """The definition of each kind of actor, by name."""
         return self._pack.actors
 
     def generated_code(self, name: str) -> str:
@@ -106,7 +114,7 @@ def load(*sources: Source, tasks: OwnTasks = (), interpolation: str = "linear") 
     `interpolation` is for curve tables whose file name does not choose one.
     Raises `ContentError` with every problem.
     """
-    if interpolation not in INTERPOLATIONS:
+    if not isinstance(interpolation, str) or interpolation not in INTERPOLATIONS:
         raise GasError(unknown("interpolation", interpolation, INTERPOLATIONS))
     if not sources:
         raise GasError("load needs at least one folder, file, dict or Pack")
@@ -114,19 +122,27 @@ def load(*sources: Source, tasks: OwnTasks = (), interpolation: str = "linear") 
     unread: list[Problem] = []
     seen: set[Path] = set()
     for source in sources:
-        try:
+        with _collecting(unread):
             if isinstance(source, Mapping | Pack):
                 documents.append(from_data(f"<data {len(documents) + 1}>", source))
             else:
                 _read_pack(_as_path(source), seen, documents, unread)
-        except ContentError as error:
-            unread += error.problems
     return Content(fit_together(documents, interpolation), tasks, unread)
 
 
+@contextmanager
+def _collecting(problems: list[Problem]) -> Iterator[None]:
+    """One unreadable file does not hide the problems of the others."""
+    try:
+        yield
+    except ContentError as error:
+        problems += error.problems
+
+
 def _as_path(source: object) -> Path:
-    if not isinstance(source, str | os.PathLike) or any(char in str(source) for char in "\n\0"):
-        hint = "; for TOML text use gas.loads" if isinstance(source, str) else ""
+    if not isinstance(source, str | os.PathLike) or not re.fullmatch("[^\n\0]+", str(source)):
+        hint = "; for TOML text use gas.loads" if isinstance(source, str) and source else ""
+        hint = "; pass each as its own argument" if isinstance(source, list | tuple) else hint
         raise GasError(f"expected a folder, file, dict or Pack, got {shown(source)}{hint}")
     return Path(source)
 
@@ -134,13 +150,13 @@ def _as_path(source: object) -> Path:
 def _read_pack(
     pack: Path, seen: set[Path], documents: list[Document], unread: list[Problem]
 ) -> None:
-    for file in content_files(pack):
+    files = content_files(pack)
+    check_size(pack, files)
+    for file in files:
         if (real := Path(os.path.realpath(file))) not in seen:
             seen.add(real)
-            try:
+            with _collecting(unread):
                 documents.append(read_file(file, pack))
-            except ContentError as error:
-                unread += error.problems
 
 
 def loads(*texts: str, tasks: OwnTasks = ()) -> Content:
@@ -148,4 +164,9 @@ def loads(*texts: str, tasks: OwnTasks = ()) -> Content:
     if not texts or not all(isinstance(text, str) for text in texts):
         raise GasError("loads needs TOML text; for files and dicts use gas.load")
     names = ["<text>"] if len(texts) == 1 else [f"<text {n + 1}>" for n in range(len(texts))]
-    return Content(list(map(parse_toml, names, map(plain_lines, texts))), tasks)
+    documents: list[Document] = []
+    unread: list[Problem] = []
+    for name, text in zip(names, texts, strict=True):
+        with _collecting(unread):
+            documents.append(parse_toml(name, plain_text(text)))
+    return Content(documents, tasks, unread)

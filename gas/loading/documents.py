@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import islice
@@ -15,7 +16,27 @@ import attrs
 from gas import limits
 from gas.definitions.keys import file_key
 from gas.errors import ContentError, Path, Problem, shown
-from gas.loading.lines import key_lines
+from gas.loading.lines import key_lines, too_deep_at
+
+_SCALARS = frozenset({str, int, float, bool})
+_TOO_DEEP = f"tables and lists may nest at most {limits.CONTENT_DEPTH} deep"
+_MANY_DOTS = re.compile(rf"\.(?:[^.\n]*+\.){{{limits.CONTENT_DEPTH}}}")
+
+# What to advise when a pattern is in the line that a parser stopped at, or in its reason.
+_PASTED = {
+    "[“”‘’]": "use straight quotes",
+    "[\u00a0\u200b\u3000]": "retype the spaces, as one is not a plain space",
+}
+_JSON_FIXES = {r"^(?://|/\*|#)": "JSON has no comments", **_PASTED}
+_TOML_FIXES = {
+    "Cannot (?:overwrite|declare)|Duplicate": "it is already defined above, so remove one",
+    r"= *(?:True|False|TRUE|FALSE)\b": "write true or false in lower case",
+    r"= *-?\d+,\d+\n": "write decimals with a point",
+    r"^//|^;": "comments start with #",
+    r"\{[^}]*\n.*(?:Invalid initial|Unclosed inline)": "a { table } must fit on one line",
+    **_PASTED,
+    r"[=[] *(?!true|false)[A-Za-z].*\n.*Invalid value": "put text and formulas in quotes",
+}
 
 
 @attrs.define(eq=False, slots=False)
@@ -45,30 +66,35 @@ def unreadable(name: str, line: int | None, message: str, path: Path = ()) -> Co
     return ContentError([Problem(name, line, path, message)])
 
 
-def plain_lines(text: str) -> str:
-    """Text with no byte-order mark, whose lines end in LF."""
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+def plain_text(text: str) -> str:
+    """Text with no byte-order mark, with accents composed, and whose lines end in LF."""
+    text = unicodedata.normalize("NFC", text.lstrip("\ufeff"))
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def from_data(name: str, data: object, text: str = "") -> Document:
     """A document that shares nothing with `data`, in which definition classes may stand."""
 
     def plain(value: Any, path: Path) -> Any:
-        if isinstance(value, str | int | float):
-            return value
+        if isinstance(value, str):
+            return str.__str__(value)  # Generated code cannot spell a subclass, such as a StrEnum.
         if len(path) > limits.CONTENT_DEPTH:
-            message = f"tables and lists may nest at most {limits.CONTENT_DEPTH} deep"
-            raise unreadable(name, Document(name, {}, text).line_of(path), message, path[:3])
-        if attrs.has(type(value)):
-            value = _written_keys(value)
+            raise unreadable(name, Document(name, {}, text).line_of(path), _TOO_DEEP, path[:3])
         if isinstance(value, list | tuple):
-            return [plain(item, (*path, index)) for index, item in enumerate(value)]
-        if not isinstance(value, Mapping):
+            return [
+                item if type(item) in _SCALARS else plain(item, (*path, index))
+                for index, item in enumerate(value)
+            ]
+        if not isinstance(value, dict) and attrs.has(type(value)):
+            value = _written_keys(value)
+        if not isinstance(value, dict | Mapping):
             return value
-        for key in value:
+        table = {}
+        for key, item in value.items():
             if not isinstance(key, str):
                 raise unreadable(name, None, f"a key must be text, not {shown(key)}", path)
-        return {key: plain(item, (*path, key)) for key, item in value.items()}
+            table[str.__str__(key)] = item if type(item) in _SCALARS else plain(item, (*path, key))
+        return table
 
     result = plain(data, ())
     if not isinstance(result, dict):
@@ -90,34 +116,61 @@ def _written_keys(definition: Any) -> dict[str, Any]:
 
 
 def parse_toml(name: str, text: str) -> Document:
+    # tomllib's time and memory grow with the square of the number of parts in a key.
+    if _MANY_DOTS.search(text) and (line := too_deep_at(text)):
+        raise unreadable(name, line, _TOO_DEEP)
     try:
-        return from_data(name, tomllib.loads(text), text)
+        data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         place = re.search(r" \(at line (\d+), column \d+\)$", str(error))
         line = int(place[1]) if place else text.rstrip().count("\n") + 1
-        source = text.split("\n")[line - 1].strip()
         reason = str(error)[: place.start()] if place else str(error)
-        raise unreadable(name, line, f"not valid TOML: {reason}, in {shown(source)}") from None
+        raise _invalid(name, text, line, f"not valid TOML: {reason}", _TOML_FIXES) from None
     except (RecursionError, ValueError):
-        raise unreadable(name, 1, "nested too deeply, or holds a number too long to read") from None
+        raise _past_python(name, text) from None
+    return from_data(name, data, text)
 
 
 def parse_json(name: str, text: str) -> Any:
     """JSON's values, with a repeated key refused where `json` would let the last one win."""
+    repeated = False
 
     def table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        nonlocal repeated
         result = dict(pairs)
-        if len(result) < len(pairs):
-            repeats = key_lines(text, in_json=True)[1] or {(): 1}
-            raise ContentError(
-                Problem(name, at, path, "this key is repeated")
-                for path, at in islice(repeats.items(), limits.PROBLEMS)
-            )
+        repeated |= len(result) < len(pairs)
         return result
 
+    if not text.strip():
+        raise unreadable(name, 1, "this file is empty; expected JSON")
     try:
-        return json.loads(text, object_pairs_hook=table)
+        data = json.loads(text, object_pairs_hook=table)
     except json.JSONDecodeError as error:
-        raise unreadable(name, error.lineno, f"not valid JSON: {error.msg}") from None
+        reason = f"not valid JSON: {error.msg}"
+        if text[: error.pos].rstrip().endswith(",") and text.startswith(("]", "}"), error.pos):
+            reason = "not valid JSON: remove the comma before the closing bracket"
+        raise _invalid(name, text, error.lineno, reason, _JSON_FIXES) from None
     except (RecursionError, ValueError):
-        raise unreadable(name, 1, "nested too deeply, or holds a number too long to read") from None
+        raise _past_python(name, text) from None
+    if repeated:
+        repeats = key_lines(text, in_json=True)[1] or {(): 1}
+        raise ContentError(
+            Problem(name, line, path, "this key is repeated; remove one of the two")
+            for path, line in islice(repeats.items(), limits.PROBLEMS)
+        )
+    return data
+
+
+def _invalid(name: str, text: str, line: int, reason: str, fixes: dict[str, str]) -> ContentError:
+    source = text.split("\n", line)[line - 1].strip(" \t")
+    found = (fix for sign, fix in fixes.items() if re.search(sign, f"{source[:200]}\n{reason}"))
+    return unreadable(name, line, "; ".join([f"{reason}, in {shown(source)}", *islice(found, 1)]))
+
+
+def _past_python(name: str, text: str) -> ContentError:
+    """The parsers give no line when they run out of stack, or meet thousands of digits."""
+    if line := too_deep_at(text):
+        return unreadable(name, line, _TOO_DEEP)
+    digits = re.search(r"(?<![\d_])[\d_]{400}", text)
+    line = text.count("\n", 0, digits.start() if digits else 0) + 1
+    return unreadable(name, line, "this number is too long to read")

@@ -8,7 +8,7 @@ from pathlib import Path
 import webencodings
 
 from gas import limits
-from gas.loading.documents import Document, plain_lines, unreadable
+from gas.loading.documents import Document, plain_text, unreadable
 from gas.loading.formats import READERS
 
 _IN_FOLDERS = tuple(suffix for suffix in READERS if suffix != ".txt")
@@ -32,6 +32,8 @@ def content_files(path: Path) -> list[Path]:
         if "pyvenv.cfg" in names:
             folders.clear()
             continue
+        if len(Path(folder).parts) - len(path.parts) > limits.CONTENT_DEPTH:
+            raise unreadable(folder, None, f"folders may nest at most {limits.CONTENT_DEPTH} deep")
         links = (Path(folder, name) for name in folders if os.path.islink(Path(folder, name)))
         files += (link for link in links if _leads_out(link, path))  # to be refused, not skipped
         files += filter(_is_content, (Path(folder, name) for name in names))
@@ -44,6 +46,12 @@ def content_files(path: Path) -> list[Path]:
             str(path), None, f"no content files ({', '.join(_IN_FOLDERS)}) in this folder"
         )
     return sorted(files, key=lambda file: file.parts)
+
+
+def check_size(pack: Path, files: list[Path]) -> None:
+    sizes = (os.path.getsize(file) for file in files if os.path.isfile(file))
+    if sum(size for size in sizes if size <= limits.FILE_BYTES) > limits.PACK_BYTES:
+        raise unreadable(str(pack), None, f"a pack may be at most {limits.PACK_BYTES >> 20} MiB")
 
 
 def _refuse(error: OSError) -> None:
@@ -59,7 +67,8 @@ def read_file(file: Path, pack: Path) -> Document:
     if _leads_out(file, pack):
         raise unreadable(name, None, "this link leads out of the pack; load its target by name")
     if not os.path.isfile(file):
-        raise unreadable(name, None, "no such file or folder")
+        missing = not os.path.exists(file)
+        raise unreadable(name, None, "no such file or folder" if missing else "not a plain file")
     if suffix not in READERS:
         hint = "; save each sheet as CSV UTF-8" if suffix in _WORKBOOKS else ""
         raise unreadable(name, None, f"expected a file ending in one of {', '.join(READERS)}{hint}")
@@ -83,4 +92,4 @@ def read_text(file: Path) -> str:
         raise unreadable(name, line, _NOT_TEXT) from None
     if "\0" in text:
         raise unreadable(name, text.count("\n", 0, text.index("\0")) + 1, _NOT_TEXT)
-    return plain_lines(text)
+    return plain_text(text)

@@ -1,6 +1,6 @@
 """The line of every key and list item in TOML or JSON text, which neither parser reports.
 
-The text has already been parsed, so this only follows its shape.
+The parsers judge the text, so this only follows its shape.
 """
 
 from __future__ import annotations
@@ -16,18 +16,30 @@ from gas.errors import Path
 
 _TOKEN = re.compile(
     r"""\#[^\n]* | \n | [][{},=:.]
-    | \"\"\"(?:[^"\\]|\\.|"(?!""))*+"{3,5} | '''(?:[^']|'(?!''))*+'{3,5}
-    | "(?:[^"\\]|\\.)*+" | '[^']*+' | [^][{},=:.\s#"']+""",
+    | \"\"\"(?:[^"\\]|\\.|"(?!""))*+"{0,5} | '''(?:[^']|'(?!''))*+'{0,5}
+    | "(?:[^"\\]|\\.)*+"? | '[^']*+'? | [^][{},=:.\s#"']+""",
     re.VERBOSE | re.DOTALL,
 )
 
 
 def _tokens(text: str) -> Iterator[tuple[str, int]]:
     line = 1
-    for token in _TOKEN.findall(text):
+    for found in _TOKEN.finditer(text):
+        token = found[0]
         if token[0] != "#":
             yield token, line
         line += token.count("\n")
+
+
+def too_deep_at(text: str) -> int | None:
+    """The line at which brackets, or the parts of a dotted key, go past the limit of nesting."""
+    brackets = dots = 0
+    for token, line in _tokens(text):
+        brackets += (token in ("[", "{")) - (token in ("]", "}"))
+        dots = 0 if token in ("=", ",", "\n") else dots + (token == ".")
+        if max(brackets, dots) > limits.CONTENT_DEPTH:
+            return line
+    return None
 
 
 def _unquoted(token: str, in_json: bool) -> str:

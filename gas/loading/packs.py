@@ -2,54 +2,56 @@
 
 from __future__ import annotations
 
-import copy
 from types import MappingProxyType
 from typing import Any, get_args, get_type_hints
-
-import attrs
 
 from gas.definitions import Pack
 from gas.loading.sources import Sources
 from gas.loading.structure import Mismatch, Structurer
 
 _REPAIR_ROUNDS = 4
-_TYPES = get_type_hints(Pack)
+_KINDS = {section: get_args(kind)[1] for section, kind in get_type_hints(Pack).items()}
 
 
 def structure_pack(sources: Sources, converter: Structurer) -> tuple[Pack, dict[str, set[str]]]:
     """The definitions that could be read, and by section the names of those that could not."""
     sections: dict[str, Any] = {}
     broken: dict[str, set[str]] = {}
-    for field in attrs.fields(Pack):
-        section, kind, definitions = field.name, get_args(_TYPES[field.name])[1], {}
-        for name in sources.written[section]:
-            written = sources.resolved(section, name)
-            definition, mismatches = (
-                (None, []) if written is None else converter.structure(written, kind)
-            )
-            for mismatch in mismatches:
-                sources.report((section, name, *mismatch.path), mismatch.message)
-            if mismatches:
-                sources.doubtful.add((section, name))
-                definition = _salvage(converter, kind, copy.deepcopy(written), mismatches)
+    for section, entries in sources.written.items():
+        kind, definitions = _KINDS[section], {}
+        for name, own in entries.items():
+            definition = _definition(sources, converter, section, name, kind)
             if definition is None:
                 broken.setdefault(section, set()).add(name)
-                if sources.written[section][name] is None:
-                    sources.report((section, name), "expected a definition, got null")
             else:
                 definitions[name] = definition
-            own = sources.written[section][name]
-            if (
-                section == "attribute_sets"
-                and (mismatches or not definition)
-                and isinstance(own, dict)
-            ):
+            if section == "attribute_sets" and isinstance(own, dict):
                 kept = definition.attributes if definition else ()
-                broken.setdefault("attributes", set()).update(
-                    set(own) - {*kept, "extends", "description"}
-                )
+                if lost := own.keys() - {*kept, "extends", "description"}:
+                    broken.setdefault("attributes", set()).update(lost)
         sections[section] = MappingProxyType(definitions)
     return Pack(**sections), broken
+
+
+def _definition(sources: Sources, converter: Structurer, section: str, name: str, kind: Any) -> Any:
+    """None if it cannot be read, which has then been reported."""
+    if sources.written[section][name] is None:
+        sources.report((section, name), "expected a definition, got null")
+    if sources.is_full or (written := sources.within_limits(section, name)) is None:
+        return None
+    definition, mismatches = converter.structure(written, kind)
+    if not mismatches:
+        return definition
+    for mismatch in mismatches:
+        sources.report((section, name, *mismatch.path), mismatch.message)
+    sources.doubtful.add((section, name))
+    return _salvage(converter, kind, _copied(written), mismatches)
+
+
+def _copied(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _copied(item) for key, item in value.items()}
+    return list(map(_copied, value)) if isinstance(value, list) else value
 
 
 def _salvage(converter: Structurer, kind: Any, written: Any, mismatches: list[Mismatch]) -> Any:

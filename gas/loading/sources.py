@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import attrs
@@ -13,7 +13,8 @@ from gas.errors import Path, Problem, shown, unknown
 from gas.loading.documents import Document
 
 SECTIONS = tuple(field.name for field in attrs.fields(Pack))
-NAME_LISTS = ("tags", "redirects")  # their entries are text, under names that may be dotted
+NAME_LISTS = ("tags", "redirects", "visibility")  # text, under names that may be dotted
+_SUGGESTION_BUDGET = 100_000  # names compared, so that many mistakes in a large pack load quickly
 
 
 class Sources:
@@ -25,9 +26,11 @@ class Sources:
         self.problems: dict[tuple[object, ...], Problem] = {}
         self.doubtful: set[Path] = set()  # definitions that were repaired to be checked further
         self._origins: dict[Path, tuple[Document, Path]] = {}
+        self._names_compared = self._values_inherited = 0
         for document in documents:
             for section, entries in document.data.items():
-                self._merge(document, section, entries)
+                if not self.is_full:
+                    self._merge(document, section, entries)
 
     def _merge(self, document: Document, section: str, entries: object) -> None:
         if section not in SECTIONS:
@@ -41,11 +44,12 @@ class Sources:
             if (section, name) not in self._origins:
                 self._origins[section, name] = document, path
                 self.written[section][name] = entry
-            elif section != "tags" and not (
-                section == "redirects" and self.written[section][name] == entry
-            ):
+            elif section == "tags" and isinstance(entry, str):
+                if self.written[section][name] == "":
+                    self.written[section][name] = entry
+            elif section != "redirects" or self.written[section][name] != entry:
                 first = self.place((section, name))
-                self._add(document, path, f"{name!r} is already defined at {first}")
+                self._add(document, path, f"{shown(name)} is already defined at {first}")
 
     def _locate(self, path: Path) -> tuple[Document, Path]:
         """Where `path` was written: for an inherited key, in the definition that it came from."""
@@ -74,8 +78,7 @@ class Sources:
             if not isinstance(parent, str):
                 break
             if parent not in entries:
-                known = entries if len(self.problems) < 50 else ()
-                problem = unknown("definition to extend", parent, known) if len(chain) == 1 else ""
+                problem = self._unknown_parent(parent, entries) if report and not chain[1:] else ""
             elif parent in chain:
                 cycle = " -> ".join([*chain, parent])
                 problem = f"`extends` forms a cycle: {cycle}" if parent == name else ""
@@ -91,12 +94,37 @@ class Sources:
             merged = _extended(merged, entries[chain.pop()])
         return None if chain else merged
 
+    def within_limits(self, section: str, name: str) -> Any:
+        """As `resolved`, but None once `extends` has copied too much, as each copy is compiled."""
+        own = self.written[section][name]
+        if not (isinstance(own, dict) and "extends" in own):
+            return own
+        if self._values_inherited > limits.INHERITED_VALUES:
+            return None
+        merged = self.resolved(section, name)
+        self._values_inherited += max(_size(merged) - _size(own), 0)
+        if self._values_inherited <= limits.INHERITED_VALUES:
+            return merged
+        message = f"`extends` may copy at most {limits.INHERITED_VALUES:,} values in one pack"
+        self.report((section, name, "extends"), message)
+        return None
+
+    def _unknown_parent(self, parent: str, known: Collection[str]) -> str:
+        self._names_compared += len(known)
+        affordable = self._names_compared <= _SUGGESTION_BUDGET
+        return unknown("definition to extend", parent, known if affordable else ())
+
+    @property
+    def is_full(self) -> bool:
+        """Whether there are as many problems as one error lists."""
+        return len(self.problems) >= limits.PROBLEMS
+
     def report(self, path: Path, message: str, between_keys: bool = False) -> None:
-        if not (between_keys and path[:2] in self.doubtful):
+        if not (self.is_full or between_keys and path[:2] in self.doubtful):
             self._add(*self._locate(path), message)
 
     def _add(self, document: Document, path: Path, message: str) -> None:
-        if len(self.problems) < limits.PROBLEMS:
+        if not self.is_full:
             problem = Problem(document.name, document.line_of(path), path, message)
             self.problems.setdefault((document.name, path, message), problem)
 
@@ -133,6 +161,15 @@ def _extended(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
         if both_tables and not {"all", "any", "none"} & child[key].keys():
             merged[key] = parent[key] | child[key]
     return merged
+
+
+def _size(value: Any) -> int:
+    """How many values there are. A long formula counts as several."""
+    if isinstance(value, dict):
+        return 1 + sum(map(_size, value.values()))
+    if isinstance(value, list):
+        return 1 + sum(map(_size, value))
+    return 1 + len(value) // 20 if isinstance(value, str) else 1
 
 
 def _depth(value: Any, path: Path) -> int:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import types
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from enum import Enum, EnumType
 from functools import cache
-from typing import Any, Literal, Union, get_args, get_origin
+from itertools import islice
+from typing import Any, Literal, Union, cast, get_args, get_origin
 
 import attrs
 from cattrs import Converter
@@ -18,6 +21,7 @@ from cattrs.errors import (
 )
 from cattrs.gen import make_dict_structure_fn, override
 
+from gas import limits
 from gas.definitions import AbilityTask
 from gas.definitions.keys import file_key
 from gas.definitions.tasks import BUILT_IN_TASKS
@@ -25,13 +29,15 @@ from gas.errors import GasError, Path, closest, shown, unknown
 
 Hook = Callable[[Any, Any], Any]
 
-_NOTHING = types.NoneType
+_UNQUOTED = re.compile(r"true|false|-?[\d.]+", re.IGNORECASE)
+_NOTHING: object = types.NoneType
+_LISTS, _TABLES = (Sequence, list, tuple, set, frozenset), (Mapping, dict)
 _WORDS: dict[object, str] = {
     bool: "true or false",
     float: "a number",
     int: "a whole number",
     str: "text",
-    Sequence: "a list",
+    **dict.fromkeys(_LISTS, "a list"),
 }
 
 
@@ -46,14 +52,21 @@ class _MismatchError(Exception):
     pass
 
 
+def _choices(kind: Any) -> tuple[Any, ...]:
+    """The values that a `Literal` or an `Enum` allows."""
+    if isinstance(kind, EnumType):
+        return tuple(member.value for member in cast(Any, kind))
+    return get_args(kind) if get_origin(kind) is Literal else ()
+
+
 def _fits(value: object, kind: Any) -> bool:
     """Whether a value has the shape of a type. Nothing is coerced, but 3 is a number."""
-    origin = get_origin(kind)
-    if origin is Literal:
-        return isinstance(value, str)
-    if origin is Sequence:
+    origin = get_origin(kind) or kind
+    if choices := _choices(kind):
+        return type(value) in map(type, choices)
+    if origin in _LISTS:
         return isinstance(value, list)
-    if origin is Mapping or attrs.has(kind):
+    if origin in _TABLES or attrs.has(kind):
         return isinstance(value, dict)
     if isinstance(value, bool):
         return kind is bool
@@ -62,30 +75,32 @@ def _fits(value: object, kind: Any) -> bool:
 
 def _wrong(value: object, kinds: Sequence[Any]) -> _MismatchError:
     words = [
-        " or ".join(map(repr, get_args(kind)))
-        if get_origin(kind) is Literal
-        else _WORDS.get(get_origin(kind) or kind, "a table")
+        " or ".join(map(repr, _choices(kind))) or _WORDS.get(get_origin(kind) or kind, "a table")
         for kind in kinds
         if kind is not _NOTHING
     ]
     hint = ""
     if isinstance(value, str | dict) and "a list" in words:
         hint = f'; write ["{value[:60]}"]' if isinstance(value, str) else "; put it in [ ]"
-    elif isinstance(value, str) and (bool in kinds or float in kinds or int in kinds):
+    elif isinstance(value, str) and {bool, float, int} & {*kinds} and _UNQUOTED.fullmatch(value):
         hint = "; leave out the quotes"
+    elif type(value) in (int, float) and str in kinds:
+        hint = "; put it in quotes"
     expected = " or ".join(dict.fromkeys(words))
     return _MismatchError(Mismatch((), f"expected {expected}, got {shown(value)}{hint}"))
 
 
 def _scalar(value: Any, kind: Any) -> Any:
-    if not _fits(value, kind):
+    if type(value) is kind and kind in (str, bool):
+        return value
+    if not (type(value) is kind or _fits(value, kind)):
         raise _wrong(value, [kind])
     if kind in (int, float) and not abs(value) < 1e308:
         hint = '; a duration can be "infinite"' if value == float("inf") else ""
         raise _MismatchError(Mismatch((), f"expected a finite number, got {shown(value)}{hint}"))
-    if get_origin(kind) is Literal and value not in get_args(kind):
-        raise _MismatchError(Mismatch((), unknown("value", value, get_args(kind))))
-    return float(value) if kind is float else value
+    if kind is not float and (choices := _choices(kind)) and value not in choices:
+        raise _MismatchError(Mismatch((), unknown("value", value, map(str, choices))))
+    return kind(value) if isinstance(kind, type) else value
 
 
 class Structurer:
@@ -93,23 +108,23 @@ class Structurer:
 
     def __init__(self, own_tasks: tuple[type[AbilityTask], ...]) -> None:
         self._tasks: dict[str, type[AbilityTask]] = {}
-        for task in (*BUILT_IN_TASKS, *map(_checked_task, own_tasks)):
+        for task in (*BUILT_IN_TASKS, *own_tasks):
             if self._tasks.setdefault(task.task_key(), task) is not task:
                 raise GasError(f"{task.__name__} has the key {task.task_key()!r} of another task")
         converter = self._converter = Converter()
-        for kind in (bool, int, float, str):
+        # cattrs' own hooks coerce: "false" is true, 1.9 is 1, and "fire" is a list of four letters.
+        for kind in (bool, int, float, str, Enum):
             converter.register_structure_hook(kind, _scalar)
-        by_origin = {
+        by_origin: dict[Any, Callable[[Any], Hook]] = {
             Literal: lambda _: _scalar,
             Union: self._union,
             types.UnionType: self._union,
-            Sequence: self._collection,
-            Mapping: self._collection,
+            **dict.fromkeys((*_LISTS, *_TABLES), self._collection),
         }
         converter.register_structure_hook_factory(attrs.has, self._class)
         converter.register_structure_hook_factory(
-            lambda kind: get_origin(kind) in by_origin,
-            lambda kind: by_origin[get_origin(kind)](kind),
+            lambda kind: (get_origin(kind) or kind) in by_origin,
+            lambda kind: by_origin[get_origin(kind) or kind](kind),
         )
 
     def structure(self, value: object, kind: Any) -> tuple[Any, list[Mismatch]]:
@@ -117,7 +132,7 @@ class Structurer:
         try:
             return self._converter.structure(value, kind), []
         except (BaseValidationError, _MismatchError) as error:
-            return None, list(_mismatches(error, ()))
+            return None, list(islice(_mismatches(error, ()), limits.PROBLEMS))
 
     def _union(self, union: Any) -> Hook:
         kinds, structure = get_args(union), self._converter.structure
@@ -134,22 +149,30 @@ class Structurer:
         return hook
 
     def _collection(self, kind: Any) -> Hook:
-        item_kind, structure = get_args(kind)[-1], self._converter.structure
-        is_list = get_origin(kind) is Sequence
+        origin, structure = get_origin(kind) or kind, self._converter.structure
+        kinds = [each for each in get_args(kind) if each is not ...] or [Any]
+        is_list, is_fixed = origin in _LISTS, origin is tuple and get_args(kind) == tuple(kinds)
+        make = {Sequence: tuple, Mapping: types.MappingProxyType}.get(origin, origin)
 
         def hook(value: Any, _: Any) -> Any:
             if not isinstance(value, list if is_list else dict):
                 raise _wrong(value, [kind])
+            if is_fixed and len(value) != len(kinds):
+                message = f"expected a list of {len(kinds)} items, got {shown(value)}"
+                raise _MismatchError(Mismatch((), message))
             items, errors = {}, []
             for key, item in enumerate(value) if is_list else value.items():
+                item_kind = kinds[key if is_fixed else -1]
                 try:
                     items[key] = structure(item, item_kind)
                 except (BaseValidationError, _MismatchError) as error:
                     error.__notes__ = [IterableValidationNote("", key, item_kind)]
                     errors.append(error)
+                    if len(errors) == limits.PROBLEMS:
+                        break
             if errors:
                 raise IterableValidationError("", errors, kind)
-            return tuple(items.values()) if is_list else types.MappingProxyType(items)
+            return make(items.values() if is_list else items)
 
         return hook
 
@@ -159,7 +182,11 @@ class Structurer:
         fields = attrs.fields(attrs.resolve_types(kind))
         rest = next((field.name for field in fields if field.metadata.get("rest")), None)
         keys = {file_key(field) for field in fields if field.name != rest}
-        renames: dict[str, Any] = {field.name: override(rename=file_key(field)) for field in fields}
+        renames: dict[str, Any] = {
+            field.name: override(rename=file_key(field))
+            for field in fields
+            if file_key(field) != field.name
+        }
         build = make_dict_structure_fn(
             kind, self._converter, _cattrs_forbid_extra_keys=True, **renames
         )
@@ -176,6 +203,8 @@ class Structurer:
 
     def _task(self, value: Any, _: Any) -> Any:
         """A table is the task whose key it has. Another task's key may be one of its options."""
+        if not isinstance(value, dict):
+            raise _wrong(value, [AbilityTask])
         named = [self._tasks[key] for key in value if key in self._tasks]
         keys = [task.task_key() for task in named]
         for task in named:
@@ -185,10 +214,16 @@ class Structurer:
             message = f"one table is one task, but this has {' and '.join(keys)}; split it"
             raise _MismatchError(Mismatch((), message))
         common = set(map(file_key, attrs.fields(AbilityTask)))
-        own = [key for key in value if key not in common] or [""]
+        own = [key for key in value if key not in common][:20] or [""]
         key = next((key for key in own if closest(key, self._tasks)), own[0])
         message = unknown("task", key, self._tasks)
         raise _MismatchError(Mismatch((key,) if key else (), message, closest(key, self._tasks)))
+
+
+def checked_tasks(tasks: Any) -> tuple[type[AbilityTask], ...]:
+    if isinstance(tasks, str) or not isinstance(tasks, Iterable):
+        raise GasError(f"`tasks` must be a list of gas.AbilityTask classes, not {shown(tasks)}")
+    return tuple(map(_checked_task, tasks))
 
 
 def _checked_task(task: Any) -> type[AbilityTask]:
@@ -201,7 +236,7 @@ def _checked_task(task: Any) -> type[AbilityTask]:
 
 @cache
 def structurer(own_tasks: tuple[type[AbilityTask], ...] = ()) -> Structurer:
-    return Structurer(own_tasks)
+    return Structurer(checked_tasks(own_tasks))
 
 
 def _mismatches(error: BaseException, path: Path) -> Iterator[Mismatch]:
@@ -222,7 +257,7 @@ def _mismatches(error: BaseException, path: Path) -> Iterator[Mismatch]:
             elif isinstance(note, AttributeValidationNote):
                 field = attrs.fields_dict(error.cl)[note.name]
                 step = () if field.metadata.get("rest") else (file_key(field),)
-            if isinstance(inner, KeyError):
+            if isinstance(inner, KeyError) and step:  # cattrs reads a required key unguarded
                 yield Mismatch(path, f"the key {step[0]!r} is missing")
             else:
                 yield from _mismatches(inner, path + step)

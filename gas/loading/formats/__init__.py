@@ -1,14 +1,13 @@
-"""Readers for the files that people already have: Unreal's formats and spreadsheets."""
+"""A reader for each kind of file: packs, Unreal's formats and spreadsheets.
+
+Each imports its modules when it is called, so that a game pays only for the formats that it uses.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
 from gas.loading.documents import Document, from_data, parse_json, parse_toml
-from gas.loading.formats.delimited import delimited_sheet
-from gas.loading.formats.json_rows import json_sheet
-from gas.loading.formats.kinds import sheet_document
-from gas.loading.formats.tag_ini import read_tag_ini
 
 Reader = Callable[[str, str], Document]
 """From a file's name and text to its document. It raises `ContentError`."""
@@ -16,21 +15,34 @@ Reader = Callable[[str, str], Document]
 
 def _read_json(name: str, text: str) -> Document:
     data = parse_json(name, text)
-    document = from_data(name, {"rows": data} if isinstance(data, list) else data, text)
-    if isinstance(data, list):
-        return sheet_document(json_sheet(name, text, document.data["rows"]))
-    document.data.pop("$schema", None)
-    return document
+    if not isinstance(data, list):
+        document = from_data(name, data, text)
+        document.data.pop("$schema", None)
+        return document
+    from gas.loading.formats.json_rows import json_sheet
+    from gas.loading.formats.kinds import sheet_document
+
+    rows = from_data(name, {"rows": data}, text).data["rows"]  # refuses deep nesting
+    return sheet_document(json_sheet(name, text, rows))
 
 
 def _read_delimited(name: str, text: str) -> Document:
+    from gas.loading.formats.delimited import delimited_sheet
+    from gas.loading.formats.kinds import sheet_document
+
     return sheet_document(delimited_sheet(name, text))
+
+
+def _read_ini(name: str, text: str) -> Document:
+    from gas.loading.formats.tag_ini import read_tag_ini
+
+    return read_tag_ini(name, text)
 
 
 READERS: dict[str, Reader] = {
     ".toml": parse_toml,
     ".json": _read_json,
-    ".ini": read_tag_ini,
+    ".ini": _read_ini,
     ".csv": _read_delimited,
     ".tsv": _read_delimited,
     ".txt": _read_delimited,  # Excel's "Unicode Text"

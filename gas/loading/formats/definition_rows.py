@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal, get_args, get_origin
@@ -15,11 +14,12 @@ from gas.definitions import Actor, GameplayEffect
 from gas.definitions.keys import file_key
 from gas.definitions.tasks import Tasks
 from gas.errors import ContentError, shown, unknown
-from gas.loading.documents import from_data
-from gas.loading.formats.sheet import Row, Sheet, folded
+from gas.loading.documents import parse_toml
+from gas.loading.formats.merging import MODIFIER_LISTS, folded
+from gas.loading.formats.numbers import is_date
+from gas.loading.formats.sheet import Row, Sheet
 
-_NOTES = ("note", "notes", "comment", "comments")
-_MODIFIERS = ("modifiers", "tick_modifiers")
+_NOTES = ("note", "notes", "comment", "comments", "devcomment", "remark", "remarks")
 _NAME_LIST = re.compile(r"[\w.-]++(?:\s*+[,;|\n]\s*+[\w.-]++)*+[,;|]?")
 _YES_NO = {"yes": True, "y": True, "1": True, "no": False, "n": False, "0": False}
 
@@ -44,7 +44,7 @@ def read_effects(sheet: Sheet, title: str) -> None:
         if folded(parts[0]) in _fields(GameplayEffect) or len(parts) != 2 + ticks:
             return _key(GameplayEffect, name)
         channel = parts[-1].lower() if parts[-1].istitle() or parts[-1].isupper() else parts[-1]
-        return _Column((_MODIFIERS[ticks], parts[-2], channel))
+        return _Column((MODIFIER_LISTS[ticks], parts[-2], channel))
 
     _read(sheet, "effects", column)
 
@@ -74,14 +74,16 @@ def _key(kind: Any, name: str) -> _Column | None:
 
 
 def _read(sheet: Sheet, section: str, meaning: Callable[[str], _Column | None]) -> None:
-    key = sheet.column(section[:-1]) or sheet.column("name") or sheet.columns[0]
+    kind = section[:-1]
+    unreal = "---" if "---" in sheet.columns else sheet.column("name", "rowname")
+    key = sheet.column(kind, f"{kind}name") or unreal or sheet.columns[0]
     columns = _columns(sheet, key, meaning)
     for name, row in sheet.named_rows(key):
         path = (section, name)
         sheet.draft.put(path, {}, row.line)
         for column in (each for each in row.cells if each in columns):
             keys, value = columns[column].keys, _cell(sheet, row, column, columns[column], path)
-            if keys[0] in _MODIFIERS and len(keys) == 3:
+            if keys[0] in MODIFIER_LISTS and len(keys) == 3:
                 modifiers = sheet.draft.data[section][name].setdefault(keys[0], [])
                 modifiers.append({"attribute": keys[1], keys[2]: value})
             else:
@@ -121,8 +123,9 @@ def _cell(sheet: Sheet, row: Row, name: str, column: _Column, path: tuple[str, s
     is_list = any(get_origin(each) is Sequence for each in options)
     if cell.startswith(("[", "{")) and column.keys != ("description",):
         try:
-            return from_data("", tomllib.loads(f"cell = {cell}")).data["cell"]
-        except (ValueError, RecursionError, ContentError):
+            (value,) = parse_toml("", f"cell = {cell}").data.values()
+            return value
+        except (ValueError, ContentError):
             message = (
                 f"{shown(cell)} is not a TOML list or table, at most {limits.CONTENT_DEPTH} deep"
             )
@@ -132,13 +135,16 @@ def _cell(sheet: Sheet, row: Row, name: str, column: _Column, path: tuple[str, s
         return [task.strip() for task in re.split(r"[;\n]", cell) if task.strip()]
     if column.kind is bool and cell.lower() in _YES_NO:
         return _YES_NO[cell.lower()]
-    if column.keys[-1] == "percent" and column.keys[0] in _MODIFIERS:
+    if column.keys[-1] == "percent" and column.keys[0] in MODIFIER_LISTS:
         row = attrs.evolve(row, cells={name: cell.removesuffix("%").rstrip()})
     value = sheet.value(row, name, *path, *column.keys) if {bool, float, int} & {*options} else cell
     if isinstance(value, float) and int in options and value.is_integer():
         return int(value)
     if not isinstance(value, str):
         return value
+    if float in options and is_date(cell):
+        message = f"expected a number, got the date {shown(cell)}; format the column as numbers"
+        sheet.draft.report(row.line_of(name), message, *path, *column.keys)
     if is_list and column.keys != ("if",) and (str not in options or _NAME_LIST.fullmatch(cell)):
         return [item.strip() for item in re.split(r"[,;|\n]", cell) if item.strip()]
     is_word = get_origin(column.kind) is Literal or cell.lower() == "infinite"

@@ -24,12 +24,13 @@ _Record = tuple[int, dict[int, str]]  # its first line, and its filled cells by 
 
 
 def delimited_sheet(name: str, text: str) -> Sheet:
-    lines = [f"{line}\n" for line in _PADDING.sub("", text).split("\n")] + ["\n"]
+    lines = [f"{line}\n" for line in _PADDING.sub("", text).rstrip().split("\n")] + ["\n"]
     if declared := re.fullmatch(r'"?sep=([^"\n])"?\W*', lines[0], re.IGNORECASE):
         separator, lines[0] = declared[1], "\n"
     else:
-        separator = max(_SEPARATORS, key=lambda each: _split_rows(name, lines, each))
-    records = [record for record in _records(name, lines, separator) if record[1]]
+        present = [each for each in _SEPARATORS if each in text] or [","]
+        separator = max(present, key=lambda each: _split_rows(name, lines, each))
+    records = list(_records(name, lines, separator))
     if not records:
         raise unreadable(name, 1, "this file is empty; expected a header and rows")
     margin = min((min(cells) for _, cells in records if len(cells) > 1), default=0)
@@ -63,15 +64,13 @@ def _split_rows(name: str, lines: list[str], separator: str) -> int:
     """How many of the first rows a separator splits."""
     count = 0
     with suppress(ContentError):
-        for _, cells in islice(
-            filter(lambda r: r[1], _records(name, lines, separator)), _SAMPLE_ROWS
-        ):
+        for _, cells in islice(_records(name, lines, separator), _SAMPLE_ROWS):
             count += max(cells) > 0
     return count
 
 
 def _records(name: str, lines: list[str], separator: str) -> Iterator[_Record]:
-    """The rows, without comments. A quoted cell may run over several lines."""
+    """The rows that are not blank or comments. A quoted cell may run over several lines."""
     start = end = 0
 
     def feed() -> Iterator[str]:
@@ -90,7 +89,8 @@ def _records(name: str, lines: list[str], separator: str) -> Iterator[_Record]:
             cells = {at: cell for at, cell in enumerate(map(str.strip, record)) if cell}
             first = next(iter(cells.values()), "")
             is_note = first.startswith("//") and 0 in cells or first[:1] == "#" and len(cells) == 1
-            yield start + 1, {} if is_note else cells
+            if cells and not is_note:
+                yield start + 1, cells
             start = end
     except csv.Error as error:
         too_long = "field limit" in str(error)
@@ -104,7 +104,10 @@ def _header_index(records: list[_Record], margin: int) -> int:
     def width(index: int) -> int:
         return max(records[index][1]) - margin + 1
 
-    first = next((index for index in range(len(records)) if width(index) > 1), None)
+    # A header has two cells, or one if it is the empty corner and a single column.
+    pairs = all(width(index) <= 2 for index in range(len(records)))
+    headers = (at for at, (_, cells) in enumerate(records) if len(cells) > 1 or pairs)
+    first = next((index for index in headers if width(index) > 1), None)
     if first is None:
         lone = (at for at, (_, cells) in enumerate(records) if cells[min(cells)].lower() == "tag")
         return next(lone, 0)

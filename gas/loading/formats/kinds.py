@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
 
-from gas.loading.documents import Document
+from gas.loading.documents import Document, plain_text
 from gas.loading.formats.definition_rows import read_actors, read_effects
-from gas.loading.formats.merging import INTERPOLATIONS
+from gas.loading.formats.merging import INTERPOLATIONS, folded
 from gas.loading.formats.numbers import readings
-from gas.loading.formats.sheet import Sheet, folded
+from gas.loading.formats.sheet import Sheet
 from gas.loading.formats.tables import read_attributes, read_curves, read_lookup, read_tags
 
 # The word that may stand before a file's extension, as in `damage.cubic.csv`.
@@ -22,20 +22,21 @@ _BY_WORD: dict[str, Callable[[Sheet, str], None]] = {
     "attributes": read_attributes,
     "clamped": partial(read_attributes, clamped=True),
     "curves": read_curves,
-    **{each: partial(read_curves, interpolation=each) for each in INTERPOLATIONS},
+    **{word: partial(read_curves, interpolation=each) for word, each in INTERPOLATIONS.items()},
 }
 _BESIDE_TAGS = {"", "name", "rowname", "categorytext", "comment", "description"}
 
 
 def sheet_document(sheet: Sheet) -> Document:
-    stem = PurePath(sheet.draft.name).stem
+    stem = plain_text(PurePath(sheet.draft.name).stem)
     title, _, word = stem.rpartition(".")
     if word.lower() in _BY_WORD and title:
         words = [word.lower()]
     else:
         title, words = stem, _words_for(sheet, stem.lower())
     if not sheet.rows and words != ["tags"]:
-        sheet.draft.report(sheet.header_line, "expected a header, then at least one row")
+        header = "" if sheet.is_json else "a header, then "
+        sheet.draft.report(sheet.header_line, f"expected {header}at least one row")
     else:
         for word in words:
             _BY_WORD[word](sheet, title)
@@ -44,18 +45,19 @@ def sheet_document(sheet: Sheet) -> Document:
 
 
 def _words_for(sheet: Sheet, stem: str) -> list[str]:
-    corner, *others = columns = (folded(column) for column in sheet.columns)
-    if "tag" in columns and ("devcomment" in columns or set(columns) - {"tag"} <= _BESIDE_TAGS):
+    columns = list(map(folded, sheet.columns))
+    corner, *others = columns
+    only_tags = set(columns) - {"tag"} <= _BESIDE_TAGS
+    if "tag" in columns and (only_tags or "devcomment" in columns or stem.endswith("tags")):
         return ["tags"]
-    if "basevalue" in others and all(
-        "." in str(row.cells.get(sheet.columns[0], "")) for row in sheet.rows[:1]
-    ):
+    key = sheet.name_column()
+    if "basevalue" in columns and any("." in str(row.cells.get(key)) for row in sheet.rows):
         return ["attributes"]
     keys = sum(bool(readings(column)) for column in sheet.columns[1:])
     if keys and 2 * keys >= len(others):
         return ["curves"]
     for word in ("actors", "effects"):
-        if stem == word or corner in (word, word[:-1]):
+        if stem == word or corner in (word, word[:-1], f"{word[:-1]}name"):
             return [word]
     # Unreal reads `Stat,Value` as curves of one key. To anyone else it is look-up data.
     cells = (str(row.cells.get(sheet.columns[-1])) for row in sheet.rows)

@@ -1,7 +1,8 @@
-"""What Unreal allows between files and a pack does not, settled once all the files are read."""
+"""What a sheet or an Unreal file leaves open, settled once all the files are read."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -11,7 +12,14 @@ from gas.loading.documents import Document
 from gas.loading.sources import section_entries
 from gas.tags import lineage_of
 
-INTERPOLATIONS = ("linear", "step", "cubic")
+# `constant` is Unreal's word for a step.
+INTERPOLATIONS = {"linear": "linear", "step": "step", "constant": "step", "cubic": "cubic"}
+MODIFIER_LISTS = ("modifiers", "tick_modifiers")
+
+
+def folded(column: str) -> str:
+    """A column's name, without the case and word breaks in which people differ."""
+    return re.sub(r"[\s_-]", "", column).casefold()
 
 
 def fit_together(documents: Sequence[Document], interpolation: str) -> Sequence[Document]:
@@ -19,9 +27,11 @@ def fit_together(documents: Sequence[Document], interpolation: str) -> Sequence[
     imported = [document for document in documents if document.title is not None]
     for document in imported:
         for curve in document.data.get("curves", {}).values():
-            curve.setdefault("interpolation", interpolation)
+            curve.setdefault("interpolation", INTERPOLATIONS[interpolation])
     for section in ("curves", "attribute_sets"):
         _qualify_shared_names(imported, section)
+    if any({"actors", "effects"} & document.data.keys() for document in imported):
+        _respell_attributes(documents, imported)
     if any("redirects" in document.data for document in imported):
         _drop_idle_redirects(documents, imported)
     return documents
@@ -48,6 +58,29 @@ def _entries(documents: Sequence[Document], *sections: str) -> Iterator[tuple[st
         for section in sections:
             if isinstance(entries := document.data.get(section), dict):
                 yield from ((name, entry) for name, _, entry in section_entries(section, entries))
+
+
+def _respell_attributes(documents: Sequence[Document], imported: Sequence[Document]) -> None:
+    """A column headed `MAX HEALTH` means the attribute `MaxHealth`."""
+    spellings: dict[str, set[str]] = {}
+    for _, attributes in _entries(documents, "attribute_sets"):
+        for name in attributes if isinstance(attributes, dict) else ():
+            spellings.setdefault(folded(name), set()).add(name)
+
+    def respelt(name: str) -> str:
+        candidates = spellings.get(folded(name), ())
+        return min(candidates) if len(candidates) == 1 else name
+
+    for _, actor in _entries(imported, "actors"):
+        if isinstance(written := actor.get("attributes"), dict):
+            values = {respelt(name): value for name, value in written.items()}
+            # Two columns for one attribute stay as written, so that one is reported.
+            actor["attributes"] = values if len(values) == len(written) else written
+    for _, effect in _entries(imported, "effects"):
+        for modifiers in map(effect.get, MODIFIER_LISTS):
+            for modifier in modifiers if isinstance(modifiers, list) else ():
+                if isinstance(modifier, dict) and isinstance(modifier.get("attribute"), str):
+                    modifier["attribute"] = respelt(modifier["attribute"])
 
 
 def _drop_idle_redirects(documents: Sequence[Document], imported: Sequence[Document]) -> None:

@@ -22,11 +22,16 @@ def _pattern(mark: str, grouping: str) -> re.Pattern[str]:
     )
 
 
+_DATE = re.compile(r"\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2(?:\d\d){1,2}")
 _BY_MARK = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 
 def readings(text: str) -> dict[str, float]:
     """The value of `text` under each decimal mark that makes it a number."""
+    if text.isdecimal():
+        return dict.fromkeys(_BY_MARK, float(text))
+    if text[:1] == "(" and text[-1] == ")":  # how accounting formats show a negative
+        text = f"-{text[1:-1]}"
     values = {}
     for mark, pattern in _BY_MARK.items() if len(text) < _LONGEST else ():
         if found := pattern.fullmatch(text):
@@ -35,6 +40,11 @@ def readings(text: str) -> dict[str, float]:
             power = int(found["power"] or 0) - (2 if found["percent"] else 0)
             values[mark] = float(f"{sign}0{whole}.{found['part'] or 0}e{power}")
     return values
+
+
+def is_date(text: str) -> bool:
+    """Spreadsheets turn `1/2` into `1/2/2023`, which would pass for a formula."""
+    return bool(_DATE.fullmatch(text))
 
 
 class Numbers:

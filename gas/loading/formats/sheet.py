@@ -10,14 +10,11 @@ from attrs import Factory, define, evolve
 
 from gas.errors import shown
 from gas.loading.formats.draft import Draft
+from gas.loading.formats.merging import folded
 from gas.loading.formats.numbers import Numbers
 
 _SPREADSHEET_ERROR = re.compile(r"#[^\W\d][\w/¡¿]*[!?]|#[¡¿].*|#N/[AD]|#NV|#{3,}|Err:\d+")
-
-
-def folded(column: str) -> str:
-    """A column's name, without the case and word breaks in which people differ."""
-    return re.sub(r"[\s_-]", "", column).casefold()
+_TOTALS = {"total", "totals", "grandtotal", "sum", "summe", "gesamt", "totale", "итого"}
 
 
 def truth(cell: object) -> bool | None:
@@ -54,6 +51,10 @@ class Sheet:
         """The first column with one of these folded names."""
         return next((column for column in self.columns if folded(column) in names), None)
 
+    def name_column(self) -> str:
+        """In Unreal's tables, the column of row names, wherever it has been moved."""
+        return self.column("", "name", "rowname") or self.columns[0]
+
     def named_rows(self, key: str | None = None) -> Iterator[tuple[str, Row]]:
         """Each sound row with its name, which is taken out of its cells."""
         key = self.columns[0] if key is None else key
@@ -74,6 +75,8 @@ class Sheet:
                 problem = f"{shown(name)} is already the name of the row on line {seen[name]}"
             elif not row.cells and len(self.columns) > 1:
                 problem = f"the row {shown(name)} has no values; if it is a note, start it with //"
+            elif whole is self.rows[-1] and len(seen) > 1 and self._is_total(name):
+                problem = f"{shown(name)} looks like a sum of the rows; delete it, or move it up"
             elif errors:
                 problem = f"{shown(errors[0])} is an error from the spreadsheet; fix its formula"
             else:
@@ -81,6 +84,9 @@ class Sheet:
                 yield name, row
                 continue
             self.draft.report(row.line, problem)
+
+    def _is_total(self, name: str) -> bool:
+        return not self.is_json and folded(name).rstrip(":") in _TOTALS
 
     def value(self, row: Row, column: str, *path: str) -> Any:
         """A cell as a number or a boolean if it is written as one. None once reported."""
@@ -92,7 +98,9 @@ class Sheet:
         except ValueError as error:
             self.draft.report(row.line_of(column), str(error), *path)
             return None
-        return next(each for each in (number, truth(cell), cell) if each is not None)
+        if number is not None:
+            return number
+        return cell if (boolean := truth(cell)) is None else boolean
 
     def number(self, row: Row, column: str, *path: str) -> float | None:
         """A cell that must be a number. None once reported."""

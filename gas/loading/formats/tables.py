@@ -9,7 +9,7 @@ from gas.errors import shown
 from gas.loading.formats.numbers import readings
 from gas.loading.formats.sheet import Row, Sheet
 
-_FAILED_NUMBER = re.compile(r"[\W\d].*|n/?a|nan|null|inf(inity)?", re.IGNORECASE | re.DOTALL)
+_FAILED_NUMBER = re.compile(r"^\W|\b\d|^(?:n/?a|nan|null|inf|infinity)$", re.IGNORECASE)
 
 
 def _required(sheet: Sheet, name: str) -> str:
@@ -85,7 +85,7 @@ def read_attributes(sheet: Sheet, title: str, clamped: bool = False) -> None:
     """Unreal's AttributeMetaData. Unreal ignores its bounds, so real ones are often nonsense."""
     keys = {"initial": "BaseValue"} | ({"min": "MinValue", "max": "MaxValue"} if clamped else {})
     columns = {key: _required(sheet, name) for key, name in keys.items()}
-    for name, row in sheet.named_rows():
+    for name, row in sheet.named_rows(sheet.name_column()):
         owner, _, attribute = name.rpartition(".")
         if not (owner and attribute):
             sheet.draft.report(row.line, f"expected a name like Set.Attribute, got {shown(name)}")
@@ -117,7 +117,7 @@ def read_lookup(sheet: Sheet, title: str) -> None:
     numeric = {path[-1] for path, value, _ in cells if isinstance(value, float)}
     for path, value, line in cells:
         is_text = isinstance(value, str) and not sheet.is_json
-        if is_text and path[-1] in numeric and _FAILED_NUMBER.fullmatch(value):
+        if is_text and path[-1] in numeric and _FAILED_NUMBER.search(value):
             message = f"expected a number, as in the rest of the column, got {shown(value)}"
             sheet.draft.report(line, message, *path)
         sheet.draft.put(path, value, line)
