@@ -22,11 +22,15 @@ import tomllib
 import types
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import pytest
 from click.testing import CliRunner
 
 from gas.cli import main
+from gas.compiler.task_list import EMITTERS
+from gas.formula.functions import FUNCTIONS
+from gas.loading.formats import READERS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
@@ -117,7 +121,8 @@ def namespace(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("NO_COLOR", "1")
     monkeypatch.setenv("COLUMNS", "100")
-    yield vars(module)
+    with patch.dict(EMITTERS), patch.dict(FUNCTIONS), patch.dict(READERS):  # CONTRIBUTING adds some
+        yield vars(module)
     for name, imported in list(sys.modules.items()):
         if str(getattr(imported, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
             del sys.modules[name]
