@@ -1,6 +1,39 @@
 """The balance simulator: play a declared fight many times, and say what happens in it."""
 
+from gas.sim.batches import Failure
 from gas.sim.definitions import Fighter, Priority, Simulation
+from gas.sim.editing import with_numbers
 from gas.sim.plan import check_simulations
+from gas.sim.policies import Turn, Wish
+from gas.sim.replaying import Replay, replay
+from gas.sim.results import Change, Report, Study
+from gas.sim.running import Options
+from gas.sim.statistics import Difference, Summary
+from gas.sim.studies import compare, simulate, sweep, weights
 
-__all__ = ["Simulation", "Fighter", "Priority", "check_simulations"]
+__all__ = [
+    # Asking
+    "simulate",
+    "compare",
+    "sweep",
+    "weights",
+    "replay",
+    "with_numbers",
+    "Options",
+    # Answers
+    "Report",
+    "Study",
+    "Change",
+    "Summary",
+    "Difference",
+    "Failure",
+    "Replay",
+    # Python policies
+    "Turn",
+    "Wish",
+    # Declaring
+    "Simulation",
+    "Fighter",
+    "Priority",
+    "check_simulations",
+]

@@ -12,7 +12,7 @@ from gas.compiler.catalog import Catalog
 from gas.compiler.names import declare_lookups
 from gas.compiler.writer import NOW, Writer, actor
 from gas.errors import Path, Problem
-from gas.formula.scope import ACTOR, ANY, LIST, TIME, FormulaError, Scope, Term
+from gas.formula.scope import ACTOR, ANY, LIST, RANDOM, FormulaError, Scope, Term
 from gas.formula.syntax import is_name
 from gas.loading import Content
 
@@ -25,6 +25,7 @@ class Formula:
 
     code: Callable[..., Any]
     timed: bool
+    random: bool
 
 
 class Formulas:
@@ -64,7 +65,8 @@ class Formulas:
         names |= {each: Term(f"given[{place}]", ANY) for place, each in enumerate(params)}
         signature = "fight, owner, target=None, given=()"
         w = Writer(self.build, path, "formula", signature, _BINDINGS, Scope(names, "owner"))
-        return Formula(w.finish(write(w)), TIME in w.impurities)
+        code = w.finish(write(w))
+        return Formula(code, bool(w.impurities - {RANDOM}), RANDOM in w.impurities)
 
     # `sees` is "fight", "owner" or "target": each has the names of those before it.
 

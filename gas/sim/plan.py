@@ -15,19 +15,20 @@ from gas.runtime.flicks import to_flicks
 from gas.runtime.rules import AbilityRule, ActorRule
 from gas.sim.definitions import Fighter, Priority, Simulation
 from gas.sim.formulas import Formula, Formulas
+from gas.sim.metrics import RESERVED, find_metric
 
 
 @frozen(eq=False)
 class Line:
-    """A compiled line of a priority list. It has an `ability` or a `press`."""
+    """A compiled line of a priority list. `name` is an ability's or a command's."""
 
-    ability: AbilityRule | None
-    press: str | None
+    name: str
     hold: Formula | None
     target: Formula
     test: Formula | None
     params: Mapping[str, Formula]
     timed: bool
+    random: bool
 
 
 @frozen
@@ -39,7 +40,7 @@ class Role:
     team: str
     actor: str
     attributes: Mapping[str, float]
-    reaction: Formula
+    reaction: Formula | None
     target: Formula
     lines: Sequence[Line]
 
@@ -56,6 +57,7 @@ class Plan:
     host: Mapping[str, Formula]
     clocks: Mapping[str, int]
     measures: Mapping[str, Formula]
+    timed: bool  # whether time alone can defeat a fighter or end the fight
 
 
 def make_plan(content: Content, name: str) -> Plan:
@@ -126,8 +128,21 @@ class _Planner:
             for name, each in written.measures.items()
         }
         endings, host = self.endings(written, teams), self.stand_ins(written)
-        rest = defeated, endings, host, self.clocks(written), measures
-        return Plan(self.content, self.name, written, teams, cast, *rest)
+        timed = any(test and test.timed for test in (defeated, *(each for _, each in endings)))
+        rest = defeated, endings, host, self.clocks(written), measures, timed
+        plan = Plan(self.content, self.name, written, teams, cast, *rest)
+        self.check_metrics(plan)
+        return plan
+
+    def check_metrics(self, plan: Plan) -> None:
+        for name in plan.measures:
+            if name in RESERVED or not name.isidentifier():
+                message = f"a measure's name is one word, other than {', '.join(RESERVED)}"
+                self.report((*self.path, "measures", name), message)
+        try:
+            find_metric(plan, None)
+        except GasError as error:
+            self.report((*self.path, "metric"), str(error))
 
     def cast_names(self, written: Simulation) -> dict[str, str]:
         """The name of each actor to spawn, with its fighter. Empty if they cannot be made."""
@@ -148,13 +163,9 @@ class _Planner:
 
     def parts(
         self, written: Simulation, name: str
-    ) -> tuple[str, str, Mapping[str, float], Formula, Formula, list[Line]]:
+    ) -> tuple[str, str, Mapping[str, float], Formula | None, Formula, list[Line]]:
         """What the roles of one fighter share."""
-        fighter, path, formulas = (
-            written.fighters[name],
-            (*self.path, "fighters", name),
-            self.formulas,
-        )
+        fighter, path = written.fighters[name], (*self.path, "fighters", name)
         actor = fighter.actor or name
         kind = self.rules.actors.get(actor)
         self.exists((*path, "actor"), "actor", actor, self.rules.actors)
@@ -165,15 +176,15 @@ class _Planner:
         reaction = self.seconds(
             at, written.reaction if fighter.reaction is None else fighter.reaction
         )
-        target = formulas.target((*path, "target"), fighter.target)
+        target = self.formulas.target((*path, "target"), fighter.target)
         list_path, listed = self.priorities((*path, "priorities"), fighter)
         lines = [self.line((*list_path, n), each, target) for n, each in enumerate(listed)]
         return fighter.team or name, actor, fighter.attributes, reaction, target, lines
 
-    def seconds(self, path: Path, written: float | str) -> Formula:
+    def seconds(self, path: Path, written: float | str) -> Formula | None:
         if not isinstance(written, str) and written < 0:
             self.report(path, f"expected 0 or more seconds, got {written:g}")
-        return self.formulas.number(path, written, "owner")
+        return self.formulas.number(path, written, "owner") if written != 0 else None
 
     def check_attributes(
         self, path: Path, kind: ActorRule, fighter: Fighter, written: Simulation
@@ -206,32 +217,32 @@ class _Planner:
         return path, ()
 
     def line(self, path: Path, written: str | Priority, target: Formula) -> Line:
-        formulas, rule, press, hold, test = self.formulas, None, None, None, None
+        formulas, name, test = self.formulas, "", None
         if isinstance(written, str):
             is_press = written not in self.rules.abilities and written in self.rules.tags
             written = Priority(press=written) if is_press else Priority(ability=written)
         if (written.ability is None) == (written.press is None):
             self.report(path, "a priority has either `ability` or `press`")
         elif written.ability is not None:
-            if self.exists((*path, "ability"), "ability", written.ability, self.rules.abilities):
-                rule = self.rules.abilities[written.ability]
-                self.check_params(path, rule, written.params)
+            name = written.ability
+            if self.exists((*path, "ability"), "ability", name, self.rules.abilities):
+                self.check_params(path, self.rules.abilities[name], written.params)
         elif written.press is not None:
-            press = self.rules.tags.find(written.press) or written.press
+            name = self.rules.tags.find(written.press) or written.press
             commands = [self.rules.tags.canonical(each) for each in self.content.pack.commands]
-            self.exists((*path, "press"), "command", press, commands)
-        if written.hold:
-            hold = self.seconds((*path, "hold"), written.hold)
+            self.exists((*path, "press"), "command", name, commands)
+        hold = self.seconds((*path, "hold"), written.hold)
         if written.target is not None:
             target = formulas.target((*path, "target"), written.target)
         if written.if_ is not None:
             test = formulas.condition((*path, "if"), written.if_, "target")
         params = {
-            name: formulas.value((*path, "params", name), each, "target")
-            for name, each in written.params.items()
+            param: formulas.value((*path, "params", param), each, "target")
+            for param, each in written.params.items()
         }
-        timed = target.timed or (test is not None and test.timed)
-        return Line(rule, press, hold, target, test, params, timed)
+        random = any(each and each.random for each in (target, test, hold, *params.values()))
+        timed = target.timed or bool(test and test.timed)
+        return Line(name, hold, target, test, params, timed and not (test and test.random), random)
 
     def check_params(self, path: Path, rule: AbilityRule, params: Mapping[str, Any]) -> None:
         signature = rule.signature

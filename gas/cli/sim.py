@@ -1,0 +1,140 @@
+"""`gas sim`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gas.cli._options import tasks_option
+from gas.cli._sim_options import function, number, numbers, pairs_option
+from gas.errors import GasError, printable
+from gas.loading import Content, load
+from gas.loading.content import OwnTasks
+
+_PACK = click.Path(path_type=Path)
+_OUTPUT = click.Path(path_type=Path, dir_okay=False, writable=True, readable=False)
+
+
+@click.command()
+@click.argument("pack", type=_PACK)
+@click.argument("name", required=False)
+@click.option("--runs", type=int, metavar="N", help="Fights to play. [default: 1000]")
+@click.option("--seed", default=0, metavar="S", show_default=True, help="Decides every result.")
+@click.option("-j", "--jobs", type=int, metavar="J", help="Processes. [default: one per core]")
+@click.option("--cluster", metavar="ADDRESS", help="Play on this dask scheduler instead.")
+@click.option("--metric", metavar="NAME", help="What to judge by, such as win.mage or dps.mage.")
+@click.option(
+    "--precision",
+    type=float,
+    metavar="X",
+    help="Stop once the metric is known to ±X. --runs is then the most, 100000 by default.",
+)
+@pairs_option("--set", "edits", metavar="PATH=N", read=number, help="Change a number of PACK.")
+@pairs_option(
+    "--vary",
+    metavar="PATH=VALUES",
+    read=numbers,
+    help="Sweep a number over FIRST:LAST:STEP or A,B,C. Repeat it for every combination.",
+)
+@click.option("--compare", type=_PACK, metavar="OLD", help="Measure the change from this pack.")
+@click.option("--weights", metavar="FIGHTER", help="Find what each of its attributes is worth.")
+@pairs_option("--step", "steps", metavar="ATTRIBUTE=N", read=number, help="Weigh only this, by N.")
+@click.option("--replay", type=int, metavar="SEED", help="Print the full log of one run.")
+@pairs_option(
+    "--policy",
+    "policies",
+    metavar="FIGHTER=MODULE:FUNCTION",
+    read=function,
+    help="Let a Python function play a fighter.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print only the results, as JSON.")
+@click.option("--csv", type=_OUTPUT, metavar="FILE", help="Write one row for each run.")
+@click.option("--html", type=_OUTPUT, metavar="FILE", help="Write a page with charts.")
+@tasks_option
+def command(
+    pack: Path, name: str | None, edits: dict[str, float], tasks: OwnTasks, **given: Any
+) -> None:
+    """Play a fight many times, and report what happens.
+
+    NAME is one of the pack's [simulations]; without it, they are listed. A PATH names a number as
+    the files do: abilities.fireball.cost.Mana. Ctrl+C reports the runs finished so far. It fails
+    if a run raises an error.
+    """
+    from gas import sim
+
+    _check_together(given)
+    content = load(pack, tasks=tasks)
+    content = sim.with_numbers(content, edits) if edits else content
+    if name is None:
+        _list(content)
+    elif given["replay"] is not None:
+        raised = {given["weights"]: given["steps"]} if given["weights"] else None
+        run = sim.replay(content, name, given["replay"], policies=given["policies"], raised=raised)
+        click.echo(run)
+        raise SystemExit(1 if run.error else 0)
+    else:
+        _report(pack, content, name, tasks, given)
+
+
+def _check_together(given: dict[str, Any]) -> None:
+    used = {key for key, value in given.items() if value is not None and value not in ({}, ())}
+    used -= set() if given["as_json"] else {"as_json"}
+    flags = {key: f"--{key.removeprefix('as_')}" for key in used}
+    clashes = [
+        ("vary", "compare"),
+        ("vary", "weights"),
+        ("compare", "weights"),
+        ("jobs", "cluster"),
+    ]
+    clashes += [("replay", key) for key in ("vary", "compare", "as_json", "csv", "html", "cluster")]
+    for one, other in clashes:
+        if {one, other} <= used:
+            raise click.UsageError(f"{flags[one]} and {flags[other]} cannot be used together")
+    if "steps" in used and "weights" not in used:
+        raise click.UsageError("--step needs --weights")
+
+
+def _list(content: Content) -> None:
+    if not content.pack.simulations:
+        raise GasError("the pack declares no [simulations]")
+    width = max(map(len, content.pack.simulations))
+    for name, written in content.pack.simulations.items():
+        click.echo(printable(f"{name:{width}}  {written.get('description', '')}".rstrip()))
+
+
+def _report(
+    pack: Path, content: Content, name: str, tasks: OwnTasks, given: dict[str, Any]
+) -> None:
+    from gas import sim
+    from gas.cli._sim_output import check_destination, progress_bar, spooled
+    from gas.sim.executors import all_cores
+    from gas.sim.page import require_plots
+
+    if given["html"]:
+        require_plots()
+    for file in (given["csv"], given["html"]):
+        if file:
+            check_destination(file, [each for each in (pack, given["compare"]) if each])
+    passed_on = ("runs", "seed", "cluster", "metric", "precision", "policies")
+    options = {key: given[key] for key in passed_on}
+    options["jobs"] = all_cores() if given["jobs"] is None else given["jobs"]
+    outcome: sim.Report | sim.Study
+    with spooled(given["csv"]) as options["csv"]:
+        with progress_bar() as options["progress"]:
+            if given["vary"]:
+                outcome = sim.sweep(content, name, given["vary"], **options)
+            elif given["compare"]:
+                outcome = sim.compare(load(given["compare"], tasks=tasks), content, name, **options)
+            elif given["weights"] is not None:
+                outcome = sim.weights(content, name, given["weights"], given["steps"], **options)
+            else:
+                outcome = sim.simulate(content, name, **options)
+        click.echo(outcome.to_json() if given["as_json"] else outcome)
+    if given["html"]:
+        given["html"].write_text(outcome.to_html(), encoding="utf-8")
+    if outcome.stopped == "interrupted":
+        raise SystemExit(130)
+    if outcome.stopped not in ("runs", "precision") or any(each.failed for each in outcome.reports):
+        raise SystemExit(1)

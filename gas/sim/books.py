@@ -1,0 +1,101 @@
+"""What is counted during one fight."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from attrs import Factory, define
+
+from gas.runtime.records import AbilityChange, EffectChange, Refused, TagChange
+
+Key = tuple[str, ...]
+"""A metric, such as `("damage", "mage", "effect", "burn")`. Users see it joined with dots."""
+
+NO_CAUSE = "(none)"
+
+
+@define
+class Pool:
+    """The writes to one attribute of one fighter."""
+
+    net: float = 0.0
+    gained: float = 0.0
+    lost: float = 0.0
+    wasted: float = 0.0  # gains past the maximum
+    overdrawn: float = 0.0  # losses past the minimum
+
+    def book(self, amount: float) -> None:
+        self.net += amount
+        if amount > 0:
+            self.gained += amount
+        else:
+            self.lost -= amount
+
+
+@define(eq=False)
+class Account:
+    """One fighter's figures. It is the actor's `body`."""
+
+    name: str
+    lineage: dict[object, str | None]  # the ability behind each lasting effect of the whole fight
+    pools: defaultdict[str, Pool] = Factory(lambda: defaultdict(Pool))
+    totals: defaultdict[Key, float] = Factory(lambda: defaultdict(float))
+    _since: dict[Key, float] = Factory(dict)  # when each effect or tag that is up came up
+    _active: defaultdict[str, set[int]] = Factory(lambda: defaultdict(set))  # ids, by effect
+
+    def count(self, kind: str, *details: str) -> None:
+        self.totals[kind, self.name, *details] += 1
+
+    def credit(
+        self, subject: Account, amount: float, effect: str | None, ability: str | None
+    ) -> None:
+        """This fighter changed the health of `subject`. Hurting oneself is not damage dealt."""
+        if amount > 0 or subject is not self:
+            kind, totals, amount = "healing" if amount > 0 else "damage", self.totals, abs(amount)
+            totals[kind, self.name] += amount
+            totals[kind, self.name, "ability", ability or NO_CAUSE] += amount
+            totals[kind, self.name, "effect", effect or NO_CAUSE] += amount
+
+    def note_effect(self, change: EffectChange) -> None:
+        if change.id is not None:
+            active = self._active[change.effect]
+            if change.kind in ("applied", "resumed"):
+                active.add(change.id)
+            elif change.kind in ("ended", "inhibited"):
+                active.discard(change.id)
+            self._set_up(("effect", change.effect), bool(active), change.time)
+
+    def note_tag(self, change: TagChange) -> None:
+        self._set_up(("tag", change.tag), change.new > 0, change.time)
+
+    def note_ability(self, change: AbilityChange) -> None:
+        if change.kind == "activated":
+            self.count("uses", change.ability)
+        elif change.reason == "interrupted":
+            self.count("interrupted", change.ability)
+
+    def note_refusal(self, refusal: Refused) -> None:
+        self.count("refused", refusal.name, refusal.reasons[0].kind)
+
+    def _set_up(self, what: Key, up: bool, time: float) -> None:
+        if up:
+            self._since.setdefault(what, time)
+        elif what in self._since and (seconds := time - self._since.pop(what)):
+            self.totals["uptime", self.name, *what] += seconds
+
+    def close(self, health: str, time: float) -> dict[Key, float]:
+        """Its figures, as of `time`, when it fell or the fight ended."""
+        for what in list(self._since):
+            self._set_up(what, False, time)
+        name = self.name
+        figures = {
+            key: total / time if key[0] == "uptime" else total for key, total in self.totals.items()
+        }
+        for attribute, pool in self.pools.items():
+            if attribute == health:
+                figures["taken", name], figures["overkill", name] = pool.lost, pool.overdrawn
+                figures["overheal", name] = pool.wasted
+            else:
+                flows = {"spent": pool.lost, "gained": pool.gained, "wasted": pool.wasted}
+                figures |= {(kind, name, attribute): each for kind, each in flows.items() if each}
+        return figures

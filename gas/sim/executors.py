@@ -1,0 +1,91 @@
+"""Where batches run. Every place is a `concurrent.futures.Executor`."""
+
+from __future__ import annotations
+
+import concurrent.futures
+import os
+import pickle
+import signal
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from typing import Any, Final
+
+from gas.errors import GasError, shown
+from gas.sim.batches import Batch, Job, error_text, play_batch
+
+_BATCH_SECONDS: Final = 0.2  # long enough to hide the sending, short enough to stop promptly
+_BATCH_FIGHTS: Final = 250
+_CONNECT_SECONDS: Final = 15
+
+
+class WorkersLost(GasError):
+    """A batch could not be played at all."""
+
+
+class _InProcess(Executor):
+    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(function(*args, **kwargs))
+        return future
+
+
+def all_cores() -> int:
+    """How many processors this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def local(job: Job, jobs: int) -> Iterator[tuple[Executor, int]]:
+    """An executor on this machine, and how many batches to keep it busy with."""
+    if jobs == 1:
+        yield _InProcess(), 1
+        return
+    try:
+        pickle.dumps((job.policies, job.host, job.variants[0].tasks))
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        advice = "define policies, host functions and tasks at the top of a module, or use one job"
+        raise GasError(f"other processes cannot be sent this: {error}; {advice}") from None
+    # On Ctrl-C the workers end at once, with no traceback, and this process reports.
+    with concurrent.futures.ProcessPoolExecutor(
+        jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
+    ) as pool:
+        yield pool, 3 * jobs
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[tuple[Executor, int]]:
+    """As `local`, on the dask scheduler at `address`."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise GasError('a cluster needs the `cluster` extra: pip install ".[cluster]"') from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise GasError(f"no dask scheduler answers at {shown(address)}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        except TimeoutError:
+            raise GasError(f"the scheduler at {shown(address)} has no workers") from None
+        yield client.get_executor(pure=False), 3 * sum(client.nthreads().values())
+
+
+def batches(job: Job, runs: int, executor: Executor, width: int) -> Generator[Batch, None, None]:
+    """The runs in order, with `width` batches under way. Batch sizes never affect a result."""
+    waiting: deque[Future[Batch]] = deque()
+    sent, size, most = 0, 1, max(_BATCH_FIGHTS // len(job.variants), 1)
+    while sent < runs or waiting:
+        try:
+            while sent < runs and len(waiting) < width:
+                count = max(min(size, (runs - sent) // width), 1)
+                waiting.append(executor.submit(play_batch, job, sent, count))
+                sent += count
+            batch = waiting.popleft().result()
+        except Exception as error:
+            raise WorkersLost(f"the workers failed: {error_text(error)}") from error
+        fitting = _BATCH_SECONDS * len(batch.rounds) / max(batch.seconds, 1e-6)
+        size = max(min(int(fitting), 4 * size, most), 1)
+        yield batch

@@ -1,0 +1,262 @@
+"""One fight. Time jumps from each thing that happens to the next."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Final
+
+from attrs import frozen
+
+from gas.api import AbilitySystemComponent, World
+from gas.runtime import records
+from gas.runtime.clocks import WORLD
+from gas.runtime.faults import explained
+from gas.runtime.flicks import MILLISECOND, SECOND, to_flicks
+from gas.sim.books import Account, Key
+from gas.sim.plan import Plan
+from gas.sim.players import NEVER, Player
+from gas.sim.spawning import create, start
+from gas.sim.variants import Setup
+
+Side = tuple[AbilitySystemComponent, ...]
+Timeline = list[tuple[float, tuple[float, ...]]]
+"""Each time at which someone's health changed, with that of the whole cast."""
+
+_GLANCE: Final = 100 * MILLISECOND  # between looks at the conditions that read the time
+_HEARD: Final = (
+    records.TAGS | records.EFFECTS | records.ABILITIES | records.COOLDOWNS | records.REFUSALS
+)
+
+
+@frozen
+class Result:
+    """`outcome` is win, draw or timeout."""
+
+    outcome: str
+    winner: str | None
+    figures: dict[Key, float]
+    timeline: Timeline | None
+
+
+class Fight:
+    """The formulas of a plan read `sim`, `actors`, `standing`, `allies` and `enemies`."""
+
+    def __init__(self, setup: Setup, seed: int, charted: bool = False) -> None:
+        self.setup, self.seed = setup, seed
+        self.plan: Plan = setup.plan
+        host: dict[str, Callable[..., Any]] = {
+            name: partial(self._stand_in, formula.code) for name, formula in self.plan.host.items()
+        }
+        self.world = World(self.plan.content, seed, {**host, **setup.host})
+        self.sim = self.world._sim
+        self.abilities = self.sim.rules.abilities
+        self.actors: list[AbilitySystemComponent] = []
+        self.standing: dict[str, Side] = dict.fromkeys(self.plan.teams, ())
+        self.allies: dict[AbilitySystemComponent, Side] = {}
+        self.enemies: dict[AbilitySystemComponent, Side] = {}
+        self.instants = 0  # so far
+        self.wishing: tuple[AbilitySystemComponent, str] | None = None
+        self._players: dict[AbilitySystemComponent, Player] = {}
+        self._in: list[Player] = []  # in the order that they act within one instant
+        self._fell: dict[str, float] = {}
+        self._asking: list[tuple[Player, str]] = []  # abilities that wait for a target
+        self._timeline: Timeline | None = [] if charted else None
+
+    def play(self) -> Result:
+        try:
+            with self.world._listen(_HEARD, self._hear):
+                self._spawn()
+                return self._result(*self._run())
+        except Exception as error:
+            raise explained(error) from error.__cause__
+
+    def still_in(self, places: Sequence[int]) -> Side:
+        return tuple(self.actors[place] for place in places if self.actors[place]._alive)
+
+    def _stand_in(self, code: Callable[..., Any], *given: Any) -> Any:
+        """Its `owner` is the first actor that it was given."""
+        owner = next((each for each in given if isinstance(each, AbilitySystemComponent)), None)
+        return code(self, owner or self.actors[0], None, given)
+
+    def _spawn(self) -> None:
+        """Everyone is there before anyone starts, since an aura asks about the others."""
+        lineage: dict[object, str | None] = {}
+        for role in self.plan.cast:
+            raised = self.setup.raised.get(role.fighter, {})
+            actor = create(self.sim, role, raised, Account(role.name, lineage))
+            policies = self.setup.policies
+            policy = policies.get(role.name, policies.get(role.fighter))
+            self.actors.append(actor)
+            self._players[actor] = Player(self, role, actor, policy)
+        self._regroup()
+        for actor in self.actors:
+            self.sim.operate(start, actor)
+        # Whoever is listed first must not win every tie.
+        shuffle = random.Random(self.seed).random
+        self._in = sorted(self._players.values(), key=lambda _: shuffle())
+
+    def _hear(self, record: Any) -> None:
+        topic = record.topic
+        if topic == records.REFUSALS:
+            # A refused effect counts against who tried it. A player counts its own attempts.
+            player = self._players.get(record.source)
+            if player and (record.kind != "ability" or (record.actor, record.name) != self.wishing):
+                player.account.note_refusal(record)
+            return
+        player = self._players.get(record.actor)
+        if player is None:
+            return
+        if topic == records.EFFECTS:
+            if record.kind == "ticked" or record.id is None:
+                return
+            player.account.note_effect(record)
+        elif topic == records.TAGS:
+            player.account.note_tag(record)
+        elif topic == records.ABILITIES:
+            player.account.note_ability(record)
+            if record.kind == "targeting":
+                self._asking.append((player, record.ability))
+        player.stir(topic)
+
+    def _run(self) -> tuple[str, str | None]:
+        sim, limit = self.sim, to_flicks(self.plan.written.time_limit)
+        clocks = dict(self.plan.clocks)  # when each next steps
+        while True:
+            ending = self._judge()
+            while ending is None and sim.now < limit and self._next_act():
+                ending = self._judge()
+            if self._timeline is not None:
+                self._chart(self._timeline)
+            if ending is not None:
+                return ending
+            if sim.now >= limit:
+                return "timeout", None
+            instant = self._next_instant(min([limit, *clocks.values()]))
+            self.instants += instant > sim.now
+            sim.advance(instant, 0.0)
+            for name, due in clocks.items():
+                if due == sim.now:
+                    clocks[name] += self.plan.clocks[name]
+                    self._step_clock(name)
+
+    def _next_act(self) -> bool:
+        if self._asking:
+            player, ability = self._asking.pop(0)
+            target = player.actor.alive and player.aim(player.role.target)
+            player.actor.give_target(ability, *([target] if target else []))
+            return True
+        return any(player.play() for player in self._in)
+
+    def _step_clock(self, name: str) -> None:
+        if self.sim.rules.clocks[name] == WORLD:
+            self.world.advance_clock(name)
+        else:
+            for player in self._in:
+                player.actor.advance_clock(name)
+
+    def _next_instant(self, latest: int) -> int:
+        sim, watched = self.sim, self.plan.timed
+        end: Any = min(sim.schedule[0][0], latest) if sim.schedule else latest
+        for player in self._in:
+            due = player.next_due()
+            end = due if due < end else end
+            watched |= player.watches_clock and player.acts_at == NEVER
+        return self._first_change(end) if watched else int(end)
+
+    def _first_change(self, end: int) -> int:
+        """The millisecond before `end` at which a condition that reads the time comes true."""
+        sim, start = self.sim, self.sim.now
+        watchers = [each for each in self._in if each.watches_clock and each.acts_at == NEVER]
+
+        def holds(millisecond: int) -> bool:
+            sim.now = millisecond * MILLISECOND
+            return bool(
+                (self.plan.timed and (self._fallen() or self._ending()))
+                or any(player.has_something_to_do(counting=False) for player in watchers)
+            )
+
+        low, last = start // MILLISECOND, (end - 1) // MILLISECOND
+        try:
+            while low < last:
+                high = min(low + _GLANCE // MILLISECOND, last)
+                if sim.probe(holds, high):
+                    while high - low > 1:
+                        middle = (low + high) // 2
+                        low, high = (low, middle) if sim.probe(holds, middle) else (middle, high)
+                    return high * MILLISECOND
+                low = high
+            return end
+        finally:
+            sim.now = start
+
+    def _fallen(self) -> list[Player]:
+        defeated, health = self.plan.defeated, self.plan.written.health
+        return [
+            player
+            for player in self._in
+            if not player.actor._alive
+            or (defeated.code(self, player.actor) if defeated else player.actor[health] <= 0)
+        ]
+
+    def _judge(self) -> tuple[str, str | None] | None:
+        """Take out the defeated. Returns the outcome and the winner once the fight is over."""
+        while fallen := self._fallen():
+            self._in = [player for player in self._in if player not in fallen]
+            for player in fallen:
+                self._fell[player.role.name] = self.world.now
+                self.world.despawn(player.actor)
+            self._regroup()
+        return self._ending() if self._fell or self.plan.endings else None
+
+    def _ending(self) -> tuple[str, str | None] | None:
+        left = [team for team, side in self.standing.items() if side]
+        met = [team for team, test in self.plan.endings if test.code(self, None)]
+        winners = {team for team in met if team is not None}
+        if len(left) == 1 < len(self.standing):
+            winners.add(left[0])
+        if len(winners) == 1:
+            return "win", winners.pop()
+        return ("draw", None) if met or not left else None
+
+    def _regroup(self) -> None:
+        teams = {actor: player.role.team for actor, player in self._players.items()}
+        still_in = [
+            actor for actor, each in self._players.items() if each.role.name not in self._fell
+        ]
+        foes = {}
+        for team in self.plan.teams:
+            self.standing[team] = tuple(actor for actor in still_in if teams[actor] == team)
+            foes[team] = tuple(actor for actor in still_in if teams[actor] != team)
+        self.allies = {actor: self.standing[team] for actor, team in teams.items()}
+        self.enemies = {actor: foes[team] for actor, team in teams.items()}
+
+    def _chart(self, timeline: Timeline) -> None:
+        healths = tuple(actor[self.plan.written.health] for actor in self.actors)
+        if not timeline or timeline[-1][1] != healths:
+            timeline.append((self.world.now, healths))
+
+    def _result(self, outcome: str, winner: str | None) -> Result:
+        plan, duration, health = self.plan, self.sim.now / SECOND, self.plan.written.health
+        figures: dict[Key, float] = {("duration",): duration}
+        if winner is None:
+            figures[outcome,] = 1.0
+        else:
+            figures["win", winner], figures["time_to_kill",] = 1.0, duration
+        for name, measure in plan.measures.items():
+            figures[name,] = float(measure.code(self, None))
+        for actor, player in self._players.items():
+            name = player.role.name
+            player.finish()
+            figures |= player.account.close(health, self._fell.get(name, duration))
+            figures["health", name] = actor[health]
+            if name in self._fell:
+                figures["time_to_kill", name] = self._fell[name]
+            else:
+                figures["survived", name] = 1.0
+            for total, rate in (("damage", "dps"), ("healing", "hps")):
+                figures[rate, name] = (
+                    figures.get((total, name), 0.0) / duration if duration else 0.0
+                )
+        return Result(outcome, winner, figures, self._timeline)

@@ -1,0 +1,83 @@
+"""Results as one HTML page, which loads nothing and runs nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from html import escape
+from typing import Final
+
+from gas.errors import GasError, printable
+from gas.sim.results import Outcome, Study
+from gas.sim.tables import Table, headline, remarks, tables
+
+_HEAD: Final = """<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<style>
+body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; background: #fff;
+       max-width: 76rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
+h2 { margin: 2.5rem 0 0; border-bottom: 1px solid #c9d1db; }
+.grid { display: grid; gap: 1.5rem 2.5rem; margin-top: 1.5rem;
+        grid-template-columns: repeat(auto-fill, minmax(min(34rem, 100%), 1fr)); }
+.grid > * { margin: 0; overflow-x: auto; }
+.wide { grid-column: 1 / -1; }
+figcaption, caption { font-weight: 600; text-align: left; margin-bottom: .3rem; }
+svg { width: 100%; height: auto; }
+table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
+th, td { padding: .15rem .5rem; text-align: right; white-space: nowrap; }
+th { color: #566173; font-weight: 500; border-bottom: 1px solid #c9d1db; }
+tbody tr:nth-child(even) { background: #f3f5f8; }
+.name { text-align: left; }
+.remark { background: #fff3d6; padding: .3rem .8rem; margin: 0; white-space: pre-wrap; }
+</style>"""
+
+
+def require_plots() -> None:
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        raise GasError('an HTML page needs the `plots` extra: pip install ".[plots]"') from None
+
+
+def page(outcome: Outcome) -> str:
+    require_plots()
+    title = _text(headline(outcome))
+    parts = [_HEAD, f"<title>{title}</title>", f"<h1>{title}</h1>"]
+    parts += (f'<p class="remark">{_text(line)}</p>' for line in remarks(outcome))
+    parts += _section(outcome, leading=1 if isinstance(outcome, Study) else 2)
+    if isinstance(outcome, Study):
+        for report in outcome.reports[: 2 if outcome.kind == "comparison" else 1]:
+            parts += [f"<h2>{_text(report.label.capitalize())}</h2>", *_section(report, 2)]
+    return "\n".join([*parts, "</html>\n"])
+
+
+def _section(outcome: Outcome, leading: int) -> Iterator[str]:
+    """Its charts come after its `leading` tables."""
+    from gas.sim.charts import charts
+
+    shown = [_table(table, isinstance(outcome, Study)) for table in tables(outcome)]
+    figures = [
+        f"<figure><figcaption>{_text(caption)}</figcaption>{svg}</figure>"
+        for caption, svg in charts(outcome)
+    ]
+    for group in (shown[:leading], figures, shown[leading:]):
+        yield from ('<div class="grid">', *group, "</div>")
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))
+
+
+def _table(table: Table, wide: bool) -> str:
+    def row(tag: str, cells: Iterator[tuple[int, str]]) -> str:
+        styles = ("", ' class="name"')
+        return "".join(
+            f"<{tag}{styles[place < table.labels]}>{_text(cell)}</{tag}>" for place, cell in cells
+        )
+
+    body = "".join(f"<tr>{row('td', enumerate(cells))}</tr>" for cells in table.rows)
+    head = f"<thead><tr>{row('th', enumerate(table.header))}</tr></thead>"
+    content = f"<table><caption>{_text(table.title)}</caption>{head}<tbody>{body}</tbody></table>"
+    return f'<div class="wide">{content}</div>' if wide else f"<div>{content}</div>"

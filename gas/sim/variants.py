@@ -1,0 +1,66 @@
+"""One version of a fight: as it is sent to workers, and as they play it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from attrs import Factory, frozen
+
+from gas.definitions import AbilityTask
+from gas.errors import GasError, shown, unknown
+from gas.loading import Content
+from gas.loading.documents import Document
+from gas.sim.causes import tap
+from gas.sim.plan import Plan, make_plan
+from gas.sim.policies import Policy
+
+Host = Mapping[str, Callable[..., Any]]
+Raised = Mapping[str, Mapping[str, float]]
+"""By fighter and attribute, how much is added to the initial base."""
+
+
+@frozen
+class Setup:
+    plan: Plan
+    policies: Mapping[str, Policy]
+    host: Host
+    raised: Raised
+
+
+@frozen
+class Variant:
+    """It holds the pack's data rather than its paths, which another machine would not have."""
+
+    label: str
+    documents: Sequence[Document]
+    tasks: Sequence[type[AbilityTask]]
+    raised: Raised = Factory(dict)
+
+    def set_up(self, name: str, policies: Mapping[str, Policy], host: Host) -> Setup:
+        plan = make_plan(Content(self.documents, self.tasks), name)
+        fighters = {each: None for role in plan.cast for each in (role.fighter, role.name)}
+        _check_functions("fighter", policies, fighters)
+        _check_functions("host function", host, plan.content.pack.host)
+        tap(plan.content._rules, plan.written.health)
+        return Setup(plan, policies, host, self.raised)
+
+
+def checked(content: object) -> Content:
+    if not isinstance(content, Content):
+        raise GasError(f"expected the result of gas.load, got {shown(content)}")
+    return content
+
+
+def variant_of(content: Content, label: str, raised: Raised | None = None) -> Variant:
+    return Variant(label, checked(content)._sources.documents, content._tasks, raised or {})
+
+
+def _check_functions(kind: str, functions: object, known: Mapping[str, object]) -> None:
+    if not isinstance(functions, Mapping):
+        raise GasError(f"expected a dict of functions by {kind}, got {shown(functions)}")
+    for name, function in functions.items():
+        if name not in known:
+            raise GasError(unknown(kind, name, known))
+        if not callable(function):
+            raise GasError(f"{kind} {name!r} was given {shown(function)}, not a function")
