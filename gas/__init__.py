@@ -1,23 +1,27 @@
 """The Gameplay Ability System: rules in data files, run exactly in your own game loop."""
 
+from gas.actions.records import CommandChange, MontageChange
 from gas.api import AbilitySystemComponent, World
+from gas.api.buffer import ActionBufferComponent, Playhead, PressHandle
 from gas.definitions import (
     AbilityTask,
     AttributeSet,
     GameplayAbility,
     GameplayEffect,
+    Montage,
     Number,
     Pack,
     Value,
 )
-from gas.errors import ContentError, GasError
+from gas.errors import ContentError, GasError, Problem
 from gas.loading import Content, load, loads
 from gas.runtime.audience import Subscription, Trace
 from gas.runtime.cues import LastingCue
 from gas.runtime.custom_tasks import TaskContext
-from gas.runtime.handles import AbilityHandle, EffectHandle, EffectSpec
+from gas.runtime.handles import AbilityHandle, CooldownStatus, EffectHandle, EffectSpec
 from gas.runtime.records import (
     AbilityChange,
+    ActorChange,
     AttributeChange,
     CooldownChange,
     EffectChange,
@@ -26,8 +30,9 @@ from gas.runtime.records import (
     Record,
     Refused,
     TagChange,
+    TriggerFired,
 )
-from gas.runtime.results import Refusal
+from gas.runtime.results import Reason, Refusal
 from gas.runtime.snapshots import Snapshot
 from gas.tags import GameplayTag, GameplayTagContainer, TagQuery
 
@@ -40,6 +45,7 @@ __all__ = [
     "AttributeSet",
     "GameplayEffect",
     "GameplayAbility",
+    "Montage",
     # Running a game
     "World",
     "AbilitySystemComponent",
@@ -47,7 +53,13 @@ __all__ = [
     "EffectHandle",
     "EffectSpec",
     "AbilityHandle",
+    "CooldownStatus",
     "Refusal",
+    "Reason",
+    # Actions
+    "ActionBufferComponent",
+    "PressHandle",
+    "Playhead",
     # Tags
     "GameplayTag",
     "GameplayTagContainer",
@@ -64,6 +76,10 @@ __all__ = [
     "EffectChange",
     "AbilityChange",
     "CooldownChange",
+    "CommandChange",
+    "MontageChange",
+    "ActorChange",
+    "TriggerFired",
     "Refused",
     # A game's own tasks
     "AbilityTask",
@@ -73,4 +89,5 @@ __all__ = [
     # Mistakes
     "GasError",
     "ContentError",
+    "Problem",
 ]

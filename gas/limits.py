@@ -1,27 +1,52 @@
 """Every limit on size, nesting and rate. Input past one is refused with an error."""
 
 # Content
-FILE_BYTES = 32 * 2**20
-PACK_FILES = 20_000
+FILE_BYTES = 32 * 2**20  # bytes in one file
+PACK_FILES = 20_000  # files in one pack
+PACK_BYTES = 64 * 2**20  # all the files of one folder
+INHERITED_VALUES = 500_000  # keys and list items that `extends` copies, in one load
 CONTENT_DEPTH = 40  # tables and lists inside one another
-EXTENDS_DEPTH = 32
-TAG_LENGTH = 256
-FORMULA_LENGTH = 4_000
-FORMULA_DEPTH = 100
-FORMULA_NODES = 2_000  # with the pack's own formulas written out in full
-SET_ATTRIBUTES = 2_000
-PROBLEMS = 500  # listed by one ContentError
-DICE = 1_000  # thrown by one roll()
+EXTENDS_DEPTH = 32  # definitions that extend one another in a chain
+TAG_LENGTH = 256  # characters in a tag
+FORMULA_LENGTH = 4_000  # characters in a formula
+FORMULA_DEPTH = 100  # expressions inside one another
+FORMULA_NODES = 2_000  # parts of a formula, with the pack's own formulas written out in full
+SET_ATTRIBUTES = 2_000  # attributes in one set
+PROBLEMS = 500  # problems listed by one ContentError
+DICE = 1_000  # dice thrown by one roll()
 
 # Running
 NESTING = 100  # events, effects and abilities causing one another
-STEPS = 250_000  # in one operation
+STEPS = 250_000  # tasks, triggers and list items in one operation
 LISTENER_CALLBACKS = 100_000  # operations that listeners start in answer to one call
-SHORT_TIMERS = 20_000  # of under a millisecond, within one 60 Hz frame, plus ten for each actor
-ACTOR_EFFECTS = 10_000
-ACTOR_RUNS = 1_000
-RUN_BRANCHES = 1_000
-STACKS = 1_000_000
-LIST_LENGTH = 100_000
-SECONDS = 1e12  # any duration, or one step of time
-CLOCK_RATE = 1_000
+SHORT_TIMERS = 20_000  # timers of under 1 ms in one 60 Hz frame, plus ten for each actor
+ACTOR_EFFECTS = 10_000  # lasting effects on one actor
+ACTOR_RUNS = 1_000  # abilities that one actor runs at once
+RUN_BRANCHES = 1_000  # branches of one run
+STACKS = 1_000_000  # stacks of one effect, or charges of one cooldown
+LIST_LENGTH = 100_000  # items in a list that the game passes in
+SECONDS = 1e12  # seconds in any duration, or in one step of time
+CLOCK_RATE = 1_000  # times as fast as the world that a clock may run
+BUFFER_CAPACITY = 256  # commands in one action buffer
+
+# Saves and replays
+SAVE_BYTES = 512 * 2**20
+
+# Simulating
+SIM_SECONDS = 86_400  # one fight
+SIM_FIGHTERS = 200
+SIM_ACTS = 1_000  # by one fighter at one instant
+SIM_RUNS = 1_000_000_000
+SIM_VARIANTS = 200  # in one sweep
+
+# Multiplayer
+NET_CONNECTIONS = 256  # to one server, by default
+NET_MESSAGE_BYTES = 64 * 2**10  # from a client
+NET_UPDATE_BYTES = 256 * 2**20  # from the server
+NET_TEXT = 1_024  # characters in a client's token or a name that it sends
+NET_LIST = 64  # params in a request, and items in one of them
+NET_RATE = 100  # requests a second from one client
+NET_PENDING = 200  # requests that a client has sent and the server has not yet reached
+NET_SKEW = 1.0  # seconds by which a request may be early or late
+NET_HORIZON = 3.0  # seconds that a client plays on without hearing from the server
+NET_TIMEOUT = 10.0  # seconds of silence, or of leaving updates unread

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gas.api import calls
+from gas.api.buffer import ActionBufferComponent
 from gas.api.listening import Listening
 from gas.errors import GasError, shown, unknown
 from gas.runtime import abilities, application, events, grants, pace
@@ -25,7 +26,7 @@ from gas.runtime.handles import (
     effect_handle,
 )
 from gas.runtime.journal import EMPTY
-from gas.runtime.records import GameplayEvent
+from gas.runtime.records import GameplayEvent, Record
 from gas.runtime.results import Allowed, Refusal
 from gas.runtime.rules import AbilityRule, Names
 from gas.runtime.values import (
@@ -38,6 +39,9 @@ from gas.runtime.values import (
     whole_number,
 )
 from gas.tags import TagQuery
+
+if TYPE_CHECKING:
+    from gas.explain import Explanation
 
 Params = Mapping[str, Any] | None
 
@@ -68,7 +72,10 @@ class AbilitySystemComponent(Actor, Listening):
         except (KeyError, TypeError):
             raise GasError(f"{self}: {unknown('attribute', name, self._values)}") from None
 
-    __iter__ = None  # Without this, `in` and `for` would ask `__getitem__` for 0, 1, 2...
+    __iter__ = None  # Without this, `for` would ask `__getitem__` for 0, 1, 2...
+
+    def __contains__(self, name: object) -> bool:
+        raise GasError(f"ask whether {shown(name)} is in the actor's `.tags` or `.attributes`")
 
     @property
     def attributes(self) -> Mapping[str, float]:
@@ -81,6 +88,7 @@ class AbilitySystemComponent(Actor, Listening):
         return base
 
     def set_base(self, name: str, value: float) -> None:
+        """Write an attribute's base, within its bounds. Triggers hear it as any other write."""
         attribute = self._kind.layout.attributes.named(name)
         self._sim.operate(calls.set_base, living(self), attribute, number(value, name))
 
@@ -88,6 +96,18 @@ class AbilitySystemComponent(Actor, Listening):
         """An attribute as it reads for these tags, counting the modifiers that are `for` them."""
         self._kind.layout.attributes.named(name)
         return value_for(self, name, tag_container(self._sim, tags), None)
+
+    def explain(
+        self,
+        subject: str | Refusal | Record,
+        target: Actor | None = None,
+        params: Params = None,
+        tags: Iterable[str] = (),
+    ) -> Explanation:
+        """Why an attribute, tag, effect, ability, command, event or refusal is as it is."""
+        from gas.explain import explain  # A game that never asks does not load it.
+
+        return explain(self, subject, target=target, params=params, tags=tags)
 
     # Effects
 
@@ -115,6 +135,8 @@ class AbilitySystemComponent(Actor, Listening):
             level = number(level, "the level")
         if stacks is not _ONE:
             whole_number(stacks, "stacks", 1)
+            if stacks > 1 and not (rule.instant or rule.stacking):
+                raise GasError(f"{rule.name} has no `stacking`, so it is applied one at a time")
         given = EMPTY
         if params is not None or rule.signature.required:
             given = checked_params(sim, rule.signature, params)
@@ -227,6 +249,7 @@ class AbilitySystemComponent(Actor, Listening):
         return self._sim.operate(calls.give_targets, self._pick_runs(ability), checked)
 
     def is_running(self, ability: str | TagQuery) -> bool:
+        """Whether an ability with this name or tag is in progress."""
         return bool(self._pick_runs(ability))
 
     @property
@@ -260,8 +283,14 @@ class AbilitySystemComponent(Actor, Listening):
         self._sim.operate(grants.set_ability_level, living(self), rule, number(level, "the level"))
 
     def cooldown(self, ability: str) -> CooldownStatus:
+        """Whether an ability has a charge, and the time until its next."""
         rule = self._sim.rules.abilities.named(ability)
         return self._sim.probe(calls.cooldown_status, self, rule)
+
+    @property
+    def buffer(self) -> ActionBufferComponent:
+        """Its commands and montages."""
+        return ActionBufferComponent(self)
 
     # Events and time
 
@@ -281,11 +310,11 @@ class AbilitySystemComponent(Actor, Listening):
 
     @property
     def clock_rate(self) -> float:
-        """How fast its time passes. Setting it changes the game's share; effects multiply that."""
+        """How fast its time passes: the game's own setting times that of each effect."""
         return 1.0 if self._clock is None else self._clock.ticks / self._clock.per
 
-    @clock_rate.setter
-    def clock_rate(self, rate: float) -> None:
+    def set_clock_rate(self, rate: float) -> None:
+        """Slow, pause or hurry its time. Effects with a `clock_rate` multiply this."""
         self._sim.operate(pace.retune, living(self), number(rate, "the rate"))
 
     def time(self, clock: str | None = None) -> float:

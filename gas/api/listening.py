@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from gas.actions.records import CommandChange, MontageChange
 from gas.errors import GasError, unknown
 from gas.runtime import records
 from gas.runtime.actor import Actor
@@ -60,12 +61,16 @@ class Listening:
 
     def on_event(self, tag: str, listener: Callable[[GameplayEvent], object]) -> Subscription:
         """Hear events with this tag or one below it, unless a trigger cancelled them."""
-        tags = self._sim.rules.tags
-        tag = tags.canonical(tag)
+        sim = self._sim
+        if isinstance(tag, str) and tag.startswith("Gas.") and tag not in sim.rules.tags:
+            raise GasError(
+                "hear built-in events with on_effect, on_ability, on_attribute or on_tag"
+            )
+        tag = sim.rules.tags.canonical(tag)
         return self._listen(
             records.EVENTS,
             listener,
-            lambda event: tag in tags.lineage[event.tag] and not event.cancelled,
+            lambda event: tag in sim.rules.tags.lineage[event.tag] and not event.cancelled,
         )
 
     def on_effect(self, listener: Callable[[EffectChange], object]) -> Subscription:
@@ -79,6 +84,14 @@ class Listening:
     def on_cooldown(self, listener: Callable[[CooldownChange], object]) -> Subscription:
         """Hear cooldowns being started, recharged, retimed and ready."""
         return self._listen(records.COOLDOWNS, listener)
+
+    def on_command(self, listener: Callable[[CommandChange], object]) -> Subscription:
+        """Hear commands being pressed, recognised, stored and refused, and each one's outcome."""
+        return self._listen(records.ACTIONS, listener, lambda each: type(each) is CommandChange)
+
+    def on_montage(self, listener: Callable[[MontageChange], object]) -> Subscription:
+        """Hear windows opening and closing, notifies, and sections being entered."""
+        return self._listen(records.ACTIONS, listener, lambda each: type(each) is MontageChange)
 
     def on_refusal(self, listener: Callable[[Refused], object]) -> Subscription:
         """Hear effects and abilities being refused."""

@@ -59,6 +59,7 @@ def compile_ability(build: Build, rule: AbilityRule, written: GameplayAbility) -
     scope.names["elapsed"] = number(since_start, TIME)
     if written.tasks:
         _tasks(frame, rule, written)
+    build.kept[rule.name] = list(frame.writer(path).kept())
     fill_holder(frame, rule, written)
     if written.cues:
         rule.magnitudes = lasting_magnitudes(frame, written.cues, lambda _: "0.0")
@@ -77,9 +78,7 @@ def _tasks(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:
     w = frame.writer(path, "branch" if branching else "")
     rule.body = w.body(path, written.tasks, evolve(frame.setting, main=True, branching=branching))
     # Its triggers and `on_end` can read the locals that its tasks assign.
-    frame.scope.names |= {
-        name: term for name, term in w.scope.names.items() if term.code.startswith("this.vars")
-    }
+    frame.scope.names |= w.kept()
 
 
 def _activated_by(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:
@@ -120,6 +119,7 @@ def _requirements(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> 
         once = " and 'blocked_by' not in reasons" if key == "interrupted_by" else ""
         w.line(f"if {test}{once}: reasons.append({reason})")
     rule.chancy = RANDOM in w.impurities
+    rule.timed = bool(w.impurities - {RANDOM})
     rule.rolls |= rule.chancy
     rule.unmet = w.finish("reasons")
 

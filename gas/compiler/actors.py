@@ -8,6 +8,7 @@ from gas.compiler.build import Build
 from gas.compiler.catalog import attributes_of
 from gas.compiler.effects import granted
 from gas.compiler.layouts import Declared, compile_layout
+from gas.compiler.movesets import moveset_for
 from gas.compiler.task_list import Setting, TaskWriter
 from gas.compiler.writer import NOW, Writer, actor
 from gas.definitions import Actor, Attribute, StartingEffect
@@ -108,6 +109,8 @@ def _actor(build: Build, path: Path, written: Actor, layout: Layout, whole: bool
         abilities=abilities,
         standing=tuple(rule for rule in rules if rule.allowed or rule.activated_by),
         start=_starting_effects(build, (*path, "effects"), written),
+        moveset=written.moveset
+        and moveset_for(build, (*path, "moveset"), written.moveset, abilities),
     )
 
 

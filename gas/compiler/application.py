@@ -111,6 +111,8 @@ def _duration(
     fixed = term.constant if isinstance(term.constant, float) else None
     if fixed is not None and fixed > limits.SECONDS:
         w.build.report((*path, "duration"), f'at most {limits.SECONDS:g} seconds, or "infinite"')
+    elif isinstance(written.duration, float) and written.duration <= 0:
+        w.build.report((*path, "duration"), "a duration is above zero; an instant effect has none")
     elif fixed is not None and fixed > 0 and not event:
         return repr(to_flicks(fixed))
     if timed or event:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from types import CodeType
 from typing import Any, Protocol
 
@@ -35,7 +36,7 @@ class Build:
     def __init__(self, pack: Pack, catalog: Catalog, reporter: Reporter) -> None:
         self.pack = pack
         self.catalog = catalog
-        self.rules = Rules(catalog.tags, GameplayTagContainer(catalog.tags))
+        self.rules = Rules(pack, catalog.tags, GameplayTagContainer(catalog.tags))
         self.report = reporter.report
         self.units: dict[Path, Unit] = {}
         self.heard: set[str] = set()  # hook keys of the events that some content listens to
@@ -48,9 +49,17 @@ class Build:
             for name in (*catalog.attributes, *catalog.broken.get("attributes", ()))
         }
         self.wait_names: set[str] = set()
+        self.kept: dict[str, list[str]] = {}  # by ability: the values that a run holds
+        self.commands_by_tag: dict[str, list[str]] = {}  # each tag's own, and those below it
         self.last: list[Callable[[], None]] = []  # work that needs all the above complete
         self._place = reporter.place
         self._code: dict[str, CodeType] = {}
+
+    @cached_property
+    def grantable(self) -> set[str]:
+        """The abilities that some effect grants."""
+        effects = self.rules.effects.values()
+        return {ability.name for effect in effects for ability, _, _ in effect.abilities}
 
     def conflict(self, path: Path, message: str) -> None:
         self.report(path, message, True)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from gas.actions import playback, routes
 from gas.errors import GasError, shown
 from gas.formula import maths
 from gas.runtime import (
@@ -66,12 +67,14 @@ _BY_OWN_NAME: tuple[Any, ...] = (
     *(queries.is_alive, queries.base_of),
     *(attributes.place, attributes.winning_override, attributes.value_for, attributes.changed),
     *(attributes.announce_write, attributes.propose_write, attributes.shed_surplus),
-    *(attributes.watch, events.emit, events.propose, events.announce, events.play_cue),
+    *(attributes.place_for_tags, attributes.watch),
+    *(events.emit, events.propose, events.announce, events.play_cue),
     *(effects.start, application.start_or_stack, application.tick_at_once, application.refuse),
     *(application.immunity, application.report_instant, application.apply_bound),
     *(application.select, application.remove, abilities.activate, abilities.commit),
     *(cooldowns.select_cooldowns, branches.wait, branches.fork, branches.select_waits),
     *(custom_tasks.TaskContext, custom_tasks.run_task, custom_tasks.run_waiting_task),
+    *(playback.play, playback.jump, playback.set_play_rate, routes.combo_of),
 )
 
 HELPERS: dict[str, Any] = {each.__name__: each for each in _BY_OWN_NAME} | {

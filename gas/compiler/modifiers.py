@@ -135,11 +135,14 @@ def compile_lasting(frame: Frame, rule: EffectRule, modifiers: Sequence[Modifier
     w.at(path)
     channels = []
     for name, by_channel in shares.items():
+        if FOR_TAGS in by_channel:  # It goes last, since it always refreshes the attribute.
+            by_channel[FOR_TAGS] = by_channel.pop(FOR_TAGS)
         for channel, pairs in by_channel.items():
             key, last = f"{name}.{channel}", channel == next(reversed(by_channel))
             channels.append((key, last))
-            w.line(f"place(this, {key!r}, {' + '.join(pairs)}, {last}, this.source)")
             if channel == FOR_TAGS:
-                w.line(f"notify(owner, {name!r})")
+                w.line(f"place_for_tags(this, {key!r}, {' + '.join(pairs)}, this.source)")
+            else:
+                w.line(f"place(this, {key!r}, {' + '.join(pairs)}, {last}, this.source)")
     rule.channels = tuple(channels)
     rule.place = w.finish()

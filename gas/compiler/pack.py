@@ -6,14 +6,16 @@ from collections.abc import Collection, Mapping
 
 from attrs import frozen
 
-from gas.compiler import flow_tasks  # noqa: F401  (registers its tasks)
 from gas.compiler.abilities import compile_ability, connect_ability, declare_ability
 from gas.compiler.actors import compile_actors
 from gas.compiler.application import compile_application
 from gas.compiler.build import Build, Reporter
 from gas.compiler.catalog import Catalog
+from gas.compiler.commands import compile_commands
 from gas.compiler.effects import compile_effect, connect_effect, declare_effect
 from gas.compiler.events import compile_events, connect_events, declare_events
+from gas.compiler.montages import check_montages
+from gas.compiler.movesets import compile_movesets
 from gas.compiler.names import compile_functions, declare_lookups, declare_tags
 from gas.definitions import Pack
 from gas.errors import Path
@@ -52,10 +54,13 @@ def compile_pack(pack: Pack, broken: Mapping[str, Collection[str]], reporter: Re
 
     compile_functions(build)
     compile_events(build)
+    compile_commands(build)
+    check_montages(build)
     for name, effect in pack.effects.items():
         compile_effect(build, rules.effects[name], effect)
     for name, ability in pack.abilities.items():
         compile_ability(build, rules.abilities[name], ability)
+    compile_movesets(build)
 
     # Only now is it known which events are listened to, and which channels are used.
     connect_events(build)

@@ -148,6 +148,11 @@ class TaskWriter(Writer):
             return None
         return names[name]
 
+    def kept(self) -> dict[str, Term]:
+        """The params, vars and locals that the run itself holds."""
+        names = self.scope.names
+        return {name: term for name, term in names.items() if term.code.startswith("this.vars")}
+
     def store(self, path: Path, name: str, code: str) -> None:
         term = self.assignable(path, name)
         if term and term.assign:

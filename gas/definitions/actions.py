@@ -80,13 +80,13 @@ class Montage(Definition):
 class Route:
     """An edge of the combo graph. Give `to` or `section`."""
 
-    from_: str | Sequence[str] = key("`idle`, `any`, or abilities.", "any", name="from")
+    from_: str | Sequence[str] = key("`idle`, `any`, abilities or their tags.", "any", name="from")
     window: str | None = key("A window of the current action that must be open.", None)
     command: str = key("The command that takes this route.")
     to: str | None = key("The ability to start.", None)
     section: str | None = key("A section of the playing montage to go to.", None)
     queue: bool = key("Go to `section` when the current one ends, rather than at once.", False)
-    if_: Condition | None = key("A live condition. It can read the action's vars.", None, name="if")
+    if_: Condition | None = key("A condition, which can read the action's vars.", None, name="if")
     beside: bool = key("Start the ability beside the current action, not in its place.", False)
     counts: bool = key("Add one to the combo count. Otherwise set it to 0.", True)
 

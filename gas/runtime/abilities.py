@@ -26,7 +26,7 @@ _ROUNDING = 1e-9  # Thirty payments of 0.1 must not leave an actor a hair short 
 class Run(Holder):
     """One activation of an ability."""
 
-    __slots__ = ("target", "event", "released", "started", "branches")
+    __slots__ = ("target", "event", "released", "started", "branches", "buttons", "combo")
 
     rule: AbilityRule
     target: Actor
@@ -34,6 +34,8 @@ class Run(Holder):
     released: bool  # whether its input has been let go
     started: int
     branches: tuple[Branch, ...]
+    buttons: tuple[str, ...]  # the commands whose release it hears
+    combo: int  # its place in a chain of actions
 
     def waits(self) -> Iterator[Pause]:
         return (branch.pause for branch in self.branches if branch.pause is not None)
@@ -65,6 +67,8 @@ class Run(Holder):
         self.hold(False)
         if owner._hooks:
             notify(owner, ABILITIES_CHANGE)
+        if rule.allowed and reason == "cancelled" and rule.name in owner._standby:
+            sim.woken.append(owner._standby[rule.name].wake)
         if self.bound:
             self.release_bound()
         if rule.on_end and not sim.muted:
@@ -96,10 +100,10 @@ def draft(
     run.target = target
     run.event = event
     run.level = max(owner._abilities.get(rule.name, (1.0,)))
-    run.stacks = 1
+    run.stacks = run.combo = 1
     run.state = ENDED
     run.released = False
-    run.bound = run.branches = ()
+    run.bound = run.branches = run.buttons = ()
     run.vars = rule.prepare(run, given) if rule.prepare else EMPTY
     return run
 
@@ -141,7 +145,9 @@ def _unpaid(run: Run, amounts: tuple[float, ...], cooldowns: bool) -> list[Reaso
             if reason := cooling(cooldown, run):
                 reasons.append(reason)
     for name, amount in zip(rule.costs, amounts, strict=False):
-        attribute = owner._kind.layout.attributes[name]
+        attribute = owner._kind.layout.attributes.get(name)
+        if attribute is None:
+            raise GasError(f"{rule.name} costs {name}, but {owner} has no such attribute")
         floor = max(attribute.bounds(owner)[0] or 0.0, 0.0)
         spare = min(attribute.base(owner), owner._values[name]) - floor
         if amount > 0 and amount > spare + _ROUNDING:
@@ -211,14 +217,15 @@ def consider(
     # A refusal takes back its draws, unless it was the luck of the draw: that would repeat forever.
     if reasons and savepoint and not (rule.chancy and reasons == ["if"]):
         sim.undo(savepoint)
-    started = rule.started
-    if (
-        not reasons
-        and started
-        and not propose(started, owner, owner, run.event_fields(), rule.tags)
-    ):
-        reasons = [Reason("cancelled", "a trigger cancelled it")]
-    return run, amounts, reasons
+    return run, amounts, reasons or vetoes(run)
+
+
+def vetoes(run: Run) -> list[Reason]:
+    """Let `before` triggers cancel a run that is about to start."""
+    rule, owner = run.rule, run.owner
+    if rule.started and not propose(rule.started, owner, owner, run.event_fields(), rule.tags):
+        return [Reason("cancelled", "a trigger cancelled it")]
+    return []
 
 
 def launch(run: Run, amounts: tuple[float, ...]) -> None:
@@ -270,6 +277,15 @@ def release(run: Run) -> None:
         for pause in list(run.waits()):
             if pause.rule.release:
                 pause.resume("release")
+
+
+def aim(run: Run, target: Actor | None, given: dict[str, Any]) -> None:
+    """Give a run a newer target, and newer values for those params and vars that it has."""
+    if target is not None:
+        put(run.owner._sim.log, run, "target", target)
+    for name in run.rule.signature.required + run.rule.signature.optional:
+        if name in given:
+            run.assign(name, given[name])
 
 
 def give_targets(run: Run, targets: tuple[Actor, ...]) -> bool:

@@ -72,7 +72,7 @@ class Actor(Mortal):
         for run in self._runs:
             yield from run.waits()
         if self._buffer is not None:
-            yield self._buffer
+            yield from self._buffer.timers()
 
     def __repr__(self) -> str:
         return f"<{printable(self._kind.name)} #{self.id}>"

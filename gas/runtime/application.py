@@ -79,7 +79,7 @@ def start_or_stack(
     if rule.live and (source is not effect.source or values != effect.vars):
         effect.forget_watches()
     put(log, effect, "source", source)
-    put(log, effect, "level", level)
+    effect.set_level(level)
     put(log, effect, "vars", values)
     if duration is not None:
         left = stacking.refresh(effect, duration / SECOND, effect.remaining())
@@ -138,5 +138,5 @@ def remove(effects: list[ActiveEffect], stacks: int | None, spared: object = Non
 
 
 def set_level(effect: ActiveEffect, level: float) -> None:
-    put(effect.owner._sim.log, effect, "level", level)
+    effect.set_level(level)
     effect.set_stacks(effect.stacks)

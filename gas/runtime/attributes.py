@@ -43,6 +43,16 @@ def place(effect: Instance, key: str, pairs: tuple[Any, ...], refresh: bool, sou
             attribute.refresh(actor, source)
 
 
+def place_for_tags(effect: Instance, key: str, pairs: tuple[Any, ...], source: Actor) -> None:
+    """As `place`, for a share that changes how the attribute reads for tags, but not its value."""
+    actor = effect.owner
+    slot, attribute = actor._kind.channels[key]
+    old = actor._cells[slot]
+    place(effect, key, pairs, True, source)
+    if actor._cells[slot] != old:
+        notify(actor, attribute.name)
+
+
 def winning_override(pairs: tuple[Any, ...]) -> float:
     """The highest priority, and the newest on ties."""
     value: float = max(pairs[::-2], key=itemgetter(0))[1]

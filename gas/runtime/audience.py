@@ -33,6 +33,8 @@ class Subscription:
     ) -> None:
         if not callable(function):
             raise GasError(f"a listener must be callable, not {shown(function)}")
+        if inspect.iscoroutinefunction(function):
+            raise GasError("nothing awaits a listener, so it cannot be `async`; start a task in it")
         self.topics = topics
         self.accepts = accepts
         self._detach: Callable[[Subscription], None] | None = detach
@@ -43,6 +45,7 @@ class Subscription:
 
     @property
     def active(self) -> bool:
+        """Whether it still listens."""
         return self.function() is not None
 
     def function(self) -> Callable[..., object] | None:
@@ -81,6 +84,7 @@ class Trace(Sequence[Record]):
         self._audience.tune_all()
 
     def clear(self) -> None:
+        """Drop the records so far."""
         self._records.clear()
 
     def of(self, kind: type[R]) -> list[R]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from gas.formula.changes import ABILITIES_CHANGE
 from gas.runtime.actor import Actor
-from gas.runtime.clocks import reading
+from gas.runtime.clocks import WORLD, reading
 from gas.runtime.flicks import SECOND, to_flicks
 from gas.runtime.instance import EXPIRY, Instance, notify
 from gas.runtime.journal import ABSENT, put, put_entry
@@ -122,7 +122,8 @@ def cooling(rule: CooldownRule, run: Run) -> Reason | None:
     owner = run.owner
     cooldown = owner._cooldowns.get(rule.key)
     if cooldown and cooldown.spent >= charges_of(rule, run):
-        return Reason("cooldown", f"{rule.tag or rule.ability} has {cooldown.remaining():g} s left")
+        left = f"{cooldown.remaining():g} {'s' if rule.clock in (None, WORLD) else rule.clock}"
+        return Reason("cooldown", f"{rule.tag or rule.ability} has {left} left")
     if rule.tag and owner._counts[rule.tag] > bool(cooldown and cooldown.spent >= cooldown.charges):
         return Reason("cooldown", f"{owner} has {rule.tag}")
     return None

@@ -35,6 +35,7 @@ class TaskContext:
 
     @property
     def now(self) -> float:
+        """The world's time."""
         return float(self.owner._sim.seconds)
 
     def wait(self, time: float | None = None, event: str | None = None) -> None:

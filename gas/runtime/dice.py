@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from copy import copy
+from functools import cached_property
 from hashlib import blake2b
 from typing import Final
 
@@ -20,6 +22,15 @@ def first_state(seed: int | str, actor_id: int) -> int:
 class Dice:
     """SplitMix64 streams. A test can give the world a subclass that forces the results."""
 
+    keyed = False
+
+    @cached_property
+    def secret(self) -> Dice:
+        """The same dice, but knowing an actor's stream is not enough to foresee them."""
+        twin = copy(self)
+        twin.keyed = True
+        return twin
+
     def draw(self, actor: Actor) -> int:
         """The next 64 bits of the actor's stream."""
         sim = actor._sim
@@ -28,6 +39,8 @@ class Dice:
         if state is None:
             state = first_state(sim.seed, actor.id)
         bits = actor._random = (state + 0x9E3779B97F4A7C15) & _MASK
+        if self.keyed:
+            return first_state(f"{sim.seed!r}/{bits}", actor.id)
         bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _MASK
         bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _MASK
         return bits ^ bits >> 31

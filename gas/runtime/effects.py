@@ -140,6 +140,12 @@ class ActiveEffect(Holder):
             if key.endswith(FOR_TAGS):
                 notify(self.owner, key.partition(".")[0])
 
+    def set_level(self, level: float) -> None:
+        old = self.level
+        put(self.owner._sim.log, self, "level", level)
+        if level != old and self.state == ACTIVE:
+            grants.follow_level(self, old)
+
     def set_stacks(self, stacks: int) -> None:
         """Follow a change of stacks, level or source."""
         rule, owner, old = self.rule, self.owner, self.stacks

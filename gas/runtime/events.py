@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from gas.runtime.actor import Actor
 from gas.runtime.flicks import SECOND
-from gas.runtime.records import CUES, EVENTS, GameplayCue, GameplayEvent
+from gas.runtime.records import CUES, DETAILS, EVENTS, GameplayCue, GameplayEvent
 from gas.runtime.rules import ON_SOURCE, EventRule
 from gas.tags import GameplayTagContainer
 
@@ -34,8 +34,11 @@ def emit(
     if rule.fill is not None:
         fields = rule.fill(sim, target, source, fields)
     event = GameplayEvent(sim.now / SECOND, target, rule.tag, source, fields, tags)
-    if (sim.audience.topics if target is None else target._heard) & EVENTS:
+    heard, traced_from = sim.audience.topics if target is None else target._heard, 0
+    if heard & EVENTS:
         sim.notices.append(event)
+        if heard & DETAILS:
+            event.given, traced_from = fields.copy(), len(sim.notices)
     sim.enter()
     if rule.before:
         dispatch(sim, event, rule.before)
@@ -45,6 +48,8 @@ def emit(
         if rule.after:
             dispatch(sim, event, rule.after)
     sim.depth -= 1
+    if traced_from:
+        event.caused = tuple(sim.notices[traced_from:])
     return event
 
 

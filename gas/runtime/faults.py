@@ -33,6 +33,8 @@ def explained(error: BaseException) -> BaseException:
     result: GasError
     if isinstance(error, RunawayError | RecursionError):
         names = [name for name, _ in groupby(origin[0] for origin in origins)]
+        if len(names) == 1 and len(origins) > _CHAIN_LENGTH:  # It causes itself.
+            names *= _CHAIN_LENGTH + 1
         chain = " -> ".join(names[:_CHAIN_LENGTH] + ["..."] * (len(names) > _CHAIN_LENGTH))
         what = error if isinstance(error, RunawayError) else "the rules nest too deeply"
         result = RunawayError(f"{place}: {what}; the chain is {chain}")
@@ -69,7 +71,8 @@ def _describe(error: Exception, frame: FrameType) -> str:
 
 def _missing(key: str, frame: FrameType) -> str:
     name = key.partition(".")[0]
-    actors = [value for value in frame.f_locals.values() if isinstance(value, Actor)]
+    held = [getattr(value, "owner", value) for value in frame.f_locals.values()]
+    actors = [value for value in held if isinstance(value, Actor)]
     if actors and any(
         name in kind.layout.attributes for kind in actors[0]._sim.rules.actors.values()
     ):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from gas.errors import GasError
 from gas.formula.changes import ABILITIES_CHANGE
 from gas.runtime.abilities import activate, consider, launch, runs_of
 from gas.runtime.actor import Actor
 from gas.runtime.attributes import watch
-from gas.runtime.instance import Instance, notify
+from gas.runtime.instance import ACTIVE, Instance, notify
 from gas.runtime.journal import ABSENT, EMPTY, put_entry
 from gas.runtime.records import ABILITIES, AbilityChange, GameplayEvent
 from gas.runtime.rules import AbilityRule
@@ -39,6 +40,8 @@ class Standby(Instance):
         elif not running:
             run, amounts, reasons = consider(owner, rule, owner, EMPTY)
             if not reasons:
+                self.unlink()  # Having been refused once must not restart it when it finishes.
+                rule.allowed(self)
                 launch(run, amounts)
             if reasons or rule.cooldowns:
                 for key in (ABILITIES_CHANGE, *rule.costs):
@@ -84,14 +87,33 @@ def grant(actor: Actor, rule: AbilityRule, level: float) -> None:
     _set_grants(actor, rule, (*actor._abilities.get(rule.name, ()), level))
 
 
+def _lent_levels(actor: Actor, rule: AbilityRule) -> list[float]:
+    """The grants that active effects hold."""
+    return [
+        effect.level if level is None else level
+        for effect in actor._effects
+        for ability, level, _ in effect.rule.abilities
+        if ability is rule and effect.state == ACTIVE
+    ]
+
+
+def _own_levels(actor: Actor, rule: AbilityRule) -> list[float]:
+    levels = list(actor._abilities.get(rule.name, ()))
+    for level in _lent_levels(actor, rule):
+        if level in levels:
+            levels.remove(level)
+    return levels
+
+
 def revoke(
     actor: Actor, rule: AbilityRule, level: float | None = None, cancel: bool = True
 ) -> bool:
-    """Take back one grant: the one at `level` if there is one, or else the newest."""
+    """Take back an effect's grant at `level`, or else the newest that no effect holds."""
     levels = list(actor._abilities.get(rule.name, ()))
-    if not levels:
+    candidates = _own_levels(actor, rule) if level is None else [level]
+    if not candidates or candidates[-1] not in levels:
         return False
-    del levels[levels.index(level) if level is not None and level in levels else -1]
+    levels.remove(candidates[-1])
     _set_grants(actor, rule, tuple(levels))
     if not levels and (cancel or rule.allowed):
         for run in runs_of(actor, rule):
@@ -100,7 +122,18 @@ def revoke(
 
 
 def set_ability_level(actor: Actor, rule: AbilityRule, level: float) -> None:
-    _set_grants(actor, rule, (level,) * len(actor._abilities[rule.name]))
+    own = len(_own_levels(actor, rule))
+    if not own:
+        raise GasError(f"{actor} has {rule.name} only from an effect; set that effect's level")
+    _set_grants(actor, rule, (*(level,) * own, *_lent_levels(actor, rule)))
+
+
+def follow_level(effect: ActiveEffect, old: float) -> None:
+    """Move the grants of an active effect to its new level."""
+    for rule, own_level, _ in effect.rule.abilities if effect.owner._alive else ():
+        if own_level is None:
+            grant(effect.owner, rule, effect.level)
+            revoke(effect.owner, rule, old)
 
 
 def follow_effect(effect: ActiveEffect, holding: bool) -> None:

@@ -32,6 +32,7 @@ class Handle:
 
     @property
     def name(self) -> str:
+        """The name of its definition."""
         return self._instance.rule.name
 
     @property
@@ -41,6 +42,7 @@ class Handle:
 
     @property
     def active(self) -> bool:
+        """Whether it has yet to end."""
         return self._instance.state != ENDED
 
     @property
@@ -63,17 +65,22 @@ class Handle:
 
 
 class EffectHandle(Handle):
-    """An applied effect. Once it has ended, or if it was instant, its stacks and times are 0."""
+    """An applied effect. Once it has ended its stacks and times are 0.
+
+    An instant effect leaves nothing behind, so its handle holds only its name.
+    """
 
     __slots__ = ()
     _instance: ActiveEffect
 
     @property
     def source(self) -> Any:
+        """The actor that last applied it. None for an instant effect."""
         return self._instance.source
 
     @property
     def inhibited(self) -> bool:
+        """Whether `active_while` or `strongest` has switched it off."""
         return self._instance.state == INHIBITED
 
     @property
@@ -87,6 +94,7 @@ class EffectHandle(Handle):
 
     @property
     def elapsed(self) -> float:
+        """Seconds since it began, on its own clock."""
         return self._instance.elapsed() if self.active else 0.0
 
     @property

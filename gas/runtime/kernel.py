@@ -35,7 +35,8 @@ class Kernel:
         *("rules", "seed", "now", "carry", "age", "spawned", "actors", "_turns", "_hooks"),
         *("host", "dice", "audience", "no_counts", "history", "schedule", "cancelled"),
         *("log", "busy", "asking", "muted", "depth", "steps", "woken", "unsettled", "notices"),
-        *("errors", "due_now", "hurried", "hurried_since", "no_tag_lookup", "__weakref__"),
+        *("errors", "due_now", "hurried", "hurried_since", "no_tag_lookup", "tape"),
+        "__weakref__",
     )
 
     def __init__(self, rules: Rules, seed: int | str, host: Mapping[str, Callable[..., Any]]):
@@ -55,6 +56,7 @@ class Kernel:
         self.no_counts = Counts(rules.tags)  # shared by every actor that has never had a tag
         self.no_tag_lookup = self.no_counts.__getitem__
         self.history = History()
+        self.tape: Any = None  # set while a replay is recorded
         self.schedule: list[Due] = []
         self.cancelled = 0  # dead entries in the schedule
 

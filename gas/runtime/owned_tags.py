@@ -49,6 +49,7 @@ class OwnedTags(TagMatcher):
         return total
 
     def has(self, tag: str, exact: bool = False) -> bool:
+        """Whether `tag` is held or, unless `exact`, a tag below it is."""
         return self.count(tag, exact) > 0
 
     def add(self, tag: str, count: int = 1) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 
@@ -10,7 +9,7 @@ from gas import limits
 from gas.errors import GasError
 from gas.runtime.actor import Actor
 from gas.runtime.clocks import Clock, reading
-from gas.runtime.instance import ACTIVE, CLOCK_FACTORS, Instance, hooked
+from gas.runtime.instance import ACTIVE, CLOCK_FACTORS, hooked
 from gas.runtime.journal import put, put_entry
 from gas.runtime.kernel import Kernel
 from gas.runtime.records import DETAILS, ActorChange
@@ -45,27 +44,23 @@ def retune(actor: Actor, own_rate: float | None = None) -> None:
         put(sim.log, actor, "_clock", old._replace(own_rate=own))
 
 
-def advance_by_hand(sim: Kernel, holder: Actor | None, clock: str, amount: int) -> None:
-    """Move a hand clock on, stopping at each reading where something is due."""
+def step_clock(sim: Kernel, holder: Actor | None, clock: str, goal: int) -> None:
+    """Move a hand clock towards `goal`, as far as the first reading where something is due."""
     keeper = holder or sim
+    now, actors = keeper._turns.get(clock, 0), [holder] if holder else sim.actors.values()
+    dues = [(timer, timer.due_on(clock)) for actor in actors for timer in actor._timers()]
+    waiting = [(timer, due) for timer, due in dues if due is not None and due > now]
+    stop = min([goal, *(due for _, due in waiting)])
+    put_entry(sim.log, keeper, "_turns", clock, stop)
+    for timer, due in waiting:
+        if due == stop:
+            timer.reschedule()
 
-    def timers() -> Iterable[Instance]:
-        actors = [holder] if holder else sim.actors.values()
-        return [timer for actor in actors for timer in actor._timers()]
 
-    def step_to(goal: int) -> None:
-        dues = [(timer, timer.due_on(clock)) for timer in timers()]
-        waiting = [(timer, due) for timer, due in dues if due is not None and due > now]
-        stop = min([goal, *(due for _, due in waiting)])
-        put_entry(sim.log, keeper, "_turns", clock, stop)
-        for timer, due in waiting:
-            if due == stop:
-                timer.reschedule()
-
-    now = keeper._turns.get(clock, 0)
-    goal = now + amount
+def advance_by_hand(sim: Kernel, holder: Actor | None, clock: str, amount: int) -> None:
+    keeper = holder or sim
+    goal = keeper._turns.get(clock, 0) + amount
     with sim.passing_time("advance a clock"):
-        while now < goal:
-            sim.operate(step_to, goal)
+        while keeper._turns.get(clock, 0) < goal:
+            sim.operate(step_clock, sim, holder, clock, goal)
             sim.run_timers(sim.now)
-            now = keeper._turns[clock]

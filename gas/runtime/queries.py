@@ -22,6 +22,15 @@ def holds(holder: Actor | GameplayTagContainer | str, tag: str, exact: bool = Fa
     return (holder.tags if isinstance(holder, Actor) else holder).has(tag, exact)
 
 
+def tags_under(held: Iterable[str], parent: str) -> tuple[str, ...]:
+    return tuple(str(tag) for tag in held if holds(str(tag), parent))
+
+
+def sources_of(actor: Actor, picker: Picker) -> tuple[Actor, ...]:
+    active = (effect for effect in select(actor, picker) if effect.state == ACTIVE)
+    return tuple(dict.fromkeys(effect.source for effect in active))
+
+
 def stacks_of(actor: Actor, picker: Picker, source: Actor | None = None) -> float:
     return float(sum(effect.stacks for effect in select(actor, picker, source)))
 

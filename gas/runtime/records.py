@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, ClassVar, Final
 
-from attrs import define, fields
+from attrs import define, evolve, field, fields
 
+from gas.errors import GasError, unknown
 from gas.runtime.actor import Actor
 from gas.runtime.results import Reason
 from gas.tags import GameplayTagContainer
@@ -44,7 +45,7 @@ class Record:
     actor: Any  # an AbilitySystemComponent; None only for an event sent to the whole world
 
     def _key(self) -> list[object]:
-        return [_comparable(getattr(self, each.name)) for each in fields(type(self))]
+        return [_comparable(getattr(self, each.name)) for each in fields(type(self)) if each.eq]
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -168,12 +169,17 @@ class GameplayEvent(Record):
     fields: dict[str, Any]
     tags: GameplayTagContainer
     cancelled: bool = False
+    # For `explain`, and only while traced: its fields before any trigger, and what it led to.
+    given: Mapping[str, Any] | None = field(default=None, eq=False, repr=False)
+    caused: tuple[Record, ...] = field(default=(), eq=False, repr=False)
 
     @property
     def target(self) -> Any:
         return self.actor
 
     def __getitem__(self, name: str) -> Any:
+        if name not in self.fields:
+            raise GasError(f"{self.tag}: {unknown('field', name, self.fields)}")
         return self.fields[name]
 
 
@@ -204,7 +210,7 @@ def merge_changes(records: list[Record]) -> list[Record]:
         if isinstance(record, AttributeChange | TagChange):
             key = (record.actor, record.topic, record.subject())
             if earlier := latest.pop(key, None):
-                record.old = earlier.old
+                record = evolve(record, old=earlier.old)  # An event's `caused` keeps the original.
                 if record.old == record.new:
                     continue
         latest[key] = record

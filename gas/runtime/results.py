@@ -54,10 +54,11 @@ REFUSAL_KINDS = (
     *("requires", "blocked_by", "if", "ends_when", "immune", "cancelled", "duration", "overflow"),
     *("not_granted", "running", "cooldown", "cost", "blocked", "interrupted_by", "despawned"),
     *("target_requires", "target_blocked_by"),
+    *("route", "window", "route_if", "accepts", "queued"),
 )
 END_REASONS = (
     *("expired", "removed", "ends_when", "overflow", "unbound"),
     *("finished", "cancelled", "interrupted", "retriggered", "revoked", "refused"),
-    *("despawned", "error"),
+    *("replaced", "jumped", "despawned", "error"),
 )
 WAKE_REASONS = ("time", "event", "until", "release", "target")

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from attrs import Factory, define, field
 
+from gas.definitions import Pack
 from gas.errors import GasError, unknown
 from gas.tags import GameplayTagContainer, TagQuery, TagRegistry
 
@@ -186,6 +187,7 @@ class WaitRule:
     target: bool = False
     race: bool = False
     task: Any = None  # a game's own task
+    montage: Any = None  # the one that is played here
 
 
 @define(eq=False, repr=False)
@@ -196,6 +198,7 @@ class AbilityRule(HolderRule):
     rolls: bool = False  # whether checking it draws random numbers
     counts_charges: bool = False  # whether a formula says how many charges it has
     chancy: bool = False  # whether its `if` does
+    timed: bool = False  # whether its `if` can change with no event
     costs: tuple[str, ...] = ()
     amounts: Code = field(init=False)  # (this) -> one for each cost
     cooldowns: tuple[CooldownRule, ...] = ()
@@ -263,6 +266,7 @@ class ActorRule:
 class Rules:
     """Everything that a world needs from its content."""
 
+    pack: Pack  # as written, for explanations
     tags: TagRegistry
     no_tags: GameplayTagContainer
     words: frozenset[str] = frozenset()  # text that is a value without being a tag
@@ -275,7 +279,9 @@ class Rules:
     events: dict[str, EventRule] = Factory(dict)  # every declared tag
     tag_events: dict[str, tuple[EventRule | None, ...]] = Factory(dict)  # gained, lost, counted
     commands: dict[str, Any] = Factory(dict)
-    montages: Names[Any] = Factory(lambda: Names("montage"))
+    montage_parts: dict[str, Names[None]] = Factory(  # the names in all montages, by kind
+        lambda: {kind: Names(kind) for kind in ("window", "notify", "section")}
+    )
     movesets: Names[Any] = Factory(lambda: Names("moveset"))
 
     def event(self, name: str) -> EventRule:

@@ -20,6 +20,7 @@ class Snapshot:
 
     @property
     def time(self) -> float:
+        """What `world.now` was."""
         return self._scalars[0] / SECOND
 
     def __del__(self) -> None:

@@ -25,6 +25,7 @@ class TagMatcher:
         raise NotImplementedError
 
     def has_exact(self, tag: str) -> bool:
+        """Whether this very tag is held."""
         return self.has(tag, True)
 
     def has_any(self, tags: Iterable[str], exact: bool = False) -> bool:
@@ -37,6 +38,7 @@ class TagMatcher:
         return not self.has_any(tags, exact)
 
     def matches(self, query: TagQuery) -> bool:
+        """Whether a `TagQuery` holds."""
         if not isinstance(query, TagQuery):
             raise GasError(f"expected a TagQuery, got {shown(query)}")
         self.has_any(query.tags())  # A misspelt tag must not hide behind a short circuit.
@@ -54,6 +56,7 @@ class GameplayTagContainer(TagMatcher):
         self.implied = frozenset(each for tag in self.explicit for each in registry.lineage[tag])
 
     def has(self, tag: str, exact: bool = False) -> bool:
+        """Whether `tag` is held or, unless `exact`, a tag below it is."""
         return self._registry.canonical(tag) in (self.explicit if exact else self.implied)
 
     def __contains__(self, tag: str) -> bool:

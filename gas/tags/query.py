@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from attrs import field, frozen
 
+from gas.errors import GasError, shown
+
 
 @frozen(kw_only=True)
 class TagQuery:
@@ -17,6 +19,11 @@ class TagQuery:
     )
     none: Sequence[str | TagQuery] = field(default=(), metadata={"doc": "No item matches."})
     exact: bool = field(default=False, metadata={"doc": "A child tag does not match its parent."})
+
+    def __attrs_post_init__(self) -> None:
+        for part in (self.all, self.any, self.none):
+            if isinstance(part, str):
+                raise GasError(f"a query takes lists of tags: write [{shown(part)}]")
 
     def test(self, holds: Callable[[str, bool], object]) -> bool:
         """Answer the query, given `holds(tag, exact)`."""

@@ -32,6 +32,7 @@ class GameplayTag(str):
 
     @property
     def parent(self) -> GameplayTag | None:
+        """The tag one level up, or None at the top."""
         name = self.rpartition(".")[0]
         return GameplayTag(name) if name else None
 

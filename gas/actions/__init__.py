@@ -1,0 +1,1 @@
+"""Input that feels right: the action buffer, recognised commands, and montages with windows."""
