@@ -20,6 +20,8 @@ from gas.loading.lines import key_lines, too_deep_at
 
 _SCALARS = frozenset({str, int, float, bool})
 _TOO_DEEP = f"tables and lists may nest at most {limits.CONTENT_DEPTH} deep"
+# In runs, because composing takes time that grows with the square of the accents on one letter.
+_ACCENTED = re.compile(rf"[ -~]?[^\0-\x7f]{{1,{limits.TAG_LENGTH}}}")
 _MANY_DOTS = re.compile(rf"\.(?:[^.\n]*+\.){{{limits.CONTENT_DEPTH}}}")
 
 # What to advise when a pattern is in the line that a parser stopped at, or in its reason.
@@ -35,6 +37,7 @@ _TOML_FIXES = {
     r"^//|^;": "comments start with #",
     r"\{[^}]*\n.*(?:Invalid initial|Unclosed inline)": "a { table } must fit on one line",
     **_PASTED,
+    "Unclosed array": "a comma or a ] is missing here, or on the line before",
     r"[=[] *(?!true|false)[A-Za-z].*\n.*Invalid value": "put text and formulas in quotes",
 }
 
@@ -68,8 +71,9 @@ def unreadable(name: str, line: int | None, message: str, path: Path = ()) -> Co
 
 def plain_text(text: str) -> str:
     """Text with no byte-order mark, with accents composed, and whose lines end in LF."""
-    text = unicodedata.normalize("NFC", text.lstrip("\ufeff"))
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii():
+        text = _ACCENTED.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def from_data(name: str, data: object, text: str = "") -> Document:

@@ -160,7 +160,7 @@ class Structurer:
             if is_fixed and len(value) != len(kinds):
                 message = f"expected a list of {len(kinds)} items, got {shown(value)}"
                 raise _MismatchError(Mismatch((), message))
-            items, errors = {}, []
+            items, errors, count = {}, [], 0
             for key, item in enumerate(value) if is_list else value.items():
                 item_kind = kinds[key if is_fixed else -1]
                 try:
@@ -168,7 +168,7 @@ class Structurer:
                 except (BaseValidationError, _MismatchError) as error:
                     error.__notes__ = [IterableValidationNote("", key, item_kind)]
                     errors.append(error)
-                    if len(errors) == limits.PROBLEMS:
+                    if (count := count + _count(error)) >= limits.PROBLEMS:
                         break
             if errors:
                 raise IterableValidationError("", errors, kind)
@@ -237,6 +237,10 @@ def _checked_task(task: Any) -> type[AbilityTask]:
 @cache
 def structurer(own_tasks: tuple[type[AbilityTask], ...] = ()) -> Structurer:
     return Structurer(checked_tasks(own_tasks))
+
+
+def _count(error: BaseException) -> int:
+    return sum(map(_count, error.exceptions)) if isinstance(error, BaseValidationError) else 1
 
 
 def _mismatches(error: BaseException, path: Path) -> Iterator[Mismatch]:

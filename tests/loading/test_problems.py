@@ -94,6 +94,7 @@ def test_nothing_is_coerced(problem, keys, expected):
         ("a.toml", "[effects.e]\nperiod = “level”", 2, "use straight quotes"),
         ("a.toml", "[effects.e]\nperiod =\u00a01", 2, "not a plain space"),
         ("a.toml", "[effects.e]\nvars = {\nx = 1 }", 2, "must fit on one line"),
+        ("a.toml", '[effects.e]\ntags = [\n"A"\n"B"]', 4, "or on the line before"),
         ("a.toml", "// note", 1, "comments start with #"),
         ("a.json", '{"tags": {"A": "",\n}}', 2, "remove the comma"),
         ("a.json", "\n// note\n{}", 2, "JSON has no comments"),
