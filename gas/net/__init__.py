@@ -1,0 +1,12 @@
+"""Server-authoritative multiplayer with prediction. It knows no transport: messages in and out.
+
+`gas.net.websocket` carries the messages over a network.
+"""
+
+from gas.net.client import Client
+from gas.net.connection import Connection
+from gas.net.link import Link
+from gas.net.requests import Order, Request
+from gas.net.server import Server
+
+__all__ = ["Server", "Client", "Link", "Request", "Order", "Connection"]

@@ -1,0 +1,53 @@
+"""Keeping a client's time so far ahead that its requests reach the server before they are due."""
+
+from __future__ import annotations
+
+from collections import deque
+from statistics import median_low
+from typing import Final
+
+from gas.runtime.flicks import MILLISECOND, SECOND
+
+_MARGIN: Final = 25 * MILLISECOND
+_SLACK: Final = 50 * MILLISECOND  # of extra lead, which is left alone so that the pace is even
+_JITTER: Final = 150 * MILLISECOND  # A trip that much slower than usual was a stall.
+_FAR: Final = 250 * MILLISECOND
+_FIRST_TRIPS: Final = 5
+
+
+class Pacer:
+    """Each ping shows what the server's clock read when one sent at `clock` arrived."""
+
+    def __init__(self) -> None:
+        self.clock = 0  # the sum of the client's own steps
+        self._offsets: deque[int] = deque(maxlen=9)
+        self._offset = 0
+        self._next_ping: int | None = None  # None while one is on its way
+
+    def ping_is_due(self) -> bool:
+        due = self._next_ping is not None and self._next_ping <= self.clock
+        if due:
+            self._next_ping = None
+        return due
+
+    def note(self, sent: int, arrived: int) -> None:
+        self._offsets.append(offset := arrived - sent)
+        usual = median_low(self._offsets)
+        self._offset = max(each for each in self._offsets if each <= usual + _JITTER)
+        unsure = len(self._offsets) < _FIRST_TRIPS or abs(offset - usual) > _JITTER
+        self._next_ping = self.clock + (0 if unsure else SECOND)
+
+    @property
+    def target(self) -> int:
+        return max(self.clock + self._offset + _MARGIN, 0)
+
+    def step_from(self, now: int, step: int) -> int:
+        """The time to show next: a little faster or slower, to come to the target."""
+        behind = self.target - (now + step)
+        if behind > _FAR:
+            return self.target
+        if behind > 0:
+            return now + step + min(behind, step // 10)
+        if behind < -_FAR:
+            return now
+        return now + step - (step // 10 if behind < -_SLACK else 0)

@@ -1,0 +1,124 @@
+"""The messages that clients and servers exchange, and how often a client may send them."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from gas import limits
+from gas.runtime.flicks import SECOND
+from gas.state import Plain
+from gas.state.schema import COUNT, ID, LENGTH, VALUES
+from gas.state.shapes import (
+    anything,
+    by_kind,
+    expected,
+    listed,
+    maybe,
+    named,
+    real,
+    row,
+    table,
+    text,
+)
+
+VERSION: Final = 1
+
+Message = Plain
+"""A table of text, numbers, booleans, None, lists and tables. Nobody may change one."""
+
+TIMEOUT: Final = round(limits.NET_TIMEOUT * SECOND)
+SKEW: Final = round(limits.NET_SKEW * SECOND)
+_LONGEST_FRAME: Final = SECOND // 4
+
+_ACTOR = table(actor=ID)
+
+
+def _short_text(plain: Any) -> None:
+    if type(plain) is not str or len(plain) > limits.NET_TEXT:
+        raise expected(f"text of at most {limits.NET_TEXT:,} characters", plain)
+
+
+def _single(plain: Any) -> None:
+    if type(plain) is dict:
+        _ACTOR(plain)
+    elif type(plain) is str:
+        _short_text(plain)
+    elif plain is not None and type(plain) is not bool:
+        real(plain)
+
+
+_several = listed(_single, most=limits.NET_LIST)
+
+
+def _param(plain: Any) -> None:
+    (_several if type(plain) is list else _single)(plain)
+
+
+def _params(plain: Any) -> None:
+    if type(plain) is not dict or len(plain) > limits.NET_LIST:
+        raise expected(f"a table of at most {limits.NET_LIST} params", plain)
+    for name in plain:
+        _short_text(name)
+    named(_param)(plain)
+
+
+def _hello(plain: Any) -> None:
+    """Only the version is checked in the greeting of another version."""
+    if plain.get("version") == VERSION:
+        table(kind=text, version=ID, content=_short_text, token=_short_text, sent=LENGTH)(plain)
+
+
+_REQUEST = {"kind": text, "at": LENGTH, "actor": ID, "name": _short_text}
+_AIMED = table(**_REQUEST, target=maybe(ID), params=_params)
+FROM_CLIENT = by_kind(
+    {
+        "hello": _hello,
+        "ping": table(kind=text, sent=LENGTH),
+        "activate": _AIMED,
+        "release": table(**_REQUEST),
+        "give_target": table(**_REQUEST, targets=listed(ID, most=limits.NET_LIST)),
+        "press": _AIMED,
+        "let_go": table(**_REQUEST),
+    }
+)
+
+_UPDATE_PARTS = {
+    "kind": text,
+    "player": text,
+    "world": named(anything),
+    "actors": named(named(anything)),
+    "forget": listed(text),
+    "owned": listed(ID),
+    "cues": listed(row(real, ID, text, ID, real, listed(text), VALUES)),
+    "reached": COUNT,
+    "answers": listed(row(ID, text, listed(row(text, text)))),
+    "pong": row(LENGTH, LENGTH),
+}
+
+
+def _update(plain: Any) -> None:
+    """A part with nothing to say is left out."""
+    table(**{key: shape for key, shape in _UPDATE_PARTS.items() if key in plain})(plain)
+
+
+FROM_SERVER = by_kind({"update": _update, "bye": table(kind=text, reason=text)})
+
+
+def waited(step: int) -> int:
+    """How much of a step counts towards a timeout: a hitch here is not the other side's fault."""
+    return min(step, _LONGEST_FRAME)
+
+
+class Allowance:
+    """So many messages a second, of which up to `most` can be saved."""
+
+    def __init__(self, rate: float, most: float) -> None:
+        self._rate, self.most, self.left = rate, most, most
+
+    def refill(self, step: int) -> None:
+        self.left = min(self.left + self._rate * step / SECOND, self.most)
+
+    def take(self) -> bool:
+        enough = self.left >= 1
+        self.left -= enough
+        return enough

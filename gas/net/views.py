@@ -1,0 +1,156 @@
+"""An actor as one viewer may see it: the encoding of `gas.state`, less what is hidden.
+
+A view keeps effects and runs in tables by id, so that a patch can name the one that changed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from operator import itemgetter
+from typing import Any, Final
+
+from gas.net.secrecy import EVERYONE, OWNER, Levels, Secrecy
+from gas.runtime.actor import Actor
+from gas.runtime.dice import first_state
+from gas.runtime.records import GameplayCue
+from gas.state import Encoder, Plain
+
+_STAND_INS: Final[dict[type, Any]] = {float: 0.0, bool: False, list: []}
+
+
+def _only(table: Plain, levels: Levels, viewer: int) -> Plain:
+    if not levels:
+        return table
+    return {name: each for name, each in table.items() if levels[name] <= viewer}
+
+
+class Viewer:
+    """Makes the views of one level: everyone's, or an owner's."""
+
+    def __init__(self, secrecy: Secrecy, level: int, sees_dice: bool = False) -> None:
+        self._secrecy, self._level, self._sees_dice = secrecy, level, sees_dice
+
+    def view(self, actor: Actor, plain: Plain) -> Plain:
+        """`plain` is the encoding of `actor` as it is now."""
+        secrecy, level = self._secrecy, self._level
+        attributes = secrecy.attributes[plain["kind"]]
+        view: Plain = plain | {
+            "random": None,
+            "bases": _only(plain["bases"], attributes, level),
+            "values": _only(plain["values"], attributes, level),
+            "tags": secrecy.counts(plain["tags"], level),
+            "loose": _only(plain["loose"], secrecy.tags, level),
+            "abilities": {},
+            "standby": {},
+            "cooldowns": {},
+            "effects": {
+                str(each["id"]): self._effect(actor, each)
+                for each in plain["effects"]
+                if secrecy.effects[each["name"]] <= level
+            },
+            "runs": {
+                str(each["id"]): self._run(actor, each)
+                for each in plain["runs"]
+                if secrecy.abilities[each["name"]] <= level
+            },
+        }
+        if level >= OWNER:
+            view["abilities"] = _only(plain["abilities"], secrecy.abilities, level)
+            view["standby"] = _only(plain["standby"], secrecy.abilities, level)
+            view["cooldowns"] = {
+                key: each
+                for key, each in plain["cooldowns"].items()
+                if max(secrecy.abilities[each["ability"]], secrecy.tags[each["tag"]]) <= level
+            }
+        if self._sees_dice:
+            drawn = plain["random"]
+            view["random"] = first_state(actor._sim.seed, actor.id) if drawn is None else drawn
+        return view
+
+    def _effect(self, actor: Actor, plain: Plain) -> Plain:
+        # What another actor applied may hold that actor's private values.
+        view = self._holder(actor, plain, self._level if plain["source"] == actor.id else EVERYONE)
+        if ticks := plain["ticks"]:
+            # The first tick on the same beat, so that a tick which changes nothing is no news.
+            beat = (ticks["next_tick"] - plain["started"] - 1) % ticks["period"] + 1
+            view["ticks"] = ticks | {"next_tick": plain["started"] + beat}
+        return view
+
+    def _run(self, actor: Actor, plain: Plain) -> Plain:
+        branches = [
+            each | {"locals": self._values(each["locals"]), "pause": self._pause(each["pause"])}
+            for each in plain["branches"]
+        ]
+        inner = {"event": self._value(plain["event"]), "branches": branches}
+        return self._holder(actor, plain, self._level) | inner
+
+    def _pause(self, plain: Plain | None) -> Plain | None:
+        if plain is None or plain["kind"] != "task":
+            return plain
+        arguments, data = self._values(plain["arguments"]), self._values(plain["data"])
+        if arguments != plain["arguments"]:  # The task may have kept anything that it was given.
+            data = {name: _STAND_INS.get(type(value)) for name, value in data.items()}
+        awaited = plain["awaited"] if self._secrecy.tags[plain["awaited"]] <= self._level else None
+        return plain | {"arguments": arguments, "data": data, "awaited": awaited}
+
+    def _holder(self, actor: Actor, plain: Plain, level: int) -> Plain:
+        bound = [each for each in plain["bound"] if self._sees_effect(actor, *each[:2])]
+        return plain | {"vars": self._values(plain["vars"], level), "bound": bound}
+
+    def _sees_effect(self, actor: Actor, holder_id: int, effect_id: int) -> bool:
+        level = self._level if holder_id == actor.id else EVERYONE
+        effects = actor._sim.actors[holder_id]._effects
+        name = next(each.rule.name for each in effects if each.id == effect_id)
+        return self._secrecy.effects[name] <= level
+
+    def _values(self, values: Plain, level: int | None = None) -> Plain:
+        """Formulas need every name to have a value, so a hidden one is given a blank."""
+        tainted, level = self._secrecy.vars, self._level if level is None else level
+        return {
+            name: self._value(value) if tainted[name] <= level else _STAND_INS.get(type(value))
+            for name, value in values.items()
+        }
+
+    def _value(self, value: Any) -> Any:
+        names = self._secrecy.names
+        if type(value) is str:
+            return value if names[value] == EVERYONE else None
+        if type(value) is list:
+            return [self._value(each) for each in value]
+        if type(value) is not dict or "event" not in value:
+            return value
+        if names[value["event"]] > self._level:
+            return None
+        tags = [tag for tag in value["tags"] if names[tag] == EVERYONE]
+        return value | {"tags": tags, "fields": self._values(value["fields"], EVERYONE)}
+
+    def cue(self, cue: GameplayCue, encoder: Encoder) -> list[Any] | None:
+        """A one-shot cue, or None if its tag is hidden."""
+        if not self._secrecy.shows(cue, self._level):
+            return None
+        tags = [tag for tag in sorted(cue.tags.explicit) if self._secrecy.tags[tag] <= self._level]
+        target, source = encoder.ref(cue.actor), encoder.ref(cue.source)
+        params = encoder.values(cue.params)
+        return [cue.time, target, cue.tag, source, float(cue.magnitude), tags, params]
+
+
+def as_state(view: Plain, views: Mapping[str, Plain]) -> Plain:
+    """A view in the shape that `gas.state` decodes. `views` holds every actor's, by id."""
+
+    def standing(actor_id: int, effect_id: int, stacks: int) -> bool:
+        # A holder does not change, so is not sent again, when an effect that it bound ends.
+        return str(effect_id) in views.get(str(actor_id), {}).get("effects", ())
+
+    def holders(table: Plain) -> list[Plain]:
+        return [
+            each | {"bound": [one for one in each["bound"] if standing(*one)]}
+            for each in sorted(table.values(), key=itemgetter("age"))
+        ]
+
+    return view | {"effects": holders(view["effects"]), "runs": holders(view["runs"])}
+
+
+def as_gone(actor: Actor) -> Plain:
+    """The state of an actor as it would be if it were despawned now."""
+    running: Plain = {"standby": {}, "effects": [], "runs": [], "cooldowns": {}}
+    return Encoder().actor(actor) | running | {"alive": False, "watcher": None}

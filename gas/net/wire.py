@@ -1,0 +1,37 @@
+"""Messages as MessagePack."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+import msgpack
+
+from gas.errors import GasError
+from gas.net.protocol import Message
+
+_BIG_INTEGER: Final = 1  # A time of more than four centuries does not fit in 64 bits.
+_BIG_BYTES: Final = 16
+
+
+def _pack_big(value: int) -> Any:
+    return msgpack.ExtType(_BIG_INTEGER, value.to_bytes(_BIG_BYTES, "big", signed=True))
+
+
+def _unpack_big(code: int, data: bytes) -> int:
+    if code != _BIG_INTEGER or len(data) != _BIG_BYTES:
+        raise ValueError("an unknown extension type")
+    return int.from_bytes(data, "big", signed=True)
+
+
+def pack(message: Message) -> bytes:
+    """The bytes of a message."""
+    data: bytes = msgpack.packb(message, default=_pack_big)
+    return data
+
+
+def unpack(data: bytes | str) -> Any:
+    """Whatever the bytes hold. The client or connection that receives it checks its shape."""
+    try:
+        return msgpack.unpackb(data, ext_hook=_unpack_big)
+    except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
+        raise GasError("a message is not MessagePack") from None
