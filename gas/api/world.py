@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
 
 from gas import limits, state
 from gas.api.component import AbilitySystemComponent, Params
 from gas.api.listening import Listening
+from gas.api.persistence import Host as Host
+from gas.api.persistence import Persistence
 from gas.errors import GasError, shown
 from gas.loading import Content
 from gas.runtime import events, lifecycle, pace, snapshots
@@ -15,7 +16,6 @@ from gas.runtime.actor import Actor
 from gas.runtime.audience import Subscription, Trace
 from gas.runtime.clocks import WORLD
 from gas.runtime.flicks import SECOND, to_flicks
-from gas.runtime.kernel import Kernel
 from gas.runtime.records import GameplayCue, GameplayEvent
 from gas.runtime.snapshots import Snapshot
 from gas.runtime.values import (
@@ -27,37 +27,23 @@ from gas.runtime.values import (
     whole_number,
 )
 
-Host = Mapping[str, Callable[..., Any]]
 
-
-class World(Listening):
+class World(Persistence, Listening):
     """Actors, time and randomness. Two worlds share nothing but their content.
 
     `host` supplies the functions that the content declares in `[host]`.
     """
 
-    __slots__ = ("_sim", "_content", "__weakref__")
-
-    def __init__(self, content: Content, seed: int | str = 0, host: Host | None = None) -> None:
-        if not isinstance(content, Content):
-            raise GasError(f"expected the result of gas.load, got {shown(content)}")
-        if type(seed) not in (int, str):
-            raise GasError(f"a seed must be a whole number or text, not {shown(seed)}")
-        if not isinstance(host, Mapping | None):
-            raise GasError(f"host must be a dict of functions, not {shown(host)}")
-        for name, function in (host or {}).items():
-            content._rules.host.named(name)
-            if not callable(function):
-                raise GasError(f"the host function {name!r} is {shown(function)}, not a function")
-        self._content = content
-        self._sim = Kernel(content._rules, seed, host or {})
+    __slots__ = ("__weakref__",)
 
     @property
     def content(self) -> Content:
+        """The rules in force."""
         return self._content
 
     @property
     def seed(self) -> int | str:
+        """What every actor's random stream is derived from."""
         return self._sim.seed
 
     # Time
@@ -174,8 +160,14 @@ class World(Listening):
         return snapshots.take(self._sim)
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Return to a snapshot. No listener is called; lasting cues are started and stopped."""
-        snapshots.restore(self._sim, snapshot)
+        """Return to a snapshot. No listener is called; lasting cues are started and stopped.
+
+        One from before a `reload` is then reloaded likewise, so the rules stay the newest.
+        """
+        if self._reloaded:
+            self._restore_across_reloads(snapshot)
+        else:
+            snapshots.restore(self._sim, snapshot)
 
     def checksum(self) -> str:
         """A digest of the whole state, equal wherever the same things happened."""

@@ -13,7 +13,7 @@ from gas.runtime.lifecycle import blank
 from gas.runtime.owned_tags import Counts
 from gas.runtime.rules import ActorRule, Layout, Names
 from gas.state import derive, schema
-from gas.state.encode import RUNNING, Encoder, Plain
+from gas.state.encode import Encoder, Plain, idle
 from gas.state.running import RunningDecoder
 from gas.state.shapes import check, require
 
@@ -79,7 +79,7 @@ class Decoder(RunningDecoder):
 
     def _actor(self, actor: Actor, plain: Plain) -> None:
         rules, clock, alive = self.rules, plain["clock"], plain["alive"]
-        require(alive or not any(map(plain.get, RUNNING)), "a despawned actor is still busy")
+        require(alive or not any(map(plain.get, idle())), "a despawned actor is still busy")
         counts = self.sim.no_counts
         if plain["tags"]:
             counts = Counts(rules.tags)

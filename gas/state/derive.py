@@ -10,6 +10,7 @@ from typing import Any
 from attrs import evolve
 
 from gas import limits
+from gas.actions.buffer import Buffer
 from gas.runtime.abilities import Run
 from gas.runtime.actor import Actor
 from gas.runtime.attributes import FormulaWatcher
@@ -22,9 +23,12 @@ from gas.runtime.instance import ACTIVE, Instance, by_age
 from gas.runtime.journal import put
 from gas.runtime.kernel import Kernel
 from gas.runtime.records import GameplayCue
-from gas.runtime.rules import ActorRule
+from gas.runtime.rules import ActorRule, AttributeRule
+from gas.state.encode import holders_of
 
-_INERT: Any = SimpleNamespace(refresh=lambda *_: None)
+
+def _inert(attribute: AttributeRule) -> Any:
+    return SimpleNamespace(name=attribute.name, refresh=lambda *_: None)
 
 
 @contextmanager
@@ -92,7 +96,7 @@ def _fill_channels(effects: list[ActiveEffect]) -> None:
     inert: dict[ActorRule, ActorRule] = {}
     for actor, kind in kinds.items():
         if kind not in inert:
-            channels = {key: (slot, _INERT) for key, (slot, _) in kind.channels.items()}
+            channels = {key: (slot, _inert(each)) for key, (slot, each) in kind.channels.items()}
             inert[kind] = evolve(kind, channels=channels)
         actor._kind = inert[kind]
     try:
@@ -128,6 +132,8 @@ def _read_conditions(instance: Instance) -> None:
         formulas = (instance.rule.interrupted,)
     elif isinstance(instance, Wait):
         instance.holds()
+    elif isinstance(instance, Buffer):
+        instance.hook_up()
     elif isinstance(instance, Cooldown):
         instance.recovery()
     elif isinstance(instance, Standby):
@@ -138,7 +144,7 @@ def _read_conditions(instance: Instance) -> None:
 
 
 def _cued(actors: Iterable[Actor]) -> list[Holder]:
-    holders = (holder for actor in actors for holder in (*actor._effects, *actor._runs))
+    holders = (holder for actor in actors for holder in holders_of(actor))
     return [holder for holder in holders if holder.rule.cues]
 
 

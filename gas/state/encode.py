@@ -8,6 +8,10 @@ from collections.abc import Mapping
 from operator import itemgetter
 from typing import Any
 
+from gas import limits
+from gas.actions.buffer import Buffer, Press
+from gas.actions.playback import Playback, Window, playbacks
+from gas.errors import GasError
 from gas.formula import changes
 from gas.runtime.abilities import Run
 from gas.runtime.actor import Actor
@@ -23,8 +27,6 @@ from gas.runtime.records import GameplayEvent
 
 Plain = dict[str, Any]
 
-RUNNING = ("watcher", "standby", "effects", "runs", "cooldowns")
-"""The keys of an actor that are empty once it has despawned."""
 
 _BROAD_WATCHES = (
     *(changes.ANY_CHANGE, changes.EFFECTS_CHANGE),
@@ -34,6 +36,10 @@ _BROAD_WATCHES = (
 
 def _fields(instance: object, *names: str) -> Plain:
     return {name: getattr(instance, name) for name in names}
+
+
+def picked(plain: Plain, *names: str) -> Plain:
+    return {name: plain[name] for name in names}
 
 
 def formula_watcher(actor: Actor) -> FormulaWatcher | None:
@@ -46,7 +52,32 @@ def instances_of(actor: Actor) -> list[Instance]:
     """Everything that an actor has running."""
     watcher = formula_watcher(actor)
     standing = (*actor._standby.values(), *([watcher] if watcher else ()))
-    return [*standing, *actor._runs, *actor._timers()]
+    return [*standing, *actor._runs, *actor._timers(), *windows_of(actor)]
+
+
+def windows_of(actor: Actor) -> list[Holder]:
+    return [window for run in actor._runs for each in playbacks(run) for window in each.windows]
+
+
+def holders_of(actor: Actor) -> tuple[Holder, ...]:
+    return (*actor._effects, *actor._runs, *windows_of(actor))
+
+
+def idle() -> Plain:
+    """The keys of an actor that are empty once it has despawned."""
+    return {
+        "watcher": None,
+        "buffer": None,
+        "standby": {},
+        "effects": [],
+        "runs": [],
+        "cooldowns": {},
+    }
+
+
+def frozen_record(actor: Plain) -> Plain:
+    """An encoded actor as it would be left by despawning."""
+    return actor | idle() | {"alive": False}
 
 
 class Encoder:
@@ -62,11 +93,13 @@ class Encoder:
             self.mentioned.append(actor)
         return actor.id
 
-    def value(self, value: Any) -> Any:
+    def value(self, value: Any, depth: int = 0) -> Any:
         if isinstance(value, Actor):
             return {"actor": self.ref(value)}
         if isinstance(value, tuple):
-            return [self.value(item) for item in value]
+            if depth >= limits.CONTENT_DEPTH:
+                raise GasError(f"lists may nest at most {limits.CONTENT_DEPTH} deep")
+            return [self.value(item, depth + 1) for item in value]
         if isinstance(value, GameplayEvent):
             parts = {"time": value.time, "target": value.actor, "source": value.source}
             about = {"event": value.tag, "tags": sorted(value.tags.explicit)}
@@ -95,28 +128,31 @@ class Encoder:
             "tags": {tag: count for tag, count in actor._counts.items() if count},
             "loose": dict(actor._loose),
             "abilities": {name: [*map(float, levels)] for name, levels in actor._abilities.items()},
-            "watcher": watcher and self._instance(watcher),
+            "watcher": watcher and self.instance(watcher),
             "standby": {name: self._standby(each) for name, each in actor._standby.items()},
             "effects": [self._effect(effect) for effect in actor._effects],
             "runs": [self._run(run) for run in actor._runs],
             "cooldowns": {key: self._cooldown(each) for key, each in actor._cooldowns.items()},
+            "buffer": actor._buffer and self._buffer(actor._buffer),
         }
 
-    def _instance(self, instance: Instance) -> Plain:
+    def instance(self, instance: Instance) -> Plain:
         return {"id": instance.id, "age": instance.age}
 
     def _standby(self, standby: Instance) -> Plain:
         retries = standby in standby.owner._hooks.get(changes.ABILITIES_CHANGE, ())
-        return self._instance(standby) | {"retries": retries}
+        return self.instance(standby) | {"retries": retries}
+
+    def bindings(self, holder: Holder) -> list[list[int]]:
+        return [[each.owner.id, each.id, stacks] for each, stacks in holder.bound if each.state]
 
     def _holder(self, holder: Holder) -> Plain:
-        bound = [[each.owner.id, each.id, stacks] for each, stacks in holder.bound if each.state]
         return {
-            **self._instance(holder),
+            **self.instance(holder),
             "name": holder.rule.name,
             "level": float(holder.level),
             "vars": self.values(holder.vars),
-            "bound": bound,
+            "bound": self.bindings(holder) if holder.bound else [],
             "clock": holder.rule.clock,
         }
 
@@ -133,7 +169,8 @@ class Encoder:
     def _run(self, run: Run) -> Plain:
         return {
             **self._holder(run),
-            **_fields(run, "started", "released"),
+            **_fields(run, "started", "released", "combo"),
+            "buttons": list(run.buttons),
             "target": self.ref(run.target),
             "event": self.value(run.event),
             "branches": [self._branch(branch) for branch in run.branches],
@@ -147,18 +184,57 @@ class Encoder:
         }
 
     def _pause(self, pause: Pause) -> Plain:
-        plain = self._instance(pause) | _fields(pause.rule, "place", "clock")
+        plain = self.instance(pause) | _fields(pause.rule, "place", "clock")
         plain |= {"kind": "join", "started": pause.started}
         if isinstance(pause, Wait):
             plain |= {"kind": "wait", "ends": pause.ends, "subject": self.ref(pause.subject)}
         if isinstance(pause, TaskWait):
             plain |= {"kind": "task", "target": self.ref(pause.target), "awaited": pause.awaited}
             plain |= {"arguments": self.values(pause.arguments), "data": self.values(pause.data)}
-        return plain
+        return plain | self._playback(pause) if isinstance(pause, Playback) else plain
+
+    def _playback(self, playback: Playback) -> Plain:
+        montage = playback.montage
+        frames = montage.frames if playback.frames is None else playback.frames
+        return {
+            "kind": "play",
+            "frames": [None if frame is None else float(frame) for frame in frames],
+            "section": playback.section.name,
+            "queued": playback.queued and list(playback.queued),
+            "rate": float(playback.rate),
+            **_fields(playback, "origin", "anchor"),
+            "done": list(playback.done),
+            "windows": [self._window(window) for window in playback.windows],
+            "owed": [list(each) for each in playback.owed],
+        }
+
+    def _window(self, window: Window) -> Plain:
+        about = {"index": window.rule.index, "level": float(window.level)}
+        return self.instance(window) | about | {"bound": self.bindings(window)}
+
+    def _buffer(self, buffer: Buffer) -> Plain:
+        return {
+            **self.instance(buffer),
+            "stirred": buffer.stirred,
+            "recent": [list(each) for each in buffer.recent],
+            "presses": [self._press(press) for press in buffer.presses],
+        }
+
+    def _press(self, press: Press) -> Plain:
+        return {
+            **self.instance(press),
+            **_fields(press, "pressed", "let_go", "decide_at", "stored", "ends", "ttl"),
+            "command": press.rule.tag,
+            "clock": press.rule.clock,
+            "buttons": list(press.buttons),
+            "target": self.ref(press.target),
+            "params": self.values(press.params),
+            "reasons": [[reason.kind, reason.detail] for reason in press.reasons],
+        }
 
     def _cooldown(self, cooldown: Cooldown) -> Plain:
         return {
-            **self._instance(cooldown),
+            **self.instance(cooldown),
             **_fields(cooldown.rule, "ability", "index", "tag", "clock"),
             **_fields(cooldown, "charges", "spent", "length", "work", "anchor"),
             "level": float(cooldown.level),
@@ -171,9 +247,9 @@ def encode_scalars(sim: Kernel) -> Plain:
     return _fields(sim, "seed", "now", "age", "spawned") | {"turns": dict(sim._turns)}
 
 
-def encode_world(sim: Kernel) -> Plain:
+def encode_world(sim: Kernel, encoder: Encoder | None = None) -> Plain:
     """Every actor, and the despawned ones that something still refers to."""
-    encoder = Encoder()
+    encoder = encoder or Encoder()
     for actor in sim.actors.values():
         encoder.ref(actor)
     actors = [encoder.actor(actor) for actor in encoder.mentioned]
@@ -198,9 +274,16 @@ def is_watch(actor: Actor, key: str) -> bool:
     return key in actor._values or key in _BROAD_WATCHES or key.startswith(changes.tag_key(""))
 
 
+def canonical(plain: object) -> str:
+    """The same JSON for equal data, whatever the order of its keys."""
+    return json.dumps(plain, sort_keys=True, separators=(",", ":"), check_circular=False)
+
+
 def digest(plain: object) -> str:
-    """The same for equal data, whatever the order of its keys."""
-    text = json.dumps(plain, sort_keys=True, separators=(",", ":"))
+    return digest_text(canonical(plain))
+
+
+def digest_text(text: str) -> str:
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
 

@@ -24,17 +24,14 @@ from gas.runtime.journal import EMPTY
 from gas.runtime.kernel import Kernel
 from gas.runtime.records import GameplayEvent
 from gas.runtime.rules import HolderRule
-from gas.state.encode import Plain, instances_of
+from gas.state import actions
+from gas.state.encode import Plain, instances_of, picked
 from gas.state.shapes import require
 from gas.tags import GameplayTagContainer
 
 T = TypeVar("T", bound=Instance)
 
 _oldest_first = itemgetter("age")
-
-
-def picked(plain: Plain, *names: str) -> Plain:
-    return {name: plain[name] for name in names}
 
 
 class RunningDecoder:
@@ -77,6 +74,9 @@ class RunningDecoder:
         tags = GameplayTagContainer(self.rules.tags, plain["tags"])
         return GameplayEvent(float(plain["time"]), target, plain["event"], source, values, tags)
 
+    def tags(self, plain: list[str]) -> tuple[str, ...]:
+        return tuple(map(self.rules.tags.canonical, plain))
+
     def values(self, plain: Plain) -> dict[str, Any]:
         return {name: self.value(each) for name, each in plain.items()} if plain else EMPTY
 
@@ -87,7 +87,7 @@ class RunningDecoder:
         for instance in instances_of(actor):
             self._former[actor.id, instance.id] = instance
             instance.retire()
-        self.write(actor, _effects=(), _runs=(), _standby=EMPTY, _cooldowns=EMPTY)
+        self.write(actor, _effects=(), _runs=(), _standby=EMPTY, _cooldowns=EMPTY, _buffer=None)
 
     def running(self, actor: Actor, plain: Plain) -> None:
         if plain["watcher"]:
@@ -107,6 +107,8 @@ class RunningDecoder:
         ]
         runs = [self._run(actor, each) for each in plain["runs"]]
         self.write(actor, _effects=tuple(effects), _runs=tuple(runs))
+        if plain["buffer"]:
+            self.write(actor, _buffer=actions.buffer(self, actor, plain["buffer"]))
 
     def instance(self, kind: type[T], owner: Actor, plain: Plain, values: Plain) -> T:
         """Bring an instance to life with all its fields at once, so that undoing it is safe."""
@@ -157,7 +159,7 @@ class RunningDecoder:
         for name in rule.signature.required:
             require(name in plain["vars"], f"{rule.name} has no value for its param {name!r}")
         values["rule"], values["level"], values["bound"] = rule, float(plain["level"]), ()
-        values["vars"] = self.values(plain["vars"])
+        values["vars"] = self.values(plain.get("vars", EMPTY))
         holder: Any = self.instance(kind, owner, plain, values)
         if plain["bound"]:
             self._bindings.append((holder, plain["bound"]))
@@ -194,7 +196,8 @@ class RunningDecoder:
 
     def _run(self, owner: Actor, plain: Plain) -> Run:
         rule = self.rules.abilities[plain["name"]]
-        values = picked(plain, "released", "started") | {"source": owner, "stacks": 1}
+        values = picked(plain, "released", "started", "combo") | {"source": owner, "stacks": 1}
+        values["buttons"] = self.tags(plain["buttons"])
         values |= {"target": self.actor(plain["target"]), "event": self.value(plain["event"])}
         run = self.holder(Run, owner, plain, rule, values | {"branches": ()})
         branches: list[Branch] = []
@@ -214,9 +217,12 @@ class RunningDecoder:
         ability, owner, kind = branch.run.rule, branch.run.owner, plain["kind"]
         rule = ability.waits.get(plain["place"])
         fits = rule and (kind == "task") == (rule.task is not None)
+        fits = fits and rule and (kind == "play") == (rule.montage is not None)
         require(fits, f"{ability.name} has no such wait at {shown(plain['place'])}")
         assert rule
         values = {"rule": rule, "branch": branch, "started": plain["started"]}
+        if kind == "play":
+            return actions.playback(self, owner, plain, values)
         if kind == "join":
             return self.instance(Join, owner, plain, values | {"starting": False})
         values |= {"ends": plain["ends"], "subject": self.actor(plain["subject"])}

@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from gas import limits
+from gas.actions.recognition import REMEMBERED
+from gas.runtime.instance import WAIT, WINDOW_CLOSE
 from gas.state.shapes import (
     Misshapen,
     anything,
@@ -66,7 +68,7 @@ def _seed(plain: Any) -> None:
 
 def _rate(plain: Any) -> None:
     real(plain)
-    if plain < 0:
+    if not 0 <= plain < 1e200:
         raise expected("a rate of 0 or more", plain)
 
 
@@ -75,7 +77,8 @@ _TICKS, _PER = whole(0, 2**40), whole(1, 2**40)
 _INSTANCE = {"id": ID, "age": ID}
 _TIMED = _INSTANCE | {"clock": maybe(text), "started": TIME}
 _HOLDER = _TIMED | {"name": text, "level": real, "vars": VALUES}
-_HOLDER |= {"bound": listed(row(ID, ID, STACKS))}
+_BOUND = listed(row(ID, ID, STACKS))
+_HOLDER |= {"bound": _BOUND}
 _PAUSE = _TIMED | {"kind": text, "place": text}
 _WAIT = _PAUSE | {"ends": maybe(TIME), "subject": ID}
 
@@ -92,6 +95,18 @@ _PAUSES = {
     "join": table(**_PAUSE),
     "wait": table(**_WAIT),
     "task": table(**_WAIT, target=ID, awaited=maybe(text), arguments=VALUES, data=VALUES),
+    "play": table(
+        **_PAUSE,
+        frames=listed(maybe(real)),
+        section=maybe(text),
+        queued=maybe(row(text, maybe(COUNT))),
+        rate=_rate,
+        origin=LENGTH,
+        anchor=TIME,
+        done=row(LENGTH, whole(WINDOW_CLOSE, WAIT)),
+        windows=listed(table(**_INSTANCE, index=COUNT, level=real, bound=_BOUND)),
+        owed=listed(row(COUNT, maybe(text))),
+    ),
 }
 _BRANCH = table(parent=maybe(COUNT), locals=VALUES, pause=maybe(by_kind(_PAUSES)))
 _RUN = table(
@@ -99,6 +114,8 @@ _RUN = table(
     target=ID,
     event=maybe(_event),
     released=flag,
+    buttons=listed(text),
+    combo=COUNT,
     branches=listed(_BRANCH, most=limits.RUN_BRANCHES),
 )
 _COOLDOWN = table(
@@ -114,6 +131,27 @@ _COOLDOWN = table(
     work=LENGTH,
     anchor=TIME,
     rate=_rate,
+)
+_PRESS = table(
+    **_INSTANCE,
+    command=text,
+    clock=maybe(text),
+    buttons=listed(text),
+    target=ID,
+    params=VALUES,
+    pressed=TIME,
+    let_go=maybe(TIME),
+    decide_at=maybe(TIME),
+    stored=flag,
+    ends=TIME,
+    ttl=LENGTH,
+    reasons=listed(row(text, text)),
+)
+_BUFFER = table(
+    **_INSTANCE,
+    stirred=flag,
+    recent=listed(row(text, TIME), most=REMEMBERED),
+    presses=listed(_PRESS),
 )
 ACTOR = table(
     id=ID,
@@ -133,6 +171,7 @@ ACTOR = table(
     effects=listed(_EFFECT, most=limits.ACTOR_EFFECTS),
     runs=listed(_RUN, most=limits.ACTOR_RUNS),
     cooldowns=named(_COOLDOWN),
+    buffer=maybe(_BUFFER),
 )
 WORLD = table(
     seed=_seed, now=LENGTH, age=COUNT, spawned=COUNT, turns=named(LENGTH), actors=listed(ACTOR)

@@ -32,6 +32,7 @@ def load_rich():
 
 
 CONTENT = load_rich()
+BUTTONS = ["Command.Light"] * 3 + ["Command.Heavy", "Command.Down", "Command.Dodge"]
 HOST = {"near": lambda actor: [each for _, each in sorted(actor._sim.actors.items())][:2]}
 
 
@@ -54,6 +55,13 @@ def step(world, seed):
         *[lambda: world.tick(pick([1 / 60, 0.1, 0.123456789012, 0.5]))] * 8,
         *[lambda: a.apply_effect(effect, source=b, level=pick([1, 2]))] * 8,
         *[lambda: a.activate(own, target=b)] * 7,
+        *[lambda: a.buffer.press(pick(BUTTONS), target=b)] * 9,
+        *[lambda: a.buffer.release(pick(BUTTONS), target=pick([None, b]))] * 2,
+        lambda: a.buffer.flush(*pick([(), ("Command.Light",)])),
+        lambda: pick([a.buffer.open_window, a.buffer.close_window])("parry"),
+        lambda: pick([lambda: a.buffer.notify("step"), a.buffer.end_montage])(),
+        lambda: a.buffer.jump("spin", queue=pick([False, True])),
+        lambda: a.buffer.set_play_rate(pick([0, 0.7, 2])),
         lambda: a.apply_effect(b.make_spec("chill")),
         lambda: a.remove_effect(effect, pick([None, 1])),
         lambda: handle and a.remove_effect(handle),
@@ -68,7 +76,7 @@ def step(world, seed):
         lambda: a.set_base(pick(["Health", "Mana", "Power"]), dice.uniform(20, 100)),
         lambda: a.emit("Event.Hit", source=b, params={"amount": 4}, tags=["Element.Fire"]),
         lambda: world.emit("Event.Alarm"),
-        lambda: setattr(a, "clock_rate", pick([0, 0.5, 1, 1, 1.7])),
+        lambda: a.set_clock_rate(pick([0, 0.5, 1, 1, 1.7])),
         lambda: a.advance_clock("turn"),
         lambda: world.advance_clock("round"),
         lambda: world.despawn(a) if len(world.actors) > 2 else world.spawn("ogre", {"Power": 7}),

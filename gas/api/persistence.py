@@ -1,0 +1,167 @@
+"""The methods of a world that save it, load it and change its rules."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Mapping
+from typing import Any, Self
+
+from gas.api.component import AbilitySystemComponent
+from gas.errors import GasError, printable, shown
+from gas.loading import Content
+from gas.runtime import snapshots
+from gas.runtime.actor import Actor
+from gas.runtime.kernel import Kernel
+from gas.runtime.snapshots import Snapshot
+from gas.runtime.values import living, member
+from gas.state import Adjustment, derive, files, reloading, saves, travel
+
+Host = Mapping[str, Callable[..., Any]]
+
+logger = logging.getLogger("gas")
+
+
+def checked_host(content: Content, host: Host | None) -> Host:
+    if not isinstance(content, Content):
+        raise GasError(f"expected the result of gas.load, got {shown(content)}")
+    if not isinstance(host, Mapping | None):
+        raise GasError(f"host must be a dict of functions, not {shown(host)}")
+    for name, function in (host or {}).items():
+        content._rules.host.named(name)
+        if not callable(function):
+            raise GasError(f"the host function {name!r} is {shown(function)}, not a function")
+    return host or {}
+
+
+class Persistence:
+    __slots__ = ("_sim", "_content", "_adjustments", "_reloaded")
+
+    def __init__(self, content: Content, seed: int | str = 0, host: Host | None = None) -> None:
+        host = checked_host(content, host)
+        if type(seed) not in (int, str):
+            raise GasError(f"a seed must be a whole number or text, not {shown(seed)}")
+        self._content = content
+        self._sim = Kernel(content._rules, seed, host)
+        self._adjustments: tuple[Adjustment, ...] = ()
+        self._reloaded = False
+
+    @property
+    def adjustments(self) -> tuple[Adjustment, ...]:
+        """What the latest load, reload or import could not carry over as it was."""
+        return self._adjustments
+
+    def _log_adjustments(self) -> None:
+        for adjustment in self._adjustments:
+            logger.warning("%s", adjustment)
+
+    def save(self, path: files.FilePath) -> None:
+        """Write the whole state to a file. If that fails, an older file there is left whole."""
+        files.write(path, self.to_data())
+
+    def to_data(self) -> dict[str, Any]:
+        """The whole state as dicts, lists, text and numbers, for a game's own save file."""
+        return saves.to_data(self._sim, self._content)
+
+    @classmethod
+    def load(
+        cls,
+        path: files.FilePath,
+        content: Content,
+        host: Host | None = None,
+        *,
+        drop_missing: bool = False,
+    ) -> Self:
+        """The world that `save` wrote, under the same content or a later version of it.
+
+        A definition that the content lacks is an error, unless `drop_missing` is set.
+        """
+        world = cls(content, host=host)
+        world._fill(files.read(path, "world"), drop_missing, printable(str(path)))
+        return world
+
+    @classmethod
+    def from_data(
+        cls,
+        data: dict[str, Any],
+        content: Content,
+        host: Host | None = None,
+        *,
+        drop_missing: bool = False,
+    ) -> Self:
+        """As `load`, from the result of `to_data`."""
+        world = cls(content, host=host)
+        world._fill(data, drop_missing, "the data")
+        return world
+
+    def _fill(self, data: dict[str, Any], drop_missing: bool, what: str) -> dict[int, Actor]:
+        """Returns every actor in the data, despawned ones too."""
+        saves.check_save(data, what)
+        fitted = saves.fit(data, self._content)
+        if fitted and not drop_missing:
+            saves.refuse_missing(fitted, what)
+        actors = saves.load(self._sim, data, fitted, AbilitySystemComponent)
+        self._adjustments = fitted.adjustments() if fitted else ()
+        self._log_adjustments()
+        return actors
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_data, self._recipe()
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        copy = type(self).from_data(*self._recipe())
+        memo.update((id(actor), copy._sim.actors[n]) for n, actor in self._sim.actors.items())
+        return copy
+
+    def _recipe(self) -> tuple[dict[str, Any], Content, Host]:
+        declared = self._sim.rules.host
+        host = {name: each for name, each in self._sim.host.items() if name in declared}
+        return self.to_data(), self._content, host
+
+    def export_actor(self, actor: Actor) -> dict[str, Any]:
+        """One actor as plain data, for `import_actor` of any world. It stays in this one."""
+        return travel.export(living(member(self._sim, actor, "what is exported")), self._content)
+
+    def import_actor(
+        self, data: dict[str, Any], body: object = None, *, drop_missing: bool = False
+    ) -> AbilitySystemComponent:
+        """Add an exported actor under a new id. Each of its timers has as long to go as it had."""
+        self._sim.require_rest("import an actor")
+        travel.check_traveller(data)
+        new = AbilitySystemComponent
+        actor = self._sim.operate(travel.arrive, self, data, new, body, bool(drop_missing))
+        self._log_adjustments()
+        assert isinstance(actor, new)
+        return actor
+
+    def reload(self, content: Content, host: Host | None = None) -> tuple[Adjustment, ...]:
+        """Go on under other rules, and return what could not be carried over as it was.
+
+        If that fails, the old rules keep running. `host` adds to the world's host functions.
+        """
+        sim, host = self._sim, checked_host(content, host)
+        sim.require_rest("reload")
+        old_host, sim.host = sim.host, {**sim.host, **host}
+        self._reloaded = True
+        cues = derive.standing_cues(sim, sim.actors.values())
+        try:
+            sim.operate(reloading.reload, self, content, AbilitySystemComponent)
+        finally:  # A listener's error comes after the change has been made.
+            if self._content is not content:
+                sim.host = old_host
+            derive.follow_cues(sim, cues, list(sim.actors.values()))
+        self._log_adjustments()
+        return self._adjustments
+
+    def _restore_across_reloads(self, snapshot: Snapshot) -> None:
+        sim, content = self._sim, self._content
+        sim.require_rest("restore")
+        present = snapshots.take(sim)
+        cues = derive.standing_cues(sim, sim.actors.values())
+        snapshots.restore(sim, snapshot)
+        if self._content is not content:
+            try:
+                self.reload(content)
+            finally:
+                if self._content is not content:
+                    snapshots.restore(sim, present)
+                derive.follow_cues(sim, cues, list(sim.actors.values()))

@@ -1,0 +1,106 @@
+"""One actor as plain data, to go on in another world."""
+
+from __future__ import annotations
+
+from gas.loading import Content
+from gas.runtime.actor import Actor
+from gas.runtime.dice import first_state
+from gas.runtime.holder import Holder
+from gas.runtime.instance import ACTIVE, Instance, by_age
+from gas.runtime.journal import put
+from gas.runtime.records import DETAILS, ActorChange
+from gas.state import files, outline, saves, schema
+from gas.state.decode import Decoder, NewActor
+from gas.state.encode import Encoder, Plain, encode_scalars, frozen_record, holders_of, instances_of
+from gas.state.fit import Fitter
+from gas.state.reloading import Ruled
+from gas.state.settle import settle
+from gas.state.shapes import anything, check, listed, require, row, table
+
+_TRAVELLER = table(
+    gas=anything,
+    format=anything,
+    outline=outline.SHAPE,
+    world=schema.WORLD,
+    unbound=listed(row(schema.ID, schema.STACKS)),
+)
+
+
+class _Renumbering(Encoder):
+    """Numbers actors and ages from 1, so that the next world can add its own counts to them."""
+
+    def __init__(self, traveller: Actor) -> None:
+        super().__init__()
+        self.ages = {
+            each: n for n, each in enumerate(sorted(instances_of(traveller), key=by_age), 1)
+        }
+        self._ids: dict[Actor, int] = {}
+        self.ref(traveller)
+
+    def ref(self, actor: Actor) -> int:
+        super().ref(actor)
+        return self._ids.setdefault(actor, len(self._ids) + 1)
+
+    def instance(self, instance: Instance) -> Plain:
+        return {"id": instance.id, "age": self.ages[instance]}
+
+    def bindings(self, holder: Holder) -> list[list[int]]:
+        own = [row for row in super().bindings(holder) if row[0] == holder.owner.id]
+        return [[1, *row[1:]] for row in own]
+
+
+def export(actor: Actor, content: Content) -> Plain:
+    """Those that it refers to go with it as frozen records, as if they had despawned."""
+    sim, encoder = actor._sim, _Renumbering(actor)
+    saves.require_settled(sim)
+    plain = encoder.actor(actor)
+    if plain["random"] is None:
+        plain["random"] = first_state(sim.seed, actor.id)
+    others = [frozen_record(Encoder().actor(each)) for each in encoder.mentioned[1:]]
+    actors = [each | {"id": number} for number, each in enumerate([plain, *others], 1)]
+    counts = {"seed": 0, "age": len(encoder.ages), "spawned": len(actors), "actors": actors}
+    state = encode_scalars(sim) | counts
+    unbound = [
+        [effect.id, stacks]
+        for other in sim.actors.values()
+        if other is not actor
+        for holder in holders_of(other)
+        for effect, stacks in holder.bound
+        if effect.owner is actor and effect.state
+    ]
+    noted = outline.outline(content, state)
+    return files.heading("actor") | {"outline": noted, "world": state, "unbound": unbound}
+
+
+def check_traveller(data: Plain) -> None:
+    files.check_heading(data, "actor", "the data")
+    check(_TRAVELLER, data, "the actor's data")
+    state = data["world"]
+    listing = [(each["id"], each["alive"]) for each in state["actors"]]
+    expected = [(number, number == 1) for number in range(1, len(listing) + 1)]
+    require(listing and listing == expected, "it does not hold one actor and the records it needs")
+    require(state["age"] < 2**32, "it has more running than an actor can")
+
+
+def arrive(world: Ruled, data: Plain, new_actor: NewActor, body: object, drop: bool) -> Actor:
+    """One operation. `data` has passed `check_traveller`."""
+    sim, state = world._sim, data["world"]
+    fitted = Fitter(world._content, state, data["outline"], encode_scalars(sim))
+    if not drop or not fitted.state["actors"][0]["alive"]:
+        saves.refuse_missing(fitted, "the actor")
+    fitted.unbound += [[1, *each] for each in data["unbound"]]
+    decoder = Decoder(sim, new_actor, {})
+    decoder.id_offset, decoder.age_offset = sim.spawned, sim.age
+    put(sim.log, sim, "spawned", sim.spawned + len(state["actors"]))
+    put(sim.log, world, "_adjustments", fitted.adjustments(decoder.id_offset))
+    sim.age += state["age"]
+    decoder.write_actors(fitted.state["actors"])
+    actor = decoder.actors[0]
+    actor.body = body
+    if actor._heard & DETAILS:
+        sim.notices.append(ActorChange(sim.seconds, actor, "spawned"))
+    for holder in holders_of(actor):
+        if holder.rule.cues and holder.state == ACTIVE:
+            holder.signal("start")
+    settle(decoder, fitted)
+    return actor
