@@ -6,14 +6,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 from gas import definitions as d
-from gas.authoring.survey import Survey
+from gas.authoring.dead_ends import dead_ends
+from gas.authoring.survey import Found, Survey
 from gas.compiler.catalog import attributes_of
 from gas.definitions import tasks
 from gas.errors import Path
 from gas.loading import Content
 from gas.tags import TagQuery
-
-Found = Iterator[tuple[Path, str]]
 
 
 def _granted_abilities(holder: d.Actor | d.GameplayEffect) -> list[str]:
@@ -57,8 +56,19 @@ def _unused(survey: Survey) -> Found:
     for name in pack.tags:
         if survey.tags.find(name) not in named and survey.tags.find(name) not in own:
             yield ("tags", name), "nothing names this tag"
-    for name in pack.commands:
-        if survey.tags.find(name) not in named and ("commands", name) not in survey.parents:
+    yield from _unrouted(survey)
+
+
+def _unrouted(survey: Survey) -> Found:
+    """A route to a parent tag serves the commands below it."""
+    commands = survey.pack.commands
+    names: list[str | None] = [route.command for _, route in survey.all(d.Route)]
+    for each in commands.values():
+        names += [each.tap, each.hold, each.charge, each.mirror, *each.chord, *each.sequence]
+    wanted = set(map(survey.tags.find, filter(None, names)))
+    for name, command in commands.items():
+        leads_on = command.mirror or wanted & survey.lineages({name})
+        if not leads_on and ("commands", name) not in survey.parents:
             yield ("commands", name), "no route or other command names this command"
 
 
@@ -148,15 +158,13 @@ def _never_emitted(survey: Survey) -> Found:
 
 
 def _unusable(survey: Survey) -> Found:
-    """An ability that an actor has but can never pay for, or has a route to but lacks."""
+    """An ability that an actor has but can never pay for."""
     pack = survey.pack
-    lent = {name for effect in pack.effects.values() for name in _granted_abilities(effect)}
     sets = {name: dict(attributes_of(each)) for name, each in pack.attribute_sets.items()}
     for name, actor in pack.actors.items():
         if ("actors", name) in survey.parents:
             continue
-        abilities = _granted_abilities(actor)
-        for index, ability in enumerate(abilities):
+        for index, ability in enumerate(_granted_abilities(actor)):
             at = ("actors", name, "abilities", index)
             for paid, cost in pack.abilities[ability].cost.items():
                 own = [sets[each][paid] for each in actor.attribute_sets if paid in sets[each]]
@@ -165,10 +173,6 @@ def _unusable(survey: Survey) -> Found:
                     yield at, f"{ability} costs {paid}, which this actor lacks"
                 elif isinstance(cost, float) and isinstance(most, float) and cost > most:
                     yield at, f"{ability} costs {cost:g} {paid}, whose max is {most:g}"
-        routes = pack.movesets[actor.moveset].routes if actor.moveset else ()
-        for to in dict.fromkeys(route.to for route in routes):
-            if to and to not in abilities and to not in lent:
-                yield ("actors", name, "moveset"), f"a route leads to {to}, which this actor lacks"
 
 
 _CHECKS = {
@@ -177,6 +181,7 @@ _CHECKS = {
     "never-granted": _never_granted,
     "never-emitted": _never_emitted,
     "unusable": _unusable,
+    "dead-end": dead_ends,
 }
 CODES = {code: find.__doc__ for code, find in _CHECKS.items()}
 

@@ -18,12 +18,16 @@ class ScenarioStory:
     explanations: tuple[Explanation, ...]
 
     def __str__(self) -> str:
+        return self.text()
+
+    def text(self, fps: float | None = None) -> str:
+        """As `str` or, given `fps`, with moments as frames."""
         result = self.result
         names = {actor.id: name for name, actor in result.actors.items()}
         parts = [
             printable(f"{result.title} (seed {result.world.seed})"),
-            timeline(result.trace, names),
-            *(each.text(names) for each in self.explanations),
+            timeline(result.trace, names, fps),
+            *(each.text(names, fps) for each in self.explanations),
             "passed" if result else f"FAILED {result.report(trace=0)}",
         ]
         return "\n\n".join(filter(None, parts))

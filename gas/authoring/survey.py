@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -16,8 +16,11 @@ from gas.errors import Path
 from gas.loading import Content
 
 T = TypeVar("T")
+Found = Iterator[tuple[Path, str]]
 
 TRIALS = ("scenarios", "simulations")
+# The keys with which a scenario does what a game's code would. `cases` may fill in any of them.
+_DEEDS = {"apply", "grant", "emit", "broadcast", "add_tag", "tags", "cases"}
 _WORD = re.compile(r"""'([^']+)'|"([^"]+)"|(\w+)""")
 
 
@@ -31,8 +34,7 @@ class Survey:
         self._tables: dict[type, list[tuple[Path, Any]]] = defaultdict(list)
         self.words: dict[Path, set[str]] = defaultdict(set)
         self.quoted: set[str] = set()  # text within formulas
-        # A scenario or a simulation stands in for the game, which may use any name.
-        self.tried: set[str] = set()
+        self.tried: set[str] = set()  # what scenarios apply, grant, emit and add
         self.parents: set[Path] = set()  # definitions that another extends
         for field in attrs.fields(Pack):
             for name, written in getattr(self.pack, field.name).items():
@@ -46,7 +48,7 @@ class Survey:
         if isinstance(value, str):
             words = self.words[path[:2]]
             words.add(value)
-            if path[0] in TRIALS and not str(path[-1]).startswith("expect"):
+            if path[0] == "scenarios" and _DEEDS.intersection(path[2:]):
                 self.tried.add(value)
             for single, double, bare in _WORD.findall(value):
                 words.add(single or double or bare)

@@ -4,6 +4,7 @@ from gas.explain.attributes import AttributeExplanation, Bound
 from gas.explain.effects import EffectExplanation, EffectInstance
 from gas.explain.events import EventExplanation
 from gas.explain.modifiers import ModifierShare
+from gas.explain.presses import PressExplanation
 from gas.explain.refusals import Obstacle, RefusalExplanation
 from gas.explain.subjects import explain
 from gas.explain.tags import Grant, TagExplanation
@@ -20,6 +21,7 @@ __all__ = [
     "Grant",
     "ModifierShare",
     "Obstacle",
+    "PressExplanation",
     "RefusalExplanation",
     "TagExplanation",
     "describe",

@@ -13,7 +13,7 @@ from gas.explain.wording import Explanation, Wording, indented
 from gas.runtime.actor import Actor
 from gas.runtime.records import GameplayEvent, Record, TriggerFired
 
-_ADVICE = "call world.trace() before it happens"
+TRACE_FIRST = "call world.trace() before it happens"
 
 
 @frozen(repr=False)
@@ -49,12 +49,12 @@ class EventExplanation(Explanation):
 
 def explain_event(event: GameplayEvent) -> EventExplanation:
     if event.given is None:
-        raise GasError(f"this {event.tag} was not traced; {_ADVICE}")
-    steps = (
-        explain_event(each) if isinstance(each, GameplayEvent) else each
-        for each in direct_results(event)
-    )
-    return EventExplanation(event, event.given, tuple(steps))
+        raise GasError(f"this {event.tag} was not traced; {TRACE_FIRST}")
+    return EventExplanation(event, event.given, tuple(map(_step, direct_results(event))))
+
+
+def _step(record: Record) -> Record | EventExplanation:
+    return explain_event(record) if isinstance(record, GameplayEvent) else record
 
 
 def direct_results(record: Record) -> Iterator[Record]:
@@ -74,4 +74,4 @@ def latest_event(actor: Actor, name: str) -> GameplayEvent:
         for event in reversed(trace.of(GameplayEvent)):
             if event.actor is actor and tag in sim.rules.tags.lineage.get(event.tag, ()):
                 return event
-    raise GasError(f"no {tag} on {actor} has been traced; {_ADVICE}")
+    raise GasError(f"no {tag} on {actor} has been traced; {TRACE_FIRST}")

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Sequence
 from functools import singledispatch
 
 from attrs import fields
 
+from gas.actions.records import CommandChange, MontageChange
 from gas.explain.wording import Wording, counted, number, signed
 from gas.runtime.records import (
     AbilityChange,
@@ -22,6 +24,18 @@ from gas.runtime.records import (
     TagChange,
     TriggerFired,
 )
+
+_PRESS_STATES = {
+    "refused": "waits",
+    "replaced": "was replaced by a newer press",
+    "overtaken": "was overtaken by a later press",
+    "overflowed": "was pushed out of a full buffer",
+    "flushed": "was flushed",
+    "rejected": "was rejected",
+    "stored": "was stored",
+    "recognised": "was recognised",
+    "pressed": "was pressed",
+}
 
 
 def _notes(*notes: object) -> str:
@@ -120,3 +134,20 @@ def _cue(record: GameplayCue, say: Wording) -> str:
     )
     phase = "" if record.phase == "burst" else f" {record.phase}"
     return f"cue {record.tag}{phase}{_other('from', record.source, record, say)}{notes}"
+
+
+def press_state(kind: str, reasons: Sequence[object], say: Wording) -> str:
+    return _PRESS_STATES.get(kind, kind) + _notes(say.reasons(reasons))
+
+
+@happening.register
+def _command(record: CommandChange, say: Wording) -> str:
+    ability = f" {record.ability}" if record.ability else ""
+    return f"{record.command} #{record.id} {press_state(record.kind, record.reasons, say)}{ability}"
+
+
+@happening.register
+def _montage(record: MontageChange, say: Wording) -> str:
+    if record.kind in ("notify", "section"):
+        return f"{record.kind} {record.name} of {record.montage}"
+    return f"window {record.name} of {record.montage} {record.kind}{_notes(record.reason)}"

@@ -5,31 +5,34 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from gas.actions.buffer import Press
+from gas.actions.records import CommandChange
 from gas.errors import GasError, shown, unknown
 from gas.explain.attributes import explain_attribute
 from gas.explain.effects import explain_effect
 from gas.explain.events import explain_event, latest_event
+from gas.explain.presses import explain_press, latest_press
 from gas.explain.refusals import explain_refusal
 from gas.explain.tags import explain_tag
 from gas.explain.wording import Explanation
 from gas.runtime import abilities
 from gas.runtime.actor import Actor
-from gas.runtime.records import GameplayEvent, Record, Refused
+from gas.runtime.records import GameplayEvent, Refused
 from gas.runtime.results import Refusal
 from gas.runtime.values import checked_params, member, tag_container
 
-_SECTIONS = ("attributes", "abilities", "effects", "events", "tags")
+_SECTIONS = ("attributes", "abilities", "effects", "events", "commands", "tags")
 
 
 def explain(
     actor: Actor,
-    subject: str | Refusal | Record,
+    subject: object,
     *,
     target: Actor | None = None,
     params: Mapping[str, Any] | None = None,
     tags: Iterable[str] = (),
 ) -> Explanation:
-    """Explain an attribute, tag, ability, effect, event or refusal, changing nothing.
+    """Explain an attribute, tag, ability, effect, event, press or refusal, changing nothing.
 
     `target` and `params` are those of an ability; `tags` are what an attribute is read for.
     A name that two things share can be given with its section: `"effects.haste"`.
@@ -44,8 +47,10 @@ def explain(
         return explain_event(subject)
     if isinstance(subject, Refusal | Refused):
         return sim.probe(_refusal, actor, subject, target)
+    if isinstance(press := getattr(subject, "_press", subject), Press | CommandChange):
+        return explain_press(press)
     if not isinstance(subject, str):
-        raise GasError(f"expected a name, a refusal or an event, got {shown(subject)}")
+        raise GasError(f"expected a name, a refusal, an event or a press, got {shown(subject)}")
     section, name = _section_of(actor, subject)
     if section != "abilities" and (target is not None or params is not None):
         raise GasError(f"only an ability takes a target or params, and {name!r} is in {section}")
@@ -57,6 +62,8 @@ def explain(
         return _ability(actor, name, target or actor, params)
     if section == "events":
         return explain_event(latest_event(actor, name))
+    if section == "commands":
+        return explain_press(latest_press(actor, name))
     if section == "effects":
         return sim.probe(explain_effect, actor, name)
     return sim.probe(explain_tag, actor, name)
@@ -69,6 +76,8 @@ def _section_of(actor: Actor, subject: str) -> tuple[str, str]:
         if subject in known:
             return section, subject
     if tag := rules.tags.find(subject):
+        if tag in rules.commands:
+            return "commands", tag
         events = set(map(rules.tags.find, rules.pack.events))
         return "events" if events.intersection(rules.tags.lineage[tag]) else "tags", tag
     section, _, name = subject.partition(".")

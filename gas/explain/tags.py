@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
+from gas.actions.playback import playbacks
 from gas.explain.effects import EffectInstance, instance_of
 from gas.explain.wording import Explanation, Wording, columns, counted
 from gas.runtime.actor import Actor
@@ -69,6 +70,9 @@ def _grants(actor: Actor) -> Iterator[Grant]:
     for run in actor._runs:
         for tag in _explicit(run.rule.grants):
             yield Grant("ability", run.rule.name, tag)
+        for window in (each for playback in playbacks(run) for each in playback.windows):
+            for tag in _explicit(window.rule.grants):
+                yield Grant("window", f"{window.rule.name} of {run.rule.name}", tag)
     for cooldown in actor._cooldowns.values():
         if cooldown.rule.tag and cooldown.spent >= cooldown.charges:
             yield Grant("cooldown", cooldown.rule.ability, cooldown.rule.tag)

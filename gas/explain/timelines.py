@@ -19,11 +19,14 @@ def describe(record: Record, names: Names = None) -> str:
     return _table([(0, record)], Wording(names))
 
 
-def timeline(records: Iterable[Record], names: Names = None) -> str:
-    """A line for each record, with what an event led to indented below it."""
+def timeline(records: Iterable[Record], names: Names = None, fps: float | None = None) -> str:
+    """A line for each record, with what an event led to indented below it.
+
+    With `fps`, each moment is given as a frame.
+    """
     if not isinstance(records, Iterable):
         raise GasError(f"expected a trace or a list of records, got {shown(records)}")
-    return _table(_without_parent_tags(_nested(records)), Wording(names))
+    return _table(_without_parent_tags(_nested(records)), Wording(names, fps))
 
 
 def _with_results(record: Record, depth: int) -> Nested:
@@ -76,6 +79,6 @@ def _table(records: Iterable[tuple[int, Record]], say: Wording) -> str:
         if not isinstance(record, Record):
             raise GasError(f"expected a record from a trace or a listener, got {shown(record)}")
         who = "world" if record.actor is None else say(record.actor)
-        rows.append((f"{record.time:.3f}s", who, "  " * depth + happening(record, say)))
-    width = max((len(row[0]) for row in rows), default=0)
-    return safe_lines(columns([(time.rjust(width), *rest) for time, *rest in rows]))
+        rows.append((record.time, who, "  " * depth + happening(record, say)))
+    times = say.times(row[0] for row in rows)
+    return safe_lines(columns([(time, *row[1:]) for time, row in zip(times, rows, strict=True)]))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from gas.errors import printable
+from gas.errors import GasError, printable, shown
 from gas.runtime.actor import Actor
 
 _ACTOR = re.compile(r"<([^<>]+) #(\d+)>")  # its repr
@@ -27,8 +28,10 @@ def counted(count: int, noun: str) -> str:
 class Wording:
     """Writes values. `names` gives actors, by id, the names that a reader knows them by."""
 
-    def __init__(self, names: Mapping[int, str] | None = None) -> None:
-        self._names = names or {}
+    def __init__(self, names: Mapping[int, str] | None = None, fps: float | None = None) -> None:
+        if fps is not None and not (isinstance(fps, int | float) and 0 < fps < math.inf):
+            raise GasError(f"fps must be a number above 0, not {shown(fps)}")
+        self._names, self._fps = names or {}, fps
 
     def __call__(self, value: object) -> str:
         if isinstance(value, Actor):
@@ -47,6 +50,13 @@ class Wording:
 
     def _actor(self, kind: str, actor_id: int) -> str:
         return self._names.get(actor_id) or f"{kind}#{actor_id}"
+
+    def times(self, seconds: Iterable[float]) -> list[str]:
+        """A column of times: in frames if there is an `fps`."""
+        fps = self._fps
+        cells = [f"{number(round(each * fps, 2))}f" if fps else f"{each:.3f}s" for each in seconds]
+        width = max(map(len, cells), default=0)
+        return [cell.rjust(width) for cell in cells]
 
     def reasons(self, reasons: Iterable[object]) -> str:
         text = "; ".join(map(str, reasons))
@@ -88,9 +98,9 @@ class Explanation:
     def lines(self, say: Wording) -> Iterator[str]:
         raise NotImplementedError
 
-    def text(self, names: Mapping[int, str] | None = None) -> str:
-        """As `str`, with actors renamed by id."""
-        return safe_lines(self.lines(Wording(names)))
+    def text(self, names: Mapping[int, str] | None = None, fps: float | None = None) -> str:
+        """As `str`, with actors renamed by id and, given `fps`, moments as frames."""
+        return safe_lines(self.lines(Wording(names, fps)))
 
     def __repr__(self) -> str:
         return self.text()

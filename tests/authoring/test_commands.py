@@ -37,6 +37,13 @@ def test_explain_fails_with_its_scenario(gas_command, game):
     assert "more.toml:3" in result.output and "Armor of ogre" in result.output
 
 
+def test_explain_finds_the_pack_around_a_file_or_below_a_folder(gas_command, game):
+    for path in ("game/scenarios.toml", "."):
+        assert "30f  ogre" in gas_command(f"explain {path} fireball_hits_and_burns --fps 60").output
+    gas_command("init other")
+    assert "name one of game, other" in gas_command("explain . fireball_hits_and_burns").output
+
+
 def test_explain_lists_the_scenarios(gas_command, game):
     assert "armor_softens_a_hit" in gas_command("explain game").output.split()
 

@@ -17,6 +17,39 @@ WET = '[tags]\n"State.Wet" = ""\n'
 SOAK = 'tasks = [{ apply = "soak" }]\n[effects.soak]\nduration = 1\n'
 
 
+def combo(accepted_from=19):
+    return f"""
+[commands."Key.Light"]
+[commands."Key.Light.Air"]
+[commands."Key.Button"]
+[commands."Key.Tap"]
+tap = "Key.Button"
+time = 0.2
+
+[abilities.act]
+vars = {{ late = 1 }}
+tasks = [{{ play = "swing" }}]
+
+[montages.swing]
+length = 30
+windows = [
+  {{ name = "buffer", frames = [{accepted_from}, 30], accepts = ["Key.Light"] }},
+  {{ name = "combo", frames = [10, 20] }},
+  {{ name = "hit", frames = ["late", 5] }},
+]
+
+[movesets.sword]
+routes = [
+  {{ from = "idle", command = "Key.Tap", to = "act" }},
+  {{ from = "act", window = "combo", command = "Key.Light", to = "act" }},
+]
+
+[actors.fencer]
+extends = "hero"
+moveset = "sword"
+"""
+
+
 def warnings(rules, **options):
     report = check(gas.loads(BASE, rules), **options)
     assert report, report
@@ -63,6 +96,26 @@ def test_a_definition_that_nothing_uses(rules, path):
             "abilities.act.tasks[0].wait.event",
         ),
         (ACT + "cost = { Mana = 60 }", "unusable", "actors.hero.abilities[0]"),
+        (ACT + SOAK + "period = 2\non_tick = ['x = 1']", "dead-end", "effects.soak.period"),
+        (
+            WET + ACT + SOAK + 'grants = ["State.Wet"]\nends_when = ["State"]',
+            "dead-end",
+            "effects.soak.ends_when",
+        ),
+        (
+            WET + ACT + 'grants = ["State.Wet"]\ninterrupted_by = ["State.Wet"]',
+            "dead-end",
+            "abilities.act.interrupted_by",
+        ),
+        (combo(accepted_from=20), "dead-end", "movesets.sword.routes[1].window"),
+        (combo() + '[commands."Key.Lost"]', "unused", 'commands."Key.Lost"'),
+        (combo() + "[montages.lost]\nlength = 5", "unused", "montages.lost"),
+        (
+            ACT + "[abilities.lost]\n[scenarios.s]\nactors = ['hero']\n"
+            "steps = [{ activate = 'lost', expect = 'hero.Mana == 50' }]",
+            "unused",
+            "abilities.lost",
+        ),
     ],
 )
 def test_a_likely_mistake(rules, code, path):
@@ -73,6 +126,8 @@ def test_a_likely_mistake(rules, code, path):
 @pytest.mark.parametrize(
     "rules",
     [
+        combo(),
+        ACT + SOAK + "period = 2\npartial_tick = true\non_tick = ['x = 1']",
         WET + ACT + 'requires = ["State"]\n' + SOAK + 'grants = ["State.Wet"]',
         WET + ACT + 'requires = { none = ["State.Wet"] }',
         WET + ACT + 'blocked_by = ["State.Wet"]',

@@ -1,0 +1,66 @@
+"""Rules that load, but whose own numbers or tags keep them from ever acting."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from gas import definitions as d
+from gas.authoring.survey import Found, Survey
+from gas.definitions.tasks import Play
+from gas.errors import Path
+
+
+def dead_ends(survey: Survey) -> Found:
+    """An effect that never ticks, a thing that ends itself, or a route that no press can take."""
+    for find in (_never_ticks, _ends_itself, _accepted_too_late):
+        for path, message in find(survey):
+            if path[:2] not in survey.parents:
+                yield path, message
+
+
+def _never_ticks(survey: Survey) -> Found:
+    for path, effect in survey.all(d.GameplayEffect):
+        period, duration = effect.period, effect.duration
+        if effect.tick_on_apply or effect.partial_tick or effect.stacking:  # It may be refreshed.
+            continue
+        if isinstance(period, float) and isinstance(duration, float) and period > duration:
+            yield (*path, "period"), f"it expires after {duration:g}, before its first tick"
+
+
+def _ends_itself(survey: Survey) -> Found:
+    kinds: dict[Any, str] = {d.GameplayEffect: "ends_when", d.GameplayAbility: "interrupted_by"}
+    for kind, key in kinds.items():
+        holders: list[Any] = survey.all(kind)
+        for path, written in holders:
+            held, ending = survey.lineages(set(written.grants)), getattr(written, key)
+            for tag in ending if isinstance(ending, tuple) else [ending]:
+                if isinstance(tag, str) and survey.tags.find(tag) in held:
+                    yield (*path, key), f"it grants {tag!r} itself, so it ends at once"
+
+
+def _accepted_too_late(survey: Survey) -> Found:
+    played: dict[Path, list[str]] = {}
+    for path, task in survey.all(Play):
+        played.setdefault(path[:2], []).append(task.play)
+    for path, route in survey.all(d.Route):
+        for action in [route.from_] if isinstance(route.from_, str) else route.from_:
+            if route.window and len(montages := played.get(("abilities", action), ())) == 1:
+                for message in _too_late(survey, route, montages[0]):
+                    yield (*path, "window"), message
+
+
+def _too_late(survey: Survey, route: d.Route, name: str) -> Iterator[str]:
+    montage, command = survey.pack.montages[name], survey.lineages({route.command})
+    accepting = [
+        each for each in montage.windows if command & {*map(survey.tags.find, each.accepts)}
+    ]
+    routed = [each for each in montage.windows if each.name == route.window]
+    opens: list[Any] = [each.frames and each.frames[0] for each in accepting]
+    closes: list[Any] = [each.frames and each.frames[1] for each in routed]
+    plain = not montage.sections and all(isinstance(each, float) for each in opens + closes)
+    if plain and opens and closes and min(opens) >= max(closes):
+        yield (
+            f"{name} accepts {route.command} only from frame {min(opens):g}, "
+            f"and {route.window} closes at {max(closes):g}"
+        )
