@@ -45,7 +45,7 @@ def _accepted_too_late(survey: Survey) -> Found:
         played.setdefault(path[:2], []).append(task.play)
     for path, route in survey.all(d.Route):
         for action in [route.from_] if isinstance(route.from_, str) else route.from_:
-            if route.window and len(montages := played.get(("abilities", action), ())) == 1:
+            if route.window and len(montages := played.get(("abilities", action), [])) == 1:
                 for message in _too_late(survey, route, montages[0]):
                     yield (*path, "window"), message
 

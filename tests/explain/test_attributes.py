@@ -150,3 +150,10 @@ def test_the_working_comes_to_the_value_and_changes_nothing(steps, for_team):
         by_hand = 77
     assert by_hand == pytest.approx(why.value) == unit.value("X", tags)
     assert world.checksum() == checksum
+
+
+def test_after_a_reload_the_new_modifiers_are_explained():
+    world, unit = scene(effect("plate", "add = 5"))
+    unit.apply_effect("plate")
+    world.reload(content(effect("plate", "add = 7", "multiply = 2")))
+    assert shares(unit.explain("X")) == [("plate", "add", 7, None), ("plate", "multiply", 2, None)]
