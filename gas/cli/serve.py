@@ -2,61 +2,14 @@
 
 from __future__ import annotations
 
-import asyncio
-import secrets
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
 import gas
+from gas.cli._options import tasks_option
 from gas.errors import GasError, unknown
-from gas.net import Server
-from gas.net.server import guest
-
-_KEPT = 60.0  # seconds for which an actor waits for its player to come back
-
-
-class Lobby:
-    """Gives each player an actor, and takes it out when the player has been away too long."""
-
-    def __init__(self, world: gas.World, kind: str, places: int, rate: int) -> None:
-        self._world, self._kind, self._places = world, kind, places
-        self._away_since: dict[str, float] = {}
-        self.server = Server(world, identify=self._identify, on_join=self._join, on_leave=self._leave, rate=rate)
-
-    def _identify(self, token: str) -> str | None:
-        player, seated = guest(token), {*self.server.players, *self._away_since}
-        return player if player in seated or len(seated) < self._places else None
-
-    def _join(self, player: str) -> None:
-        self._away_since.pop(player, None)
-        if not self.server.actors_of(player):
-            self.server.assign(self._world.spawn(self._kind), player)
-        click.echo(f"{player} joined as {self.server.actors_of(player)[0]}")
-
-    def _leave(self, player: str) -> None:
-        self._away_since[player] = self._world.now
-        click.echo(f"{player} left")
-
-    def tick(self, seconds: float) -> None:
-        self.server.tick(seconds)
-        for player, since in list(self._away_since.items()):
-            if self._world.now - since > _KEPT:
-                del self._away_since[player]
-                for actor in self.server.actors_of(player):
-                    self._world.despawn(actor)
-
-
-async def _run(lobby: Lobby, host: str, port: int, seconds: float | None) -> None:
-    from gas.net.websocket import frames, serve
-
-    async with serve(lobby.server, host, port) as url:
-        click.echo(f"Serving on {url}")
-        async for step in frames(lobby.server.rate):
-            lobby.tick(step)
-            if seconds is not None and lobby.server.world.now >= seconds:
-                return
 
 
 def _player_kind(content: gas.Content, kind: str | None) -> str:
@@ -103,6 +56,7 @@ def _player_kind(content: gas.Content, kind: str | None) -> str:
 )
 @click.option("--seed", help="For repeatable rolls. By default it is random and secret.")
 @click.option("--seconds", type=click.FloatRange(0), help="Stop after this long.")
+@tasks_option
 def command(
     packs: tuple[Path, ...],
     actor: str | None,
@@ -113,16 +67,32 @@ def command(
     rate: int,
     seed: str | None,
     seconds: float | None,
+    tasks: tuple[type[gas.AbilityTask], ...],
 ) -> None:
     """Run a pack as a multiplayer server, until Ctrl-C.
 
     Each player who joins gets an actor, and gets it back by reconnecting within a minute.
     Host functions give their defaults. It needs the `net` extra.
     """
-    content = gas.load(*packs)
-    kind = _player_kind(content, actor)
+    import asyncio
+    import secrets
+
+    from gas.net.lobby import Lobby
+    from gas.net.websocket import frames, serve
+
+    content = gas.load(*packs, tasks=tasks)
     world = gas.World(content, seed=secrets.token_hex() if seed is None else seed)
     for each in spawn:
         world.spawn(each)
+    lobby = Lobby(world, _player_kind(content, actor), players, rate, click.echo)
+
+    async def run() -> None:
+        async with serve(lobby.server, host, port) as url:
+            click.echo(f"Serving on {url}")
+            async for step in frames(rate):
+                lobby.tick(step)
+                if seconds is not None and world.now >= seconds:
+                    return
+
     with suppress(KeyboardInterrupt):
-        asyncio.run(_run(Lobby(world, kind, players, rate), host, port, seconds))
+        asyncio.run(run())

@@ -116,9 +116,11 @@ class Client:
         """Press a command into the actor's action buffer."""
         return self._ask("press", actor, command, **self._aim(target, params))
 
-    def let_go(self, actor: Actor, command: str) -> Request:
-        """Release a command that was pressed."""
-        return self._ask("let_go", actor, command)
+    def let_go(
+        self, actor: Actor, command: str, target: Actor | None = None, params: Params = None
+    ) -> Request:
+        """Release a command. A `target` or `params` replace those of its press."""
+        return self._ask("let_go", actor, command, **self._aim(target, params))
 
     def _aim(self, target: Actor | None, params: Params) -> dict[str, Any]:
         if not isinstance(params, Mapping | None):
@@ -144,7 +146,9 @@ class Client:
         # Listeners may make requests of their own, which must come after this one.
         with self._mirror.holding_listeners():
             result = requests.carry_out(self.world, order)
-            request.reasons = tuple(result.reasons) if result.outcome == "refused" else ()
+            request.reasons = (
+                tuple(result.reasons) if result.outcome not in (None, "started") else ()
+            )
             # The server may know better than a refusal here, so it is asked if there is room.
             if request.reasons and self._allowance.left < self._allowance.most / 2:
                 request.outcome = "refused"

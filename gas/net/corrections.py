@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
+from gas.actions.playback import playbacks
+from gas.actions.records import MontageChange
 from gas.runtime import records
 from gas.runtime.actor import Actor
 from gas.runtime.flicks import SECOND
@@ -33,6 +36,7 @@ class Summary(NamedTuple):
     granted: tuple[str, ...] = ()
     runs: dict[tuple[int, str], Actor] = {}
     cooldowns: dict[str, tuple[str, int, int, object]] = {}  # name, charges, spent, when due
+    windows: tuple[tuple[str, str, str, int], ...] = ()  # name, montage, ability, run
 
 
 def summarise(actor: Actor) -> Summary:
@@ -52,6 +56,12 @@ def summarise(actor: Actor) -> Summary:
             key: (each.rule.tag or each.rule.ability, each.charges, each.spent, each.next_due())
             for key, each in actor._cooldowns.items()
         },
+        tuple(
+            (window.rule.name, playback.montage.name, run.rule.name, run.id)
+            for run in actor._runs
+            for playback in playbacks(run)
+            for window in playback.windows
+        ),
     )
 
 
@@ -62,8 +72,12 @@ def corrections(actor: Actor, old: Summary, new: Summary) -> Iterator[Record]:
         yield records.ActorChange(*about, "spawned")
     elif not old.alive:
         return
+    for window in (Counter(old.windows) - Counter(new.windows)).elements():
+        yield MontageChange(*about, "closed", *window, BY_THE_SERVER)
     yield from _effect_changes(about, old, new)
     yield from _ability_changes(about, old, new)
+    for window in (Counter(new.windows) - Counter(old.windows)).elements():
+        yield MontageChange(*about, "opened", *window)
     yield from _cooldown_changes(about, old, new)
     for tag in old.tags | new.tags:
         if (before := old.tags.get(tag, 0)) != (after := new.tags.get(tag, 0)):

@@ -14,8 +14,7 @@ from gas.net.secrecy import EVERYONE, OWNER, Secrecy
 from gas.net.views import Viewer
 from gas.runtime.actor import Actor
 from gas.runtime.records import CUES, GameplayCue
-from gas.state import Encoder, Plain
-from gas.state.encode import encode_scalars
+from gas.state import Encoder, Plain, encode_scalars
 
 
 @define

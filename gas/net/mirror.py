@@ -21,7 +21,7 @@ from gas.net.patches import patched
 from gas.net.presenter import Presenter
 from gas.net.protocol import Message
 from gas.net.secrecy import EVERYONE, OWNER, Secrecy
-from gas.net.views import as_gone, as_state
+from gas.net.views import as_state
 from gas.runtime.actor import Actor
 from gas.runtime.clocks import reading
 from gas.runtime.dice import Dice
@@ -32,6 +32,7 @@ from gas.runtime.kernel import Kernel
 from gas.runtime.records import GameplayCue, Record
 from gas.state import Plain
 from gas.state.decode import Decoder
+from gas.state.encode import frozen_record
 from gas.tags import GameplayTagContainer
 
 logger = logging.getLogger("gas.net")
@@ -158,7 +159,8 @@ class Mirror:
 
     def _overwrite(self, backlog: _Backlog) -> list[Any]:
         missing = backlog.forgotten - backlog.changed.keys()
-        actors = [as_gone(self.world[int(key)]) for key in missing if int(key) in self.world]
+        gone = [self.world[int(key)] for key in missing if int(key) in self.world]
+        actors = [frozen_record(state.Encoder().actor(actor)) for actor in gone]
         try:
             actors += [as_state(view, self.views) for view in backlog.changed.values()]
             # After a server's restart, those to take out may have ids that it has not reached.

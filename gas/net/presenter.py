@@ -12,6 +12,7 @@ from gas.runtime.actor import Actor
 from gas.runtime.audience import Audience
 from gas.runtime.cues import CuePlayer
 from gas.runtime.records import GameplayCue, Record
+from gas.state.encode import holders_of
 
 Shows = Callable[[Record], bool]
 
@@ -84,7 +85,7 @@ class _LastingCues(CuePlayer):
 
     def follow(self, actors: Collection[Actor]) -> None:
         """Match the actors' state. A cue plays on if only the id of its effect was mispredicted."""
-        holders = [each for one in actors for each in (*one._effects, *one._runs) if each.rule.cues]
+        holders = [each for one in actors for each in holders_of(one) if each.rule.cues]
         wanted = [cue for holder in holders for cue in holder.standing_cues() if self._shows(cue)]
         former = [each for each in self._playing.values() if each[0].actor in actors]
         kept: dict[object, Any] = {}

@@ -78,7 +78,7 @@ FROM_CLIENT = by_kind(
         "release": table(**_REQUEST),
         "give_target": table(**_REQUEST, targets=listed(ID, most=limits.NET_LIST)),
         "press": _AIMED,
-        "let_go": table(**_REQUEST),
+        "let_go": _AIMED,
     }
 )
 

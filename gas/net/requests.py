@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Any
 
 from attrs import Factory, define, frozen
@@ -12,7 +13,7 @@ from gas.net.protocol import Message
 from gas.runtime.results import Reason
 
 SUCCESSES = ("started", "done")
-_RECOGNISERS = ("tap", "hold", "charge", "chord", "sequence")
+_recognisers = attrgetter("tap", "hold", "charge", "chord", "sequence")
 
 NOT_OWNER = Reason("not_owner", "the player does not own this actor")
 NO_TARGET = Reason("despawned", "an actor that it names is no longer in the world")
@@ -80,26 +81,26 @@ def read_order(world: World, message: Message) -> Order | None:
 
 def _forbidden(world: World, order: Order) -> str | None:
     """Why no client may ask this, though the game's own code could."""
-    pack, name = world.content.pack, order.name
-    moveset = pack.actors[order.actor.kind].moveset
-    routes = pack.movesets[moveset].routes if moveset else ()
-    started: list[str] = []
+    content, name = world.content, order.name
+    moveset = content.actors[order.actor.kind].moveset
+    routed = [route.to for route in content.pack.movesets[moveset].routes] if moveset else []
+    takers: list[str] = []
     if order.kind == "activate":
-        rule = world.content._rules.abilities.named(name)
-        if pack.abilities[name].passive or rule.activated_by:
+        ability = content.abilities[content._rules.abilities.named(name).name]
+        if ability.passive or ability.activated_by:
             return f"{name} starts by itself"
-        if any(route.to == name for route in routes):
+        if name in routed:
             return f"{name} belongs to the moveset, so it starts from a press"
-        started = [name]
+        takers = [name]
     elif order.kind in ("press", "let_go"):
-        tags = world.content.tags
-        command = next((c for key, c in pack.commands.items() if tags[key] == tags[name]), None)
-        if command and any(getattr(command, key) for key in _RECOGNISERS):
-            return f"{name} is recognised from other commands"
-        started = [route.to for route in routes if route.to]
-    # A caller may override `vars`, such as a spell's damage. A client may not.
+        tag = content.tags.canonical(name)
+        for declared, command in content.pack.commands.items():
+            if content.tags.find(declared) == tag and any(_recognisers(command)):
+                return f"{tag} is recognised from other commands"
+        takers = [each for each in routed if each]
+    # The game may override `vars`, such as a spell's damage. A client may not.
     for param in order.params:
-        if any(param in pack.abilities[each].vars for each in started):
+        if any(param in content.abilities[each].vars for each in takers):
             return f"{param} is a var, and a client may give only params"
     return None
 
@@ -115,9 +116,9 @@ def carry_out(world: World, order: Order) -> Any:
             result = actor.activate(name, target, order.params)
             return Settled("started") if result else refused(*result.reasons)
         case "press":
-            return actor.buffer.press(name, target=target, params=order.params)
+            return actor.buffer.press(name, target, order.params)
         case "let_go":
-            actor.buffer.release(name)
+            actor.buffer.release(name, target, order.params)
         case "release":
             actor.release(name)
         case _:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Final
 
+from gas.actions.records import MontageChange
 from gas.definitions import Attribute
 from gas.definitions.tasks import Play
 from gas.loading import Content
@@ -111,7 +112,7 @@ class Secrecy:
                 return self.tags[record.tag] <= viewer
             case records.EffectChange():
                 return self.effects[record.effect] <= viewer
-            case records.AbilityChange():
+            case records.AbilityChange() | MontageChange():
                 return self.abilities[record.ability] <= viewer
             case records.CooldownChange():
                 return viewer >= OWNER and self.names[record.name] <= viewer

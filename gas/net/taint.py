@@ -13,7 +13,7 @@ from typing import Any, Final
 import attrs
 
 from gas.definitions import AbilityTask, Attribute, Modifier
-from gas.definitions.tasks import BUILT_IN_TASKS, Each
+from gas.definitions.tasks import BUILT_IN_TASKS, Each, Repeat
 from gas.formula.scope import FormulaError
 from gas.formula.syntax import parse_assignment, parse_expression
 from gas.loading import Content
@@ -37,6 +37,11 @@ def parts(definition: Any) -> Iterator[Any]:
             yield from parts(part)
 
 
+def loops_of(ability: str) -> str:
+    """Stands for the counts and lists that an ability's loops keep while they wait."""
+    return f"the loops of {ability}"
+
+
 def _copies(content: Content) -> Iterator[tuple[str, ast.expr]]:
     """Each name that is given a value, with the formula that gives it."""
     pack = content.pack
@@ -47,6 +52,9 @@ def _copies(content: Content) -> Iterator[tuple[str, ast.expr]]:
         if isinstance(attribute, Attribute) and attribute.meta
     }
     written: list[tuple[str, object]] = [(name, each.value) for name, each in pack.formulas.items()]
+    for name, ability in pack.abilities.items():
+        loops = [each for each in parts(ability) if isinstance(each, Each | Repeat)]
+        written += [(loops_of(name), getattr(each, each.task_key())) for each in loops]
     for part in parts([pack.events, pack.effects, pack.abilities, pack.montages, pack.actors]):
         if isinstance(part, str) and "=" in part:
             with suppress(FormulaError):  # Most text is no assignment.

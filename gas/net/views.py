@@ -10,12 +10,20 @@ from operator import itemgetter
 from typing import Any, Final
 
 from gas.net.secrecy import EVERYONE, OWNER, Levels, Secrecy
+from gas.net.taint import loops_of
 from gas.runtime.actor import Actor
 from gas.runtime.dice import first_state
 from gas.runtime.records import GameplayCue
 from gas.state import Encoder, Plain
 
 _STAND_INS: Final[dict[type, Any]] = {float: 0.0, bool: False, list: []}
+_LOOP_VALUES: Final = (" _times", " _items")
+
+
+def _blank_numbers(value: Any) -> Any:
+    if type(value) is list:
+        return [_blank_numbers(each) for each in value]
+    return 0.0 if type(value) is float else value
 
 
 def _only(table: Plain, levels: Levels, viewer: int) -> Plain:
@@ -77,10 +85,15 @@ class Viewer:
         return view
 
     def _run(self, actor: Actor, plain: Plain) -> Plain:
-        branches = [
-            each | {"locals": self._values(each["locals"]), "pause": self._pause(each["pause"])}
-            for each in plain["branches"]
-        ]
+        secret_loops = self._secrecy.vars[loops_of(plain["name"])] > self._level
+        branches = []
+        for each in plain["branches"]:
+            values = self._values(each["locals"])
+            if secret_loops:
+                values |= {
+                    key: _blank_numbers(values[key]) for key in values if key.endswith(_LOOP_VALUES)
+                }
+            branches.append(each | {"locals": values, "pause": self._pause(each["pause"])})
         inner = {"event": self._value(plain["event"]), "branches": branches}
         return self._holder(actor, plain, self._level) | inner
 
@@ -148,9 +161,3 @@ def as_state(view: Plain, views: Mapping[str, Plain]) -> Plain:
         ]
 
     return view | {"effects": holders(view["effects"]), "runs": holders(view["runs"])}
-
-
-def as_gone(actor: Actor) -> Plain:
-    """The state of an actor as it would be if it were despawned now."""
-    running: Plain = {"standby": {}, "effects": [], "runs": [], "cooldowns": {}}
-    return Encoder().actor(actor) | running | {"alive": False, "watcher": None}

@@ -1,0 +1,179 @@
+import pytest
+
+import gas
+from gas.net import Client, Link
+from gas.net.patches import difference, patched
+from gas.net.wire import pack, unpack
+from tests.net.table import CONTENT, RULES, Table, cue_log
+
+
+@pytest.fixture
+def table():
+    return Table()
+
+
+def test_a_patch_holds_only_what_changed():
+    old = {"a": 1, "b": {"c": 2, "d": [3]}, "e": {"f": 4}, "g": None}
+    new = {"a": 1, "b": {"c": 5, "d": [3]}, "e": None, "h": {"i": 6}}
+    patch = difference(old, new)
+    assert patch == {"b": {"c": 5}, "e": None, "h": {"i": 6}, "": ["g"]}
+    assert patched(old, patch) == new and old["b"]["c"] == 2
+
+
+def test_a_change_sends_one_value_of_one_actor(table):
+    ann, _ = table.pair()
+    crowd = [table.world.spawn("mage") for _ in range(50)]
+    table.run(0.2)
+    ann.received.clear()
+    crowd[7].set_base("Health", 3)
+    table.run(0.2)
+    patches = [update["actors"] for update in map(unpack, ann.received) if "actors" in update]
+    assert patches == [{"10": {"bases": {"Health": 3}, "values": {"Health": 3}}}]
+
+
+def test_an_idle_world_costs_one_small_message_a_second_though_effects_tick(table):
+    ann, _ = table.pair()
+    for _ in range(20):
+        table.world.spawn("mage").apply_effect("regeneration")
+    table.run(0.5)
+    ann.received.clear()
+    table.run(5)
+    assert len(ann.received) <= 5 and sum(map(len, ann.received)) < 300
+
+    table.world[3].set_base("Health", 900)
+    table.run(1)
+    table.freeze()
+    assert ann.world[3]["Health"] == table.world[3]["Health"] == 910
+
+
+def test_a_late_joiner_finds_everything_half_way_through(table):
+    ann, bob = table.pair()
+    ghost = table.world.spawn("mage")
+    bob.real.apply_effect("burn", source=ghost)
+    table.world.despawn(ghost)
+    table.run(1.2)
+    ann.real.activate("fireball", bob.real)
+    cat = table.sit("cat", latency=0.1)
+    cues = cue_log(cat.world)
+    table.run(0.2)
+    assert sorted(cues) == [("start", "Cue.Burn"), ("start", "Cue.Cast")]
+    assert cat.sees(bob)["Health"] == 995 and not cat.sees(bob).effects[0].source.alive
+    table.run(5)
+    assert cat.sees(bob)["Health"] == bob.real["Health"] == 955
+
+
+def test_a_despawned_actor_is_announced_and_then_forgotten(table):
+    ann, _ = table.pair()
+    heard = []
+    ann.world.on_record(lambda it: isinstance(it, gas.ActorChange) and heard.append(it.kind))
+    rat = table.world.spawn("mage")
+    table.run(0.2)
+    seen = ann.world[rat.id]
+    rat.set_base("Health", 0)
+    table.world.despawn(rat)
+    table.run(0.2)
+    assert heard == ["spawned", "despawned"] and not seen.alive and seen["Health"] == 0
+    ann.real.apply_effect("haste")
+    table.run(0.2)
+    assert ann.client._mirror.views.keys() == table.server._feed.public.keys() == {"1", "2"}
+
+
+def test_reconnecting_keeps_components_bodies_and_listeners(table):
+    ann, bob = table.pair()
+    me, foe, health, lost = ann.me, ann.sees(bob), [], []
+    me.body = "sprite"
+    me.on_attribute("Health", lambda change: health.append(change.new))
+    ann.client.on_rejected(lost.append)
+    request = ann.client.activate(me, "fireball")
+    ann.link.close()
+    table.run(0.1)
+    assert lost == [request] and request.outcome == "lost" and me["Mana"] == 100
+    assert ann.client.activate(me, "shoot").reasons == ("offline",)
+    assert table.server.players == ("bob",)
+
+    table.world[me.id].set_base("Health", 77)
+    table.world.despawn(bob.real)
+    ann.connect()
+    table.run(0.5)
+    assert ann.me is me and me.body == "sprite" and health == [77] and not foe.alive
+    ann.client.activate(me, "shoot")
+    table.run(0.5)
+    assert ann.real["Shots"] == 1
+
+
+def test_a_client_can_move_to_a_server_that_has_started_again(table):
+    _, bob = table.pair()
+    fresh = Table()
+    bob.table, fresh.seats = fresh, [bob]
+    bob.connect()
+    fresh.run(0.5)
+    assert [actor.id for actor in bob.world] == [bob.me.id] == [1] and bob.world.now < 1
+
+
+def test_a_component_outlives_its_body(table):
+    bodies = iter(["first", "second"])
+    client = Client(CONTENT, token="ann", make_body=lambda actor: next(bodies))
+    link = Link(table.server, client)
+
+    def run():
+        for _ in range(10):
+            client.tick(0.02), link.tick(0.02), table.server.tick(0.02)
+
+    run()
+    (me,), (real,) = client.actors, table.server.actors_of("ann")
+    client.activate(me, "fireball")
+    assert me.body == "first"
+    me.body = real.body = None
+    run()
+    real.body = "respawned"
+    assert client.actors == (me,) and me.body == "second"
+    assert not me.cooldown("fireball").ready and me["Mana"] == real["Mana"] == 70
+
+
+def test_different_content_is_refused_at_the_handshake(table):
+    edited = gas.loads(RULES.read_text().replace("Mana = 30", "Mana = 0"))
+    client = Client(edited)
+    Link(table.server, client).tick(0)
+    assert client.reason == "the client's content differs from the server's"
+    assert table.server.players == () and table.world.actors == ()
+
+
+def test_restoring_the_server_to_an_earlier_time_makes_clients_join_again(table):
+    earlier = table.world.snapshot()
+    ann, _ = table.pair()
+    table.world.restore(earlier)
+    table.run(0.2)
+    assert ann.client.reason == "the server's world was reloaded or restored"
+    ann.connect()
+    table.run(0.5)
+    assert len(ann.world.actors) == 1 and ann.me.id == ann.real.id
+
+
+def test_times_of_centuries_fit_on_the_wire():
+    message = {"ends": 10**12 * 705_600_000, "started": -(2**70)}
+    assert unpack(pack(message)) == message
+
+
+def test_a_formula_that_fails_on_a_blank_does_not_stop_a_client():
+    table = Table(
+        gas.loads(
+            """
+            [attribute_sets.Set]
+            Secret = { initial = 0, visible_to = "server" }
+            Speed = 1
+            [effects.boost]
+            duration = 1
+            active_while = "1 / owner.Secret > 0"
+            modifiers = [{ attribute = "Speed", add = "10 / owner.Secret" }]
+            [actors.mage]
+            attribute_sets = ["Set"]
+            """
+        )
+    )
+    ann, _ = table.pair()
+    ann.real.set_base("Secret", 5)
+    ann.real.apply_effect("boost")
+    table.run(0.5)
+    assert ann.client.reason is None and ann.me["Speed"] == 3
+    table.run(1)
+    assert ann.me["Speed"] == 1
