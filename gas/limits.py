@@ -50,3 +50,7 @@ NET_PENDING = 200  # requests that a client has sent and the server has not yet 
 NET_SKEW = 1.0  # seconds by which a request may be early or late
 NET_HORIZON = 3.0  # seconds that a client plays on without hearing from the server
 NET_TIMEOUT = 10.0  # seconds of silence, or of leaving updates unread
+
+# Scenarios
+SCENARIO_RUNS = 100_000  # of one case
+SCENARIO_STEPS = 1_000_000  # in all the runs of one case

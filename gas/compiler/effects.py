@@ -29,9 +29,9 @@ _BINDINGS = {"owner": "this.owner", "source": "this.source", "sim": "owner._sim"
 _LASTING_ONLY = (
     *("clock", "period", "tick_on_apply", "partial_tick", "tick_modifiers", "clock_rate", "grants"),
     *("active_while", "ends_when", "immune_to", "abilities", "blocks", "stacking", "strongest"),
-    *("triggers", "on_tick", "on_end"),
+    *("triggers", "on_tick", "on_end", "period_on_resume"),
 )
-_PERIODIC_ONLY = ("tick_on_apply", "partial_tick", "tick_modifiers", "on_tick")
+_PERIODIC_ONLY = ("tick_on_apply", "partial_tick", "tick_modifiers", "on_tick", "period_on_resume")
 _NOT_PLAIN = (*_LASTING_ONLY, "cancels", "cues", "on_apply")
 _DEFAULTS = {field.name: field for field in fields(GameplayEffect)}
 
@@ -152,6 +152,7 @@ def _period(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
     if written.partial_tick and not is_timed(written):
         build.conflict((*path, "partial_tick"), "an infinite effect has no last tick")
     rule.tick_on_apply, rule.partial_tick = written.tick_on_apply, written.partial_tick
+    rule.period_on_resume = written.period_on_resume
     w = frame.writer((*path, "period"))
     period = w.formula((*path, "period"), written.period)
     code = f"period_flicks({period.code})"

@@ -56,6 +56,9 @@ class GameplayEffect(Parameterised):
     period: Number | None = key("Seconds between ticks, read again at each.", None)
     tick_on_apply: bool = key("Add a tick at the start.", False)
     partial_tick: bool = key("At expiry, pay the share of a tick that has built up.", False)
+    period_on_resume: Literal["keep", "restart", "tick"] = key(
+        "When inhibition lifts: keep the beat, restart the period, or tick and restart it.", "keep"
+    )
     modifiers: Sequence[Modifier] = key("Change base if instant, and current if lasting.", ())
     tick_modifiers: Sequence[Modifier] = key("Change base on each tick.", ())
     clock_rate: Number | None = key("A live factor on the holder's clock. 0 stops it.", None)

@@ -94,9 +94,8 @@ def start_or_stack(
 
 
 def tick_at_once(effect: ActiveEffect) -> None:
-    if effect.rule.tick_on_apply and effect.state == ACTIVE:
-        effect.report("ticked")
-        effect.rule.tick(effect, 1.0)
+    if effect.rule.tick_on_apply and isinstance(effect, PeriodicEffect):
+        effect.tick_now()
 
 
 def apply_bound(

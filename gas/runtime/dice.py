@@ -53,6 +53,9 @@ class Dice:
             raise GasError(f"rand_int needs whole numbers, the lower first, not {low} and {high}")
         return low + (self.draw(actor) * (int(high - low) + 1) >> 64)
 
+    def rand(self, actor: Actor, low: float, high: float) -> float:
+        return low + (high - low) * ((self.draw(actor) >> 11) / 2.0**53)
+
     def roll(self, actor: Actor, dice: tuple[tuple[int, int], ...], bonus: float) -> float:
         """Throw `dice`, each `(count, sides)`. A negative count is subtracted."""
         for count, sides in dice:

@@ -218,6 +218,19 @@ class PeriodicEffect(ActiveEffect):
             return self.rule.clock, self.next_tick, TICK
         return self.rule.clock, self.ends, TICK if self._owed() else EXPIRY
 
+    def switch(self, on: bool) -> None:
+        resuming, rule = on and self.state == INHIBITED, self.rule
+        super().switch(on)
+        if resuming and self.state == ACTIVE and rule.period_on_resume != "keep":
+            self.start_period(reading(self.owner, rule.clock))
+            if rule.period_on_resume == "tick":
+                self.owner._sim.woken.append(self.tick_now)
+
+    def tick_now(self) -> None:
+        if self.state == ACTIVE:
+            self.report("ticked")
+            self.rule.tick(self, 1.0)
+
     def _owed(self) -> float:
         """The share of a tick that has built up by the time it expires."""
         if not self.rule.partial_tick or self.ends is None:

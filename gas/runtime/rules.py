@@ -138,6 +138,7 @@ class EffectRule(HolderRule):
     tick: Code = field(init=False)  # (this, fraction)
     tick_on_apply: bool = False
     partial_tick: bool = False
+    period_on_resume: str = "keep"
     place: Code | None = None  # (this): put its modifiers in their channels
     channels: tuple[tuple[str, bool], ...] = ()  # (key, whether last for its attribute)
     live: bool = False  # whether anything must be worked out again when the world changes
