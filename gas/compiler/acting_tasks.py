@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from typing import Any
 
+from gas import limits
 from gas.compiler.task_list import TaskWriter, writes
 from gas.compiler.writer import Writer, number
 from gas.definitions import tasks
 from gas.definitions.tasks import EffectQuery
 from gas.errors import Path
-from gas.formula.scope import TIME
+from gas.formula.scope import ANY, LIST, TAG, TAGS, TIME, FormulaError
 from gas.runtime.rules import Picker
+
+_TIMER = {
+    "remaining": number(f"min(timer.remaining(), {limits.SECONDS!r})", TIME),
+    "elapsed": number("timer.elapsed()", TIME),
+}
 
 
 def effect_picker(w: Writer, path: Path, written: Any) -> tuple[str, str | None]:
@@ -52,8 +58,22 @@ def _stacks(w: TaskWriter, path: Path, written: float | str) -> str:
     return "1" if term.constant == 1 else f"stack_count({term.code})"
 
 
+def _is_bare_tag(w: TaskWriter, text: str) -> bool:
+    parts = text.split(".")
+    return all(map(str.isidentifier, parts)) and parts[0] not in w.scope.names
+
+
 def _tags(w: TaskWriter, path: Path, written: Any) -> str:
-    own = w.build.tags((*path, "tags"), written)
+    at = (*path, "tags")
+    if isinstance(written, str) and not _is_bare_tag(w, written):
+        with w.translating(at, written) as translator:
+            term = translator.value(written)
+            if term.kind not in (TAGS, TAG, LIST, ANY):
+                raise FormulaError("expected a tag, a list of tags, or `event.tags`")
+            code = term.code if term.kind == TAGS else f"as_tags(sim, {term.code})"
+            return f"({w.setting.tags} | {code})"
+        return "placeholder"
+    own = w.build.tags(at, [written] if isinstance(written, str) else written)
     return f"({w.setting.tags} | {own!r})" if own else w.setting.tags
 
 
@@ -67,6 +87,14 @@ def _outcome(w: TaskWriter, path: Path, into: str | None) -> None:
 def _apply(w: TaskWriter, path: Path, task: tasks.Apply) -> None:
     name = w.build.named("effect", (*path, "apply"), task.apply)
     rule = w.build.rules.effects[name] if name else None
+    if (
+        rule
+        and not rule.instant
+        and task.stacks != 1
+        and not w.build.pack.effects[rule.name].stacking
+    ):
+        message = f"{name!r} has no `stacking`, so it is applied one at a time"
+        w.build.conflict((*path, "stacks"), message)
     default_level: float | str = "level" if "level" in w.scope.names else 1
     arguments = [
         w.subject(path, task),
@@ -90,6 +118,12 @@ def _apply(w: TaskWriter, path: Path, task: tasks.Apply) -> None:
 def _remove(w: TaskWriter, path: Path, task: tasks.Remove) -> None:
     effects = _effects(w, path, task, (*path, "remove"), task.remove)
     stacks = None if task.stacks is None else _stacks(w, path, task.stacks)
+    if task.order != 0:
+        if stacks is None:
+            w.build.conflict((*path, "order"), "`order` needs `stacks`, since without it all go")
+        with w.scope.rebound(_TIMER):
+            order = w.number((*path, "order"), task.order)
+        effects = f"ranked([({order}, timer) for timer in {effects}])"
     w.nested(path, f"remove({effects}, {stacks})")
     w.settle()
 
@@ -201,12 +235,12 @@ def _timers(w: TaskWriter, path: Path, task: tasks.Retime) -> str:
 def _retime(w: TaskWriter, path: Path, task: tasks.Retime) -> None:
     if (task.by is None) == (task.to is None):
         w.build.conflict(path, "give one of `by` and `to`")
-    left, gone = number("timer.remaining()", TIME), number("timer.elapsed()", TIME)
     with w.block(f"for timer in {_timers(w, path, task)}"):
         w.line("if timer.remaining() == INFINITY: continue")
-        with w.scope.rebound({"remaining": left, "elapsed": gone}):
+        with w.scope.rebound(_TIMER):
             if task.to is None:
-                w.line(f"timer.retime({left.code} + {w.number((*path, 'by'), task.by or 0)})")
+                change = w.number((*path, "by"), task.by or 0)
+                w.line(f"timer.retime(timer.remaining() + {change})")
             else:
                 w.line(f"timer.retime({w.number((*path, 'to'), task.to)})")
     w.settle()

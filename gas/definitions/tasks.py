@@ -31,6 +31,7 @@ class AbilityTask:
 
     @classmethod
     def task_key(cls) -> str:
+        """The key that names this task in files."""
         return file_key(fields(cls)[len(fields(AbilityTask))])
 
     def run(self, context: Any) -> None:
@@ -89,7 +90,8 @@ class Remove(AbilityTask):
     """Remove active effects."""
 
     remove: Effects = key("An effect's name, tags, a query, or `this`.")
-    stacks: Number | None = key("Take only this many stacks, from the oldest first.", None)
+    stacks: Number | None = key("Take only this many stacks, from the first in `order`.", None)
+    order: Number = key("Lowest first, then oldest. `remaining` and `elapsed` are each one's.", 0)
 
 
 @frozen(kw_only=True)
@@ -98,7 +100,7 @@ class Emit(AbilityTask):
 
     emit: str = key("The event's tag.")
     params: Values = key("Values for the event's params and vars.", {})
-    tags: Tags = key("Tags to add to `event.tags`.", ())
+    tags: Tags | str = key("Tags to add to `event.tags`, or a formula that gives them.", ())
     source: str | None = key("The actor to credit. By default `source`.", None)
 
 
@@ -109,7 +111,7 @@ class PlayCue(AbilityTask):
     cue: str = key("The cue's tag.")
     magnitude: Number = key("The number that the cue carries.", 0)
     params: Values = key("Further values for the handler, in `cue.params`.", {})
-    tags: Tags = key("Tags to add to `cue.tags`.", ())
+    tags: Tags | str = key("Tags to add to `cue.tags`, or a formula that gives them.", ())
     source: str | None = key("The actor to credit. By default `source`.", None)
 
 

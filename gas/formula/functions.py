@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from gas import limits
 from gas.errors import GasError
@@ -98,9 +98,10 @@ def _extreme(t: Translator, name: str, nodes: Nodes) -> Term:
     return Term(f"{name}({', '.join(codes)})", NUMBER)
 
 
-@function(sum="list")
-def _sum(t: Translator, name: str, nodes: Nodes) -> Term:
-    return Term(f"sum({t.loop(nodes[0], lambda item, _: t.want(item, NUMBER).code)}, 0.0)", NUMBER)
+@function(sum="list", product="list")
+def _total(t: Translator, name: str, nodes: Nodes) -> Term:
+    items = t.loop(nodes[0], lambda item, _: t.want(item, NUMBER).code)
+    return Term(f"sum({items}, 0.0)" if name == "sum" else f"prod({items}, start=1.0)", NUMBER)
 
 
 @function(any="list", all="list")
@@ -159,6 +160,14 @@ def _tag_count(t: Translator, name: str, nodes: Nodes) -> Term:
     return Term(f"float({_count(t, t.term(nodes[0]), _tag(t, nodes[1]))})", NUMBER, stored=True)
 
 
+@function(tags="holder, parent")
+def _tags(t: Translator, name: str, nodes: Nodes) -> Term:
+    holder, parent = t.term(nodes[0]), _tag(t, nodes[1])
+    key = tag_key(parent.constant) if isinstance(parent.constant, str) else ANY_CHANGE
+    code = holder.code if holder.kind == TAGS else f"{t.watched(holder, key)}.tags"
+    return Term(f"tags_under({code}, {parent.code})", LIST)
+
+
 @function(alive="actor")
 def _alive(t: Translator, name: str, nodes: Nodes) -> Term:
     actor = t.term(nodes[0])
@@ -197,6 +206,11 @@ def _effects(t: Translator, name: str, nodes: Nodes) -> Term:
     return Term(f"{name}_of({_picked(t, 'effect', nodes, EFFECTS_CHANGE)}{source})", NUMBER)
 
 
+@function(sources="actor, 'effect or tag'")
+def _sources(t: Translator, name: str, nodes: Nodes) -> Term:
+    return Term(f"sources_of({_picked(t, 'effect', nodes, EFFECTS_CHANGE)})", LIST)
+
+
 @function(var="actor, 'effect or tag', 'name', [source]")
 def _var(t: Translator, name: str, nodes: Nodes) -> Term:
     var = t.vocabulary.effect_var(_literal(nodes[2], "the var"))
@@ -213,6 +227,11 @@ def _running(t: Translator, name: str, nodes: Nodes) -> Term:
 def _cooldown(t: Translator, name: str, nodes: Nodes) -> Term:
     t.impure(TIME)
     return Term(f"cooldown_of({_picked(t, 'ability', nodes, ABILITIES_CHANGE)})", NUMBER)
+
+
+@function(combo="actor")
+def _combo(t: Translator, name: str, nodes: Nodes) -> Term:
+    return Term(f"combo_of({t.watched(t.term(nodes[0]), ABILITIES_CHANGE)})", NUMBER)
 
 
 @function(curve="'name', x")
@@ -236,11 +255,17 @@ def _table(t: Translator, name: str, nodes: Nodes) -> Term:
     return Term(f"{t.unit.ref(table, 'table')}({codes})", ANY, stored=True)
 
 
-@function(chance="probability", rand_int="low, high")
+@function(chance="probability", rand_int="low, high", rand="low, high")
 def _draw(t: Translator, name: str, nodes: Nodes) -> Term:
     t.impure(RANDOM)
     code = f"sim.dice.{name}({t.scope.roller}, {_numbers(t, nodes)})"
     return Term(code, BOOLEAN if name == "chance" else NUMBER)
+
+
+@function(secret="formula")
+def _secret(t: Translator, name: str, nodes: Nodes) -> Term:
+    term = t.term(nodes[0])
+    return evolve(term, code=re.sub(r"sim\.dice\.(secret\.)?", "sim.dice.secret.", term.code))
 
 
 _DICE_PART = r"(?:(\d{0,6})d([1-9]\d{0,8})|(\d{1,9}))"
