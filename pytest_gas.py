@@ -19,7 +19,7 @@ _SCENARIOS = re.compile(rb"""(?m)^\W*scenarios["' ]*[.\]=]|"scenarios"\s*:\s*{""
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("gas_content", "The folders or files of the `fight` fixture's rules.", "paths")
-    parser.addini("gas_tasks", "The game's own AbilityTask classes, as module:Class.", "args")
+    parser.addini("gas_tasks", "The modules that hold the game's own tasks.", "args")
     parser.getgroup("gas").addoption(
         "--gas-trace", action="store_true", help="Show a failure's whole trace, not only its end."
     )

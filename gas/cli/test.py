@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from collections import Counter
 from pathlib import Path
 
 import click
 
+from gas.cli._options import tasks_option
+from gas.definitions import AbilityTask
 from gas.errors import ContentError, printable
-from gas.testing import run_scenarios
-from gas.testing.discovery import import_tasks
-from gas.testing.report import RECENT, indented
 
 
 @click.command()
@@ -20,23 +17,26 @@ from gas.testing.report import RECENT, indented
 @click.option("-k", "--match", default="", metavar="TEXT", help="Only scenarios named with TEXT.")
 @click.option("-v", "--verbose", is_flag=True, help="List the scenarios that pass too.")
 @click.option("--trace", is_flag=True, help="Show a failure's whole trace, not only its end.")
-@click.option("--task", multiple=True, metavar="MODULE:CLASS", help="One of the game's own tasks.")
+@tasks_option
 def command(
-    paths: tuple[Path, ...], match: str, verbose: bool, trace: bool, task: tuple[str, ...]
+    paths: tuple[Path, ...],
+    match: str,
+    verbose: bool,
+    trace: bool,
+    tasks: tuple[type[AbilityTask], ...],
 ) -> None:
     """Run the scenarios of every pack under PATH.
 
     PATH is a pack, a folder of packs, or one file of a pack; by default, the current folder.
     It fails if a scenario fails, a pack has mistakes, or there is no scenario.
     """
-    if task:
-        sys.path.insert(0, os.getcwd())
-    tasks = import_tasks(task)
-    color = False if os.environ.get("NO_COLOR") else None
+    from gas.testing import run_scenarios
+    from gas.testing.report import RECENT, indented
+
     counts: Counter[str] = Counter()
 
     def announce(status: str, colour: str, subject: str) -> None:
-        click.echo(f"{click.style(status, fg=colour)} {printable(subject)}", color=color)
+        click.echo(f"{click.style(status, fg=colour)} {printable(subject)}")
 
     for path in paths or [Path()]:
         for pack, result in run_scenarios(path, match, tasks):
@@ -54,6 +54,6 @@ def command(
                 click.echo(indented(result.report(None if trace else RECENT)) + "\n")
     summary = ", ".join(f"{count:,} {what}" for what, count in sorted(counts.items())[::-1])
     passed = counts.keys() == {"passed"}
-    click.secho(summary, fg="green" if passed else "red", color=color)
+    click.secho(summary, fg="green" if passed else "red")
     if not passed:
         raise SystemExit(1)

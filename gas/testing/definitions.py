@@ -25,11 +25,11 @@ class CastMember:
 class DiceSetting:
     """Forced results. One value holds for every draw; a list is used up in order."""
 
-    chance: bool | float | Sequence[bool | float] | None = key(
+    chance: bool | Number | Sequence[bool | Number] | None = key(
         "What `chance(p)` gives: true, false, or a draw from 0 to 1 that succeeds below p.", None
     )
     rolls: Number | Sequence[Number] | None = key(
-        "What each die and `rand_int` shows: a number, `min` or `max`.", None
+        "What each die, `rand_int` and `rand` shows: a number, `min` or `max`.", None
     )
     totals: Number | Sequence[Number] | None = key(
         "What each whole `roll()` comes to, bonus included: a number, `min` or `max`.", None
@@ -50,6 +50,10 @@ class Step:
     activate: str | None = key("Start an ability.", None)
     press: str | None = key("Press a command.", None)
     release: str | None = key("Let go of a command, or of an ability's input.", None)
+    notify: str | None = key("Fire a notify, as the game's animation would.", None)
+    open_window: str | None = key("Open a window, as the game's animation would.", None)
+    close_window: str | None = key("Close a window, as the game's animation would.", None)
+    end_montage: str | None = key("End this actor's montage, as the game's animation would.", None)
     give_target: str | None = key("Answer this ability's wait with `target`.", None)
     cancel: str | None = key("Cancel the abilities with this name or tag.", None)
     grant: str | None = key("Grant an ability.", None)

@@ -25,8 +25,8 @@ class _Script:
             if name == "chance":
                 if not (isinstance(value, int | float) and 0 <= value <= 1):
                     raise GasError(f"chance is true, false or from 0 to 1, not {shown(value)}")
-            elif value not in ("min", "max") and (type(value) not in (int, float) or value % 1):
-                raise GasError(f"{name} are whole numbers, 'min' or 'max', not {shown(value)}")
+            elif value not in ("min", "max") and type(value) not in (int, float):
+                raise GasError(f"{name} are numbers, 'min' or 'max', not {shown(value)}")
 
     def take(self, actor: Actor) -> Any:
         if self.endless:
@@ -37,11 +37,13 @@ class _Script:
         self.used += 1
         return self.values[self.used - 1]
 
-    def between(self, actor: Actor, low: float, high: float) -> float:
+    def between(self, actor: Actor, low: float, high: float, whole: bool = True) -> float:
         value = self.take(actor)
         value = {"min": low, "max": high}.get(value, value)
         if not low <= value <= high:
             raise GasError(f"the forced roll {value:g} is not from {low:g} to {high:g}")
+        if whole and value % 1:
+            raise GasError(f"the forced roll {value:g} is not a whole number")
         return float(value)
 
 
@@ -49,8 +51,8 @@ class ForcedDice(Dice):
     """Each of these is one value for every draw, or a list for the next draws of all actors.
 
     `chance` is True, False, or a draw from 0 to 1 that succeeds below the probability. What is
-    certain or impossible stays so. `rolls` are single dice and `rand_int`; `totals` are whole
-    `roll()` results. Both take "min" and "max". What is not forced stays random.
+    certain or impossible stays so. `rolls` are single dice, `rand_int` and `rand`; `totals`
+    are whole `roll()` results. Both take "min" and "max". What is not forced stays random.
     """
 
     def __init__(
@@ -76,6 +78,10 @@ class ForcedDice(Dice):
     def rand_int(self, actor: Actor, low: float, high: float) -> float:
         seeded = super().rand_int(actor, low, high)
         return self._rolls.between(actor, low, high) if self._rolls else seeded
+
+    def rand(self, actor: Actor, low: float, high: float) -> float:
+        seeded = super().rand(actor, low, high)
+        return self._rolls.between(actor, low, high, False) if self._rolls else seeded
 
     def roll(self, actor: Actor, dice: tuple[tuple[int, int], ...], bonus: float) -> float:
         if self._totals is None:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import pkgutil
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, partial
+from importlib import import_module
 from pathlib import Path
 
 from gas.definitions import AbilityTask
-from gas.errors import ContentError, GasError, Problem, shown
+from gas.errors import ContentError, GasError, Problem, printable, shown
 from gas.loading import Content, load
 from gas.loading.files import content_files, read_file
 from gas.loading.sources import SECTIONS
@@ -53,7 +53,7 @@ class PackFinder:
     def find(self, path: Path) -> list[FoundPack]:
         if not path.exists():
             raise GasError(f"no such file or folder: {shown(str(path))}")
-        found = self._search(path, _files(path)) if path.is_dir() else [self._pack(path)]
+        found = self._search(path, files_under(path)) if path.is_dir() else [self._pack(path)]
         if path.is_file() and not _only_scenarios(path) and not self._pack(path.parent)._faults:
             return [self._pack(path.parent)]
         while _faults(found):
@@ -62,7 +62,7 @@ class PackFinder:
                 break
             if _only_scenarios(inner):  # Scenarios that fail alone need the nearest rules.
                 found = found if _only_scenarios(path) else [self._pack(path)]
-            elif not any(file.is_file() and _sections(file) for file in path.glob("*.toml")):
+            elif not _may_be_a_pack(path, inner):
                 break
             elif self._pack(path)._faults < _faults(found):
                 found = [self._pack(path)]
@@ -92,15 +92,24 @@ def find_packs(
     return PackFinder(tasks).find(Path(path))
 
 
-def import_tasks(names: Iterable[str]) -> list[type[AbilityTask]]:
-    """A game's own task classes, each named as `module:Class`."""
-    try:
-        return [pkgutil.resolve_name(name) for name in names]
-    except (ImportError, AttributeError, ValueError) as error:
-        raise GasError(f"cannot import a task, written as module:Class: {error}") from None
+def import_tasks(modules: Iterable[str]) -> tuple[type[AbilityTask], ...]:
+    """A game's own task classes, from the modules with these names."""
+    found: list[type[AbilityTask]] = []
+    for name in modules:
+        try:
+            module = import_module(name.removesuffix(".py").replace("/", "."))
+        except Exception as error:
+            problem = printable(f"{type(error).__name__}: {error}")
+            raise GasError(f"cannot import {shown(name)}: {problem}") from None
+        classes = [each for each in vars(module).values() if isinstance(each, type)]
+        tasks = [c for c in classes if issubclass(c, AbilityTask) and c.run is not AbilityTask.run]
+        if not tasks:
+            raise GasError(f"{shown(name)} has no subclass of gas.AbilityTask")
+        found += tasks
+    return tuple(dict.fromkeys(found))
 
 
-def _files(folder: Path) -> list[Path]:
+def files_under(folder: Path) -> list[Path]:
     try:
         return content_files(folder)
     except ContentError as error:
@@ -118,7 +127,15 @@ def _sections(file: Path) -> set[str]:
 
 
 def _only_scenarios(path: Path) -> bool:
-    return all(_sections(file) <= {"scenarios"} for file in _files(path))
+    return all(_sections(file) <= {"scenarios"} for file in files_under(path))
+
+
+def _may_be_a_pack(folder: Path, part: Path) -> bool:
+    """A quick look for rules in it, or if it holds only folders, in those beside `part`."""
+    files = list(folder.glob("*.toml"))
+    if all(each.is_dir() for each in folder.glob("[!.]*")):
+        files = [each for each in folder.glob("*/*.toml") if each.parent != part]
+    return any(_sections(file) for file in files)
 
 
 def _faults(packs: list[FoundPack]) -> int:

@@ -12,9 +12,8 @@ from attrs import frozen
 from gas.errors import Path, unknown
 from gas.formula.scope import ANY, BOOLEAN, NUMBER, FormulaError
 from gas.formula.syntax import parse_expression
-from gas.runtime.results import REFUSAL_KINDS
 from gas.testing.definitions import Step
-from gas.testing.planner import Planner, listed
+from gas.testing.planner import Planner
 from gas.testing.play import Action, Getter, Play
 from gas.testing.report import explanations
 
@@ -245,11 +244,12 @@ def refusable(p: Planner, step: Step, name: str, attempt: Getter) -> Action:
 
 OUTCOMES = ("started", "expired", "rejected", "replaced", "overtaken", "flushed", "overflowed")
 _PENDING = "pending"
+_NOT_THE_ABILITYS = {"route", "window", "route_if", "accepts", "queued"}  # the buffer's own reasons
 
 
 def pressed(p: Planner, step: Step, command: str, press: Getter) -> Action:
     """Make a press, and judge it once the scenario has ended."""
-    path, outcome, reasons = p.path, step.outcome, listed(step.reasons)
+    path, outcome, reasons = p.path, step.outcome, p.reasons("reasons", step.reasons)
     if outcome not in (None, _PENDING, *OUTCOMES):
         p.report(("outcome",), unknown("outcome", outcome, [_PENDING, *OUTCOMES]))
     if reasons and not outcome:
@@ -265,7 +265,7 @@ def pressed(p: Planner, step: Step, command: str, press: Getter) -> Action:
             if outcome:
                 met = actual == outcome and all(each in handle.reasons for each in reasons)
             else:
-                met = actual == "started" or not set(handle.reasons) & set(REFUSAL_KINDS)
+                met = actual == "started" or set(handle.reasons) <= _NOT_THE_ABILITYS
             if not met:
                 expected = (outcome or "started") + (f" ({'; '.join(reasons)})" if reasons else "")
                 why = f" ({'; '.join(map(str, handle.reasons))})" if handle.reasons else ""

@@ -26,7 +26,6 @@ IDLE = "idle"
 # Questions that only tests ask: the params, the kind of answer, and how to get it.
 _QUESTIONS: dict[str, tuple[tuple[str, ...], str, Callable[..., Any]]] = {
     "action": (("actor",), TAG, lambda actor: actor.buffer.action or IDLE),
-    "combo": (("actor",), NUMBER, lambda actor: float(actor.buffer.combo)),
     "charges": (("actor", "'ability'"), NUMBER, lambda a, name: float(a.cooldown(name).charges)),
     "can_activate": (("actor", "'ability'"), BOOLEAN, lambda a, name: bool(a.can_activate(name))),
     "granted": (("actor", "'ability'"), BOOLEAN, lambda actor, name: name in actor.abilities),

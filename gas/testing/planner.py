@@ -153,3 +153,14 @@ class Planner:
             return value
 
         return within
+
+    def whole(self, key: str, written: Any, default: int | None = None) -> Getter:
+        get = self.formula((key,), written, default=default)
+
+        def count(play: Play) -> int | None:
+            value = get(play)
+            if value is not None and (value % 1 or value < 0):
+                raise GasError(f"`{key}` must be a whole number, not {value:g}")
+            return None if value is None else int(value)
+
+        return count

@@ -10,6 +10,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from gas import limits
 from gas.errors import ContentError, GasError, Path, Problem, unknown
 from gas.formula.scope import ANY
 from gas.loading import Content
@@ -21,7 +22,6 @@ from gas.testing.play import Action, Miss, Play
 from gas.testing.results import Failure, Result
 from gas.testing.steps import plan_cast, plan_dice, plan_host, plan_steps
 
-MOST_RUNS = 100_000
 _PLACEHOLDER = re.compile(r"\$([^\W\d]\w*)")
 
 
@@ -143,8 +143,8 @@ def _plan(p: Planner, row: Mapping[str, Any]) -> tuple[tuple[Path, Action], ...]
     host, steps = plan_host(p, Step(), scenario.host), plan_steps(p, scenario.steps)
     for index, name in enumerate(scenario.allow_refusals):
         p.refusable(("allow_refusals", index), name)
-    if not 1 <= scenario.runs <= MOST_RUNS:
-        p.report(("runs",), f"expected a number from 1 to {MOST_RUNS:,}")
+    if not 1 <= scenario.runs <= limits.SCENARIO_RUNS:
+        p.report(("runs",), f"expected a number from 1 to {limits.SCENARIO_RUNS:,}")
     if scenario.fps <= 0:
         p.report(("fps",), "expected a number above 0")
     if not p.expectations and not p.mistakes:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
 
+from gas import limits
 from gas.errors import GasError, Path, unknown
 from gas.formula.scope import ACTOR, ANY, NUMBER
 from gas.testing import expectations
@@ -15,21 +16,10 @@ from gas.testing.dice import ForcedDice
 from gas.testing.expressions import compile_expression
 from gas.testing.planner import Planner, listed
 from gas.testing.play import Action, Getter, Play
+from gas.testing.verbs import VERBS, verb
 
-MOST_STEPS = 1_000_000
-
-Verb = Callable[[Planner, Step, Any], Action]
-_VERBS: dict[str, tuple[Verb, list[str]]] = {}
 _ALWAYS = ("at", "frame", "expect", "within")
 _BLANK = Step()
-
-
-def verb(name: str, options: str = "") -> Callable[[Verb], Verb]:
-    def register(plan: Verb) -> Verb:
-        _VERBS[name] = plan, options.split()
-        return plan
-
-    return register
 
 
 def in_turn(actions: Sequence[Action]) -> Action:
@@ -49,8 +39,8 @@ def plan_steps(p: Planner, steps: Sequence[str | Step]) -> Action:
     def act(play: Play) -> None:
         for play.path, action in planned:
             play.steps += 1
-            if play.steps > MOST_STEPS:
-                raise GasError(f"a scenario may take at most {MOST_STEPS:,} steps")
+            if play.steps > limits.SCENARIO_STEPS:
+                raise GasError(f"a scenario may take at most {limits.SCENARIO_STEPS:,} steps")
             action(play)
 
     return act
@@ -62,11 +52,11 @@ def _plan_step(p: Planner, step: str | Step) -> Action:
     given = [
         name for name in attrs.fields_dict(Step) if getattr(step, name) != getattr(_BLANK, name)
     ]
-    verbs = [name for name in given if name in _VERBS]
+    verbs = [name for name in given if name in VERBS]
     if len(verbs) > 1:
         p.report((), f"one step does one thing, but this has {' and '.join(verbs)}; split it")
         return in_turn(())
-    plan, options = _VERBS[verbs[0]] if verbs else (None, [])
+    plan, options = VERBS[verbs[0]] if verbs else (None, [])
     for name in given:
         if name not in (*_ALWAYS, *verbs, *options):
             takes = f"`{verbs[0]}` takes {', '.join(options) or 'no options'}" if verbs else ""
@@ -93,170 +83,6 @@ def _wait_until(p: Planner, step: Step) -> Action:
         play.fight.advance_to(max(time, now))
 
     return act
-
-
-@verb("advance", "clock on")
-def _advance(p: Planner, step: Step, written: Any) -> Action:
-    amount, clock = p.formula(("advance",), written), step.clock or ""
-    if clock and p.named("clock", "clock", clock) and p.content.pack.clocks[clock].scope == "actor":
-        on = p.actor("on", step.on)
-        return lambda play: on(play).advance_clock(clock, amount(play))
-    if step.on:
-        p.report(("on",), "`on` is only for a `clock` that each actor has its own of")
-    if clock:
-        return lambda play: play.fight.advance_clock(clock, amount(play))
-    return lambda play: play.fight.tick(amount(play))
-
-
-@verb("advance_frames")
-def _advance_frames(p: Planner, step: Step, written: Any) -> Action:
-    frames, fps = p.formula(("advance_frames",), written), p.scenario.fps
-    return lambda play: play.fight.tick(frames(play) / fps)
-
-
-@verb("activate", "by target params refused")
-def _activate(p: Planner, step: Step, name: str) -> Action:
-    rule = p.content._rules.abilities[name] if p.named("activate", "ability", name) else None
-    by, target = p.actor("by", step.by), p.optional_actor("target", step.target)
-    params = p.params(step.params, rule.signature if rule else None)
-    return expectations.refusable(
-        p, step, name, lambda play: by(play).activate(name, target(play), params(play))
-    )
-
-
-def _check_command(p: Planner, key: str, name: str, others: Sequence[str] = ()) -> None:
-    commands, find = p.content.pack.commands, p.content.tags.find
-    if find(name) not in map(find, commands):
-        kind = "command or ability" if others else "command"
-        p.report((key,), unknown(kind, name, [*commands, *others], "declare it in [commands]"))
-
-
-@verb("press", "by target params outcome reasons")
-def _press(p: Planner, step: Step, command: str) -> Action:
-    _check_command(p, "press", command)
-    by, target = p.actor("by", step.by), p.optional_actor("target", step.target)
-    params = p.params(step.params, None)
-
-    def press(play: Play) -> Any:
-        return by(play).buffer.press(command, target=target(play), params=params(play) or None)
-
-    return expectations.pressed(p, step, command, press)
-
-
-@verb("release", "by")
-def _release(p: Planner, step: Step, name: str) -> Action:
-    by = p.actor("by", step.by)
-    if name in p.content.abilities:
-        return lambda play: by(play).release(name)
-    _check_command(p, "release", name, list(p.content.abilities))
-    return lambda play: by(play).buffer.release(name)
-
-
-@verb("give_target", "by target")
-def _give_target(p: Planner, step: Step, name: str) -> Action:
-    p.named("give_target", "ability", name)
-    by, target = p.actor("by", step.by), p.formula(("target",), step.target, ANY, ())
-
-    def act(play: Play) -> None:
-        given = target(play)
-        if not by(play).give_target(name, *(given if isinstance(given, tuple) else [given])):
-            raise GasError(f"{name} is not waiting for a target")
-
-    return act
-
-
-@verb("cancel", "by")
-def _cancel(p: Planner, step: Step, name: str) -> Action:
-    with p.checking("cancel"):
-        p.catalog.picker("ability", name)
-    by = p.actor("by", step.by)
-    return lambda play: by(play).cancel(name)
-
-
-@verb("grant", "on level")
-def _grant(p: Planner, step: Step, name: str) -> Action:
-    p.named("grant", "ability", name)
-    on, level = p.actor("on", step.on), p.formula(("level",), step.level, default=1.0)
-    return lambda play: on(play).grant_ability(name, level(play))
-
-
-@verb("revoke", "on")
-def _revoke(p: Planner, step: Step, name: str) -> Action:
-    p.named("revoke", "ability", name)
-    on = p.actor("on", step.on)
-    return lambda play: on(play).revoke_ability(name)
-
-
-def _whole(p: Planner, key: str, written: Any, default: int | None = None) -> Getter:
-    get = p.formula((key,), written, default=default)
-
-    def whole(play: Play) -> int | None:
-        value = get(play)
-        if value is not None and (value % 1 or value < 0):
-            raise GasError(f"`{key}` must be a whole number, not {value:g}")
-        return None if value is None else int(value)
-
-    return whole
-
-
-@verb("apply", "on source params level stacks refused")
-def _apply(p: Planner, step: Step, name: str) -> Action:
-    rule = p.content._rules.effects[name] if p.named("apply", "effect", name) else None
-    on, source = p.actor("on", step.on), p.optional_actor("source", step.source)
-    params = p.params(step.params, rule.signature if rule else None)
-    level, stacks = p.formula(("level",), step.level, default=1), _whole(
-        p, "stacks", step.stacks, 1
-    )
-
-    def apply(play: Play) -> Any:
-        return on(play).apply_effect(name, source(play), level(play), params(play), stacks(play))
-
-    return expectations.refusable(p, step, name, apply)
-
-
-@verb("remove", "on stacks")
-def _remove(p: Planner, step: Step, name: str) -> Action:
-    with p.checking("remove"):
-        p.catalog.picker("effect", name)
-    on, stacks = p.actor("on", step.on), _whole(p, "stacks", step.stacks)
-    return lambda play: on(play).remove_effect(name, stacks(play))
-
-
-@verb("emit", "on source params tags")
-@verb("broadcast", "source params tags")
-def _emit(p: Planner, step: Step, event: str) -> Action:
-    signature = None
-    with p.checking("broadcast" if step.emit is None else "emit"):
-        signature = p.content._rules.event(event).signature
-    on: Getter = (lambda play: play.fight) if step.emit is None else p.actor("on", step.on)
-    source, params = p.optional_actor("source", step.source), p.params(step.params, signature)
-    tags = p.tags("tags", step.tags)
-    return lambda play: on(play).emit(event, source(play), params(play), tags)
-
-
-@verb("add_tag", "on")
-def _add_tag(p: Planner, step: Step, written: Any) -> Action:
-    on, tags = p.actor("on", step.on), p.tags("add_tag", written)
-    return lambda play: [on(play).tags.add(tag) for tag in tags]
-
-
-@verb("remove_tag", "on")
-def _remove_tag(p: Planner, step: Step, written: Any) -> Action:
-    on, tags = p.actor("on", step.on), p.tags("remove_tag", written)
-    return lambda play: [on(play).tags.remove(tag) for tag in tags]
-
-
-@verb("set", "on")
-def _set(p: Planner, step: Step, written: Mapping[str, Any]) -> Action:
-    p.writable("set", written, p.cast.get(step.on or [*p.cast, ""][0]))
-    on, values = p.actor("on", step.on), p.formulas("set", written, NUMBER)
-    return lambda play: [on(play).set_base(*pair) for pair in values(play).items()]
-
-
-@verb("clock_rate", "on")
-def _clock_rate(p: Planner, step: Step, written: Any) -> Action:
-    on, rate = p.actor("on", step.on), p.formula(("clock_rate",), written)
-    return lambda play: setattr(on(play), "clock_rate", rate(play))
 
 
 @verb("spawn")
@@ -343,7 +169,7 @@ def plan_dice(p: Planner, step: Step, setting: DiceSetting) -> Action:
         if not isinstance(written, str):
             with p.checking("dice", key):
                 ForcedDice(**{key: written})
-        return p.formula(("dice", key), written)
+        return p.formula(("dice", key), written, ANY if key == "chance" else NUMBER)
 
     getters = {key: face(key, getattr(setting, key)) for key in attrs.fields_dict(DiceSetting)}
     return lambda play: play.fight.force_dice(**{key: get(play) for key, get in getters.items()})
@@ -362,7 +188,7 @@ def _let(p: Planner, step: Step, written: Mapping[str, Any]) -> Action:
 def _repeat(p: Planner, step: Step, written: Any) -> Action:
     if not step.steps:
         p.report(("repeat",), "`repeat` needs `steps`")
-    count, body = _whole(p, "repeat", written), plan_steps(p, step.steps)
+    count, body = p.whole("repeat", written), plan_steps(p, step.steps)
 
     def act(play: Play) -> None:
         for _ in range(count(play)):

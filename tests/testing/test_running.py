@@ -49,7 +49,7 @@ def test_a_scenario_file_reports_the_mistake_in_its_rules(write, rules):
     assert "did you mean 'duration'" in gas_test("game/tests.toml")[1]
 
 
-@pytest.mark.parametrize("arguments", [["game"], ["missing"], ["game", "--task", "no.such:Task"]])
+@pytest.mark.parametrize("arguments", [["game"], ["missing"]])
 def test_nothing_to_run_is_a_failure(write, rules, arguments):
     write({"game/rules.toml": rules})
     code, output = gas_test(*arguments)
@@ -82,4 +82,4 @@ def test_burn(fight):
     assert "3 failed, 1 passed" in output
     assert "game/tests.toml:6: at 0 s: ogre.Armor expected: 30 actual: 25" in output
     assert "bad/x.toml:2" in output
-    assert "Health = 192" in output and "2.000s victim" in output
+    assert "Health of ogre#1 is 192" in output and "2.000s victim" in output

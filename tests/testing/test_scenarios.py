@@ -57,10 +57,39 @@ def test_a_failure_gives_its_line_and_both_values(pack, steps, expected, actual)
     assert (failure.line, failure.expected, failure.actual) == (5, expected, actual)
 
 
+ACTIONS = """
+commands."Command.Go" = {}
+montages.m = { windows = [{ name = "w", grants = ["State.Burning"] }], notifies = [{ name = "n" }] }
+abilities.go = { cooldown = 1, tasks = [{ play = "m" }] }
+movesets.s.routes = [{ from = "idle", command = "Command.Go", to = "go" }]
+actors.hero = { abilities = ["go"], moveset = "s" }
+scenarios.it.actors = ["hero"]
+"""
+GO, OVER = '{ press = "Command.Go" }', '{ end_montage = "hero" }'
+
+
+@pytest.mark.parametrize(
+    "steps, passes",
+    [
+        ([GO, "\"action(hero) == 'go' and combo(hero) == 1\""], True),
+        ([GO, '{ open_window = "w" }', "\"has(hero, 'State')\"", '{ close_window = "w" }'], True),
+        ([GO, OVER, '{ notify = "n" }'], False),
+        ([GO, GO], True),
+        ([GO, OVER, GO], False),
+        ([GO, OVER, '{ press = "Command.Go", outcome = "expired", reasons = "cooldown" }'], True),
+        (['{ press = "Command.Go", outcome = "expired" }'], False),
+    ],
+)
+def test_presses_are_judged_at_the_end_and_animation_can_be_driven(rules, steps, passes):
+    listed = ", ".join([*steps, '{ advance = 5, expect = "true" }'])
+    content = gas.loads(rules, f"{ACTIONS}scenarios.it.steps = [{listed}]")
+    assert bool(run_scenario(content, "it")[0]) == passes
+
+
 def test_a_report_explains_the_attribute_and_shows_the_trace(pack):
     [result] = run_scenario(pack(IGNITE + '"ogre.Health == 0"'), "it")
     explanation, trace = result.report().split("Trace")
-    assert "Health = 176" in explanation
+    assert "is 176" in explanation
     assert "burn" in trace
 
 
