@@ -107,6 +107,8 @@ def _assign(holder: Any, walked: Path, path: Path, nth: int | None, value: float
         _assign(found, (*walked, key), rest, nth, value)
     elif rest or isinstance(found, bool):
         raise GasError(f"{dotted((*walked, key))} is {shown(found)}, with no number inside")
+    elif nth is not None and not isinstance(found, str):
+        raise GasError(f"{dotted((*walked, key))} is a number, not a formula; leave out the #")
     else:
         holder[key] = _in_formula(found, nth, value) if isinstance(found, str) else value
 

@@ -17,7 +17,8 @@ from gas.sim.batches import Batch, Job, error_text, play_batch
 
 _BATCH_SECONDS: Final = 0.2  # long enough to hide the sending, short enough to stop promptly
 _BATCH_FIGHTS: Final = 250
-_CONNECT_SECONDS: Final = 15
+_CONNECT_SECONDS: Final = 10
+_WORKER_SECONDS: Final = 60  # A cluster that scales on demand may still be starting one.
 
 
 class WorkersLost(GasError):
@@ -67,7 +68,7 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
         raise GasError(f"no dask scheduler answers at {shown(address)}: {error}") from None
     with client:
         try:
-            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError:
             raise GasError(f"the scheduler at {shown(address)} has no workers") from None
         yield client.get_executor(pure=False), 3 * sum(client.nthreads().values())

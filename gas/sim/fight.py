@@ -99,6 +99,8 @@ class Fight:
 
     def _hear(self, record: Any) -> None:
         topic = record.topic
+        if topic == records.EFFECTS and (record.kind == "ticked" or record.id is None):
+            return
         if topic == records.REFUSALS:
             # A refused effect counts against who tried it. A player counts its own attempts.
             player = self._players.get(record.source)
@@ -109,15 +111,20 @@ class Fight:
         if player is None:
             return
         if topic == records.EFFECTS:
-            if record.kind == "ticked" or record.id is None:
-                return
             player.account.note_effect(record)
-        elif topic == records.TAGS:
+            if self.sim.rules.effects[record.effect].blocks:
+                player.stir(records.ABILITIES)
+            return
+        if topic == records.TAGS:
             player.account.note_tag(record)
         elif topic == records.ABILITIES:
             player.account.note_ability(record)
             if record.kind == "targeting":
                 self._asking.append((player, record.ability))
+            if record.kind != "ended":
+                return
+        elif record.kind == "started":
+            return
         player.stir(topic)
 
     def _run(self) -> tuple[str, str | None]:
@@ -125,8 +132,11 @@ class Fight:
         clocks = dict(self.plan.clocks)  # when each next steps
         while True:
             ending = self._judge()
-            while ending is None and sim.now < limit and self._next_act():
-                ending = self._judge()
+            acting = sim.now < limit
+            while ending is None and acting:
+                acting = self._next_act()
+                if acting or self.setup.policies:  # Python may have changed the world by itself.
+                    ending = self._judge()
             if self._timeline is not None:
                 self._chart(self._timeline)
             if ending is not None:
@@ -147,7 +157,7 @@ class Fight:
             target = player.actor.alive and player.aim(player.role.target)
             player.actor.give_target(ability, *([target] if target else []))
             return True
-        return any(player.play() for player in self._in)
+        return any(map(Player.play, self._in))
 
     def _step_clock(self, name: str) -> None:
         if self.sim.rules.clocks[name] == WORLD:
@@ -181,10 +191,10 @@ class Fight:
         try:
             while low < last:
                 high = min(low + _GLANCE // MILLISECOND, last)
-                if sim.probe(holds, high):
+                if holds(high):
                     while high - low > 1:
                         middle = (low + high) // 2
-                        low, high = (low, middle) if sim.probe(holds, middle) else (middle, high)
+                        low, high = (low, middle) if holds(middle) else (middle, high)
                     return high * MILLISECOND
                 low = high
             return end
@@ -197,7 +207,9 @@ class Fight:
             player
             for player in self._in
             if not player.actor._alive
-            or (defeated.code(self, player.actor) if defeated else player.actor[health] <= 0)
+            or (
+                defeated.code(self, player.actor) if defeated else player.actor._values[health] <= 0
+            )
         ]
 
     def _judge(self) -> tuple[str, str | None] | None:

@@ -179,7 +179,18 @@ class _Planner:
         target = self.formulas.target((*path, "target"), fighter.target)
         list_path, listed = self.priorities((*path, "priorities"), fighter)
         lines = [self.line((*list_path, n), each, target) for n, each in enumerate(listed)]
+        if kind is not None and not isinstance(fighter.priorities, str):
+            for place, line in enumerate(lines):
+                self.check_usable((*list_path, place), kind, line.name)
         return fighter.team or name, actor, fighter.attributes, reaction, target, lines
+
+    def check_usable(self, path: Path, kind: ActorRule, name: str) -> None:
+        if name in self.rules.commands and kind.moveset is None:
+            self.report(path, f"{kind.name} has no moveset, so it cannot press {name}")
+        elif name in self.rules.abilities and name not in kind.abilities:
+            effects = self.rules.effects.values()
+            if not any(grant[0].name == name for each in effects for grant in each.abilities):
+                self.report(path, f"{kind.name} does not have {name}, and no effect grants it")
 
     def seconds(self, path: Path, written: float | str) -> Formula | None:
         if not isinstance(written, str) and written < 0:

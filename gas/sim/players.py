@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from gas.sim.fight import Fight
 
 NEVER: Final = math.inf
-_BUSY: Final = records.ABILITIES | records.EFFECTS
+_ON_TAGS: Final = ("requires", "blocked_by", "interrupted_by")  # unless written as a formula
 
 
 class Player:
@@ -42,6 +42,9 @@ class Player:
         self.releases: dict[str, tuple[int, Callable[[], object]]] = {}  # of the inputs held
         self.watches_clock = False  # whether time alone could give it something to do
         self._asleep: dict[str, int] = {}  # refused abilities, with the topics that could free them
+        self._awaited = 0  # all of those topics
+        self._dormant = False  # whether its whole list is asleep
+        self._short: dict[str, float] = {}  # the attributes that could not pay, as they were
         self._refusals: dict[str, set[str]] = {}  # those counted since each ability last started
         self._presses: dict[str, Any] = {}  # the last of each command
         self._pressed_at: dict[str, int] = {}
@@ -49,9 +52,11 @@ class Player:
         self._instant, self._acts = -1, 0
 
     def stir(self, topic: int) -> None:
-        """Something of this kind happened to the fighter."""
-        if self._asleep:
+        """Something of this kind happened to the fighter, and may have freed an ability."""
+        if topic & self._awaited:
             self._asleep = {name: ends for name, ends in self._asleep.items() if not ends & topic}
+            self._awaited &= ~topic
+            self._dormant = False
 
     def next_due(self) -> float:
         due = self.acts_at if self.acts_at < self.alarm else self.alarm
@@ -68,12 +73,17 @@ class Player:
                     del self.releases[name]
                     release()
                     return True
+        if self._short and not self._short.items() <= self.actor._values.items():
+            self._short.clear()
+            self.stir(records.ATTRIBUTES)
+        if now < self.acts_at < NEVER or (self._dormant and self.acts_at == NEVER):
+            return False
         if self.acts_at == NEVER and (reaction := self.role.reaction):
             if not self.has_something_to_do():
                 return False
             self.acts_at = now + max(to_flicks(reaction.code(self.fight, self.actor)), 0)
-        if now < self.acts_at < NEVER:
-            return False
+            if self.acts_at > now:
+                return False
         self.acts_at = NEVER
         acted = any(map(self._try, self._wishes(True)))
         if acted:
@@ -151,20 +161,31 @@ class Player:
 
     def _note_refusal(self, rule: AbilityRule, reasons: tuple[Reason, ...]) -> None:
         """Count it, and leave the ability alone until its obstacle could have gone."""
-        kind = reasons[0].kind
+        kind, written = reasons[0].kind, self.fight.plan.content.abilities[rule.name]
         if "cooldown" in reasons and not rule.counts_charges:
             shared = any(each.tag for each in rule.cooldowns)
-            self._asleep[rule.name] = records.COOLDOWNS | records.TAGS * shared
+            self._sleep(rule, records.COOLDOWNS | records.TAGS * shared)
         elif "running" in reasons or "blocked" in reasons:
-            self._asleep[rule.name] = _BUSY
+            self._sleep(rule, records.ABILITIES)
             if "running" in reasons or self._is_busy():
                 return
+        elif any(each in reasons and type(getattr(written, each)) is not str for each in _ON_TAGS):
+            self._sleep(rule, records.TAGS)
+        elif "cost" in reasons and not any(type(each) is str for each in written.cost.values()):
+            self._short = {name: self.actor[name] for name in written.cost} | self._short
+            self._sleep(rule, records.ATTRIBUTES)
         else:
             self.watches_clock |= rule.timed and "if" in reasons
         counted = self._refusals.setdefault(rule.name, set())
         if kind not in counted:
             counted.add(kind)
             self.account.count("refused", rule.name, kind)
+
+    def _sleep(self, rule: AbilityRule, topics: int) -> None:
+        self._asleep[rule.name] = topics
+        self._awaited |= topics
+        if self.policy is None and all(line.name in self._asleep for line in self.role.lines):
+            self._dormant, self.watches_clock = True, False
 
     def _is_busy(self) -> bool:
         return bool(self._last_run and self._last_run.active) or bool(

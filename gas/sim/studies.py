@@ -19,7 +19,7 @@ from gas.sim.plan import Role, make_plan
 from gas.sim.results import Change, Report, Study
 from gas.sim.running import Options, Series
 from gas.sim.spawning import create
-from gas.sim.variants import Variant, variant_of
+from gas.sim.variants import Variant, check_raisable, variant_of
 
 _BASELINE = "as written"
 
@@ -67,9 +67,12 @@ def weights(
     `steps` names the attributes and how far to move each. By default it is every one that has
     room to grow, by a tenth of its value.
     """
-    roles = {role.fighter: role for role in make_plan(content, name).cast}
+    plan = make_plan(content, name)
+    roles = {role.fighter: role for role in plan.cast}
     if not isinstance(fighter, str) or fighter not in roles:
         raise GasError(unknown("fighter", fighter, roles))
+    if options.get("metric") is None:
+        options["metric"] = plan.written.metric or f"win.{roles[fighter].team}"
     changes = []
     for attribute, step in _steps(content, roles[fighter], steps, _options(options)).items():
         variant = variant_of(content, f"{attribute} {step:+g}", {fighter: {attribute: step}})
@@ -111,8 +114,7 @@ def _steps(
     wanted = steps or {name: usual_step(name) for name, each in attributes.items() if each.writable}
     moved = {}
     for attribute, step in wanted.items():
-        if not attributes.named(attribute).writable:
-            raise GasError(f"{attribute} is derived or meta; weigh what it is made from")
+        check_raisable(content, role, attribute)
         step = number(step, f"the step of {attribute}")
         if room := float(f"{base(attribute, step) - base(attribute, 0.0):.12g}"):
             moved[attribute] = room

@@ -12,7 +12,7 @@ from gas.errors import GasError, shown, unknown
 from gas.loading import Content
 from gas.loading.documents import Document
 from gas.sim.causes import tap
-from gas.sim.plan import Plan, make_plan
+from gas.sim.plan import Plan, Role, make_plan
 from gas.sim.policies import Policy
 
 Host = Mapping[str, Callable[..., Any]]
@@ -42,8 +42,19 @@ class Variant:
         fighters = {each: None for role in plan.cast for each in (role.fighter, role.name)}
         _check_functions("fighter", policies, fighters)
         _check_functions("host function", host, plan.content.pack.host)
+        roles = {role.fighter: role for role in plan.cast}
+        for fighter, amounts in self.raised.items():
+            if fighter not in roles:
+                raise GasError(unknown("fighter", fighter, roles))
+            for attribute in amounts:
+                check_raisable(plan.content, roles[fighter], attribute)
         tap(plan.content._rules, plan.written.health)
         return Setup(plan, policies, host, self.raised)
+
+
+def check_raisable(content: Content, role: Role, attribute: str) -> None:
+    if not content._rules.actors[role.actor].layout.attributes.named(attribute).writable:
+        raise GasError(f"{attribute} is derived or meta; weigh what it is made from")
 
 
 def checked(content: object) -> Content:
