@@ -11,6 +11,7 @@ TAG_LENGTH = 256  # characters in a tag
 FORMULA_LENGTH = 4_000  # characters in a formula
 FORMULA_DEPTH = 100  # expressions inside one another
 FORMULA_NODES = 2_000  # parts of a formula, with the pack's own formulas written out in full
+PACK_NODES = 2_000_000  # in all of a pack's formulas, counted at each place that they are used
 SET_ATTRIBUTES = 2_000  # attributes in one set
 PROBLEMS = 500  # problems listed by one ContentError
 DICE = 1_000  # dice thrown by one roll()

@@ -8,11 +8,12 @@ from functools import cached_property
 from types import CodeType
 from typing import Any, Protocol
 
+from gas import limits
 from gas.compiler.catalog import Catalog
 from gas.compiler.helpers import HELPERS
 from gas.definitions import Pack
 from gas.definitions.keys import Parameterised
-from gas.errors import Path, dotted
+from gas.errors import GasError, Path, dotted
 from gas.formula.code import Unit
 from gas.formula.scope import NUMBER, STANDARD_NAMES, FormulaError, Term
 from gas.formula.syntax import is_name
@@ -20,6 +21,10 @@ from gas.runtime.clocks import WORLD
 from gas.runtime.faults import ORIGIN
 from gas.runtime.rules import Picker, Rules, Signature
 from gas.tags import GameplayTagContainer, TagQuery
+
+
+class TooLargeError(GasError):
+    """Compiling was given up, and the reason has been reported."""
 
 
 class Reporter(Protocol):
@@ -53,6 +58,7 @@ class Build:
         self.commands_by_tag: dict[str, list[str]] = {}  # each tag's own, and those below it
         self.last: list[Callable[[], None]] = []  # work that needs all the above complete
         self._place = reporter.place
+        self._nodes = 0
         self._code: dict[str, CodeType] = {}
 
     @cached_property
@@ -60,6 +66,14 @@ class Build:
         """The abilities that some effect grants."""
         effects = self.rules.effects.values()
         return {ability.name for effect in effects for ability, _, _ in effect.abilities}
+
+    def spend(self, path: Path, nodes: int) -> None:
+        """Shared formulas and sets are written out at each use, so a small pack can be vast."""
+        self._nodes += nodes
+        if self._nodes > limits.PACK_NODES:
+            message = f"written out in full, a pack may have at most {limits.PACK_NODES:,} parts"
+            self.report(path, message)
+            raise TooLargeError(message)
 
     def conflict(self, path: Path, message: str) -> None:
         self.report(path, message, True)

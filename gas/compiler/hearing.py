@@ -62,6 +62,7 @@ def listen(
             event, own_fields = _resolve(build, name, timing)
             keys.append(f"{timing} {party} {event}")
             fields |= own_fields
+            build.spend(path, len(own_fields))
     build.heard.update(keys)
     return tuple(dict.fromkeys(keys)), fields
 

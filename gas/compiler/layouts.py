@@ -42,6 +42,7 @@ class _Plan:
 
 class _LayoutWriter:
     def __init__(self, build: Build, unit: Unit, declared: Declared) -> None:
+        build.spend(unit.path, 20 * len(declared))  # about what an attribute's own code costs
         self.build, self.unit = build, unit
         self.layout = Layout(Names("attribute"))
         self.needs: dict[str, list[str]] = {}

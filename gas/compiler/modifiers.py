@@ -9,6 +9,7 @@ from gas.compiler.assignments import check_writable, write_change
 from gas.compiler.build import Build
 from gas.compiler.holders import Frame
 from gas.compiler.task_list import TaskWriter
+from gas.compiler.writer import Writer
 from gas.definitions import Attribute, Modifier
 from gas.definitions.attributes import DEFAULT_CHANNELS
 from gas.errors import Path
@@ -19,9 +20,10 @@ from gas.runtime.rules import EffectRule
 
 
 def _amounts(
-    build: Build, path: Path, modifiers: Sequence[Modifier]
+    w: Writer, path: Path, modifiers: Sequence[Modifier]
 ) -> Iterator[tuple[Path, Modifier, str]]:
     """Each modifier's place, with each channel that it names."""
+    build = w.build
     for index, modifier in enumerate(modifiers):
         at = (*path, index)
         if not modifier.amounts:
@@ -31,6 +33,9 @@ def _amounts(
         if build.attribute((*at, "attribute"), modifier.attribute):
             for channel in modifier.amounts:
                 yield at, modifier, channel
+        else:  # The amounts may have mistakes of their own.
+            for channel, amount in modifier.amounts.items():
+                w.formula((*at, channel), amount)
 
 
 def _scaled(amount: str, reduction: str, factors: list[str]) -> str:
@@ -50,7 +55,7 @@ def write_base_changes(
 ) -> None:
     """Work out every amount, call `announce` with the first one's size, then write in order."""
     build, writes = w.build, []
-    for at, modifier, channel in _amounts(build, path, modifiers):
+    for at, modifier, channel in _amounts(w, path, modifiers):
         with build.checking((*at, channel)):
             if channel != OVERRIDE and channel not in DEFAULT_CHANNELS:
                 known = [*DEFAULT_CHANNELS, OVERRIDE]
@@ -113,7 +118,7 @@ def compile_lasting(frame: Frame, rule: EffectRule, modifiers: Sequence[Modifier
     w = frame.writer(path)
     shares: dict[str, dict[str, list[str]]] = {}
     stacking = ["this.stacks"] if rule.stacking else []
-    for at, modifier, channel in _amounts(build, path, modifiers):
+    for at, modifier, channel in _amounts(w, path, modifiers):
         name, reduction = modifier.attribute, "sum"
         with build.checking((*at, channel)):
             reduction = _reduction(build, name, channel)

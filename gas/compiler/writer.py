@@ -98,6 +98,7 @@ class Writer:
         with self.build.checking(path, written):
             yield translator
         self.impurities.update(translator.impurities)
+        self.build.spend(path, translator.nodes)
 
     def formula(self, path: Path, written: float | bool | str, kind: str = NUMBER) -> Term:
         with self.translating(path, written) as translator:

@@ -74,7 +74,7 @@ class Translator:
         self.scope = scope
         self.used: set[str] = set()
         self.impurities: list[str] = []
-        self._nodes = 0
+        self.nodes = 0
         self._depth = 0
         self._calling: list[str] = []
 
@@ -89,8 +89,8 @@ class Translator:
             raise FormulaError(f"a formula may nest at most {limits.FORMULA_DEPTH} deep")
         term = self._translate(node)
         self._depth -= 1
-        self._nodes += 1
-        if self._nodes > limits.FORMULA_NODES or len(term.code) > limits.FORMULA_NODES * 50:
+        self.nodes += 1
+        if self.nodes > limits.FORMULA_NODES or len(term.code) > limits.FORMULA_NODES * 50:
             raise FormulaError(f"a formula may have at most {limits.FORMULA_NODES:,} parts")
         return term
 

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
 from gas import limits
 from gas.compiler import compile_pack
+from gas.compiler.build import TooLargeError
 from gas.definitions import AbilityTask, Actor, GameplayAbility, GameplayEffect, Pack
 from gas.errors import ContentError, GasError, Problem, dotted, shown, unknown
 from gas.formula.lookups import CurveFunction, Table
@@ -37,7 +39,8 @@ class Content:
         self._tasks = checked_tasks(tasks)
         self._sources = sources = Sources(documents)
         self._pack, broken = structure_pack(sources, structurer(self._tasks))
-        self._compiled = compile_pack(self._pack, broken, sources)
+        with suppress(TooLargeError):
+            self._compiled = compile_pack(self._pack, broken, sources)
         # With a file unread, a name that seems unknown may well be in it.
         found = [
             each for each in sources.problems.values() if not (unread and _is_unknown_name(each))
@@ -103,11 +106,25 @@ class Content:
         return f"<Content: {len(self.tags)} tags, {', '.join(counts)}>"
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Nearly all that a load makes is kept, so collecting it only makes a large pack dearer."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def _is_unknown_name(problem: Problem) -> bool:
     structural = ("unknown key", "unknown section", "unknown task", "unknown value")
     return problem.message.startswith("unknown ") and not problem.message.startswith(structural)
 
 
+@_collector_paused()
 def load(*sources: Source, tasks: OwnTasks = (), interpolation: str = "linear") -> Content:
     """Merge folders, files, dicts and `Pack`s. `tasks` are the game's own `AbilityTask` classes.
 
