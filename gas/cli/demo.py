@@ -3,10 +3,6 @@
 from __future__ import annotations
 
 import click
-from rich.console import Console
-
-from gas.cli._combat_log import CombatLog
-from gas.cli._demo_fight import DemoFight
 
 
 @click.command()
@@ -16,6 +12,11 @@ def command(seed: int) -> None:
 
     Every rule comes from the data files of the sample game, the arena.
     """
+    from rich.console import Console
+
+    from gas.cli._combat_log import CombatLog
+    from gas.cli._demo_fight import DemoFight
+
     fight = DemoFight(seed)
     console = Console(markup=False, highlight=False, soft_wrap=True)
     log = CombatLog(console, fight.world)

@@ -21,6 +21,7 @@ class Link:
 
     @property
     def label(self) -> str:
+        """The command, with the route's condition if it has one."""
         command = self.command.removeprefix("Command.")
         return f"{command} if {self.condition}" if self.condition else command
 
@@ -68,6 +69,7 @@ class Move:
 
     @property
     def recovery(self) -> float | None:
+        """From the end of the last active window to the end of the move."""
         if self.total is None or self.startup is None or self.active is None:
             return None
         return round(self.total - self.active - self.startup + 1, 2)
