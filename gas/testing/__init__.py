@@ -2,7 +2,6 @@
 
 from gas.testing.definitions import Scenario
 from gas.testing.determinism import DeterminismError, check_determinism
-from gas.testing.dice import ForcedDice
 from gas.testing.discovery import find_packs
 from gas.testing.fight import Fight, evaluate
 from gas.testing.results import Failure, Result
@@ -13,7 +12,6 @@ __all__ = [
     # From Python
     "evaluate",
     "Fight",
-    "ForcedDice",
     "check_determinism",
     "DeterminismError",
     # Scenarios

@@ -47,7 +47,7 @@ class Fight(World):
         rolls: Face | Sequence[Face] | None = None,
         totals: Face | Sequence[Face] | None = None,
     ) -> None:
-        """Choose the next random results, as in `ForcedDice`. With no arguments, free them."""
+        """Choose random results: one value for every draw, or a list. No arguments frees them."""
         self._sim.dice = ForcedDice(chance, rolls, totals)
 
     def events(self, tag: str | None = None, on: Actor | None = None) -> list[GameplayEvent]:

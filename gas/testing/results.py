@@ -48,6 +48,7 @@ class Result:
 
     @property
     def trace(self) -> Trace:
+        """Everything that happened."""
         return self.world.log
 
     def report(self, trace: int | None = RECENT) -> str:
