@@ -155,7 +155,7 @@ class Buffer(Instance):
         sim = self.owner._sim
         put(sim.log, self, "stirred", False)
         if self.entry is not None:
-            sim.cancel(self)
+            sim.schedule.cancel(self)
 
     def fire(self) -> None:
         """Start the first command, in the policy's order, that can start."""

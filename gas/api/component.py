@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from gas.api import calls
-from gas.api.buffer import ActionBufferComponent
+from gas.api.buffer import ActionBufferComponent, PressHandle
 from gas.api.listening import Listening
 from gas.errors import GasError, shown, unknown
 from gas.runtime import abilities, application, events, grants, pace
@@ -99,7 +99,7 @@ class AbilitySystemComponent(Actor, Listening):
 
     def explain(
         self,
-        subject: str | Refusal | Record,
+        subject: str | Refusal | Record | PressHandle,
         target: Actor | None = None,
         params: Params = None,
         tags: Iterable[str] = (),

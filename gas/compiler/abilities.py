@@ -63,7 +63,8 @@ def compile_ability(build: Build, rule: AbilityRule, written: GameplayAbility) -
     fill_holder(frame, rule, written)
     if written.cues:
         rule.magnitudes = lasting_magnitudes(frame, written.cues, lambda _: "0.0")
-    rule.reads_vars = bool(rule.interrupted) or any(wait.until for wait in rule.waits.values())
+    rule.reads_vars = not build.read_live[path].isdisjoint(frame.writer(path).kept())
+    rule.notes_waits = bool({"woke", "waited"} & (build.read[path] | build.read_live[path]))
 
 
 def connect_ability(build: Build, rule: AbilityRule) -> None:

@@ -140,7 +140,7 @@ def _instant(w: TaskWriter, path: Path, rule: EffectRule, written: GameplayEffec
     def announce(size: str) -> None:
         sizes = [w.keep(code) for code in magnitudes(w, path, written.cues, lambda: size)]
         with w.block("if owner._heard"):
-            w.line(f"report_instant({this}, owner, source, stacks)")
+            w.line(f"if owner._heard & EFFECTS: report_instant({this}, owner, source, stacks)")
             for tag, magnitude in zip(rule.cues, sizes, strict=True):
                 w.line(f"play_cue(owner, {tag!r}, source, {magnitude}, {w.setting.tags}, EMPTY)")
 

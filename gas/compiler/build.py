@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -53,6 +54,8 @@ class Build:
             name: Term(f"values[{name!r}]", NUMBER, stored=True)
             for name in (*catalog.attributes, *catalog.broken.get("attributes", ()))
         }
+        self.read: defaultdict[Path, set[str]] = defaultdict(set)  # names, by definition
+        self.read_live: defaultdict[Path, set[str]] = defaultdict(set)
         self.wait_names: set[str] = set()
         self.kept: dict[str, list[str]] = {}  # by ability: the values that a run holds
         self.commands_by_tag: dict[str, list[str]] = {}  # each tag's own, and those below it

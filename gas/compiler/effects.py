@@ -105,7 +105,10 @@ def compile_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> N
         rule.immune_to = w.finish(f"{picker}.picks(incoming) and sender is {source or 'sender'}")
     rule.abilities = granted(build, (*path, "abilities"), written.abilities)
     rule.on_apply = frame.hook((*path, "on_apply"), written.on_apply)
-    rule.reads_vars = rule.live
+    rule.reads_vars = not build.read_live[path].isdisjoint(names_of(rule.signature))
+    rule.hooks_up = any(
+        (rule.triggers, rule.blocks, rule.immune_to, rule.clock_rate, rule.strength)
+    )
 
 
 def connect_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> None:
@@ -158,7 +161,8 @@ def _period(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
     code = f"period_flicks({period.code})"
     if isinstance(period.constant, float):
         if 0 < period.constant <= limits.SECONDS:
-            code = repr(to_flicks(period.constant))
+            rule.fixed_period = to_flicks(period.constant)
+            code = repr(rule.fixed_period)
         else:
             build.report((*path, "period"), f"a period must be above zero, got {period.constant:g}")
     rule.period = w.finish(code)

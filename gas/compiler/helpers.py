@@ -28,6 +28,7 @@ from gas.runtime.clocks import reading
 from gas.runtime.flicks import SECOND, to_flicks
 from gas.runtime.journal import EMPTY
 from gas.runtime.kernel import Kernel
+from gas.runtime.records import EFFECTS
 from gas.runtime.results import DESPAWNED
 from gas.tags import GameplayTagContainer
 
@@ -86,6 +87,7 @@ HELPERS: dict[str, Any] = {each.__name__: each for each in _BY_OWN_NAME} | {
     "as_item": _checker("a number, boolean, tag or actor", _ITEM),
     "as_value": _checker("a number, boolean, tag, actor or list", _ITEM | tuple),
     "SECOND": SECOND,
+    "EFFECTS": EFFECTS,
     "INFINITY": math.inf,
     "EMPTY": EMPTY,
     "DESPAWNED": DESPAWNED,

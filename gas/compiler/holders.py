@@ -73,6 +73,11 @@ def fill_holder(frame: Frame, rule: HolderRule, written: GameplayEffect | Gamepl
         _trigger(frame, (*path, "triggers", index), trigger, index)
         for index, trigger in enumerate(written.triggers)
     )
+    listening: dict[tuple[bool, str], list[TriggerRule]] = {}
+    for each in rule.triggers:
+        for key in each.keys:
+            listening.setdefault((each.worldwide, key), []).append(each)
+    rule.listening = tuple((*where, tuple(triggers)) for where, triggers in listening.items())
     reason = Term("reason", TAG, stored=True)
     rule.on_end = frame.hook((*path, "on_end"), written.on_end, "reason", True, reason=reason)
 

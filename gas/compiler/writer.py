@@ -98,6 +98,9 @@ class Writer:
         with self.build.checking(path, written):
             yield translator
         self.impurities.update(translator.impurities)
+        if translator.used:
+            read = self.build.read_live if self.scope.live else self.build.read
+            read[self.unit.path] |= translator.used
         self.build.spend(path, translator.nodes)
 
     def formula(self, path: Path, written: float | bool | str, kind: str = NUMBER) -> Term:

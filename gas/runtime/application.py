@@ -12,7 +12,7 @@ from gas.runtime.flicks import SECOND, to_flicks
 from gas.runtime.holder import Holder
 from gas.runtime.instance import ACTIVE, IMMUNITIES, hooked
 from gas.runtime.journal import put
-from gas.runtime.records import EFFECTS, REFUSALS, EffectChange, Refused
+from gas.runtime.records import REFUSALS, EffectChange, Refused
 from gas.runtime.results import Reason, Refusal
 from gas.runtime.rules import EffectRule, Picker
 from gas.runtime.values import stack_count
@@ -36,11 +36,8 @@ def immunity(rule: EffectRule, owner: Actor, source: Actor) -> Reason | None:
 
 
 def report_instant(rule: EffectRule, owner: Actor, source: Actor, stacks: int) -> None:
-    if owner._heard & EFFECTS:
-        sim = owner._sim
-        sim.notices.append(
-            EffectChange(sim.seconds, owner, "applied", rule.name, source, None, stacks)
-        )
+    sim = owner._sim
+    sim.notices.append(EffectChange(sim.seconds, owner, "applied", rule.name, source, None, stacks))
 
 
 def standing_stack(rule: EffectRule, owner: Actor, source: Actor) -> ActiveEffect | None:

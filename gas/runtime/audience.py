@@ -13,7 +13,7 @@ from gas.errors import GasError, shown
 from gas.runtime.actor import Actor
 from gas.runtime.cues import CuePlayer
 from gas.runtime.faults import RunawayError
-from gas.runtime.records import CUES, EVERYTHING, GameplayCue, Record, merge_changes
+from gas.runtime.records import CUES, EVERYTHING, LASTING_CUES, Record, merge_changes
 
 R = TypeVar("R", bound=Record)
 Filter = Callable[[Any], object]
@@ -178,9 +178,8 @@ class Audience:
             actor._heard |= subscription.topics
 
     def tune_all(self) -> None:
-        topics = (
-            EVERYTHING if self.traces else CUES if self.cues.one_shot or self.cues.lasting else 0
-        )
+        topics = EVERYTHING if self.traces else 0
+        topics |= (CUES if self.cues.one_shot else 0) | (LASTING_CUES if self.cues.lasting else 0)
         for subscription in self._listeners:
             topics |= subscription.topics
         if topics != self.topics:
@@ -209,8 +208,7 @@ class Audience:
                 for record in queue.popleft():
                     topic, actor = record.topic, record.actor
                     if topic == CUES:
-                        assert isinstance(record, GameplayCue)
-                        self.cues.play(record)
+                        self.cues.play(record)  # type: ignore[arg-type]
                     listeners = actor._listeners + self._listeners if actor else self._listeners
                     for listener in listeners:
                         if listener.topics & topic and (function := listener.function()):

@@ -47,8 +47,8 @@ class Branch(Mortal):
         if self.state:
             run = self.run
             log = run.owner._sim.log
-            put(log, self, "state", ENDED)
-            put(log, run, "branches", without(run.branches, self))
+            log += (self, "state", self.state), (run, "branches", run.branches)
+            self.state, run.branches = ENDED, without(run.branches, self)
             if run.branches:
                 for child in self.children():
                     child.stop(reason)
@@ -79,7 +79,8 @@ class Pause(Instance):
         self.rule, self.branch = rule, branch
         self.started = reading(owner, rule.clock)
         self.begin(owner)
-        put(owner._sim.log, branch, "pause", self)
+        owner._sim.log.append((branch, "pause", branch.pause))
+        branch.pause = self
 
     def elapsed(self) -> float:
         return (reading(self.owner, self.rule.clock) - self.started) / SECOND
@@ -87,7 +88,8 @@ class Pause(Instance):
     def close(self, reason: str) -> None:
         """Stop waiting, without going on."""
         self.retire()
-        put(self.owner._sim.log, self.branch, "pause", None)
+        self.owner._sim.log.append((self.branch, "pause", self.branch.pause))
+        self.branch.pause = None
 
     def resume(self, woke: str, event: GameplayEvent | None = None) -> None:
         if self.state:
@@ -98,10 +100,11 @@ class Pause(Instance):
     def note(self, woke: str, event: GameplayEvent | None = None) -> None:
         """Leave the branch what its later tasks may read about this wait."""
         branch = self.branch
-        noted = {**branch.locals, "woke": woke, "waited": self.elapsed()}
+        if branch.run.rule.notes_waits:
+            noted = {**branch.locals, "woke": woke, "waited": self.elapsed()}
+            put(self.owner._sim.log, branch, "locals", noted)
         if event is not None:
-            noted["event"] = evolve(event, fields=event.fields.copy())
-        put(self.owner._sim.log, branch, "locals", noted)
+            branch.assign("event", evolve(event, fields=event.fields.copy()))
 
     def fail(self) -> None:
         self.branch.run.end("error")
@@ -174,8 +177,8 @@ def sprout(run: Run, parent: Branch | None) -> Branch:
     branch = Branch()
     branch.run, branch.parent, branch.state, branch.pause = run, parent, ACTIVE, None
     branch.locals = parent.locals if parent else {"event": run.event} if run.event else EMPTY
-    log.append((branch, "state", ENDED))
-    put(log, run, "branches", (*run.branches, branch))
+    log += (branch, "state", ENDED), (run, "branches", run.branches)
+    run.branches += (branch,)
     return branch
 
 

@@ -25,7 +25,11 @@ def reading(actor: Actor, clock: str | None) -> int:
     sim = actor._sim
     if clock is None:
         own = actor._clock
-        return sim.now if own is None else own.local + (sim.now - own.anchor) * own.ticks // own.per
+        if own is None:
+            return sim.now
+        anchor, local, ticks, per, _ = own
+        passed = sim.now - anchor
+        return local + (passed if ticks == per else passed * ticks // per)
     if clock == WORLD:
         return sim.now
     return (sim._turns if sim.rules.clocks[clock] == WORLD else actor._turns).get(clock, 0)
@@ -34,8 +38,10 @@ def reading(actor: Actor, clock: str | None) -> int:
 def world_time(actor: Actor, clock: str | None, due: int) -> int | None:
     """When a clock will show `due`, or None if it is standing still short of that."""
     own = actor._clock
-    if clock == WORLD or (clock is None and own is None):
+    if clock is None and own is not None:
+        anchor, local, ticks, per, _ = own
+        if ticks:
+            return anchor - (local - due if ticks == per else (local - due) * per // ticks)
+    elif clock is None or clock == WORLD:
         return due
-    if clock is None and own is not None and own.ticks:
-        return own.anchor - (own.local - due) * own.per // own.ticks
     return actor._sim.now if due <= reading(actor, clock) else None

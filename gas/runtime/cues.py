@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from attrs import evolve
 
 from gas.runtime.records import GameplayCue
-from gas.tags import lineage_of
 
 if TYPE_CHECKING:
     from gas.runtime.audience import Subscription
@@ -42,6 +41,16 @@ def _safely(cue: GameplayCue, function: Callable[..., Any] | None, *arguments: o
         return None
 
 
+def _nearest(table: dict[str, tuple[Subscription, ...]], tag: str) -> tuple[Subscription, ...]:
+    """The handlers of a tag, or else of its nearest parent that has any."""
+    while tag:
+        for subscription in table.get(tag, ()):
+            if subscription.function():
+                return table[tag]
+        tag = tag.rpartition(".")[0]
+    return ()
+
+
 class CuePlayer:
     def __init__(self) -> None:
         self.one_shot: dict[str, tuple[Subscription, ...]] = {}
@@ -62,24 +71,19 @@ class CuePlayer:
                 if not players:
                     self._playing.pop(instance, None)
 
-    def _handlers(self, cue: GameplayCue) -> dict[Subscription, Callable[..., object]]:
-        """Those of the cue's tag, or else of its nearest parent that has any."""
-        table = self.one_shot if cue.instance is None else self.lasting
-        for tag in (cue.tag,) if cue.tag in table else lineage_of(cue.tag):
-            if found := {each: call for each in table.get(tag, ()) if (call := each.function())}:
-                return found
-        return {}
-
     def play(self, cue: GameplayCue) -> None:
-        if cue.instance is None:
-            for handler in self._handlers(cue).values():
-                _safely(cue, handler, cue)
+        if cue.instance is not None:
+            self._play_lasting(cue)
             return
+        for subscription in _nearest(self.one_shot, cue.tag):
+            _safely(cue, subscription.function(), cue)
+
+    def _play_lasting(self, cue: GameplayCue) -> None:
         players = self._playing.pop(cue.instance)[1] if cue.instance in self._playing else {}
         told = players
         if cue.phase == "start":
-            makers = self._handlers(cue).items()
-            told = {each: _safely(cue, make) for each, make in makers if each not in players}
+            makers = (each for each in _nearest(self.lasting, cue.tag) if each not in players)
+            told = {each: _safely(cue, make) for each in makers if (make := each.function())}
             players = players | told
         if players and cue.phase != "stop":
             self._playing[cue.instance] = (cue, players)

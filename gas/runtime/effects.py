@@ -101,8 +101,10 @@ class ActiveEffect(Holder):
         if rule.strength:
             _rank(self.owner, rule)
         else:
-            self.switch(not rule.active_while or rule.active_while(self))
-        if self.state == ACTIVE:
+            on = not rule.active_while or rule.active_while(self)
+            if self.state == (INHIBITED if on else ACTIVE):
+                self.switch(on)
+        if self.state == ACTIVE and (rule.place or rule.clock_rate):
             self._exert()
 
     def switch(self, on: bool) -> None:
@@ -113,11 +115,12 @@ class ActiveEffect(Holder):
 
     def hold(self, holding: bool) -> None:
         rule, owner = self.rule, self.owner
-        super().hold(holding)
+        Holder.hold(self, holding)
         if holding:
             self._exert()
         else:
-            self._withdraw()
+            if rule.channels:
+                self._withdraw()
             if rule.clock_rate:
                 retune(owner)
         if owner._hooks:
@@ -178,7 +181,7 @@ class ActiveEffect(Holder):
         self.retire()
         sim.log.append((owner, "_effects", owner._effects))
         owner._effects = without(owner._effects, self)
-        if owner._heard:
+        if owner._heard & EFFECTS:
             self.report("ended", reason)
         if owner._hooks:
             notify(owner, EFFECTS_CHANGE)
@@ -239,8 +242,7 @@ class PeriodicEffect(ActiveEffect):
 
     def start_period(self, start: int) -> None:
         rule, log = self.rule, self.owner._sim.log
-        assert rule.period
-        period = rule.period(self)
+        period = rule.fixed_period or rule.period(self)  # type: ignore[misc]
         if period != self.period:
             put(log, self, "period", period)
         log.append((self, "next_tick", self.next_tick))
@@ -258,7 +260,7 @@ class PeriodicEffect(ActiveEffect):
                 super().fire()
                 return
         if self.state == ACTIVE:
-            if self.owner._heard:
+            if self.owner._heard & EFFECTS:
                 self.report("ticked")
             self.rule.tick(self, fraction)
         if self.state:
@@ -292,7 +294,7 @@ def start(
     effect.begin(owner)
     sim.log.append((owner, "_effects", others))
     owner._effects = others + (effect,)
-    if owner._heard:
+    if owner._heard & EFFECTS:
         effect.report("applied")
     if owner._hooks:
         notify(owner, EFFECTS_CHANGE)
@@ -313,7 +315,8 @@ def _start_features(effect: ActiveEffect) -> None:
         effect.start_period(effect.started)
     else:
         effect.reschedule()
-    effect.hook_up()
+    if rule.hooks_up:
+        effect.hook_up()
     if rule.ends_when:
         rule.ends_when(effect)  # It does not hold yet, but reading it starts the watch.
     if (rule.active_while and not rule.active_while(effect)) or (

@@ -14,6 +14,6 @@ FRAME: Final = SECOND // 60
 
 def to_flicks(seconds: float) -> int:
     """Whole flicks. A positive time never rounds to nothing."""
-    if not -limits.SECONDS <= seconds <= limits.SECONDS:
+    if not abs(seconds) <= limits.SECONDS:
         raise GasError(f"{seconds} is not a time of at most {limits.SECONDS:g} seconds")
     return round(seconds * SECOND) or int(seconds > 0)

@@ -11,7 +11,7 @@ from gas.runtime.actor import Actor
 from gas.runtime.instance import ACTIVE, BLOCKERS, Instance, notify
 from gas.runtime.journal import EMPTY, put
 from gas.runtime.owned_tags import shift_tags
-from gas.runtime.records import CUES, DETAILS, GameplayCue, GameplayEvent, TriggerFired
+from gas.runtime.records import DETAILS, LASTING_CUES, GameplayCue, GameplayEvent, TriggerFired
 from gas.runtime.rules import HolderRule, Picker, TriggerRule
 
 if TYPE_CHECKING:
@@ -39,12 +39,8 @@ class Holder(Instance):
     def hook_up(self) -> None:
         """Register triggers and blocks. They stay for life, and count only while it is active."""
         owner = self.owner
-        listening: dict[tuple[bool, str], list[TriggerRule]] = {}
-        for trigger in self.rule.triggers:
-            for key in trigger.keys:
-                listening.setdefault((trigger.worldwide, key), []).append(trigger)
-        for (worldwide, key), triggers in listening.items():
-            self.link(owner._sim if worldwide else owner, key, tuple(triggers))
+        for worldwide, key, triggers in self.rule.listening:
+            self.link(owner._sim if worldwide else owner, key, triggers)
         if self.rule.blocks:
             self.link(owner, BLOCKERS)
 
@@ -55,7 +51,7 @@ class Holder(Instance):
             shift_tags(self.owner, rule.grants, 1 if holding else -1)
         if rule.blocks:
             notify(self.owner, ABILITIES_CHANGE)
-        if rule.cues:
+        if rule.cues and self.owner._heard & LASTING_CUES:
             self.signal("start" if holding else "stop")
 
     def assign(self, name: str, value: object) -> None:
@@ -106,7 +102,7 @@ class Holder(Instance):
 
     def signal(self, phase: str, magnitudes: Sequence[float] | None = None) -> None:
         """Tell handlers about its lasting cues."""
-        if self.owner._heard & CUES:
+        if self.owner._heard & LASTING_CUES:
             self.owner._sim.notices += self._cues(phase, magnitudes)
 
     def standing_cues(self) -> list[GameplayCue]:

@@ -6,8 +6,8 @@ care about `key`: an attribute's name, a tag, an event, or one of the constants 
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
-from heapq import heappush
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Final
 
@@ -15,14 +15,14 @@ from gas.formula.changes import ANY_CHANGE
 from gas.runtime.actor import Actor
 from gas.runtime.clocks import world_time
 from gas.runtime.flicks import MILLISECOND
-from gas.runtime.journal import EMPTY, Mortal, drop_item, put, put_item
+from gas.runtime.journal import ABSENT, EMPTY, Mortal
+from gas.runtime.schedule import Due
 
 if TYPE_CHECKING:
     from gas.runtime.kernel import Kernel
     from gas.runtime.records import GameplayEvent
 
 Hooks = dict[str, dict["Instance", Any]]
-Due = tuple[int, int, int, "Instance"]
 
 ENDED: Final = 0
 INHIBITED: Final = 1
@@ -68,7 +68,7 @@ class Instance(Mortal):
         sim.log.append((self, "state", self.state))
         self.state = ENDED
         if self.entry is not None:
-            sim.cancel(self)
+            sim.schedule.cancel(self)
         if self.links:
             self.unlink()
 
@@ -77,14 +77,14 @@ class Instance(Mortal):
         owner = self.owner
         sim = owner._sim
         if self.entry is not None:
-            sim.cancel(self)
+            sim.schedule.cancel(self)
         if due is not None and (clock is not None or owner._clock is not None):
             due = world_time(owner, clock, due)
         if due is not None:
             if due - sim.now < MILLISECOND:
                 due = sim.hurry(due)
             self.entry = entry = (due, phase, self.age, self)
-            heappush(sim.schedule, entry)
+            sim.schedule.add(entry)
 
     def link(self, host: Actor | Kernel, key: str, payload: Any = ()) -> None:
         log = self.owner._sim.log
@@ -93,15 +93,19 @@ class Instance(Mortal):
             if host._hooks is EMPTY:
                 host._hooks = {}
             table = host._hooks[key] = {}
-        if self not in table:
-            put(log, self, "links", (*self.links, table))
-        put_item(log, table, self, payload)
+        old = table.get(self, ABSENT)
+        if old is ABSENT:
+            log.append((self, "links", self.links))
+            self.links += (table,)
+        log.append((table, self, old))
+        table[self] = payload
 
     def unlink(self) -> None:
         log = self.owner._sim.log
         for table in self.links:
-            drop_item(log, table, self)
-        put(log, self, "links", ())
+            log.append((table, self, table.pop(self)))
+        log.append((self, "links", self.links))
+        self.links = ()
 
     def next_due(self) -> tuple[str | None, int | None, int]:
         """The clock, reading and phase of its timer, from its state. No reading, no timer."""
@@ -110,6 +114,12 @@ class Instance(Mortal):
     def due_on(self, clock: str) -> int | None:
         own_clock, due, _ = self.next_due()
         return due if own_clock == clock else None
+
+    def world_due(self) -> float:
+        """When it is due by the world's clock, at today's rate. Its entry is never later."""
+        clock, due, _ = self.next_due()
+        due = None if due is None else world_time(self.owner, clock, due)
+        return math.inf if due is None else due
 
     def reschedule(self) -> None:
         clock, due, phase = self.next_due()
@@ -139,13 +149,17 @@ class Instance(Mortal):
 def hooked(host: Actor, key: str) -> Iterable[Any]:
     """The instances hooked to `key`, oldest first."""
     table = host._hooks.get(key)
-    return sorted(table, key=by_age) if table else ()
+    if not table:
+        return ()
+    return [*table] if len(table) == 1 else sorted(table, key=by_age)
 
 
 def notify(actor: Actor, key: str) -> None:
     """Queue the watchers of `key` to be woken."""
     hooks = actor._hooks
     if key in hooks:
-        actor._sim.woken += [watcher.wake for watcher in hooked(actor, key)]
-    if ANY_CHANGE in hooks:
-        actor._sim.woken += [watcher.wake for watcher in hooked(actor, ANY_CHANGE)]
+        table = hooks[key]
+        for watcher in table if len(table) < 2 else hooked(actor, key):
+            actor._sim.woken.append(watcher.wake)
+    if ANY_CHANGE in hooks and key != ANY_CHANGE:
+        notify(actor, ANY_CHANGE)

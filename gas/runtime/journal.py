@@ -1,7 +1,7 @@
 """The record of writes, which serves both undo and snapshots.
 
 An entry is `(target, key, old)`: an item of a dict or list, or else a field of an object. Replaying
-entries backwards restores the old values and gives the entries that would redo them.
+entries backwards restores the old values.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ EMPTY: Final[dict[Any, Any]] = {}
 """Stands for any table not yet in use. It is replaced, never written."""
 
 _TIDY_ABOVE: Final = 4096
+_CONTAINERS: Final[Any] = (dict, list)
 
 
 class Mortal:
@@ -67,17 +68,18 @@ def _current(target: Any, key: Any) -> Any:
 
 
 def revert(entries: Log) -> Log:
-    """Undo the entries. Returns those that would redo them."""
-    redo = []
-    for target, key, old in reversed(entries):
-        redo.append((target, key, _current(target, key)))
-        if old is ABSENT:
-            del target[key]
-        elif isinstance(target, dict | list):
-            target[key] = old
-        else:
+    """Undo the entries. Returns those that were fields of objects."""
+    fields = []
+    for entry in reversed(entries):
+        target, key, old = entry
+        if not isinstance(target, _CONTAINERS):
             setattr(target, key, old)
-    return redo
+            fields.append(entry)
+        elif old is ABSENT:
+            target.pop(key, None)
+        else:
+            target[key] = old
+    return fields
 
 
 class Version:
@@ -87,13 +89,12 @@ class Version:
     snapshots that need it.
     """
 
-    __slots__ = ("entries", "next", "held", "traced", "__weakref__")
+    __slots__ = ("entries", "next", "holder", "traced", "__weakref__")
 
-    def __init__(self, traced: int) -> None:
-        self.entries: Log = []
-        self.next: Version | None = None
-        self.held = True  # by a snapshot
-        self.traced = traced
+    entries: Log
+    next: Version | None
+    holder: weakref.ref[Any]  # the snapshot
+    traced: int
 
     def path(self) -> list[Version]:
         versions = [self]
@@ -107,20 +108,24 @@ class History:
 
     def __init__(self) -> None:
         self.recording = False
-        self._versions: weakref.WeakSet[Version] = weakref.WeakSet()
+        self._versions: list[weakref.ref[Version]] = []
         self._newest: weakref.ref[Version] | None = None
         self._growth = 0
         self._tidy_above = _TIDY_ABOVE
 
-    def mark(self, traced: int) -> Version:
-        """Name the present state."""
-        version = Version(traced)
+    def mark(self, holder: object, traced: int) -> Version:
+        """Name the present state, for as long as `holder` lives."""
+        version = Version()
+        version.entries, version.next = [], None
+        version.holder, version.traced = weakref.ref(holder), traced
         if self._newest and (previous := self._newest()):
             previous.next = version
-        self._versions.add(version)
-        self._newest = weakref.ref(version)
+        self._newest = newest = weakref.ref(version)
+        self._versions.append(newest)
         self.recording = True
-        self.keep([])
+        self._growth += 1
+        if self._growth > self._tidy_above:
+            self._tidy()
         return version
 
     def keep(self, entries: Log) -> None:
@@ -135,14 +140,16 @@ class History:
             self._tidy()
 
     def return_to(self, version: Version) -> tuple[Log, int]:
-        """Make `version` the present. Returns what was written, and the trace that still holds."""
-        path = version.path()
+        """Make `version` the present. Returns the fields written, and the trace that still holds."""
+        path = [version] if version.next is None else version.path()
         later = path.pop()
         written = revert(later.entries)
         traced = later.traced
-        for earlier in reversed(path):
-            later.entries, later.next = revert(earlier.entries), earlier
-            written += later.entries
+        while path:
+            earlier = path.pop()
+            later.entries = [(each, key, _current(each, key)) for each, key, _ in earlier.entries]
+            later.next = earlier
+            written += revert(earlier.entries)
             traced = min(traced, earlier.traced)
             later = earlier
         version.entries, version.next = [], None
@@ -152,13 +159,16 @@ class History:
     def _tidy(self) -> None:
         """Keep memory in step with what differs, however long a snapshot is held."""
         size = 0
-        for version in [each for each in self._versions if each.held or each.next is None]:
-            while (skipped := version.next) and not skipped.held and skipped.next:
+        versions = [version for each in self._versions if (version := each())]
+        for version in [each for each in versions if each.holder() or each.next is None]:
+            while (skipped := version.next) and not skipped.holder() and skipped.next:
                 version.entries += skipped.entries
                 version.next = skipped.next
             if len(version.entries) > _TIDY_ABOVE // 4:
                 version.entries = _essential(version)
             size += len(version.entries) + 1
+        del versions
+        self._versions = [each for each in self._versions if each()]
         self._growth, self._tidy_above = 0, max(_TIDY_ABOVE, size)
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from heapq import heapify, heappop
+from heapq import heappop
 from typing import Any, TypeVar
 
 from gas import limits
@@ -15,11 +15,12 @@ from gas.runtime.audience import Audience
 from gas.runtime.dice import Dice
 from gas.runtime.faults import RunawayError, explained
 from gas.runtime.flicks import FRAME, SECOND
-from gas.runtime.instance import Due, Hooks, Instance
+from gas.runtime.instance import Hooks, Instance
 from gas.runtime.journal import EMPTY, History, Log, revert
 from gas.runtime.owned_tags import Counts
 from gas.runtime.records import Record
 from gas.runtime.rules import Rules
+from gas.runtime.schedule import Schedule
 
 T = TypeVar("T")
 Job = Callable[[], object]
@@ -33,7 +34,7 @@ class Kernel:
 
     __slots__ = (
         *("rules", "seed", "now", "carry", "age", "spawned", "actors", "_turns", "_hooks"),
-        *("host", "dice", "audience", "no_counts", "history", "schedule", "cancelled"),
+        *("host", "dice", "audience", "no_counts", "history", "schedule"),
         *("log", "busy", "asking", "muted", "depth", "steps", "woken", "unsettled", "notices"),
         *("errors", "due_now", "hurried", "hurried_since", "no_tag_lookup", "tape"),
         "__weakref__",
@@ -57,8 +58,7 @@ class Kernel:
         self.no_tag_lookup = self.no_counts.__getitem__
         self.history = History()
         self.tape: Any = None  # set while a replay is recorded
-        self.schedule: list[Due] = []
-        self.cancelled = 0  # dead entries in the schedule
+        self.schedule = Schedule()
 
         # The operation in progress.
         self.log: Log = []
@@ -142,21 +142,21 @@ class Kernel:
             del self.log[written:]
             self.rederive(revert(entries))
 
-    def rederive(self, written: Log) -> list[Instance]:
+    def rederive(self, written: Log) -> Iterable[Instance]:
         """Bring the schedule into line with state that was put back. Returns what was touched."""
         touched: dict[Instance, None] = {}
         for target, key, _ in written:
-            if isinstance(target, Instance):
-                touched[target] = None
-            elif key == "_clock" and isinstance(target, Actor):
+            if key == "_clock":
                 touched.update(dict.fromkeys(target._timers()))
-            elif key == "_alive" and isinstance(target, Actor):
+            elif key == "_alive":
                 self.audience.tune(target)
+            elif isinstance(target, Instance):
+                touched[target] = None
         was_busy, self.busy = self.busy, False
         for instance in touched:
             instance.reschedule()
         self.busy = was_busy
-        return list(touched)
+        return touched
 
     def enter(self) -> None:
         """Go one level deeper into rules causing rules. The caller takes one off `depth` after."""
@@ -231,7 +231,8 @@ class Kernel:
         if self.busy or self.errors is not None or self.audience.delivering:
             self.require_rest("tick")
         self.carry = carry
-        if not self.schedule or self.schedule[0][0] > end:
+        near = self.schedule.near
+        if (not near or near[0][0] > end) and self.schedule.horizon > end:
             self.now = end
             return
         errors = self.errors = []
@@ -245,14 +246,23 @@ class Kernel:
 
     def run_timers(self, end: int) -> None:
         schedule = self.schedule
-        while schedule and schedule[0][0] <= end:
-            entry = heappop(schedule)
+        near = schedule.near
+        while True:
+            due = near[0][0] if near else end + 1
+            if schedule.horizon <= due and schedule.horizon <= end:
+                schedule.draw_near()
+                continue
+            if due > end:
+                break
+            entry = heappop(near)
             timer = entry[3]
             if timer.entry is not entry:
-                self.cancelled -= 1
                 continue
             timer.entry = None
-            self.now = entry[0]
+            self.now = due
+            if timer.owner._clock is not None and timer.world_due() > due:
+                timer.reschedule()  # Its clock has slowed since it was armed.
+                continue
             try:
                 self.operate(timer.fire)
             except Exception as error:
@@ -275,18 +285,6 @@ class Kernel:
         else:
             timer.arm(None, None, 0)
         self.muted = False
-
-    def cancel(self, timer: Instance) -> None:
-        schedule = self.schedule
-        if schedule[-1] is timer.entry:
-            schedule.pop()
-        else:
-            self.cancelled += 1
-        timer.entry = None
-        if self.cancelled > 16 and self.cancelled * 2 > len(schedule):
-            schedule[:] = [entry for entry in schedule if entry[3].entry is entry]
-            heapify(schedule)
-            self.cancelled = 0
 
     def hurry(self, due: int) -> int:
         """Count a very short timer: an endless run of them would stop time from passing."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import lru_cache
+from operator import truediv
 
 from gas import limits
 from gas.errors import GasError
@@ -15,33 +16,39 @@ from gas.runtime.kernel import Kernel
 from gas.runtime.records import DETAILS, ActorChange
 
 _FINEST = 10**6
+_KEEPING_WORLD_TIME = Clock(0, 0, 1, 1, Fraction(1))
 
 
 @lru_cache(maxsize=256)
-def ratio(rate: float | Fraction) -> Fraction:
+def ratio(rate: float) -> Fraction:
     """A rate as the simple fraction that it stands for, so that 1/3 is exact."""
     if not 0 <= rate <= limits.CLOCK_RATE:
-        raise GasError(f"a rate must be from 0 to {limits.CLOCK_RATE}, not {float(rate):g}")
+        raise GasError(f"a rate must be from 0 to {limits.CLOCK_RATE}, not {rate:g}")
     return Fraction(rate).limit_denominator(_FINEST)
 
 
 def retune(actor: Actor, own_rate: float | None = None) -> None:
     """Work out the actor's rate again, from the game's setting and its active effects."""
-    sim = actor._sim
-    old = actor._clock or Clock(0, 0, 1, 1, Fraction(1))
-    rate = own = old.own_rate if own_rate is None else ratio(own_rate)
+    sim, old = actor._sim, actor._clock or _KEEPING_WORLD_TIME
+    own = old.own_rate if own_rate is None else ratio(own_rate)
+    rate = truediv(*own.as_integer_ratio())
     for effect in hooked(actor, CLOCK_FACTORS):
         if effect.state == ACTIVE:
-            rate = ratio(rate * ratio(effect.rule.clock_rate(effect)))
-    if (rate.numerator, rate.denominator) != (old.ticks, old.per):
-        clock = Clock(sim.now, reading(actor, None), rate.numerator, rate.denominator, own)
-        put(sim.log, actor, "_clock", clock)
-        for timer in actor._timers():
+            factor = effect.rule.clock_rate(effect)
+            ratio(factor)
+            rate *= factor
+    ticks, per = ratio(rate).as_integer_ratio()
+    if ticks == old.ticks and per == old.per:
+        if own is not old.own_rate and own != old.own_rate:
+            put(sim.log, actor, "_clock", old._replace(own_rate=own))
+        return
+    put(sim.log, actor, "_clock", Clock(sim.now, reading(actor, None), ticks, per, own))
+    # A timer that would now fire early is put right then, so hit-stop leaves long ones alone.
+    for timer in actor._timers() if ticks * old.per > old.ticks * per else ():
+        if timer.entry is None or timer.world_due() < timer.entry[0]:
             timer.reschedule()
-        if actor._heard & DETAILS:
-            sim.notices.append(ActorChange(sim.seconds, actor, "clock", float(rate)))
-    elif own != old.own_rate:
-        put(sim.log, actor, "_clock", old._replace(own_rate=own))
+    if actor._heard & DETAILS:
+        sim.notices.append(ActorChange(sim.seconds, actor, "clock", ticks / per))
 
 
 def step_clock(sim: Kernel, holder: Actor | None, clock: str, goal: int) -> None:

@@ -23,7 +23,8 @@ CUES: Final = 64
 REFUSALS: Final = 128
 DETAILS: Final = 256
 ACTIONS: Final = 512
-EVERYTHING: Final = 1023
+LASTING_CUES: Final = 1024  # Their records are in the topic CUES, with the one-shots.
+EVERYTHING: Final = 2047
 
 
 def _comparable(value: object) -> object:
@@ -204,6 +205,11 @@ class GameplayCue(Record):
 
 def merge_changes(records: list[Record]) -> list[Record]:
     """Fold the changes to each value into its last one, and drop those that came to nothing."""
+    for record in records:
+        if record.topic & (ATTRIBUTES | TAGS):
+            break
+    else:
+        return records
     latest: dict[tuple[object, ...], Any] = {}
     for index, record in enumerate(records):
         key: tuple[object, ...] = (index,)

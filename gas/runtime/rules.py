@@ -105,6 +105,7 @@ class HolderRule:
     blocks: Picker | None = None
     cancels: Picker | None = None
     triggers: tuple[TriggerRule, ...] = ()
+    listening: tuple[tuple[bool, str, tuple[TriggerRule, ...]], ...] = ()  # by (worldwide, key)
     cues: tuple[str, ...] = ()
     magnitudes: Code = field(init=False)  # (this) -> one for each cue
     on_end: Code | None = None  # (this, reason)
@@ -130,11 +131,13 @@ class StackRule:
 class EffectRule(HolderRule):
     instant: bool = True
     plain: bool = False  # nothing but fixed modifiers and perhaps a duration
+    hooks_up: bool = True  # whether `hook_up` has anything to do
     apply: Code = field(init=False)  # (owner, source, level, given, stacks) -> effect or refusal
     fix: Code | None = None  # (source, level, given) -> the vars that a spec fixes
     handle: Any = None  # the result that every success of an instant effect shares
     duration: Code | None = None  # (this)
     period: Code | None = None  # (this) -> flicks
+    fixed_period: int = 0  # what `period` gives, if that never changes
     tick: Code = field(init=False)  # (this, fraction)
     tick_on_apply: bool = False
     partial_tick: bool = False
@@ -197,6 +200,7 @@ class AbilityRule(HolderRule):
     prepare: Code | None = None  # (this, given) -> vars
     unmet: Code | None = None  # (this) -> reasons
     rolls: bool = False  # whether checking it draws random numbers
+    notes_waits: bool = True  # whether any formula reads `woke` or `waited`
     counts_charges: bool = False  # whether a formula says how many charges it has
     chancy: bool = False  # whether its `if` does
     timed: bool = False  # whether its `if` can change with no event

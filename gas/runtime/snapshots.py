@@ -11,20 +11,17 @@ from gas.runtime.kernel import Kernel
 class Snapshot:
     """A moment of one world. It can be restored any number of times, and is freed when dropped."""
 
-    __slots__ = ("_sim", "_version", "_scalars")
+    __slots__ = ("_sim", "_version", "_scalars", "__weakref__")
 
     def __init__(self, sim: Kernel) -> None:
         self._sim = sim
-        self._version = sim.history.mark(sim.audience.traced)
+        self._version = sim.history.mark(self, sim.audience.traced)
         self._scalars = (sim.now, sim.carry, sim.age)
 
     @property
     def time(self) -> float:
         """What `world.now` was."""
         return self._scalars[0] / SECOND
-
-    def __del__(self) -> None:
-        self._version.held = False
 
     def __copy__(self) -> Snapshot:
         return self

@@ -56,7 +56,7 @@ def time_step(seconds: object) -> int:
 
 def stack_count(value: float) -> int:
     """A number of stacks or charges. Fractions are dropped."""
-    return math.floor(min(max(value, 0), limits.STACKS) + 1e-9)
+    return math.floor(value + 1e-9) if 0 < value < limits.STACKS else limits.STACKS * (value > 0)
 
 
 def member(sim: Kernel, value: object, what: str) -> Actor:
