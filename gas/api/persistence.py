@@ -140,14 +140,16 @@ class Persistence:
         """
         sim, host = self._sim, checked_host(content, host)
         sim.require_rest("reload")
-        old_host, sim.host = sim.host, {**sim.host, **host}
+        old_host = dict(sim.host)
+        sim.host.update(host)
         self._reloaded = True
         cues = derive.standing_cues(sim, sim.actors.values())
         try:
             sim.operate(reloading.reload, self, content, AbilitySystemComponent)
         finally:  # A listener's error comes after the change has been made.
             if self._content is not content:
-                sim.host = old_host
+                sim.host.clear()
+                sim.host.update(old_host)
             derive.follow_cues(sim, cues, list(sim.actors.values()))
         self._log_adjustments()
         return self._adjustments

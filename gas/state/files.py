@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -48,20 +47,28 @@ def as_path(path: object) -> Path:
     return Path(text)
 
 
+def writable(path: FilePath) -> Path:
+    """Where a path leads, if a file can be put there."""
+    name, target = printable(str(as_path(path))), Path(os.path.realpath(path))
+    if not os.path.isdir(target.parent):
+        raise GasError(f"cannot write {name}: its folder does not exist")
+    if os.path.exists(target) and not os.path.isfile(target):
+        raise GasError(f"cannot write {name}: it is a folder or a device, not a file")
+    return target
+
+
 def write(path: FilePath, data: Plain) -> None:
     """Until the new file is whole and on the disk, the old one is not touched."""
-    name, target = printable(str(as_path(path))), Path(os.path.realpath(path))
+    target, name = writable(path), printable(str(path))
     kind = data["gas"]
     body = canonical({key: each for key, each in data.items() if key not in heading(kind)})
     text = f'{json.dumps(heading(kind))[:-1]},\n{body[1:-1]},\n"digest": "{digest_text(body)}"}}\n'
     _check_size(len(text), name)
     draft = target.parent / f".gas-{os.urandom(8).hex()}.tmp"
     try:
-        if target.exists() and not target.is_file():
-            raise GasError(f"cannot write {name}: it is a folder or a device, not a file")
         with open(draft, "xb") as file:
             if target.exists():
-                shutil.copymode(target, draft)
+                draft.chmod(target.stat().st_mode & 0o777)
             file.write(text.encode())
             file.flush()
             os.fsync(file.fileno())

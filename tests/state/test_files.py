@@ -80,7 +80,7 @@ def test_what_is_not_a_file_is_refused(tmp_path):
     assert "expected the path of a file" in refusal(world.to_data())
     for path, cause in [
         (tmp_path, "a folder"),
-        (tmp_path / "no" / "a", "No such"),
+        (tmp_path / "no" / "a", "does not exist"),
         (3, "the path"),
     ]:
         with pytest.raises(gas.GasError, match=cause):
