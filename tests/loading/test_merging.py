@@ -1,6 +1,7 @@
 """Several sources make one pack, and definitions extend one another."""
 
 import enum
+import gc
 import json
 import pickle
 import tomllib
@@ -53,6 +54,16 @@ def test_content_shares_nothing_with_its_source_and_cannot_be_edited():
     assert pickle.loads(pickle.dumps(content)).effects["burn"].grants == ("Hot",)
     with pytest.raises(TypeError):
         content.effects["other"] = None
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_a_failed_load_leaves_the_garbage_collector_as_it_was(switch):
+    switch()
+    with pytest.raises(gas.ContentError):
+        gas.load({"nonsense": {}})
+    was_enabled = gc.isenabled()
+    gc.enable()
+    assert was_enabled == (switch is gc.enable)
 
 
 def test_an_enum_of_names_counts_as_text():

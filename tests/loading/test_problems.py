@@ -125,6 +125,11 @@ do = [ # ]
     assert found.startswith('a.toml:10: effects."a.b".on_apply[1].do[1].finish: expected true')
 
 
+def test_an_unknown_attribute_hides_no_mistake_in_its_amount(problems):
+    found = problems({"a.toml": 'effects.e.modifiers = [{ attribute = "X", add = "levle" }]'})
+    assert "unknown attribute 'X'" in found[0] and "did you mean 'level'?" in found[1]
+
+
 def test_an_unreadable_file_hides_no_problem_and_causes_none(problems):
     other = '[actors.imp]\neffects = ["burn"]\ngrant = []'
     found = problems({"a.toml": "[effects.burn", "b.toml": other})

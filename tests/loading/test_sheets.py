@@ -59,6 +59,9 @@ def test_a_saved_sheet_reads_like_the_clean_one(load, saved):
         (CLEAN.replace("Épée", "Axe").encode("utf-16-le"), "w.csv:1: not UTF-8 text"),
         ("", "w.csv:1: this file is empty"),
         ("Weapon Damage\nAxe 3", "w.csv:1: expected two or more columns"),
+        ("Gear,tier one,v3\nW,A,B\nAxe,1,2", "w.csv:2: this looks like the header; if line 1 is a"),
+        ("Saved,Monday\n\nW,A\nAxe,1", "w.csv:3: this looks like the header"),
+        ("Gear,tier one\n---,1\nAxe,1", "w.csv:2: this looks like the header"),
         ("W,A,a\nAxe,1,2", "w.csv:1: the column 'a' is in the header twice"),
         ("W\tA\nAxe\t1.250", "'1.250' could be 1.25 or 1250; write 1.2500 for the first, or 1250"),
         ('W,A\nAxe,"1,250"', "w.csv:2: tables.w.Axe.A: '1,250' could be 1.25 or 1250"),
@@ -75,6 +78,11 @@ def test_a_saved_sheet_reads_like_the_clean_one(load, saved):
 )
 def test_a_sheet_that_could_be_misread_names_the_cause(problem, text, expected):
     assert expected in problem({"w.csv": text})
+
+
+def test_a_column_may_mix_words_and_numbers(load):
+    table = load({"s.csv": "Setting,Value\nmode,hard\ncap,60"}).tables["s"]
+    assert (table("mode", "value"), table("cap", "value")) == ("hard", 60)
 
 
 def test_a_workbook_must_be_saved_as_text(pack):

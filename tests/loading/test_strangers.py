@@ -150,5 +150,26 @@ def test_extends_cannot_multiply_a_small_pack_into_a_huge_one(problem, monkeypat
     )
 
 
+@pytest.mark.parametrize(
+    "shared, use",
+    [
+        (f'formulas.f.value = "max({"level, " * 50})"', 'effects.e{n}.duration = "f()"'),
+        (
+            chain(20, "attribute_sets.Big.a{n} = 1\n"),
+            'attribute_sets.S{n}.b = 1\nactors.a{n}.attribute_sets = ["Big", "S{n}"]',
+        ),
+        (
+            chain(50, 'events."E.e{n}".params = ["p{n}"]\n'),
+            'abilities.a{n}.tasks = [{{ wait = {{ event = "E" }} }}]',
+        ),
+    ],
+    ids=["formula", "attribute set", "event fields"],
+)
+def test_sharing_cannot_multiply_a_small_pack_into_a_huge_one(problem, monkeypatch, shared, use):
+    monkeypatch.setattr(limits, "PACK_NODES", 1000)
+    found = problem({"a.toml": shared + chain(100, "\n" + use)})
+    assert found.endswith("a pack may have at most 1,000 parts")
+
+
 def test_one_error_lists_at_most_500_problems(problems):
     assert len(problems({"a.toml": chain(2000, "effects.e{n}.x = 1\n"), "b.toml": "]"})) == 500

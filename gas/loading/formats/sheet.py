@@ -69,6 +69,8 @@ class Sheet:
                     f"{shown(row.surplus[0])} is under no column of the header on line"
                     f" {self.header_line}; name its column, or quote cells that hold the separator"
                 )
+                if whole is self.rows[0]:
+                    problem += f"; if line {self.header_line} is a title, start it with //"
             elif not name.strip():
                 problem = f"this row has no name in the {repr(key) if key else 'first'} column"
             elif name in seen:

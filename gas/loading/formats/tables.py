@@ -105,6 +105,12 @@ def read_lookup(sheet: Sheet, title: str) -> None:
         message = "expected two or more columns, separated by commas, semicolons or tabs"
         sheet.draft.report(sheet.header_line, message)
         return
+    if not sheet.is_json and _has_second_header(sheet):
+        message = (
+            f"this looks like the header; if line {sheet.header_line} is a title, start it with //"
+        )
+        sheet.draft.report(sheet.rows[0].line, message)
+        return
     cells: list[tuple[tuple[str, ...], Any, int]] = []
     keys: set[str] = set()
     path: tuple[str, ...]
@@ -121,6 +127,20 @@ def read_lookup(sheet: Sheet, title: str) -> None:
             message = f"expected a number, as in the rest of the column, got {shown(value)}"
             sheet.draft.report(line, message, *path)
         sheet.draft.put(path, value, line)
+
+
+def _has_second_header(sheet: Sheet) -> bool:
+    """Whether a title of several cells was taken for the header: words stand over numbers."""
+    first, *rest = sheet.rows
+    if "---" in first.cells.values():
+        return True
+    if not rest or any(map(readings, first.cells.values())):
+        return False
+    numeric = [
+        each for each in first.cells if all(readings(row.cells.get(each, "")) for row in rest)
+    ]
+    set_apart = first.line > sheet.header_line + 1
+    return len(numeric) + set_apart > 1
 
 
 def _row_key(sheet: Sheet, name: str, row: Row, taken: set[str]) -> str:
