@@ -63,7 +63,8 @@ class Move:
     def active(self) -> float | None:
         """From the first active frame to the last, gaps included."""
         closes = [each.close for each in self.windows if each.active]
-        if self.startup is None or None in closes:
+        goes_on = None in closes or (self.total is None and len(closes) > 1)
+        if self.startup is None or goes_on:
             return None
         return round(max(each or 0 for each in closes) - self.startup + 1, 2)
 

@@ -7,19 +7,10 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from gas.definitions import Pack
-from gas.definitions.actions import Route
 from gas.errors import GasError, shown, unknown
 from gas.frames.data import FrameData, Link, Move
-from gas.frames.probes import (
-    ANY,
-    IDLE,
-    Entry,
-    destination,
-    entries,
-    montages_of,
-    origins,
-    with_probes,
-)
+from gas.frames.graph import Entry, Graph
+from gas.frames.probes import with_probes
 from gas.frames.trial import LONGEST, Bout, Trial, stand_in_params
 from gas.loading import Content
 from gas.runtime.values import number, whole_number
@@ -52,16 +43,18 @@ def frame_data(
         _known("tag, effect or ability", guard, [*pack.abilities, *pack.effects, *content.tags])
     if whole_number(hold, "hold", 0) > _MOST_HOLD:
         raise GasError(f"hold must be at most {_MOST_HOLD:,} frames")
-    routes, wanted = pack.movesets[moveset].routes, entries(pack, pack.movesets[moveset])
-    if fps is None:
-        fps = next((m.fps for each in wanted for m in montages_of(pack, each.ability)), 60)
+    graph = Graph(content, moveset)
+    fps = graph.fps if fps is None else fps
     if not 1 <= number(fps, "fps") <= _MOST_FPS:
         raise GasError(f"fps must be from 1 to {_MOST_FPS:,}, not {fps:g}")
 
-    probed, probes = with_probes(content, wanted)
+    probed, probes = with_probes(content, graph.entries)
     bout = Bout(content=probed, probes=probes, attacker=actor, defender=against, fps=fps, hold=hold)
-    moves = {each: _measure(bout, each, guard) for each in wanted}
-    linked = [evolve(moves[each], links=tuple(_links(pack, routes, moves, each))) for each in moves]
+    # A defender with no moveset borrows the attacker's, to show when it could act.
+    openers = Graph(content, pack.actors[against].moveset or moveset).links(None)
+    replies = list(dict.fromkeys(each.to for each in openers if not each.beside))
+    moves = {each: _measure(bout, each, replies, guard) for each in probes}
+    linked = [evolve(moves[each], links=tuple(_links(graph, moves, each))) for each in moves]
     return FrameData(
         moveset=moveset,
         actor=actor,
@@ -69,8 +62,8 @@ def frame_data(
         guard=guard,
         fps=fps,
         moves={each.name: each for each in linked},
-        from_idle=_links_from(IDLE, routes),
-        from_any=_links_from(ANY, routes),
+        from_idle=graph.links(None),
+        from_any=graph.links_from_any,
     )
 
 
@@ -97,7 +90,7 @@ def _subject(pack: Pack, moveset: str | None, actor: str | None) -> tuple[str, s
     return moveset, actor
 
 
-def _measure(bout: Bout, entry: Entry, guard: str | None) -> Move:
+def _measure(bout: Bout, entry: Entry, replies: Sequence[str], guard: str | None) -> Move:
     """A trial that fails leaves a note, so that one odd move does not hide the others."""
     move, notes = Move(name=entry.name), []
     if params := stand_in_params(bout.content, entry.ability):
@@ -113,7 +106,6 @@ def _measure(bout: Bout, entry: Entry, guard: str | None) -> Move:
         else:
             if trial.cut_short:
                 notes.append(f"It ended as {trial.cut_short}.")
-            replies = _replies(bout)
             move = evolve(move, on_hit=Trial(bout, entry, in_reach=True).advantage(replies))
             if guard:
                 blocked = Trial(bout, entry, in_reach=True).advantage(replies, guard)
@@ -124,36 +116,11 @@ def _measure(bout: Bout, entry: Entry, guard: str | None) -> Move:
     return evolve(move, notes=tuple(notes))
 
 
-def _replies(bout: Bout) -> list[str]:
-    """What the defender would answer with: the openers of its moveset, or else the attacker's."""
-    pack = bout.content.pack
-    kinds = (pack.actors[bout.defender], pack.actors[bout.attacker])
-    routes = next((pack.movesets[each.moveset].routes for each in kinds if each.moveset), ())
-    openers = (each for each in routes if each.to and not each.window and not each.beside)
-    return list(dict.fromkeys(each.to or "" for each in openers if {IDLE, ANY} & {*origins(each)}))
-
-
-def _link(route: Route, to: str) -> Link:
-    condition = route.if_
-    if isinstance(condition, tuple):
-        condition = ", ".join(map(str, condition))
-    text = None if condition is None else str(condition)
-    return Link(route.command, to, route.window, text, route.beside)
-
-
-def _links_from(origin: str, routes: Sequence[Route]) -> tuple[Link, ...]:
-    return tuple(_link(each, each.to) for each in routes if each.to and origin in origins(each))
-
-
-def _links(
-    pack: Pack, routes: Sequence[Route], moves: dict[Entry, Move], entry: Entry
-) -> Iterator[Link]:
+def _links(graph: Graph, moves: dict[Entry, Move], entry: Entry) -> Iterator[Link]:
     """A route belongs to the moves that open its window or, if none does, to the whole ability."""
     here = {each.name for each in moves[entry].windows}
     siblings = [move for each, move in moves.items() if each.ability == entry.ability]
     anywhere = {each.name for move in siblings for each in move.windows}
-    for route in routes:
-        shown_here = route.window is None or route.window in here
-        never_opened = route.window not in anywhere and entry.section is None
-        if (shown_here or never_opened) and (to := destination(pack, route, entry.ability)):
-            yield _link(route, to.name)
+    for link in graph.links(entry.ability):
+        if link.window in (None, *here) or (link.window not in anywhere and not entry.section):
+            yield link

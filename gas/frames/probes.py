@@ -8,57 +8,9 @@ from typing import Any
 import attrs
 
 from gas.definitions import AbilityTask, GameplayAbility, Pack
-from gas.definitions.actions import Montage, Moveset, Route
 from gas.definitions.tasks import Play
+from gas.frames.graph import Entry
 from gas.loading import Content, load
-
-IDLE, ANY = "idle", "any"
-
-
-@attrs.frozen
-class Entry:
-    """Where a move begins."""
-
-    ability: str
-    section: str | None = None
-
-    @property
-    def name(self) -> str:
-        return f"{self.ability}:{self.section}" if self.section else self.ability
-
-
-def origins(route: Route) -> tuple[str, ...]:
-    return (route.from_,) if isinstance(route.from_, str) else tuple(route.from_)
-
-
-def montages_of(pack: Pack, ability: str) -> list[Montage]:
-    plays: list[Play] = []
-    _with_plays(pack.abilities[ability].tasks, plays.append)
-    return [pack.montages[each.play] for each in plays]
-
-
-def destination(pack: Pack, route: Route, ability: str) -> Entry | None:
-    """Where a route leads from an ability, or None if it does not leave that ability."""
-    if not {ability, ANY} & {*origins(route)}:
-        return None
-    montages = montages_of(pack, ability)
-    if route.window and all(w.name != route.window for each in montages for w in each.windows):
-        return None
-    if route.to:
-        return Entry(route.to)
-    has_section = any(s.name == route.section for each in montages for s in each.sections)
-    return Entry(ability, route.section) if has_section else None
-
-
-def entries(pack: Pack, moveset: Moveset) -> list[Entry]:
-    """Each ability that a route names, followed by the sections that routes enter it at."""
-    named = [each.to for each in moveset.routes]
-    named += [name for each in moveset.routes for name in origins(each) if name not in (IDLE, ANY)]
-    found: list[Entry | None] = []
-    for ability in filter(None, dict.fromkeys(named)):
-        found.append(Entry(ability))
-        found += [destination(pack, each, ability) for each in moveset.routes if each.section]
-    return list(filter(None, dict.fromkeys(found)))
 
 
 def with_probes(content: Content, wanted: Iterable[Entry]) -> tuple[Content, dict[Entry, str]]:
@@ -95,10 +47,10 @@ def _probe(pack: Pack, entry: Entry) -> GameplayAbility:
     )
 
 
-def _with_plays(tasks: Any, change: Callable[[Play], Play | None]) -> Any:
+def _with_plays(tasks: Any, change: Callable[[Play], Play]) -> Any:
     """The tasks, with `change` made to every `play` however deep it is."""
     if isinstance(tasks, Play):
-        tasks = change(tasks) or tasks
+        tasks = change(tasks)
     if isinstance(tasks, list | tuple):
         return tuple(_with_plays(each, change) for each in tasks)
     if isinstance(tasks, AbilityTask):

@@ -63,6 +63,7 @@ def _timeline(move: Move, scale: int, name_width: int, paint: Paint) -> Iterator
 def _bar(row: Row, scale: int, columns: int) -> str:
     filled: set[int] = set()
     for start, end in row.bars:
-        first = min(int(start / scale), columns - 1)
+        # A notify on the very last frame has no column of its own.
+        first = columns - 1 if start == columns * scale else int(start / scale)
         filled.update(range(first, max(math.ceil(end / scale), first + 1)))
     return "".join(_MARKS[row.role] if each in filled else "." for each in range(columns))

@@ -11,7 +11,7 @@ from gas.actions.routes import HELD
 from gas.api import AbilitySystemComponent
 from gas.errors import GasError
 from gas.frames.data import Span
-from gas.frames.probes import Entry
+from gas.frames.graph import Entry
 from gas.loading import Content
 from gas.runtime.records import AbilityChange
 from gas.testing import Fight
@@ -122,8 +122,14 @@ class Trial:
             self._defender.grant_ability(each)
         before = {each: self._obstacles(each) for each in replies}
         attacker_free = defender_free = None
+        held = False
+        news: list[object] = []
+        self._defender.on_record(news.append)
         for frame, running in self._play():
-            if held := any(self._obstacles(each) - before[each] for each in replies):
+            if news:  # Asking on every frame would make a large moveset slow.
+                held = any(self._obstacles(each) - before[each] for each in replies)
+                news.clear()
+            if held:
                 defender_free = frame + 1
             if attacker_free is None and not running:
                 attacker_free = frame

@@ -45,12 +45,14 @@ tasks = [{ wait = { release = true } }]
 [montages.L1]
 length = 30
 windows = [
-  { name = "hit", frames = [6, 9], on_open = [{ each = "in_reach(source)", do = [{ apply = "blow" }] }] },
+  { name = "hit", frames = [6, 9], on_open = [
+    { each = "in_reach(source)", do = [{ apply = "blow" }] },
+  ] },
 ]
 
 [actors.fighter]
 attribute_sets = ["Body"]
-abilities = ["move"]
+abilities = ["move", "block"]
 moveset = "fists"
 """
 OPENER = '{ from = "idle", command = "L", to = "move" }'
@@ -99,6 +101,21 @@ def test_a_whole_moveset_has_its_phases_and_routes():
 )
 def test_the_timeline_is_what_runs(tasks, expected):
     assert phases(frame_data(pack(f"tasks = [{tasks}]"))["move"]) == expected
+
+
+def test_a_route_leaves_whatever_its_from_picks():
+    routes = """
+      { command = "L", to = "block", beside = true },
+      { from = "Airborne", window = "hit", command = "l", to = "move" },
+    """
+    content = pack('tags = ["Airborne"]\ntasks = [{ play = "L1" }]', routes=routes)
+    data = frame_data(content)
+    assert list(map(str, data.from_idle)) == ["L -> move", "L + block"]
+    assert [(each.window, each.to) for each in data["move"].links] == [
+        (None, "block"),
+        ("hit", "move"),
+    ]
+    assert (data["block"].total, data["block"].links) == (1, ())
 
 
 def test_hit_stop_for_one_side_changes_the_advantage():
@@ -169,6 +186,13 @@ def test_a_montage_that_the_game_drives_has_no_length():
     assert (move.total, move.windows) == (None, (Span("hit", 2, 4, True),))
     assert move.links == (Link("L", "move", "link"),)
     assert move.notes == ("It was still running after 10 seconds.",)
+
+
+def test_an_endless_loop_has_only_a_startup():
+    montage = '[montages.spin]\nlength = 10\nwindows = [{ name = "hit", frames = [2, 3] }]\n'
+    montage += 'sections = [{ name = "Round", frames = [0, 10], next = "Round" }]'
+    move = frame_data(pack('tasks = [{ play = "spin" }]', montage))["move"]
+    assert phases(move) == (3, None, None, None)
 
 
 def test_a_guess_or_a_failure_is_noted():
