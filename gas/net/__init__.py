@@ -7,6 +7,6 @@ from gas.net.client import Client
 from gas.net.connection import Connection
 from gas.net.link import Link
 from gas.net.requests import Order, Request
-from gas.net.server import Server
+from gas.net.server import Server, guest
 
-__all__ = ["Server", "Client", "Link", "Request", "Order", "Connection"]
+__all__ = ["Server", "Client", "Link", "Request", "Order", "Connection", "guest"]

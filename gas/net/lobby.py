@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from gas.api import World
+from gas.errors import GasError
 from gas.net.server import Server, guest
 
 _KEPT = 60.0  # seconds for which an actor waits for its player to come back
@@ -23,9 +24,11 @@ class Lobby:
             world, identify=self._identify, on_join=self._join, on_leave=self._leave, rate=rate
         )
 
-    def _identify(self, token: str) -> str | None:
+    def _identify(self, token: str) -> str:
         player, seated = guest(token), {*self.server.players, *self._away_since}
-        return player if player in seated or len(seated) < self._places else None
+        if player not in seated and len(seated) >= self._places:
+            raise GasError("the server is full")
+        return player
 
     def _join(self, player: str) -> None:
         self._away_since.pop(player, None)

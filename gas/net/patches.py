@@ -2,36 +2,49 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, Final
 
 from gas.state import Plain
 
-REMOVED: Final = ""
-"""The key under which a patch lists the keys that have gone."""
+GONE: Final = ""
+"""The key under which a patch lists the keys that have gone. That of a list always has it."""
+
+
+def _by_position(items: list[Any]) -> Plain:
+    return {str(index): item for index, item in enumerate(items)}
 
 
 def difference(old: Plain, new: Plain) -> Plain:
-    """A patch. Tables are compared key by key, and any other value is replaced whole."""
+    """A patch. Tables, and lists of tables, are compared part by part. All else is sent whole."""
     patch = {}
     for key, value in new.items():
         if key not in old:
             patch[key] = value
-        elif (before := old[key]) != value:
-            nested = type(before) is dict and type(value) is dict
-            patch[key] = difference(before, value) if nested else value
+        elif (before := old[key]) == value:
+            continue
+        elif type(before) is type(value) is dict:
+            patch[key] = difference(before, value)
+        elif type(before) is type(value) is list and value and type(value[0]) is dict:
+            patch[key] = {GONE: []} | difference(_by_position(before), _by_position(value))
+        else:
+            patch[key] = value
     if gone := [key for key in old if key not in new]:
-        patch[REMOVED] = gone
+        patch[GONE] = gone
     return patch
 
 
 def patched(old: Plain, patch: Plain) -> Plain:
     new = dict(old)
     for key, value in patch.items():
-        if key == REMOVED:
+        before = old.get(key)
+        if key == GONE:
             for gone in value:
                 del new[gone]
-        elif type(value) is dict and type(old.get(key)) is dict:
-            new[key] = patched(old[key], value)
+        elif type(value) is dict and type(before) is dict:
+            new[key] = patched(before, value)
+        elif type(value) is dict and type(before) is list and GONE in value:
+            items = patched(_by_position(before), value)
+            new[key] = [items[str(index)] for index in range(len(items))]
         else:
             new[key] = value
     return new

@@ -85,6 +85,8 @@ def _forbidden(world: World, order: Order) -> str | None:
     moveset = content.actors[order.actor.kind].moveset
     routed = [route.to for route in content.pack.movesets[moveset].routes] if moveset else []
     takers: list[str] = []
+    if len(set(order.targets)) < len(order.targets):
+        return "it names a target twice"
     if order.kind == "activate":
         ability = content.abilities[content._rules.abilities.named(name).name]
         if ability.passive or ability.activated_by:

@@ -39,8 +39,9 @@ def _hard_to_guess(seed: int | str) -> bool:
 class Server:
     """Shares a world with clients. Call its `tick` in place of the world's.
 
-    `identify(token)` gives a connection's player, or None to turn it away. `on_join(player)` and
-    `on_leave(player)` follow each connection. `allow(player, order)` can veto a request.
+    `identify(token)` gives a connection's player. To turn it away it gives None, or raises a
+    `GasError` for the client to read. `on_join(player)` and `on_leave(player)` follow each
+    connection. `allow(player, order)` can veto a request.
     `rate` is updates a second. With `share_rolls`, a client gets its own actors' random streams,
     provided that the world's seed is too long to be worked out from them.
     """
@@ -153,9 +154,9 @@ class Server:
         if hello["content"] != state.fingerprint(self.world.content):
             return connection.close("the client's content differs from the server's")
         try:
-            player = self._identify(hello["token"])
-            if not (player and isinstance(player, str)):
-                return connection.close("the server did not accept the token")
+            player = self._admit(connection, hello["token"])
+            if player is None:
+                return
             self.kick(player, "the player has connected again")
             self._see_off()
             connection.player, self._players[player] = player, connection
@@ -165,6 +166,16 @@ class Server:
         except Exception:
             logger.exception("a hook failed while a client was joining")
             connection.close("the server could not let the client in")
+
+    def _admit(self, connection: Connection, token: str) -> str | None:
+        try:
+            player, why_not = self._identify(token), "the server did not accept the token"
+        except GasError as error:
+            player, why_not = None, str(error)
+        if player and isinstance(player, str):
+            return player
+        connection.close(why_not)
+        return None
 
     def _run(self, player: str, message: Message, untimely: bool) -> Any:
         # Letting go is never too late, or a stall would leave a button held for ever.
@@ -190,7 +201,10 @@ class Server:
         result = self._run(connection.player, message, untimely)
         connection._reached += 1
         connection._results[connection._reached] = result
-        kind, subject = message["kind"], (message["actor"], message["name"])
+        kind, name = message["kind"], message["name"]
+        if kind in ("press", "let_go"):
+            name = self.world.content.tags.find(name)
+        subject = message["actor"], name
         if kind not in _LETTING_GO:
             connection._held.pop((kind, *subject), None)
         elif result.outcome != "refused":

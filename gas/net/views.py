@@ -5,7 +5,8 @@ A view keeps effects and runs in tables by id, so that a patch can name the one 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from operator import itemgetter
 from typing import Any, Final
 
@@ -14,6 +15,7 @@ from gas.net.taint import loops_of
 from gas.runtime.actor import Actor
 from gas.runtime.dice import first_state
 from gas.runtime.records import GameplayCue
+from gas.runtime.results import Reason
 from gas.state import Encoder, Plain
 
 _STAND_INS: Final[dict[type, Any]] = {float: 0.0, bool: False, list: []}
@@ -30,6 +32,18 @@ def _only(table: Plain, levels: Levels, viewer: int) -> Plain:
     if not levels:
         return table
     return {name: each for name, each in table.items() if levels[name] <= viewer}
+
+
+def _keeping_bindings(holder: Plain, keep: Callable[[int, int], bool]) -> Plain:
+    """An effect, run or window with only those of its bound effects that `keep` accepts."""
+    kept = holder | {"bound": [each for each in holder["bound"] if keep(*each[:2])]}
+    branches = []
+    for branch in holder.get("branches", ()):
+        if (pause := branch["pause"]) and pause.get("windows"):
+            windows = [_keeping_bindings(window, keep) for window in pause["windows"]]
+            branch = branch | {"pause": pause | {"windows": windows}}
+        branches.append(branch)
+    return kept | {"branches": branches} if branches else kept
 
 
 class Viewer:
@@ -51,6 +65,7 @@ class Viewer:
             "abilities": {},
             "standby": {},
             "cooldowns": {},
+            "buffer": None,
             "effects": {
                 str(each["id"]): self._effect(actor, each)
                 for each in plain["effects"]
@@ -63,6 +78,7 @@ class Viewer:
             },
         }
         if level >= OWNER:
+            view["buffer"] = plain["buffer"] and self._buffer(plain["buffer"])
             view["abilities"] = _only(plain["abilities"], secrecy.abilities, level)
             view["standby"] = _only(plain["standby"], secrecy.abilities, level)
             view["cooldowns"] = {
@@ -95,7 +111,15 @@ class Viewer:
                 }
             branches.append(each | {"locals": values, "pause": self._pause(each["pause"])})
         inner = {"event": self._value(plain["event"]), "branches": branches}
-        return self._holder(actor, plain, self._level) | inner
+        return self._holder(actor, plain | inner, self._level)
+
+    def _buffer(self, plain: Plain) -> Plain:
+        told = self._secrecy.told
+        presses = [
+            each | {"reasons": [told(Reason(*reason)) for reason in each["reasons"]]}
+            for each in plain["presses"]
+        ]
+        return plain | {"presses": presses}
 
     def _pause(self, plain: Plain | None) -> Plain | None:
         if plain is None or plain["kind"] != "task":
@@ -107,8 +131,8 @@ class Viewer:
         return plain | {"arguments": arguments, "data": data, "awaited": awaited}
 
     def _holder(self, actor: Actor, plain: Plain, level: int) -> Plain:
-        bound = [each for each in plain["bound"] if self._sees_effect(actor, *each[:2])]
-        return plain | {"vars": self._values(plain["vars"], level), "bound": bound}
+        seen = _keeping_bindings(plain, partial(self._sees_effect, actor))
+        return seen | {"vars": self._values(plain["vars"], level)}
 
     def _sees_effect(self, actor: Actor, holder_id: int, effect_id: int) -> bool:
         level = self._level if holder_id == actor.id else EVERYONE
@@ -150,14 +174,12 @@ class Viewer:
 def as_state(view: Plain, views: Mapping[str, Plain]) -> Plain:
     """A view in the shape that `gas.state` decodes. `views` holds every actor's, by id."""
 
-    def standing(actor_id: int, effect_id: int, stacks: int) -> bool:
+    def standing(actor_id: int, effect_id: int) -> bool:
         # A holder does not change, so is not sent again, when an effect that it bound ends.
         return str(effect_id) in views.get(str(actor_id), {}).get("effects", ())
 
     def holders(table: Plain) -> list[Plain]:
-        return [
-            each | {"bound": [one for one in each["bound"] if standing(*one)]}
-            for each in sorted(table.values(), key=itemgetter("age"))
-        ]
+        oldest_first = sorted(table.values(), key=itemgetter("age"))
+        return [_keeping_bindings(each, standing) for each in oldest_first]
 
     return view | {"effects": holders(view["effects"]), "runs": holders(view["runs"])}

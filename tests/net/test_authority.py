@@ -72,6 +72,13 @@ def test_dating_requests_in_the_past_or_the_future_gains_no_shot(table):
     assert eve.answers(wait=0.2) == ["started"]
 
 
+def test_a_target_cannot_be_given_twice(table):
+    (ann,) = table.seats
+    request = ann.client.give_target(ann.me, "aim", ann.me, ann.me)
+    table.run(0.2)
+    assert (request.outcome, request.reasons) == ("refused", ("forbidden",))
+
+
 def test_a_param_that_breaks_a_later_task_costs_only_that_run(table, caplog):
     eve = Raw(table)
     assert eve.answers(eve.activation("throw", params={"far": 0}), wait=0.3) == ["started"]

@@ -20,6 +20,13 @@ def test_a_patch_holds_only_what_changed():
     assert patched(old, patch) == new and old["b"]["c"] == 2
 
 
+@pytest.mark.parametrize("new", [[], [{"a": 1}], [{"a": 2}, {"b": 2}, {"c": 3}], {"actor": 1}, [1]])
+def test_a_list_of_tables_is_patched_by_position(new):
+    old = {"list": [{"a": 1}, {"b": 2}]}
+    patch = difference(old, {"list": new})
+    assert patched(old, patch) == {"list": new} and "'b'" not in str(patch)
+
+
 def test_a_change_sends_one_value_of_one_actor(table):
     ann, _ = table.pair()
     crowd = [table.world.spawn("mage") for _ in range(50)]
@@ -147,6 +154,18 @@ def test_restoring_the_server_to_an_earlier_time_makes_clients_join_again(table)
     ann.connect()
     table.run(0.5)
     assert len(ann.world.actors) == 1 and ann.me.id == ann.real.id
+
+
+def test_after_a_reload_clients_need_the_new_content(table):
+    ann, _ = table.pair()
+    table.world.reload(edited := gas.loads(RULES.read_text().replace("Mana = 30", "Mana = 40")))
+    table.run(0.2)
+    assert ann.client.reason == "the server's world was reloaded or restored"
+    again = table.sit("ann")
+    table.run(0.2)
+    again.client.activate(again.me, "fireball")
+    table.run(0.2)
+    assert again.world.content is edited and again.me.id == 1 and again.real["Mana"] == 60
 
 
 def test_times_of_centuries_fit_on_the_wire():

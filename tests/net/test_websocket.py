@@ -180,7 +180,7 @@ def test_a_lobby_keeps_a_place_for_a_minute():
     link.close()
     lobby.tick(0), lobby.tick(59)
     Link(lobby.server, second).tick(0)
-    assert second.reason == "the server did not accept the token"
+    assert second.reason == "the server is full"
     lobby.tick(2)
     Link(lobby.server, second).tick(0)
     assert second.reason is None and [actor.id for actor in lobby.server.world] == [2]
