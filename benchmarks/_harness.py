@@ -62,7 +62,7 @@ class Staged:
         total = 0.0
         for _ in range(self._loops):
             self._prepare()
-            total += cpu_time(self._action)
+            total += cpu_time(self._action) - cpu_time(tuple)  # Less the clock's own cost.
         return total / (self._loops * self._count)
 
     def calibrate(self, seconds: float) -> float:

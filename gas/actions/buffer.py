@@ -154,7 +154,7 @@ class Buffer(Instance):
     def _calm(self) -> None:
         sim = self.owner._sim
         put(sim.log, self, "stirred", False)
-        if self.entry is not None:
+        if self.due is not None:
             sim.schedule.cancel(self)
 
     def fire(self) -> None:

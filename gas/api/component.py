@@ -121,12 +121,15 @@ class AbilitySystemComponent(Actor, Listening):
     ) -> EffectHandle | Refusal:
         """Apply an effect to this actor. Without a `source`, the actor is its own."""
         sim = self._sim
-        if effect.__class__ is not str and isinstance(effect, EffectSpec):
+        if type(effect) is str:
+            rule = sim.rules.effects[effect]
+        elif not isinstance(effect, EffectSpec):
+            rule = sim.rules.effects.named(effect)
+        else:
             if source is not None or level != 1:
                 raise GasError("a spec already has its source and level")
             given = {**effect.params, **(params or {})}
             return self.apply_effect(effect.effect, effect.source, effect.level, given, stacks)
-        rule = sim.rules.effects.named(effect)
         if source is None:
             source = self
         elif source.__class__ is not self.__class__ or source._sim is not sim or not source._alive:

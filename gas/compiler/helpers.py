@@ -33,10 +33,14 @@ from gas.runtime.results import DESPAWNED
 from gas.tags import GameplayTagContainer
 
 
+def _refuse(value: object, what: str) -> NoReturn:
+    raise GasError(f"expected {what}, not {'no one' if value is None else shown(value)}")
+
+
 def _checker(what: str, classes: Any) -> Callable[[Any], Any]:
     def check(value: Any) -> Any:
         if not isinstance(value, classes):
-            raise GasError(f"expected {what}, not {'no one' if value is None else shown(value)}")
+            _refuse(value, what)
         return maths.finite(value) if type(value) is float else value
 
     return check
@@ -56,12 +60,16 @@ def fail(message: str) -> NoReturn:
     raise GasError(message)
 
 
+def as_actor(value: Any) -> Actor:
+    return value if isinstance(value, Actor) else _refuse(value, "an actor")
+
+
 _ITEM = float | bool | str | Actor | None
 _BY_OWN_NAME: tuple[Any, ...] = (
     *(abs, min, max, sum, any, all, len, int, float, bool, tuple, range),
     *(math.sqrt, math.log, math.exp, math.prod),
     *(maths.floor, maths.ceil, maths.clamp, maths.lerp, maths.finite),
-    *(as_tags, period_flicks, fail, to_flicks, reading),
+    *(as_actor, as_tags, period_flicks, fail, to_flicks, reading),
     *(values.ask_host, values.stack_count, instance.notify, holder.cancel_runs),
     *(queries.holds, queries.stacks_of, queries.count_of, queries.remaining_of, queries.var_of),
     *(queries.is_running, queries.cooldown_of, queries.charged, queries.ranked),
@@ -81,7 +89,6 @@ _BY_OWN_NAME: tuple[Any, ...] = (
 HELPERS: dict[str, Any] = {each.__name__: each for each in _BY_OWN_NAME} | {
     "power": math.pow,
     "round": maths.round_half_up,
-    "as_actor": _checker("an actor", Actor),
     "as_tag": _checker("a tag", str),
     "as_list": _checker("a list", tuple),
     "as_item": _checker("a number, boolean, tag or actor", _ITEM),

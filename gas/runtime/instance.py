@@ -16,7 +16,6 @@ from gas.runtime.actor import Actor
 from gas.runtime.clocks import world_time
 from gas.runtime.flicks import MILLISECOND
 from gas.runtime.journal import ABSENT, EMPTY, Mortal
-from gas.runtime.schedule import Due
 
 if TYPE_CHECKING:
     from gas.runtime.kernel import Kernel
@@ -42,14 +41,15 @@ by_age = attrgetter("age")
 class Instance(Mortal):
     """Instances are made bare and then `begin`: a Python `__init__` would double their cost."""
 
-    __slots__ = ("owner", "id", "age", "state", "entry", "links")
+    __slots__ = ("owner", "id", "age", "state", "due", "phase", "links")
     LIFE = "state"
 
     owner: Actor
     id: int  # unique within the owner
     age: int  # unique within the world; lower is older
     state: int
-    entry: Due | None  # its place in the schedule: derived, so never journalled
+    due: int | None  # by the world's clock; with `phase` it is derived, so never journalled
+    phase: int
     links: tuple[dict[Instance, Any], ...]  # the hook tables that it is in
 
     def begin(self, owner: Actor, state: int = ACTIVE) -> None:
@@ -59,7 +59,7 @@ class Instance(Mortal):
         self.id = owner._serial = owner._serial + 1
         self.age = sim.age = sim.age + 1
         self.state = state
-        self.entry = None
+        self.due = None
         self.links = ()
 
     def retire(self) -> None:
@@ -67,7 +67,7 @@ class Instance(Mortal):
         sim = self.owner._sim
         sim.log.append((self, "state", self.state))
         self.state = ENDED
-        if self.entry is not None:
+        if self.due is not None:
             sim.schedule.cancel(self)
         if self.links:
             self.unlink()
@@ -76,15 +76,15 @@ class Instance(Mortal):
         """Be fired when `clock` (None for the owner's) reads `due`."""
         owner = self.owner
         sim = owner._sim
-        if self.entry is not None:
+        if self.due is not None:
             sim.schedule.cancel(self)
         if due is not None and (clock is not None or owner._clock is not None):
             due = world_time(owner, clock, due)
         if due is not None:
             if due - sim.now < MILLISECOND:
                 due = sim.hurry(due)
-            self.entry = entry = (due, phase, self.age, self)
-            sim.schedule.add(entry)
+            self.phase = phase
+            sim.schedule.add(self, due)
 
     def link(self, host: Actor | Kernel, key: str, payload: Any = ()) -> None:
         log = self.owner._sim.log
@@ -116,7 +116,7 @@ class Instance(Mortal):
         return due if own_clock == clock else None
 
     def world_due(self) -> float:
-        """When it is due by the world's clock, at today's rate. Its entry is never later."""
+        """When it is due by the world's clock, at today's rate. Its `due` is never later."""
         clock, due, _ = self.next_due()
         due = None if due is None else world_time(self.owner, clock, due)
         return math.inf if due is None else due
@@ -142,7 +142,7 @@ class Instance(Mortal):
         return 0.0
 
     def __lt__(self, other: Instance) -> bool:
-        # Only a cancelled entry of the schedule can tie with another on age.
+        # Only a stale listing in the schedule can tie with another on age.
         return False
 
 

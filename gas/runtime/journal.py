@@ -140,7 +140,7 @@ class History:
             self._tidy()
 
     def return_to(self, version: Version) -> tuple[Log, int]:
-        """Make `version` the present. Returns the fields written, and the trace that still holds."""
+        """Make `version` the present. Returns the fields written, and the trace that holds."""
         path = [version] if version.next is None else version.path()
         later = path.pop()
         written = revert(later.entries)

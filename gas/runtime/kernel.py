@@ -88,7 +88,7 @@ class Kernel:
         self.steps = 0
         age = self.age
         try:
-            result = action(*arguments)
+            result = action(*arguments) if arguments else action()  # The second form is cheaper.
             if self.woken or self.unsettled:
                 self._settle()
         except BaseException as error:
@@ -254,11 +254,10 @@ class Kernel:
                 continue
             if due > end:
                 break
-            entry = heappop(near)
-            timer = entry[3]
-            if timer.entry is not entry:
+            _, phase, _, timer = heappop(near)
+            if timer.due != due or timer.phase != phase:
                 continue
-            timer.entry = None
+            timer.due = None
             self.now = due
             if timer.owner._clock is not None and timer.world_due() > due:
                 timer.reschedule()  # Its clock has slowed since it was armed.

@@ -45,7 +45,7 @@ def retune(actor: Actor, own_rate: float | None = None) -> None:
     put(sim.log, actor, "_clock", Clock(sim.now, reading(actor, None), ticks, per, own))
     # A timer that would now fire early is put right then, so hit-stop leaves long ones alone.
     for timer in actor._timers() if ticks * old.per > old.ticks * per else ():
-        if timer.entry is None or timer.world_due() < timer.entry[0]:
+        if timer.due is None or timer.world_due() < timer.due:
             timer.reschedule()
     if actor._heard & DETAILS:
         sim.notices.append(ActorChange(sim.seconds, actor, "clock", ticks / per))
