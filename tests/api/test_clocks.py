@@ -72,7 +72,7 @@ def test_restoring_winds_a_hand_clock_back(world, mage):
 
 
 def test_effects_multiply_the_rate_that_the_game_sets(world, mage):
-    mage.clock_rate = 0.5
+    mage.set_clock_rate(0.5)
     mage.apply_effect("slow")
     world.tick(6)
     assert (mage.time(), mage.clock_rate) == (2, 0.5)
@@ -80,8 +80,8 @@ def test_effects_multiply_the_rate_that_the_game_sets(world, mage):
 
 def test_a_paused_actor_keeps_its_timers(world, mage):
     stun = mage.apply_effect("stun")
-    mage.clock_rate = 0
+    mage.set_clock_rate(0)
     world.tick(100)
-    mage.clock_rate = 1
+    mage.set_clock_rate(1)
     world.tick(1.5)
     assert stun.remaining == 0.5

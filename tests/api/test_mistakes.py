@@ -16,7 +16,6 @@ NAMES = [
     "world.on_cue(x, print)",
     "world.on_lasting_cue(x, gas.LastingCue)",
     "world.content.generated_code(x)",
-    "world.content.curves[x]",
     "mage[x]",
     "mage.base(x)",
     "mage.set_base(x, 1)",
@@ -65,7 +64,7 @@ NUMBERS = [
     "mage.grant_ability('dash', x)",
     "mage.set_ability_level('dash', x)",
     "mage.advance_clock('turn', x)",
-    "setattr(mage, 'clock_rate', x)",
+    "mage.set_clock_rate(x)",
     "mage.effects[0].retime(x)",
     "mage.effects[0].set_level(x)",
 ]
@@ -152,6 +151,7 @@ def test_a_param_used_as_a_number_must_be_one(x, refused):
         ("mage.apply_effect('Burn')", "did you mean 'burn'?"),
         ("mage.remove_effect('burnn')", "did you mean 'burn'?"),
         ("mage.remove_effect('Debuf.Fire')", "did you mean 'Debuff.Fire'?"),
+        ("world.content.curves['steep']", "unknown curve 'steep'"),
         ("mage.activate('firebal')", "did you mean 'fireball'?"),
         ("mage.emit('Event.Damag')", "did you mean 'Event.Damage'?"),
         ("mage.apply_effect('hit', params={'amont': 1})", "did you mean 'amount'?"),
@@ -169,7 +169,7 @@ def test_a_param_used_as_a_number_must_be_one(x, refused):
         ("world[99]", "no actor"),
         ("world.restore(gas.World(world.content).snapshot())", "snapshot of this world"),
         ("mage.on_attribute('Health', None)", "must be callable"),
-        ("setattr(mage, 'clock_rate', -1)", "from 0 to 1000"),
+        ("mage.set_clock_rate(-1)", "from 0 to 1000"),
         ("gas.World('my_game')", "gas.load"),
         ("gas.World(world.content, seed=1.5)", "seed"),
         ("mage.apply_effect('divide', params={'by': 0})", "division by zero in"),
@@ -211,7 +211,7 @@ def test_a_handle_removes_only_from_its_own_actor(mage, foe):
         "x.grant_ability('dash')",
         "x.revoke_ability('dash')",
         "x.advance_clock('turn')",
-        "setattr(x, 'clock_rate', 2)",
+        "x.set_clock_rate(2)",
     ],
 )
 def test_a_despawned_actor_cannot_be_edited(code, refused, world, foe):

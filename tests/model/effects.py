@@ -1,0 +1,155 @@
+"""The naive model's effects."""
+
+import math
+
+from tests.model.facts import Holder
+
+
+class Effects:
+    def write(self, actor, name, value):
+        if not actor.remains:
+            actor.bases[name] = self.bounded(actor, name, value)
+
+    def change_bases(self, effect, modifiers, times):
+        owner = effect.owner
+        for modifier, channel, amount in list(self.amounts(effect, modifiers, times)):
+            name = modifier["attribute"]
+            if meta := self.attributes[name].get("meta"):
+                self.emit(meta, owner, effect.source, {"amount": amount})
+            else:
+                base = self.base(owner, name) if channel == "add" else 0
+                self.write(owner, name, base + amount)
+
+    def apply(self, name, owner, source, level):
+        """The instance, or the set of reasons against it."""
+        self.spend()
+        new = Holder("effects", name, owner, source, owner, level)
+        written = self.written(new)
+        if owner.remains:
+            return {"despawned"}
+        unmet = {
+            "requires": not self.test(new, "requires"),
+            "blocked_by": self.test(new, "blocked_by"),
+        }
+        if any(unmet.values()):
+            return {key for key in unmet if unmet[key]}
+        new.vars = {var: self.read(formula, new) for var, formula in written["vars"].items()}
+        if self.test(new, "ends_when"):
+            return {"ends_when"}
+        if self.forbids("immune_to", owner, "effects", name):
+            return {"immune"}
+        effect = new
+        if "duration" not in written:
+            self.change_bases(new, written["modifiers"], 1)
+            self.cancel(owner, written.get("cancels"))
+        elif not (effect := self.standing(name, owner, source)):
+            effect = self.start(new)
+        elif not self.stack(effect, new):
+            return {"overflow"}
+        if "removes" in written:
+            others = [each for each in owner.effects if each is not effect]
+            self.remove(self.picked(written["removes"], others))
+        if effect.alive:
+            self.hook(effect, "on_apply")
+        return effect
+
+    def standing(self, name, owner, source):
+        stacking = self.pack["effects"][name].get("stacking")
+        for effect in self.picked(name, owner.effects) if stacking is not None else []:
+            if stacking.get("by") != "source" or effect.source is source:
+                return effect
+
+    def duration(self, effect):
+        written = self.written(effect)["duration"]
+        return math.inf if written == "infinite" else self.read(written, effect)
+
+    def start(self, effect):
+        written = self.written(effect)
+        effect.age, effect.active = self.next_age(), False
+        effect.left, effect.to_tick = self.duration(effect), written.get("period", math.inf)
+        effect.owner.effects.append(effect)
+        if self.should_be_active(effect):
+            self.switch(effect, True)
+        self.rank(effect)
+        self.tick_at_once(effect)
+        return effect
+
+    def stack(self, effect, new):
+        written = self.written(effect)
+        stacking = written["stacking"]
+        limit = stacking.get("limit", 1)
+        if effect.stacks == limit and "overflow" in stacking:
+            if stacking["overflow"] == "clear":
+                self.end(effect)
+            return False
+        effect.source, effect.level, effect.vars = new.source, new.level, new.vars
+        times = {"duration": self.duration(new), "remaining": effect.left}
+        effect.left = self.read(stacking.get("refresh", "duration"), effect, **times)
+        effect.stacks = min(effect.stacks + 1, limit)
+        if self.test(effect, "ends_when"):
+            self.end(effect)
+        elif effect.active != self.should_be_active(effect):
+            self.switch(effect, not effect.active)
+        self.rank(effect)
+        if stacking.get("reset_period"):
+            effect.to_tick = written["period"]
+            self.tick_at_once(effect)
+        return True
+
+    def rank(self, effect):
+        if "strongest" in self.written(effect):
+            for rival in self.picked(effect.name, effect.owner.effects):
+                if rival.alive and rival.active != self.should_be_active(rival):
+                    self.switch(rival, not rival.active)
+
+    def switch(self, effect, active):
+        effect.active = active
+        owner = effect.owner
+        if active:
+            self.cancel(owner, self.written(effect).get("cancels"))
+        elif not owner.remains:
+            for name in self.written(effect).get("abilities", []):
+                if name not in self.abilities(owner):
+                    self.cancel(owner, name)
+
+    def tick_at_once(self, effect):
+        if effect.active and self.written(effect).get("tick_on_apply"):
+            self.react()
+            self.tick(effect, 1)
+
+    def tick(self, effect, fraction):
+        if effect.active:
+            modifiers = self.written(effect).get("tick_modifiers", [])
+            self.change_bases(effect, modifiers, effect.stacks * fraction)
+            self.hook(effect, "on_tick")
+
+    def remove(self, effects, most=math.inf):
+        taken = 0
+        for effect in effects:
+            if effect.alive:
+                count = min(effect.stacks, most - taken)
+                taken += count
+                if count == effect.stacks:
+                    self.end(effect)
+                else:
+                    effect.stacks -= count
+        return taken
+
+    def end(self, holder):
+        """End an effect or a run."""
+        if not holder.alive:
+            return
+        owner, was_active = holder.owner, holder.active
+        holder.alive, holder.active, holder.branches = False, False, []
+        self.state.records.append((owner.id, holder.name))
+        if holder.section == "abilities":
+            owner.runs.remove(holder)
+        else:
+            owner.effects.remove(holder)
+            if was_active:
+                self.switch(holder, False)
+            self.rank(holder)
+        for effect, stacks in holder.bound.items():
+            self.remove([effect], stacks)
+        if not self.muted:
+            self.hook(holder, "on_end")
