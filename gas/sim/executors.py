@@ -7,22 +7,32 @@ import os
 import pickle
 import signal
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from typing import Any, Final
+
+from attrs import field, frozen
 
 from gas.errors import GasError, shown
 from gas.sim.batches import Batch, Job, error_text, play_batch
 
 _BATCH_SECONDS: Final = 0.2  # long enough to hide the sending, short enough to stop promptly
 _BATCH_FIGHTS: Final = 250
+_BATCHES_AHEAD: Final = 3  # for each worker, so that none waits for its next
 _CONNECT_SECONDS: Final = 10
 _WORKER_SECONDS: Final = 60  # A cluster that scales on demand may still be starting one.
 
 
 class WorkersLost(GasError):
     """A batch could not be played at all."""
+
+
+@frozen
+class Workers:
+    executor: Executor
+    count: int  # besides this process
+    reachable: Callable[[], bool] = field(default=lambda: True)
 
 
 class _InProcess(Executor):
@@ -38,10 +48,9 @@ def all_cores() -> int:
 
 
 @contextmanager
-def local(job: Job, jobs: int) -> Iterator[tuple[Executor, int]]:
-    """An executor on this machine, and how many batches to keep it busy with."""
+def local(job: Job, jobs: int) -> Iterator[Workers]:
     if jobs == 1:
-        yield _InProcess(), 1
+        yield Workers(_InProcess(), 0)
         return
     try:
         pickle.dumps((job.policies, job.host, job.variants[0].tasks))
@@ -52,12 +61,12 @@ def local(job: Job, jobs: int) -> Iterator[tuple[Executor, int]]:
     with concurrent.futures.ProcessPoolExecutor(
         jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
     ) as pool:
-        yield pool, 3 * jobs
+        yield Workers(pool, jobs)
 
 
 @contextmanager
-def cluster(address: str) -> Iterator[tuple[Executor, int]]:
-    """As `local`, on the dask scheduler at `address`."""
+def cluster(address: str) -> Iterator[Workers]:
+    """Those of the dask scheduler at `address`."""
     try:
         from distributed import Client
     except ImportError:
@@ -71,20 +80,28 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError:
             raise GasError(f"the scheduler at {shown(address)} has no workers") from None
-        yield client.get_executor(pure=False), 3 * sum(client.nthreads().values())
+        threads = sum(client.nthreads().values())
+        # A client that has lost its scheduler closes, and may leave its futures pending for ever.
+        yield Workers(client.get_executor(pure=False), threads, lambda: client.status != "closed")
 
 
-def batches(job: Job, runs: int, executor: Executor, width: int) -> Generator[Batch, None, None]:
-    """The runs in order, with `width` batches under way. Batch sizes never affect a result."""
+def batches(job: Job, runs: int, workers: Workers) -> Iterator[Batch]:
+    """The runs in order. How they are split into batches never affects a result."""
+    width = max(_BATCHES_AHEAD * workers.count, 1)
     waiting: deque[Future[Batch]] = deque()
     sent, size, most = 0, 1, max(_BATCH_FIGHTS // len(job.variants), 1)
     while sent < runs or waiting:
         try:
             while sent < runs and len(waiting) < width:
                 count = max(min(size, (runs - sent) // width), 1)
-                waiting.append(executor.submit(play_batch, job, sent, count))
+                waiting.append(workers.executor.submit(play_batch, job, sent, count))
                 sent += count
+            while not concurrent.futures.wait([waiting[0]], timeout=0.5).done:
+                if not workers.reachable():
+                    raise GasError("the scheduler has gone")
             batch = waiting.popleft().result()
+        except concurrent.futures.CancelledError:
+            raise WorkersLost("the scheduler has gone, or cancelled the work") from None
         except Exception as error:
             raise WorkersLost(f"the workers failed: {error_text(error)}") from error
         fitting = _BATCH_SECONDS * len(batch.rounds) / max(batch.seconds, 1e-6)

@@ -66,7 +66,8 @@ class Fight:
 
     def play(self) -> Result:
         try:
-            with self.world._listen(_HEARD, self._hear):
+            # Not a bound method, which would be held weakly and be slower to call.
+            with self.world._listen(_HEARD, partial(Fight._hear, self)):
                 self._spawn()
                 return self._result(*self._run())
         except Exception as error:
@@ -168,7 +169,7 @@ class Fight:
 
     def _next_instant(self, latest: int) -> int:
         sim, watched = self.sim, self.plan.timed
-        end: Any = min(sim.schedule[0][0], latest) if sim.schedule else latest
+        end: Any = min(max(sim.schedule.soonest(), sim.now), latest)
         for player in self._in:
             due = player.next_due()
             end = due if due < end else end

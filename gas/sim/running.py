@@ -94,8 +94,8 @@ class Series:
 
     def _play(self) -> str:
         progress = self._options.progress
-        with self._workers() as (executor, width):
-            for batch in executors.batches(self._job, self._runs, executor, width):
+        with self._workers() as workers:
+            for batch in executors.batches(self._job, self._runs, workers):
                 with _interruption_held():
                     if self._add(batch):
                         return "precision"
@@ -103,10 +103,10 @@ class Series:
                     progress(self._done, self._runs)
         return "runs"
 
-    def _workers(self) -> AbstractContextManager[tuple[Executor, int]]:
+    def _workers(self) -> AbstractContextManager[executors.Workers]:
         options = self._options
         if options.executor is not None:
-            return nullcontext((options.executor, 3 * options.jobs))
+            return nullcontext(executors.Workers(options.executor, options.jobs))
         if options.cluster is not None:
             return executors.cluster(options.cluster)
         return executors.local(self._job, min(options.jobs, self._runs))

@@ -3,13 +3,14 @@
 import os
 import signal
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
 
 import gas
 from gas import sim
 from gas.sim import executors
+from gas.sim.batches import Job
 from tests.sim import packs
 from tests.sim.packs import brawl
 
@@ -125,6 +126,16 @@ def test_a_missing_cluster_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(gas.GasError, match="the `cluster` extra"):
         played(cluster="tcp://127.0.0.1:1")
+
+
+def test_a_lost_scheduler_ends_the_wait():
+    class Silent(Executor):
+        def submit(self, *arguments):
+            return Future()
+
+    workers = executors.Workers(Silent(), 1, reachable=lambda: False)
+    with pytest.raises(gas.GasError, match="the scheduler has gone"):
+        next(executors.batches(Job("brawl", [None], {}, {}, 0), 10, workers))
 
 
 def local_cluster(workers, folder):
