@@ -125,7 +125,7 @@ def test_bad_options(options, message):
 def test_a_missing_cluster_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(gas.GasError, match="the `cluster` extra"):
-        played(cluster="tcp://127.0.0.1:1")
+        played(cluster="never dialled")
 
 
 def test_a_lost_scheduler_ends_the_wait():
