@@ -157,9 +157,9 @@ def keys_page(tables):
 
 
 def public_modules():
-    found = pkgutil.iter_modules(gas.__path__)
-    names = sorted(each.name for each in found if each.ispkg and each.name not in INTERNAL_PACKAGES)
-    return [gas, *(importlib.import_module(f"gas.{name}") for name in names)]
+    names = {each.name for each in pkgutil.iter_modules(gas.__path__)} - INTERNAL_PACKAGES
+    found = [importlib.import_module(f"gas.{name}") for name in sorted(names - {"__main__"})]
+    return [gas, *(module for module in found if hasattr(module, "__all__"))]
 
 
 def call_of(name, function):
@@ -169,7 +169,7 @@ def call_of(name, function):
         for each in inspect.signature(function).parameters.values()
         if each.name not in ("self", "cls")
     ]
-    call = re.sub(r"<[^<>]* at 0x\w+>", "...", str(inspect.Signature(params)))
+    call = re.sub(r"<\w+ \S+ at 0x\w+>", "...", str(inspect.Signature(params)))
     return f"{'async ' * inspect.iscoroutinefunction(function)}{name}{call}"
 
 
@@ -201,13 +201,14 @@ def bullet(code, text):
 def class_entry(name, cls):
     data, members = members_of(cls)
     made = cls in MADE_BY_GAMES or cls.__module__.split(".")[1] not in INTERNAL_PACKAGES
-    own_init = "__init__" in vars(cls) and not attrs.has(cls)
+    own_init = inspect.isfunction(cls.__init__) and not attrs.has(cls)
     lines = [bullet(call_of(name, cls.__init__), "")] if made and own_init else []
     if data:
         lines.append("- Fields: " + ", ".join(f"`{each}`" for each in data))
     for each, member in members.items():
         code = each if isinstance(member, property) else call_of(each, member)
-        lines.append(bullet(f".{code}", summary(member)))
+        owner = name if inspect.ismethod(getattr(cls, each)) else ""
+        lines.append(bullet(f"{owner}.{code}", summary(member)))
     return [f"### {name}", inspect.cleandoc(cls.__doc__ or ""), "\n".join(lines)]
 
 
