@@ -15,6 +15,7 @@ from gas.runtime.kernel import Kernel
 from gas.runtime.snapshots import Snapshot
 from gas.runtime.values import living, member
 from gas.state import Adjustment, derive, files, reloading, saves, travel
+from gas.state.bulk import in_bulk
 
 Host = Mapping[str, Callable[..., Any]]
 
@@ -56,11 +57,13 @@ class Persistence:
 
     def save(self, path: files.FilePath) -> None:
         """Write the whole state to a file. If that fails, an older file there is left whole."""
-        files.write(path, self.to_data())
+        with in_bulk():
+            files.write(path, self.to_data())
 
     def to_data(self) -> dict[str, Any]:
         """The whole state as dicts, lists, text and numbers, for a game's own save file."""
-        return saves.to_data(self._sim, self._content)
+        with in_bulk():
+            return saves.to_data(self._sim, self._content)
 
     @classmethod
     def load(
@@ -76,7 +79,8 @@ class Persistence:
         A definition that the content lacks is an error, unless `drop_missing` is set.
         """
         world = cls(content, host=host)
-        world._fill(files.read(path, "world"), drop_missing, printable(str(path)))
+        with in_bulk():
+            world._fill(files.read(path, "world"), drop_missing, printable(str(path)))
         return world
 
     @classmethod
@@ -90,7 +94,8 @@ class Persistence:
     ) -> Self:
         """As `load`, from the result of `to_data`."""
         world = cls(content, host=host)
-        world._fill(data, drop_missing, "the data")
+        with in_bulk():
+            world._fill(data, drop_missing, "the data")
         return world
 
     def _fill(self, data: dict[str, Any], drop_missing: bool, what: str) -> dict[int, Actor]:
@@ -145,7 +150,8 @@ class Persistence:
         self._reloaded = True
         cues = derive.standing_cues(sim, sim.actors.values())
         try:
-            sim.operate(reloading.reload, self, content, AbilitySystemComponent)
+            with in_bulk():
+                sim.operate(reloading.reload, self, content, AbilitySystemComponent)
         finally:  # A listener's error comes after the change has been made.
             if self._content is not content:
                 sim.host.clear()

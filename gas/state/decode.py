@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from fractions import Fraction
 
 from gas.runtime.actor import Actor
@@ -31,6 +32,7 @@ class Decoder(RunningDecoder):
         super().__init__(sim, known)
         self.new_actor = new_actor
         self.actors: list[Actor] = []
+        self.guard: derive.Guard = nullcontext()  # around each formula that is worked out
 
     def world(self, state: Plain) -> None:
         """Write the world's own values, and the actors in `state`."""
@@ -47,7 +49,7 @@ class Decoder(RunningDecoder):
         self.bind()
         for actor, plain in zip(self.actors, plains, strict=True):
             self._attributes(actor, plain)
-        derive.rebuild(self.sim, self.actors, self.instances.values())
+        derive.rebuild(self.sim, self.actors, self.instances.values(), self.guard)
 
     def _turns(self, plain: dict[str, int]) -> dict[str, int]:
         for clock in plain:
@@ -115,7 +117,8 @@ class Decoder(RunningDecoder):
         self.write(actor, _cells=cells)
         if len(bases) < len(writable) or not layout.values.keys() <= values.keys():
             self.write(actor, _values=layout.values.copy())
-            layout.fill(actor, actor._kind.own(actor) | bases)
+            with self.guard:
+                layout.fill(actor, actor._kind.own(actor) | bases)
             values = actor._values | values
             self.write(actor, _values=own, _random=plain["random"])
         for name, base in bases.items():
@@ -152,17 +155,19 @@ def overwrite(
     `known` holds the despawned actors that `state` may refer to; keep one from call to call.
 
     Current values and tag counts are taken as given, so effects may be left out. An attribute that
-    is left out takes its initial value. No hook or listener runs; lasting cues start and stop.
-    It is one operation: an error changes nothing, and snapshots stay good.
+    is left out takes its initial value, and a formula that fails for want of it is skipped.
+    No hook or listener runs; lasting cues start and stop. It is one operation: an error changes
+    nothing, and snapshots stay good.
     """
     sim.require_rest("overwrite actors")
     check(schema.WORLD, state, "the state")
     decoder = Decoder(sim, new_actor, {} if known is None else known)
+    decoder.guard = suppress(Exception)
     present = [sim.actors[each["id"]] for each in state["actors"] if each["id"] in sim.actors]
 
     def write() -> None:
         decoder.world(state)
-        derive.watch_again(sim, decoder.instances.values())
+        derive.watch_again(sim, decoder.instances.values(), decoder.guard)
 
     cues = derive.standing_cues(sim, present)
     sim.operate(write)

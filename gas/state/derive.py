@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from types import SimpleNamespace
 from typing import Any
 
@@ -20,11 +20,13 @@ from gas.runtime.effects import ActiveEffect
 from gas.runtime.grants import Standby
 from gas.runtime.holder import Holder
 from gas.runtime.instance import ACTIVE, Instance, by_age
-from gas.runtime.journal import put
+from gas.runtime.journal import Log, put
 from gas.runtime.kernel import Kernel
 from gas.runtime.records import GameplayCue
 from gas.runtime.rules import ActorRule, AttributeRule
 from gas.state.encode import holders_of
+
+Guard = AbstractContextManager[object]
 
 
 def _inert(attribute: AttributeRule) -> Any:
@@ -42,7 +44,9 @@ def quietly(sim: Kernel) -> Iterator[None]:
         sim.woken, sim.unsettled, sim.due_now = woken, unsettled, due_now
 
 
-def rebuild(sim: Kernel, actors: list[Actor], instances: Collection[Instance]) -> None:
+def rebuild(
+    sim: Kernel, actors: list[Actor], instances: Collection[Instance], guard: Guard
+) -> None:
     """Hook up and schedule freshly decoded instances, and put their modifiers in place."""
     readers = {
         each: None
@@ -57,13 +61,12 @@ def rebuild(sim: Kernel, actors: list[Actor], instances: Collection[Instance]) -
             instance.reschedule()
             if isinstance(instance, ActiveEffect):
                 readers[instance] = None
-        for effect in readers:
-            _add_new_vars(effect)
         for instance in instances:
-            if isinstance(instance, Run):
-                _add_new_vars(instance)
+            if isinstance(instance, ActiveEffect | Run) and instance.rule.signature.optional:
+                with guard:
+                    _add_new_vars(instance)
         placed = [each for each in readers if each.state == ACTIVE and each.rule.place]
-        _fill_channels(sorted(placed, key=by_age))
+        _fill_channels(sim.log, sorted(placed, key=by_age), guard)
 
 
 def _hook_up(instance: Instance) -> None:
@@ -90,7 +93,7 @@ def _add_new_vars(holder: ActiveEffect | Run) -> None:
     put(holder.owner._sim.log, holder, "vars", holder.vars | values)
 
 
-def _fill_channels(effects: list[ActiveEffect]) -> None:
+def _fill_channels(log: Log, effects: list[ActiveEffect], guard: Guard) -> None:
     """Current values stand still meanwhile, so no formula sees a half-filled channel's result."""
     kinds = {effect.owner: effect.owner._kind for effect in effects}
     inert: dict[ActorRule, ActorRule] = {}
@@ -99,13 +102,18 @@ def _fill_channels(effects: list[ActiveEffect]) -> None:
             channels = {key: (slot, _inert(each)) for key, (slot, each) in kind.channels.items()}
             inert[kind] = evolve(kind, channels=channels)
         actor._kind = inert[kind]
+        put(log, actor, "_cells", actor._cells.copy())
     try:
         # A read for tags looks into the channels themselves, so it can take another round.
         for _ in range(limits.NESTING):
             before = [actor._cells.copy() for actor in kinds]
             for effect in effects:
                 assert effect.rule.place
-                effect.rule.place(effect)
+                written, cells = len(log), effect.owner._cells
+                with guard:
+                    effect.rule.place(effect)
+                # Keeping each stage of a channel would take memory by the square of its length.
+                log[written:] = [entry for entry in log[written:] if entry[0] is not cells]
             if before == [actor._cells for actor in kinds]:
                 break
             effects = [effect for effect in effects if effect.rule.live]
@@ -114,11 +122,12 @@ def _fill_channels(effects: list[ActiveEffect]) -> None:
             actor._kind = kind
 
 
-def watch_again(sim: Kernel, instances: Iterable[Instance]) -> None:
+def watch_again(sim: Kernel, instances: Iterable[Instance], guard: Guard) -> None:
     """Read their live conditions, so that they watch what those read, and act on none of them."""
     with quietly(sim):
         for instance in instances:
-            _read_conditions(instance)
+            with guard:
+                _read_conditions(instance)
 
 
 def _read_conditions(instance: Instance) -> None:

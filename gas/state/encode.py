@@ -24,6 +24,7 @@ from gas.runtime.holder import Holder
 from gas.runtime.instance import INHIBITED, Instance
 from gas.runtime.kernel import Kernel
 from gas.runtime.records import GameplayEvent
+from gas.state.bulk import in_bulk
 
 Plain = dict[str, Any]
 
@@ -146,30 +147,26 @@ class Encoder:
     def bindings(self, holder: Holder) -> list[list[int]]:
         return [[each.owner.id, each.id, stacks] for each, stacks in holder.bound if each.state]
 
-    def _holder(self, holder: Holder) -> Plain:
-        return {
-            **self.instance(holder),
-            "name": holder.rule.name,
-            "level": float(holder.level),
-            "vars": self.values(holder.vars),
-            "bound": self.bindings(holder) if holder.bound else [],
-            "clock": holder.rule.clock,
-        }
+    def _holder(self, holder: ActiveEffect | Run) -> Plain:
+        plain, rule = self.instance(holder), holder.rule
+        plain["name"], plain["clock"] = rule.name, rule.clock
+        plain["level"], plain["started"] = float(holder.level), holder.started
+        plain["vars"] = self.values(holder.vars) if holder.vars else {}
+        plain["bound"] = self.bindings(holder) if holder.bound else []
+        return plain
 
     def _effect(self, effect: ActiveEffect) -> Plain:
-        periodic = isinstance(effect, PeriodicEffect)
-        return {
-            **self._holder(effect),
-            **_fields(effect, "stacks", "started", "ends", "duration"),
-            "source": self.ref(effect.source),
-            "inhibited": effect.state == INHIBITED,
-            "ticks": _fields(effect, "next_tick", "period") if periodic else None,
-        }
+        plain, periodic = self._holder(effect), isinstance(effect, PeriodicEffect)
+        plain["source"], plain["stacks"] = self.ref(effect.source), effect.stacks
+        plain["ends"], plain["duration"] = effect.ends, effect.duration
+        plain["inhibited"] = effect.state == INHIBITED
+        plain["ticks"] = _fields(effect, "next_tick", "period") if periodic else None
+        return plain
 
     def _run(self, run: Run) -> Plain:
         return {
             **self._holder(run),
-            **_fields(run, "started", "released", "combo"),
+            **_fields(run, "released", "combo"),
             "buttons": list(run.buttons),
             "target": self.ref(run.target),
             "event": self.value(run.event),
@@ -288,4 +285,5 @@ def digest_text(text: str) -> str:
 
 
 def checksum(sim: Kernel) -> str:
-    return digest(encode_world(sim))
+    with in_bulk():
+        return digest(encode_world(sim))

@@ -123,7 +123,7 @@ class RunningDecoder:
         else:
             instance = kind()
             instance.owner, instance.id, instance.age = owner, key[1], age
-            instance.entry, instance.links = None, ()
+            instance.due, instance.links = None, ()
             for name, value in values.items():
                 setattr(instance, name, value)
         self.log.append((instance, "state", ENDED))

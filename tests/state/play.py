@@ -17,13 +17,13 @@ class Linger(gas.AbilityTask):
     linger: gas.Number
 
     def run(self, context):
-        context.data["left"] = 2
+        context.data["again"] = True
         context.wait(self.linger, "Event.Damage")
 
     def resume(self, context):
-        context.data["left"] -= 1
+        again = context.data.pop("again", False)
         context.owner.apply_effect("wet")
-        if context.data["left"]:
+        if again:
             context.wait(self.linger)
 
 

@@ -4,6 +4,7 @@ import pytest
 
 import gas
 from gas import state
+from tests.state.game import patched
 from tests.state.play import CONTENT, HOST, new_world, run_on, step
 
 
@@ -70,3 +71,13 @@ def test_bad_state_changes_nothing():
     assert client.checksum() == checksum
     client.tick(1)
     assert "State.Wet" not in client[1].tags
+
+
+def test_a_formula_that_fails_for_want_of_a_hidden_value_is_skipped():
+    content = patched("Armor = 5", "Armor = 5\nSecret = 0", "add = 10", 'add = "6 / source.Secret"')
+    server, client = gas.World(content), gas.World(content)
+    server.spawn("ogre", {"Secret": 2}).apply_effect("ward")
+    seen = encoded(server)
+    del seen["actors"][0]["bases"]["Secret"], seen["actors"][0]["values"]["Secret"]
+    (ogre,) = overwrite(client, seen)
+    assert (ogre["Armor"], ogre["Secret"]) == (8, 0)

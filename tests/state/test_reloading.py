@@ -78,6 +78,14 @@ def test_actors_gain_and_lose_what_their_kind_and_effects_grant():
     assert ogre.abilities == {} and "Team.Red" not in ogre.tags and "Team.Red" in mage.tags
 
 
+def test_a_var_that_is_added_is_worked_out_and_the_others_keep_their_values():
+    ward = "duration = 10", "add = 10"
+    world, _, ogre = fight(patched(ward[0], "duration = 10\nvars = { size = 10 }"))
+    added = 'duration = 10\nvars = { size = 99, extra = "size + target.Mana" }'
+    world.reload(patched(ward[0], added, ward[1], 'add = "extra"'))
+    assert ogre["Armor"] == 115
+
+
 def test_stacks_are_cut_to_a_lower_limit():
     world, _, ogre = fight()
     ogre.apply_effect("burn", stacks=2)
