@@ -34,22 +34,26 @@ class Abilities:
         for name, amount in self.written(run).get("cost", {}).items():
             self.write(owner, name, self.base(owner, name) - amount)
 
+    def obstacles(self, run):
+        owner, blocked = run.owner, self.test(run, "blocked_by")
+        unmet = {
+            "not_granted": run.level is None,
+            "requires": not self.test(run, "requires"),
+            "blocked_by": blocked,
+            "interrupted_by": self.test(run, "interrupted_by") and not blocked,
+            "blocked": self.forbids("blocks", owner, "abilities", run.name),
+            "running": self.picked(run.name, owner.runs) and "instancing" not in self.written(run),
+        }
+        return self.unpaid(run) | {key for key in unmet if unmet[key]}
+
     def activate(self, name, owner, target):
         """The run, or the set of reasons against it."""
         self.spend()
         if owner.remains:
             return {"despawned"}
         run = Holder("abilities", name, owner, owner, target, self.abilities(owner).get(name))
-        written, earlier = self.written(run), self.picked(name, owner.runs)
-        blocked = self.test(run, "blocked_by")
-        unmet = {
-            "not_granted": run.level is None,
-            "blocked_by": blocked,
-            "interrupted_by": self.test(run, "interrupted_by") and not blocked,
-            "blocked": self.forbids("blocks", owner, "abilities", name),
-            "running": earlier and "instancing" not in written,
-        }
-        if reasons := self.unpaid(run) | {key for key in unmet if unmet[key]}:
+        written = self.written(run)
+        if reasons := self.obstacles(run):
             return reasons
         if written.get("instancing") == "retrigger":
             self.cancel(owner, name)
@@ -58,6 +62,9 @@ class Abilities:
         if {"commit": "all"} not in written["tasks"]:
             self.pay(run)
         self.cancel(owner, written.get("cancels"), run)
+        if self.test(run, "interrupted_by"):
+            self.end(run)
+        self.built_in("after", "Gas.Ability.Started", run)
         self.react()
         if run.alive:
             run.branches.append(Branch(run, None, list(written["tasks"])))
@@ -94,9 +101,9 @@ class Abilities:
 
     def _finish(self, branch):
         run, parent = branch.run, branch.parent
-        if not parent:
-            return self.end(run)
         run.branches.remove(branch)
+        if not parent:
+            return None if self.written(run).get("passive") else self.end(run)
         if parent.waits_for["race"]:
             run.branches = [parent]
         if run.branches == [parent] and not parent.waits_for["starting"]:

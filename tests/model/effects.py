@@ -38,7 +38,14 @@ class Effects:
             return {"ends_when"}
         if self.forbids("immune_to", owner, "effects", name):
             return {"immune"}
-        effect = new
+        timed = written.get("duration", "infinite") != "infinite"
+        length = self.duration(new) if timed else 0
+        event = self.built_in("before", "Gas.Effect.Applied", new, duration=length)
+        if event.cancelled:
+            return {"cancelled"}
+        if timed and event.duration <= 0:
+            return {"duration"}
+        effect, new.left = new, event.duration if timed else math.inf
         if "duration" not in written:
             self.change_bases(new, written["modifiers"], 1)
             self.cancel(owner, written.get("cancels"))
@@ -51,6 +58,9 @@ class Effects:
             self.remove(self.picked(written["removes"], others))
         if effect.alive:
             self.hook(effect, "on_apply")
+        self.built_in(
+            "after", "Gas.Effect.Applied", Holder("effects", name, owner, source, owner, 1)
+        )
         return effect
 
     def standing(self, name, owner, source):
@@ -60,13 +70,12 @@ class Effects:
                 return effect
 
     def duration(self, effect):
-        written = self.written(effect)["duration"]
-        return math.inf if written == "infinite" else self.read(written, effect)
+        return self.read(self.written(effect)["duration"], effect)
 
     def start(self, effect):
         written = self.written(effect)
         effect.age, effect.active = self.next_age(), False
-        effect.left, effect.to_tick = self.duration(effect), written.get("period", math.inf)
+        effect.to_tick = written.get("period", math.inf)
         effect.owner.effects.append(effect)
         if self.should_be_active(effect):
             self.switch(effect, True)
@@ -83,7 +92,7 @@ class Effects:
                 self.end(effect)
             return False
         effect.source, effect.level, effect.vars = new.source, new.level, new.vars
-        times = {"duration": self.duration(new), "remaining": effect.left}
+        times = {"duration": new.left, "remaining": effect.left}
         effect.left = self.read(stacking.get("refresh", "duration"), effect, **times)
         effect.stacks = min(effect.stacks + 1, limit)
         if self.test(effect, "ends_when"):
@@ -153,3 +162,5 @@ class Effects:
             self.remove([effect], stacks)
         if not self.muted:
             self.hook(holder, "on_end")
+        kind = {"effects": "Effect", "abilities": "Ability"}[holder.section]
+        self.built_in("after", f"Gas.{kind}.Ended", holder)

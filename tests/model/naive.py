@@ -8,7 +8,11 @@ from tests.model.facts import Actor, Branch, Cooldown, Holder
 from tests.model.rules import OutOfScope, Rules
 
 TICK, EXPIRY, WAIT = range(3)
-ANSWERS = 3  # how often the listener calls back in during one step
+
+
+def answers(step):
+    """How often the listener may call back in. During a spawn its own actor may not be there."""
+    return 0 if step == ("spawn",) else 3
 
 
 class NaiveWorld(Rules):
@@ -43,7 +47,7 @@ class NaiveWorld(Rules):
         return self.order.choice(changes)
 
     def _play(self, step):
-        self.failed, self.answers, self.muted = False, ANSWERS, False
+        self.failed, self.answers, self.muted = False, answers(step), False
         name, *arguments = step
         result = None
         if name == "tick":

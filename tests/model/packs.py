@@ -8,6 +8,11 @@ KINDS = ["Kind.Buff", "Kind.Curse"]
 EFFECTS = [f"e{n}" for n in range(7)]
 ABILITIES = [f"a{n}" for n in range(4)]
 TIMES = [0.5, 1, 1.5, 2, 3]
+BUILT_IN = [
+    ("before", "Gas.Effect.Applied"),
+    *(("after", f"Gas.Effect.{each}") for each in ("Applied", "Ended")),
+    *(("after", f"Gas.Ability.{each}") for each in ("Started", "Ended")),
+]
 
 # An attribute's lasting modifiers read only attributes above it, so there is never a cycle.
 ATTRIBUTES = {
@@ -44,6 +49,7 @@ class PackMaker:
         return [make() for _ in range(self.rng.randint(1, most))]
 
     def pack(self):
+        granted = ABILITIES[1:] + ["aura"] * (self.rng.random() < 0.4)
         return {
             "tags": dict.fromkeys([*TAGS, *KINDS, "Ping", "Shared", "Glow"], ""),
             "attribute_sets": {"Stats": ATTRIBUTES},
@@ -55,8 +61,8 @@ class PackMaker:
                 }
             },
             "effects": {name: self.effect(name) for name in self.effects},
-            "abilities": {name: self.ability() for name in ABILITIES},
-            "actors": {"unit": {"attribute_sets": ["Stats"], "abilities": ABILITIES[1:]}},
+            "abilities": {name: self.ability() for name in ABILITIES} | {"aura": self.passive()},
+            "actors": {"unit": {"attribute_sets": ["Stats"], "abilities": granted}},
         }
 
     def condition(self):
@@ -126,6 +132,10 @@ class PackMaker:
 
     def trigger(self, *extra):
         timing, event = self.pick(["before", "after"]), self.pick(["Hit", "Hit", "Ping"])
+        if self.rng.random() < 0.3 * self.emphasis["built-in events"]:
+            timing, event = self.pick(BUILT_IN)
+        if (timing, event) == ("before", "Gas.Effect.Applied"):
+            extra += ("event.duration *= 2", "event.duration -= 1", {"cancel": "event"})
         if (timing, event) == ("before", "Hit"):
             extra += ("event.amount -= 2", "event.amount *= 2", {"cancel": "event"})
         return {timing: event, "do": self.several(lambda: self.task(*extra))} | self.some(
@@ -214,6 +224,16 @@ class PackMaker:
             instancing=(0.4, self.pick(["retrigger", "parallel"])),
             triggers=(0.15, [self.trigger()]),
             on_end=(0.3, self.several(self.task)),
+        )
+
+    def passive(self):
+        tasks = [self.pick([self.bound(), self.tally()])]
+        return {"passive": True, "tasks": tasks} | self.some(
+            tags=(0.5, [self.pick(KINDS)]),
+            requires=(0.6, self.condition()),
+            grants=(0.2, [self.pick(self.tags)]),
+            triggers=(0.3, [self.trigger()]),
+            on_end=(0.3, [self.task()]),
         )
 
     def edited(self, pack):

@@ -3,7 +3,7 @@
 import collections
 
 import gas
-from tests.model.naive import ANSWERS
+from tests.model.naive import answers
 
 
 class RealWorld:
@@ -53,7 +53,7 @@ class RealWorld:
             self._call(*self.listener[2])
 
     def play(self, step):
-        self.answers = ANSWERS
+        self.answers = answers(step)
         try:
             return self._call(*step)
         except gas.GasError as error:

@@ -52,8 +52,13 @@ class Rules(Facts, Effects, Abilities):
                     yield self.end, effect
                 elif effect.active != self.should_be_active(effect):
                     yield self.switch, effect, not effect.active
+            level = self.abilities(actor).get("aura")
+            if level and not self.obstacles(
+                Holder("abilities", "aura", actor, actor, actor, level)
+            ):
+                yield self.start_passive, actor
             for run in actor.runs:
-                if self.test(run, "interrupted_by"):
+                if self.test(run, "interrupted_by") or not self.test(run, "requires"):
                     yield self.end, run
                     continue
                 for branch in run.branches:
@@ -70,6 +75,22 @@ class Rules(Facts, Effects, Abilities):
             for task in self.pack["events"].get(tag, {}).get("do", []):
                 self.do(task, Holder("events", tag, target, source, target, 1), event)
             self.dispatch(event, "after")
+
+    def start_passive(self, actor):
+        if self.muted:
+            raise OutOfScope
+        self.activate("aura", actor, actor)
+
+    def built_in(self, timing, tag, holder, **fields):
+        """Raise a built-in event, which costs nothing in a pack that never listens to it."""
+        event = SimpleNamespace(
+            tag=tag, target=holder.owner, source=holder.source, cancelled=False, **fields
+        )
+        definitions = [*self.pack["effects"].values(), *self.pack["abilities"].values()]
+        triggers = [trigger for each in definitions for trigger in each.get("triggers", [])]
+        if not self.muted and any(trigger.get(timing) == tag for trigger in triggers):
+            self.dispatch(event, timing)
+        return event
 
     def dispatch(self, event, timing):
         self.react()
