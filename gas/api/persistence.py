@@ -81,6 +81,7 @@ class Persistence:
         world = cls(content, host=host)
         with in_bulk():
             world._fill(files.read(path, "world"), drop_missing, printable(str(path)))
+        world._log_adjustments()
         return world
 
     @classmethod
@@ -96,6 +97,7 @@ class Persistence:
         world = cls(content, host=host)
         with in_bulk():
             world._fill(data, drop_missing, "the data")
+        world._log_adjustments()
         return world
 
     def _fill(self, data: dict[str, Any], drop_missing: bool, what: str) -> dict[int, Actor]:
@@ -106,7 +108,6 @@ class Persistence:
             saves.refuse_missing(fitted, what)
         actors = saves.load(self._sim, data, fitted, AbilitySystemComponent)
         self._adjustments = fitted.adjustments() if fitted else ()
-        self._log_adjustments()
         return actors
 
     def __reduce__(self) -> tuple[Any, ...]:

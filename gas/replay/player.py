@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from attrs import frozen
 
 from gas.api import World
-from gas.errors import ContentError, GasError, dotted, printable
+from gas.errors import ContentError, GasError, dotted, printable, shown
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
 from gas.replay import entries, facts
@@ -121,9 +121,8 @@ class _Player(Tap):
         if not entry or entry[0] not in kinds or entry[1] != self.sim.now:
             return False
         recorded, played = entry[2 : 2 + len(parts)], list(parts)
-        return recorded == played or (
-            self._renaming and bool(self._reader.renamer.value(recorded) == played)
-        )
+        renamed = self._reader.renamer.value
+        return recorded == played or (self._renaming and renamed(recorded) == renamed(played))
 
     def saw(self, records: Iterable[Record]) -> None:
         for record in records:
@@ -201,12 +200,16 @@ class Replay:
                 hint = "if they use the game's own tasks, give those"
                 raise GasError(f"the rules in {name} do not load; {hint}. {error}") from None
         self._world = world = World(content)
-        known = world._fill(data["start"], False, name)
+        known = world._fill(data["start"], True, name)
         self._same_rules = data["start"]["content"] == fingerprint(content)
         self._log = world.trace(10**9)
         reader = Reader(world, known, tasks or content._tasks)
         self._player = _Player(reader, data, not self._same_rules)
-        self._over = False
+        self._over = bool(world.adjustments)
+        if self._over:
+            first = world.adjustments[0]
+            held = printable(f"the fight starts with {first.kind} {shown(first.name)}")
+            self._player.divergence = Divergence(world.now, held, str(first))
 
     @property
     def world(self) -> World:

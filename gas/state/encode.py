@@ -8,10 +8,8 @@ from collections.abc import Mapping
 from operator import itemgetter
 from typing import Any
 
-from gas import limits
 from gas.actions.buffer import Buffer, Press
 from gas.actions.playback import Playback, Window, playbacks
-from gas.errors import GasError
 from gas.formula import changes
 from gas.runtime.abilities import Run
 from gas.runtime.actor import Actor
@@ -94,13 +92,11 @@ class Encoder:
             self.mentioned.append(actor)
         return actor.id
 
-    def value(self, value: Any, depth: int = 0) -> Any:
+    def value(self, value: Any) -> Any:
         if isinstance(value, Actor):
             return {"actor": self.ref(value)}
         if isinstance(value, tuple):
-            if depth >= limits.CONTENT_DEPTH:
-                raise GasError(f"lists may nest at most {limits.CONTENT_DEPTH} deep")
-            return [self.value(item, depth + 1) for item in value]
+            return [self.value(item) for item in value]
         if isinstance(value, GameplayEvent):
             parts = {"time": value.time, "target": value.actor, "source": value.source}
             about = {"event": value.tag, "tags": sorted(value.tags.explicit)}

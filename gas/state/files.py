@@ -17,7 +17,7 @@ from gas.state.encode import Plain, canonical, digest, digest_text
 FORMAT = 1
 FilePath = str | os.PathLike[str]
 
-_ENDING = re.compile(r'"digest"\s*:\s*"\w*"\s*}\s*$')
+_ENDING = re.compile(r'"digest"\s*:\s*"\w*"[\s,]*}')
 
 
 def heading(kind: str) -> Plain:

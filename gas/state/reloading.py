@@ -12,8 +12,9 @@ from gas.runtime.instance import Instance
 from gas.runtime.journal import ABSENT, put, put_entry
 from gas.runtime.kernel import Kernel
 from gas.runtime.owned_tags import Counts
+from gas.runtime.records import ABILITIES, AbilityChange
 from gas.state import saves
-from gas.state.adjustments import Adjustment, missing_error
+from gas.state.adjustments import MISSING, Adjustment, missing_error
 from gas.state.decode import Decoder, NewActor
 from gas.state.encode import Encoder, instances_of
 from gas.state.settle import settle_apart
@@ -38,6 +39,10 @@ def reload(world: Ruled, content: Content, new_actor: NewActor) -> None:
         encoder = Encoder()
         data = saves.encode_save(sim, world._content, encoder)
         fitted = saves.fit(data, content)
+        assert fitted
+        noted = {(each.kind, each.name) for each in adjustments}
+        adjustments += tuple(e for e in fitted.adjustments() if (e.kind, e.name) not in noted)
+    _tell_of_lost_abilities(sim, adjustments)
     no_counts = Counts(content._rules.tags)
     put(sim.log, world, "_content", content)
     put(sim.log, world, "_adjustments", adjustments)
@@ -46,6 +51,14 @@ def reload(world: Ruled, content: Content, new_actor: NewActor) -> None:
     put(sim.log, sim, "no_tag_lookup", no_counts.__getitem__)
     known = {actor.id: actor for actor in encoder.mentioned}
     saves.write(Decoder(sim, new_actor, known), data, fitted)
+
+
+def _tell_of_lost_abilities(sim: Kernel, adjustments: tuple[Adjustment, ...]) -> None:
+    for lost in adjustments:
+        if (lost.kind, lost.outcome) == ("ability", MISSING):
+            for actor in filter(None, map(sim.actors.get, lost.actors)):
+                if actor._heard & ABILITIES and lost.name in actor._abilities:
+                    sim.notices.append(AbilityChange(sim.seconds, actor, "revoked", lost.name))
 
 
 def _end_under_old_rules(sim: Kernel, dropped: list[tuple[int, int]]) -> None:

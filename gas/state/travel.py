@@ -10,6 +10,7 @@ from gas.runtime.instance import ACTIVE, Instance, by_age
 from gas.runtime.journal import put
 from gas.runtime.records import DETAILS, ActorChange
 from gas.state import files, outline, saves, schema
+from gas.state.adjustments import missing_error
 from gas.state.decode import Decoder, NewActor
 from gas.state.encode import Encoder, Plain, encode_scalars, frozen_record, holders_of, instances_of
 from gas.state.fit import Fitter
@@ -86,7 +87,9 @@ def arrive(world: Ruled, data: Plain, new_actor: NewActor, body: object, drop: b
     """One operation. `data` has passed `check_traveller`."""
     sim, state = world._sim, data["world"]
     fitted = Fitter(world._content, state, data["outline"], encode_scalars(sim))
-    if not drop or not fitted.state["actors"][0]["alive"]:
+    if not fitted.state["actors"][0]["alive"]:
+        raise missing_error(fitted.adjustments(), "the actor", "define its kind again")
+    if not drop:
         saves.refuse_missing(fitted, "the actor")
     fitted.unbound += [[1, *each] for each in data["unbound"]]
     decoder = Decoder(sim, new_actor, {})

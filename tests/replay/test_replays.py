@@ -145,10 +145,17 @@ def test_changed_content_is_stopped_at_the_first_divergence(path, edit, time, re
     assert found.recorded.startswith(recorded) and found.played.startswith(played)
 
 
+def test_a_start_that_does_not_fit_the_content_is_a_divergence(path):
+    replay.record(fight()[0], path).stop()
+    found = replay.Replay(path, patched(*without("effects.ward"))).play()
+    assert (found.time, found.recorded) == (1.25, "the fight starts with effect 'ward'")
+
+
 def test_changes_that_make_no_difference_are_no_divergence(path):
     record_duel(path)
     redirects = '[redirects]\nfireball = "blast"\nMana = "Ether"\nogre = "troll"'
     edits = ("fireball", "blast", "Mana", "Ether", "ogre", "troll", "add = 10", "add = 11")
+    edits += ("[tags]", '[tags]\n"Ability.Spell" = ""')
     played = replay.Replay(path, patched(*edits, "Armor = 5", "Armor = 5\nLuck = 1", add=redirects))
     assert played.play() is None and "effects.ward" in played.changed
 

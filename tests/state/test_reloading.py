@@ -109,6 +109,15 @@ def test_a_removed_effect_ends_under_the_old_rules(on_end, mana):
     )
 
 
+def test_a_removed_ability_is_cancelled_and_revoked():
+    world, mage, _ = fight()
+    heard = []
+    mage.on_ability(lambda change: heard.append((change.kind, change.reason)))
+    adjustments = world.reload(patched(*without("abilities.fireball"), '"fireball", ', ""))
+    assert outcomes(adjustments) == [("ability", "fireball", "missing")]
+    assert heard == [("ended", "cancelled"), ("revoked", None)] and mage.abilities == {"guard": 1}
+
+
 def test_an_effect_that_gains_a_duration_restarts_and_one_made_instant_ends():
     world, mage, ogre = fight()
     ogre.apply_effect("link", source=mage)
