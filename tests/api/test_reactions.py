@@ -54,7 +54,7 @@ def test_a_meta_attributes_event_sees_the_modifiers_listed_before_it():
     assert world.spawn("dummy")["X"] == 5
 
 
-def test_a_wait_that_ends_while_an_error_is_cleaned_up_is_not_left_hanging():
+def test_a_wait_that_ends_while_an_error_is_cleaned_up_goes_on():
     world, unit = scene(
         """
         effects.rain = { duration = 1, grants = ["Wet"], on_end = ["owner.X = 1 / owner.Gold"] }
@@ -65,7 +65,34 @@ def test_a_wait_that_ends_while_an_error_is_cleaned_up_is_not_left_hanging():
     unit.activate("shelter")
     with pytest.raises(gas.GasError, match="division by zero"):
         world.tick(2)
-    assert unit.running == ()
+    assert (unit.running, unit["X"]) == ((), 7)
+
+
+def test_a_listener_that_hears_of_such_an_end_can_start_an_ability():
+    world, unit = scene(
+        """
+        effects.rain = { duration = 1, on_end = ["owner.X = 1 / owner.Gold"] }
+        abilities.cheer.tasks = [{ wait = 1 }, "owner.X = 7"]
+        """
+    )
+    unit.apply_effect("rain")
+    unit.on_effect(lambda change: unit.activate("cheer"))
+    with pytest.raises(gas.GasError, match="division by zero"):
+        world.tick(2)
+    assert unit["X"] == 7
+
+
+def test_a_change_that_both_ends_a_wait_and_interrupts_only_interrupts():
+    _, unit = scene(
+        """
+        [abilities.bask]
+        interrupted_by = ["Status"]
+        tasks = [{ wait = { until = ["Status.Burn"] } }, "owner.X = 7"]
+        """
+    )
+    unit.activate("bask")
+    unit.tags.add("Status.Burn")
+    assert (unit.running, unit["X"]) == ((), 0)
 
 
 def test_a_minimum_holds_when_the_maximum_falls_below_it():

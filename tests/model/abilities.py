@@ -110,8 +110,6 @@ class Abilities:
             self.resume(parent)
 
     def resume(self, branch):
-        if self.muted:
-            return self.end(branch.run)
         branch.waits_for, branch.left = None, math.inf
         self.react()
         self.drive(branch)

@@ -31,7 +31,7 @@ class NaiveWorld(Rules):
         try:
             for attempt in range(12):
                 self.state = pickle.loads(before)
-                self.order, self.chose = random.Random(attempt), False
+                self.order, self.chose = random.Random(attempt) if attempt else None, False
                 outcomes.append((self._play(step), self.observe(), self._hidden()))
                 if outcomes[-1] != outcomes[0]:
                     raise OutOfScope
@@ -44,7 +44,7 @@ class NaiveWorld(Rules):
 
     def choose(self, changes):
         self.chose |= len(changes) > 1
-        return self.order.choice(changes)
+        return self.order.choice(changes) if self.order else changes[0]
 
     def _play(self, step):
         self.failed, self.answers, self.muted = False, answers(step), False
@@ -72,6 +72,8 @@ class NaiveWorld(Rules):
         except ZeroDivisionError:
             self.state, self.pack, self.failed = pickle.loads(before), pack, True
             return "error"
+        if any(self.rate(actor) > 64 for actor in self.living()):
+            raise OutOfScope  # on the way to the limit on rates
         for actor in self.living():
             actor.bases = {name: self.base(actor, name) for name in actor.bases}
         if old is not None and old != self._watched():
@@ -142,11 +144,9 @@ class NaiveWorld(Rules):
         for _ in range(100):
             if not self._first_due():
                 return
-            if self.operate(self._fire) == "error" and self.operate(self._abandon) == "error":
-                self.muted = True
-                self.operate(self._abandon)
-                self.deliver()
-                self.muted = False
+            attempts = [(self._fire,), (self._abandon, False), (self._abandon, True)]
+            if all(self.operate(*attempt) == "error" for attempt in attempts):
+                raise OutOfScope
             self.deliver()
         raise OutOfScope
 
@@ -166,11 +166,13 @@ class NaiveWorld(Rules):
         else:
             self.end(thing)
 
-    def _abandon(self):
+    def _abandon(self, muted):
         thing = self._first_due()
         if isinstance(thing, Cooldown):
             raise OutOfScope
+        self.muted = muted
         self.end(thing.run if isinstance(thing, Branch) else thing)
+        self.muted = False
 
     # Calls, which name actors by id
 

@@ -77,8 +77,6 @@ class Rules(Facts, Effects, Abilities):
             self.dispatch(event, "after")
 
     def start_passive(self, actor):
-        if self.muted:
-            raise OutOfScope
         self.activate("aura", actor, actor)
 
     def built_in(self, timing, tag, holder, **fields):
@@ -95,7 +93,7 @@ class Rules(Facts, Effects, Abilities):
     def dispatch(self, event, timing):
         self.react()
         hearers = []
-        for actor in self.living():
+        for actor in self.state.actors:
             near = {"target": actor is event.target, "source": actor is event.source, "world": True}
             for holder in actor.effects + actor.runs:
                 for trigger in self.written(holder).get("triggers", []):
@@ -104,6 +102,7 @@ class Rules(Facts, Effects, Abilities):
                 for branch in holder.branches if timing == "after" and near["target"] else []:
                     if (branch.waits_for or {}).get("event") == event.tag:
                         hearers.append((0, branch.age, branch, None))
+        asleep = [each for _, _, each, trigger in hearers if trigger and not each.active]
         for _, age, hearer, trigger in sorted(hearers, key=lambda each: each[:2]):
             if event.cancelled:
                 return
@@ -113,6 +112,8 @@ class Rules(Facts, Effects, Abilities):
             elif hearer.active and self.holds(trigger.get("if", True), hearer):
                 for task in trigger["do"]:
                     self.do(task, hearer, event)
+            if any(each.active for each in asleep):
+                raise OutOfScope  # It woke during the event, so it has no place in the order.
 
     def hook(self, holder, key):
         if tasks := self.written(holder).get(key):
