@@ -171,7 +171,7 @@ def crowd(url: str, count: int, seconds: float, pipe: Pipe) -> None:
                             "at": now + SECOND // 10,
                             "actor": me,
                             "name": next(spells),
-                            "target": me % count + 1,
+                            "target": (me - 1) % count + 2,
                             "params": {},
                         }
                     )
@@ -207,6 +207,8 @@ def loopback(bench: Bench) -> None:
     count, seconds = bench.size((64, 10), quick=(4, 0.5))
     server, context = seating(arena.load(), "mage"), multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
+    # An update with no news is not sent, so one actor changes in every frame.
+    restless = server.world.spawn("bystander")
 
     async def main() -> tuple[float, float, float, int, int]:
         async with serve(server) as url:
@@ -214,6 +216,7 @@ def loopback(bench: Bench) -> None:
             players.start()
             cpu = wall = 0.0
             async for step in frames(RATE):
+                restless.set_base("Power", server.world.now)
                 server.tick(step)
                 if not ours.poll():
                     require(players.is_alive() or ours.poll(), "the clients' process to last")

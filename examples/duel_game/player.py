@@ -43,7 +43,9 @@ class Player:
         if not client.connected:
             return
         (me,) = client.actors
-        self._view = self._view or View(client.world, me)
+        if self._view is None:
+            self._view = View(client.world, me)
+            self._view.overlay.hint = "WASD move    Tab overlay"
         x, y = intent.stick
         if (x, y) != self._stick and client.activate(me, "steer", params={"x": x, "y": y}):
             self._stick = x, y

@@ -97,7 +97,8 @@ class Connection:
         for key in own | self._own:
             # An owner has a view of its own in place of everyone's.
             patches.pop(key, None)
-            old = {} if first else self._own.get(key) or news.replaced.get(key, feed.public[key])
+            told = {} if first else news.replaced.get(key, feed.public[key])
+            old = self._own.get(key, told)
             new = own[key] if key in own else feed.public[key]
             if new is not old and (patch := difference(old, new)):
                 patches[key] = patch

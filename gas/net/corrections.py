@@ -72,12 +72,10 @@ def corrections(actor: Actor, old: Summary, new: Summary) -> Iterator[Record]:
         yield records.ActorChange(*about, "spawned")
     elif not old.alive:
         return
-    for window in (Counter(old.windows) - Counter(new.windows)).elements():
-        yield MontageChange(*about, "closed", *window, BY_THE_SERVER)
+    yield from _windows(about, "closed", old, new, BY_THE_SERVER)
     yield from _effect_changes(about, old, new)
     yield from _ability_changes(about, old, new)
-    for window in (Counter(new.windows) - Counter(old.windows)).elements():
-        yield MontageChange(*about, "opened", *window)
+    yield from _windows(about, "opened", new, old, None)
     yield from _cooldown_changes(about, old, new)
     for tag in old.tags | new.tags:
         if (before := old.tags.get(tag, 0)) != (after := new.tags.get(tag, 0)):
@@ -87,6 +85,15 @@ def corrections(actor: Actor, old: Summary, new: Summary) -> Iterator[Record]:
             yield records.AttributeChange(*about, name, old.values[name], value, None)
     if not new.alive:
         yield records.ActorChange(*about, "despawned")
+
+
+def _windows(
+    about: tuple[float, Any], kind: str, these: Summary, others: Summary, reason: str | None
+) -> Iterator[Record]:
+    for name, montage, ability, run in (
+        Counter(these.windows) - Counter(others.windows)
+    ).elements():
+        yield MontageChange(*about, kind, name, montage, ability, run, reason)
 
 
 def _effect_changes(about: tuple[float, Any], old: Summary, new: Summary) -> Iterator[Record]:

@@ -58,9 +58,8 @@ class _Guesses(Dice):
 
 def _catch_up(sim: Kernel) -> None:
     """Move periodic effects on to their next tick: the server sends only their beat."""
-    for entry in [entry for entry in sim.schedule if entry[0] <= sim.now]:
-        effect = entry[3]
-        if isinstance(effect, PeriodicEffect) and effect.entry is entry:
+    for effect in sim.schedule:
+        if isinstance(effect, PeriodicEffect) and effect.due is not None and effect.due <= sim.now:
             late = reading(effect.owner, effect.rule.clock) - effect.next_tick
             missed = max(late // effect.period + 1, 0)
             put(sim.log, effect, "next_tick", effect.next_tick + missed * effect.period)

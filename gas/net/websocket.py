@@ -171,7 +171,8 @@ async def connect(
     The game must go on calling `client.tick`. `latency` adds that many seconds to the round trip.
     """
     delay = span(latency, "the latency") / 2
-    options = _OPTIONS | ({"ssl": ssl} if ssl else {})
+    options: dict[str, Any] = _OPTIONS | ({"ssl": ssl} if ssl else {})
+    client.close("the client has connected again")  # now, so that the old line is done with it
     try:
         socket = await websockets.client.connect(url, max_size=limits.NET_UPDATE_BYTES, **options)
     except (OSError, ValueError, WebSocketException) as error:

@@ -151,6 +151,19 @@ def test_failing_to_join_says_why():
     asyncio.run(scene())
 
 
+def test_a_client_can_connect_again_at_any_time():
+    async def scene():
+        table, client = Table(), Client(CONTENT, token="bob")
+        async with running(table) as url, connect(client, url, latency=0.05):
+            (me,) = client.actors
+            table.world[me.id].set_base("Health", 7)
+            async with connect(client, url):
+                await asyncio.sleep(0.1)
+                assert client.connected and client.actors == (me,) and me["Health"] == 7
+
+    asyncio.run(scene())
+
+
 def test_a_stopping_server_tells_its_clients():
     async def scene():
         table, client = Table(), Client(CONTENT)
