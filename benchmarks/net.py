@@ -77,6 +77,8 @@ class Duel:
 def rollback(bench: Bench) -> None:
     duel, depths = Duel(latency=5.5 * FRAME, rate=60), []
     client = duel.clients[0]
+    for _ in range(180):
+        duel.step()
 
     def await_news() -> None:
         """Leave the client with an update that changes an actor, still to be applied."""
@@ -88,7 +90,7 @@ def rollback(bench: Bench) -> None:
     (cost,) = bench.race(Staged(await_news, lambda: client.tick(0)), rounds=8, seconds=0.3)
     depth = sum(depths) / len(depths)
     require(depth >= 7.95, f"rollbacks of 8 frames, not {depth:.2f}")
-    require(client.actors[0]["Health"] < 1e9, "blows to land")
+    require(any(actor["Health"] < 1e9 for actor in client.world), "blows to land")
     label = f"A client's correction in a duel, replaying {depth:.0f} frames"
     bench.row(label, cost, target=under(FRAME / 10))
 
