@@ -13,8 +13,9 @@ from typing import Any
 
 from gas.runtime.abilities import Run
 from gas.runtime.actor import Actor
+from gas.runtime.application import standing_stack
 from gas.runtime.faults import ORIGIN
-from gas.runtime.rules import AttributeRule, Code, Rules
+from gas.runtime.rules import AttributeRule, Code, EffectRule, Rules
 from gas.sim.books import Account
 
 _ROUNDING = 1e-9
@@ -24,8 +25,9 @@ def tap(rules: Rules, health: str) -> None:
     """Make `rules` report to the `Account` that is each actor's body."""
     effects = {id(rule.apply.__globals__): name for name, rule in rules.effects.items()}
     for rule in rules.effects.values():
-        if not rule.instant:
-            rule.apply = _noting_lineage(rule.apply, effects)
+        acts_later = rule.period or rule.on_end or rule.triggers
+        if acts_later and not rule.instant:
+            rule.apply = _noting_lineage(rule, effects)
     for layout in dict.fromkeys(kind.layout for kind in rules.actors.values()):
         for name, attribute in layout.attributes.items():
             if attribute.writable:
@@ -52,13 +54,21 @@ def _cause(
     return effect, None
 
 
-def _noting_lineage(apply: Code, effects: dict[int, str]) -> Code:
+def _noting_lineage(rule: EffectRule, effects: dict[int, str]) -> Code:
     """A lasting effect acts later, so the ability that applied it is remembered."""
+    apply = rule.apply
 
-    def noted(owner: Actor, *arguments: Any) -> Any:
-        result, account = apply(owner, *arguments), owner.body
-        if result and isinstance(account, Account):
-            account.lineage[result] = _cause(effects, account.lineage)[1]
+    def noted(owner: Actor, source: Actor, *rest: Any) -> Any:
+        if not isinstance(owner.body, Account):
+            return apply(owner, source, *rest)
+        lineage, joined = owner.body.lineage, standing_stack(rule, owner, source)
+        # What a further stack does on arriving is not the doing of the one before it.
+        earlier = lineage.pop(joined, None)
+        result = apply(owner, source, *rest)
+        if joined:
+            lineage[joined] = earlier
+        if result:
+            lineage[result] = _cause(effects, lineage)[1]
         return result
 
     return noted

@@ -144,7 +144,7 @@ class Fight:
                 return ending
             if sim.now >= limit:
                 return "timeout", None
-            instant = self._next_instant(min([limit, *clocks.values()]))
+            instant = self._next_instant(min(limit, *clocks.values()) if clocks else limit)
             self.instants += instant > sim.now
             sim.advance(instant, 0.0)
             for name, due in clocks.items():
@@ -246,7 +246,8 @@ class Fight:
         self.enemies = {actor: foes[team] for actor, team in teams.items()}
 
     def _chart(self, timeline: Timeline) -> None:
-        healths = tuple(actor[self.plan.written.health] for actor in self.actors)
+        health = self.plan.written.health
+        healths = tuple([actor._values[health] for actor in self.actors])
         if not timeline or timeline[-1][1] != healths:
             timeline.append((self.world.now, healths))
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, Final
 
 from gas import limits
 from gas.api import AbilitySystemComponent
 from gas.errors import GasError
-from gas.runtime import records
+from gas.runtime import abilities, records
 from gas.runtime.flicks import to_flicks
 from gas.runtime.results import Reason
 from gas.runtime.rules import AbilityRule
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from gas.sim.fight import Fight
 
 NEVER: Final = math.inf
+_LISTS: Final = (tuple, list)
 _ON_TAGS: Final = ("requires", "blocked_by", "interrupted_by")  # unless written as a formula
 
 
@@ -97,20 +98,27 @@ class Player:
                 if self._may_press(self._command(wish.name)):
                     return True
             elif wish.name not in self._asleep:
-                reasons = self.actor.can_activate(wish.name, wish.target, wish.params).reasons
-                if not reasons or (rule.chancy and reasons == ("if",)):
+                reasons = self._obstacles(rule, wish)
+                if not reasons or (rule.chancy and list(reasons) == ["if"]):
                     return True
                 if counting:
                     self._note_refusal(rule, reasons)
         return False
 
+    def _obstacles(self, rule: AbilityRule, wish: Wish) -> Sequence[Reason]:
+        actor = self.actor
+        if self.policy or wish.params or rule.rolls:
+            return actor.can_activate(wish.name, wish.target, wish.params).reasons
+        # With nothing to validate and no draw to undo, this gives the same for half the cost.
+        return abilities.check(actor, rule, wish.target or actor, {})
+
     def aim(self, formula: Formula) -> AbilitySystemComponent | None:
         found = formula.code(self.fight, self.actor)
-        if isinstance(found, tuple | list):
+        if isinstance(found, _LISTS):
             found = found[0] if found else None
         if found is not None and not isinstance(found, AbilitySystemComponent):
             raise GasError(f"the target of {self.role.name} is {found!r}, not an actor")
-        return found if found is not None and found.alive else None
+        return found if found is not None and found._alive else None
 
     def _wishes(self, acting: bool) -> Iterator[Wish]:
         """Dice are rolled only on acting, so that looking again gives no second chance."""
@@ -159,7 +167,7 @@ class Player:
             self._hold(wish.name, wish.hold, partial(self.actor.release, wish.name))
         return True
 
-    def _note_refusal(self, rule: AbilityRule, reasons: tuple[Reason, ...]) -> None:
+    def _note_refusal(self, rule: AbilityRule, reasons: Sequence[Reason]) -> None:
         """Count it, and leave the ability alone until its obstacle could have gone."""
         kind, written = reasons[0].kind, self.fight.plan.content.abilities[rule.name]
         if "cooldown" in reasons and not rule.counts_charges:

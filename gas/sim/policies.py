@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from attrs import frozen
+from attrs import define
 
 from gas.api import AbilitySystemComponent, World
 from gas.errors import GasError, shown
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gas.sim.players import Player
 
 
-@frozen
+@define
 class Wish:
     """An ability to activate or a command to press. `hold` is the seconds until it is released."""
 

@@ -45,6 +45,29 @@ def test_damage_is_credited_through_missiles_events_and_ticks():
     }
 
 
+def test_a_stack_counts_for_the_ability_that_applied_it_last():
+    rules = """
+    [abilities.spark]
+    cooldown = 60
+    tasks = [{ apply = "burn" }]
+
+    [abilities.flare]
+    cooldown = 60
+    tasks = [{ wait = 1.5 }, { apply = "burn" }]
+
+    [effects.burn]
+    duration = 2
+    period = 1
+    stacking = {}
+    on_apply = ["target.Health -= 100"]
+    tick_modifiers = [{ attribute = "Health", add = -1 }]
+    """
+    assert figures(solo(rules, ["spark", "flare"]), "damage.hero.ability") == {
+        "damage.hero.ability.spark": 101,
+        "damage.hero.ability.flare": 102,
+    }
+
+
 def test_a_hit_and_the_heal_that_it_triggers_are_both_counted():
     rules = """
     [abilities.jab]
