@@ -128,6 +128,8 @@ class AbilitySystemComponent(Actor, Listening):
         else:
             if source is not None or level != 1:
                 raise GasError("a spec already has its source and level")
+            if not isinstance(params, Mapping | None):
+                raise GasError(f"params must be a dict, not {shown(params)}")
             given = {**effect.params, **(params or {})}
             return self.apply_effect(effect.effect, effect.source, effect.level, given, stacks)
         if source is None:
@@ -204,6 +206,8 @@ class AbilitySystemComponent(Actor, Listening):
             )
         if wanted not in rules and (tag := tags.find(wanted)):
             return [each for each in running if tag in each.rule.described.implied]
+        if wanted not in rules:
+            raise GasError(unknown(f"{rules.kind} or tag", wanted, [*rules, *tags]))
         rule = rules[wanted]
         return [each for each in running if each.rule is rule]
 
@@ -322,6 +326,8 @@ class AbilitySystemComponent(Actor, Listening):
 
     def time(self, clock: str | None = None) -> float:
         """What its own clock reads, or a named one."""
+        if clock not in (None, WORLD):
+            self._sim.rules.clocks.named(clock)
         return reading(self, clock) / SECOND
 
     def advance_clock(self, clock: str, amount: float = 1.0) -> None:

@@ -17,9 +17,10 @@ from gas.errors import Path
 from gas.formula.scope import Scope
 from gas.runtime.flicks import to_flicks
 from gas.runtime.results import Reason
-from gas.runtime.rules import Code, EffectRule
+from gas.runtime.rules import ON_SOURCE, ON_TARGET, ON_WORLD, Code, EffectRule
 
 _PARAMS = "owner, source, level, given, stacks"
+_HOSTS = {ON_TARGET: "owner", ON_SOURCE: "source", ON_WORLD: "sim"}
 
 
 def unmet(
@@ -100,6 +101,9 @@ def compile_application(
         w.line(f"announce({this}.applied, owner, source, fields)")
     rule.apply = w.finish(result)
     rule.fix = _fix(build, path, rule, written)
+    if written.vars and not rule.instant:
+        fresh = Writer(build, path, "prepare", _PARAMS, {"sim": "owner._sim"}, _scope())
+        rule.prepare = fresh.finish(fresh.receive(path, rule.signature, written.vars))
 
 
 def _duration(
@@ -117,17 +121,22 @@ def _duration(
         return repr(to_flicks(fixed))
     if timed or event:
         w.line(f"duration = {term.code if term.stored else f'finite({term.code})'}")
-    if event:
-        about = f"'effect': {rule.name!r}, 'level': level, 'duration': duration"
-        w.line(f"fields = {{{about}, 'stacks': stacks * 1.0}}")
+    about = f"'effect': {rule.name!r}, 'level': level, 'duration': duration"
+    fields = f"fields = {{{about}, 'stacks': stacks * 1.0}}"
+    if event and event.after:
+        w.line(fields)
     if event and event.before:
         cancelled = w.ref(Reason("cancelled", "a trigger cancelled it"), "reason")
         name = w.ref(event, "event")
-        with w.block(f"if not propose({name}, owner, source, fields, {name}.tags)"):
-            w.line(refuse(cancelled))
-        w.line("duration, stacks = fields['duration'], stack_count(fields['stacks'])")
-        w.line(f"if not stacks: {refuse(cancelled)}")
-        w.line(f"if not owner._alive: {refuse('DESPAWNED')}")
+        hooks = (f"{key!r} in {_HOSTS[party]}._hooks" for key, party in event.before)
+        with w.block(f"if sim.woken or {' or '.join(hooks)}"):
+            if not event.after:
+                w.line(fields)
+            with w.block(f"if not propose({name}, owner, source, fields, {name}.tags)"):
+                w.line(refuse(cancelled))
+            w.line("duration, stacks = fields['duration'], stack_count(fields['stacks'])")
+            w.line(f"if not stacks: {refuse(cancelled)}")
+            w.line(f"if not owner._alive: {refuse('DESPAWNED')}")
     if not timed:
         return "None"
     w.line(f"if duration <= 0: {refuse(w.ref(Reason('duration', 'zero or less'), 'reason'))}")

@@ -13,6 +13,7 @@ from gas.compiler.modifiers import channels_read
 from gas.compiler.writer import NOW, Writer, actor, number
 from gas.definitions import Attribute
 from gas.errors import Path
+from gas.formula.changes import ANY_CHANGE
 from gas.formula.code import Unit
 from gas.formula.scope import Scope, Term
 from gas.formula.translate import constant
@@ -151,7 +152,9 @@ class _LayoutWriter:
         self, w: Writer, plan: _Plan, variable: str, moving_only: bool = False, then: str = ""
     ) -> None:
         for key, name, sign in (("max", "high", ">"), ("min", "low", "<")):
-            if key in plan.formulas and (plan.follows(key) or not moving_only):
+            if key in plan.formulas and (
+                plan.follows(key) or plan.follows("max") or not moving_only
+            ):
                 bound = name if plan.follows(key) else plan.formulas[key].code
                 value = f"finite({bound})" if not plan.formulas[key].stored else bound
                 w.line(f"if {variable} {sign} {bound}: {variable} = {value}{then}")
@@ -196,7 +199,8 @@ class _LayoutWriter:
         with w.block(f"if {value} != old"):
             w.line(f"sim.log.append((values, {rule.name!r}, old))")
             w.line(f"values[{rule.name!r}] = {value}")
-            wanted = "" if rule.changed else "if actor._heard or actor._hooks: "
+            watched = f"{rule.name!r} in actor._hooks or {ANY_CHANGE!r} in actor._hooks"
+            wanted = "" if rule.changed else f"if actor._heard or actor._hooks and ({watched}): "
             w.line(f"{wanted}changed(actor, {this}, old, {value}, source)")
             if rule.cascade:
                 with w.block(f"for dependent in {this}.cascade if {cascade} else ()"):

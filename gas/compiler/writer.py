@@ -127,7 +127,7 @@ class Writer:
 
     def keep(self, code: str, stem: str = "value") -> str:
         """Work `code` out now, and give a name for the result."""
-        if code.isidentifier() and not code.startswith("v_"):
+        if (code.isidentifier() and not code.startswith("v_")) or code.replace(".", "").isdigit():
             return code
         name = self.unit.fresh(stem)
         self.line(f"{name} = {code}")

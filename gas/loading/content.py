@@ -92,7 +92,7 @@ class Content:
     def generated_code(self, name: str) -> str:
         """The Python that a definition was compiled to: `generated_code("effects.burn")`."""
         sources = {dotted(path): source for path, source in self._compiled.sources.items()}
-        if name not in sources:
+        if not isinstance(name, str) or name not in sources:
             raise GasError(unknown("definition", name, sources))
         return "\n\n".join(sources[name])
 

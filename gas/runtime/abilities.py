@@ -41,6 +41,8 @@ class Run(Holder):
         return (branch.pause for branch in self.branches if branch.pause is not None)
 
     def wake(self) -> None:
+        if self.owner._sim.defer(self.wake):
+            return
         if self.state and self.rule.interrupted and self.rule.interrupted(self):
             self.end("interrupted")
         elif self.branches:

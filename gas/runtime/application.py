@@ -60,10 +60,11 @@ def start_or_stack(
 ) -> ActiveEffect | Refusal:
     stacking, effect = rule.stacking, standing_stack(rule, owner, source)
     assert stacking
-    limit = max(stack_count(stacking.limit(owner, source, level, values)), 1)
+    limit = stack_count(stacking.limit(owner, source, level, values)) or 1
     if effect is None:
         effect = start(rule, owner, source, level, values, duration, min(stacks, limit))
-        tick_at_once(effect)
+        if rule.tick_on_apply:
+            tick_at_once(effect)
         return effect
     if effect.stacks >= limit:
         if stacking.on_overflow:
@@ -92,6 +93,8 @@ def start_or_stack(
 
 def tick_at_once(effect: ActiveEffect) -> None:
     if effect.rule.tick_on_apply and isinstance(effect, PeriodicEffect):
+        if effect.state == ACTIVE:
+            effect.owner._sim.react()
         effect.tick_now()
 
 

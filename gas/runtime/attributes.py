@@ -81,8 +81,7 @@ def changed(actor: Actor, attribute: AttributeRule, old: float, new: float, sour
     sim = actor._sim
     if actor._heard & ATTRIBUTES:
         sim.notices.append(AttributeChange(sim.seconds, actor, attribute.name, old, new, source))
-    if actor._hooks:
-        notify(actor, attribute.name)
+    notify(actor, attribute.name)
     if attribute.changed and attribute.changed.after:
         # Held back so that a buff which goes and comes within one operation is no change.
         job = partial(_announce_change, actor, attribute, old, source)

@@ -137,7 +137,7 @@ class Wait(Pause):
         self.resume("time")
 
     def wake(self) -> None:
-        if self.state and self.holds():
+        if self.state and self.holds() and not self.owner._sim.defer(self.wake):
             self.resume("until")
 
     def holds(self) -> bool:
@@ -187,7 +187,9 @@ def drive(branch: Branch, block: Code | None) -> None:
     run = branch.run
     sim = run.owner._sim
     sim.enter()
-    while block is not None and branch.state and not sim.muted:
+    if sim.muted and branch.state:
+        run.end("error")  # It can neither go on now nor be woken again.
+    while block is not None and branch.state:
         block = block(run, branch)
     sim.depth -= 1
 

@@ -96,7 +96,8 @@ class ActiveEffect(Holder):
         if not self.state or not rule.live:
             return
         if rule.ends_when and rule.ends_when(self):
-            self.end("ends_when")
+            if not self.owner._sim.defer(self.wake):
+                self.end("ends_when")
             return
         if rule.strength:
             _rank(self.owner, rule)
@@ -109,6 +110,8 @@ class ActiveEffect(Holder):
 
     def switch(self, on: bool) -> None:
         if self.state == (INHIBITED if on else ACTIVE):
+            if (self.rule.cancels or self.rule.abilities) and self.owner._sim.defer(self.wake):
+                return
             put(self.owner._sim.log, self, "state", ACTIVE if on else INHIBITED)
             self.report("resumed" if on else "inhibited")
             self.hold(on)
@@ -230,7 +233,7 @@ class PeriodicEffect(ActiveEffect):
                 self.owner._sim.woken.append(self.tick_now)
 
     def tick_now(self) -> None:
-        if self.state == ACTIVE:
+        if self.state == ACTIVE and not self.owner._sim.defer(self.tick_now):
             self.report("ticked")
             self.rule.tick(self, 1.0)
 
@@ -313,8 +316,8 @@ def _start_features(effect: ActiveEffect) -> None:
     if isinstance(effect, PeriodicEffect):
         effect.next_tick, effect.period = effect.started, 1
         effect.start_period(effect.started)
-    else:
-        effect.reschedule()
+    elif effect.ends is not None:
+        effect.arm(rule.clock, effect.ends, EXPIRY)
     if rule.hooks_up:
         effect.hook_up()
     if rule.ends_when:

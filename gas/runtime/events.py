@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,8 @@ def emit(
     cause: GameplayTagContainer,
 ) -> GameplayEvent | None:
     """Raise a declared event. `cause` is the tags of whatever led to it."""
+    if sim.woken:
+        sim.react()
     if target is not None and not target._alive:
         return None
     tags = rule.merged.get(cause.explicit)
@@ -40,13 +43,13 @@ def emit(
         if heard & DETAILS:
             event.given, traced_from = fields.copy(), len(sim.notices)
     sim.enter()
-    if rule.before:
-        dispatch(sim, event, rule.before)
+    if rule.before and (hearers := _hearers(sim, target, source, rule.before)):
+        _tell(sim, event, hearers)
     if not event.cancelled:
         if rule.do is not None:
             rule.do(sim, event)
-        if rule.after:
-            dispatch(sim, event, rule.after)
+        if rule.after and (hearers := _hearers(sim, target, source, rule.after)):
+            _tell(sim, event, hearers)
     sim.depth -= 1
     if traced_from:
         event.caused = tuple(sim.notices[traced_from:])
@@ -61,7 +64,8 @@ def propose(
     tags: GameplayTagContainer,
 ) -> bool:
     """Let `before` triggers edit the fields of a built-in event. False if one cancels it."""
-    return not _built_in(rule, rule.before, target, source, fields, tags).cancelled
+    hearers = rule.before and _hearers(target._sim, target, source, rule.before)
+    return not hearers or not _built_in(rule, hearers, target, source, fields, tags).cancelled
 
 
 def announce(
@@ -72,12 +76,13 @@ def announce(
     tags: GameplayTagContainer | None = None,
 ) -> None:
     """Tell `after` triggers of a built-in event."""
-    _built_in(rule, rule.after, target, source, fields, rule.tags if tags is None else tags)
+    if hearers := rule.after and _hearers(target._sim, target, source, rule.after):
+        _built_in(rule, hearers, target, source, fields, rule.tags if tags is None else tags)
 
 
 def _built_in(
     rule: EventRule,
-    keys: tuple[tuple[str, int], ...],
+    hearers: Sequence[Any],
     target: Actor,
     source: Actor,
     fields: dict[str, Any],
@@ -85,26 +90,30 @@ def _built_in(
 ) -> GameplayEvent:
     sim = target._sim
     event = GameplayEvent(sim.now / SECOND, target, rule.tag, source, fields, tags)
-    if keys:
-        sim.enter()
-        dispatch(sim, event, keys)
-        sim.depth -= 1
+    sim.enter()
+    _tell(sim, event, hearers)
+    sim.depth -= 1
     return event
 
 
-def dispatch(sim: Kernel, event: GameplayEvent, keys: tuple[tuple[str, int], ...]) -> None:
-    """Run the hearers of an event: lowest order first, then oldest."""
+def _hearers(
+    sim: Kernel, target: Actor | None, source: Actor | None, keys: tuple[tuple[str, int], ...]
+) -> list[Any]:
+    """Each instance that listens, with how it does, once earlier changes have taken hold."""
     if sim.woken:
         sim.react()
-    hearers: list[Any] = []
+    hearers = []
     for key, party in keys:
-        host = event.actor if not party else event.source if party == ON_SOURCE else sim
-        if host is not None and (table := host._hooks.get(key)):
-            for instance, payloads in table.items():
+        host = target if not party else source if party == ON_SOURCE else sim
+        if host is not None and key in host._hooks and not sim.muted:
+            for instance, payloads in host._hooks[key].items():
                 for payload in payloads:
                     hearers.append((instance, payload))
-    if not hearers or sim.muted:
-        return
+    return hearers
+
+
+def _tell(sim: Kernel, event: GameplayEvent, hearers: Sequence[Any]) -> None:
+    """Run the hearers of an event: lowest order first, then oldest."""
     if len(hearers) > 1:
         sim.spend(len(hearers))
         # One trigger may list both an event and its parent; it still runs once.
@@ -115,7 +124,7 @@ def dispatch(sim: Kernel, event: GameplayEvent, keys: tuple[tuple[str, int], ...
             instance.hear(event, payload)
 
 
-def _oldest(hearers: list[Any]) -> list[Any]:
+def _oldest(hearers: Sequence[Any]) -> list[Any]:
     return sorted(dict.fromkeys(hearers), key=lambda pair: (pair[0].age, pair[1].position))
 
 

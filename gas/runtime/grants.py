@@ -33,6 +33,8 @@ class Standby(Instance):
         rule, owner = self.rule, self.owner
         if not self.state or not rule.allowed or owner._sim.muted:
             return
+        if owner._sim.defer(self.wake):
+            return
         running = runs_of(owner, rule)
         if not rule.allowed(self):
             for run in running:

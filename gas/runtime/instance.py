@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from gas.formula.changes import ANY_CHANGE
 from gas.runtime.actor import Actor
-from gas.runtime.clocks import world_time
+from gas.runtime.clocks import Clock, world_time
 from gas.runtime.flicks import MILLISECOND
 from gas.runtime.journal import ABSENT, EMPTY, Mortal
 
@@ -41,15 +41,17 @@ by_age = attrgetter("age")
 class Instance(Mortal):
     """Instances are made bare and then `begin`: a Python `__init__` would double their cost."""
 
-    __slots__ = ("owner", "id", "age", "state", "due", "phase", "links")
+    __slots__ = ("owner", "id", "age", "state", "due", "phase", "pace", "links")
     LIFE = "state"
 
     owner: Actor
     id: int  # unique within the owner
     age: int  # unique within the world; lower is older
     state: int
-    due: int | None  # by the world's clock; with `phase` it is derived, so never journalled
+    # Its place in the schedule, which is derived and so never journalled.
+    due: int | None  # by the world's clock
     phase: int
+    pace: Clock | None  # its owner's clock when it was armed
     links: tuple[dict[Instance, Any], ...]  # the hook tables that it is in
 
     def begin(self, owner: Actor, state: int = ACTIVE) -> None:
@@ -78,7 +80,8 @@ class Instance(Mortal):
         sim = owner._sim
         if self.due is not None:
             sim.schedule.cancel(self)
-        if due is not None and (clock is not None or owner._clock is not None):
+        self.pace = pace = owner._clock
+        if due is not None and (clock is not None or pace is not None):
             due = world_time(owner, clock, due)
         if due is not None:
             if due - sim.now < MILLISECOND:

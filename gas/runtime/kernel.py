@@ -33,6 +33,7 @@ class Kernel:
     """Runs operations so that each settles whole or is undone whole."""
 
     __slots__ = (
+        "deferred",
         *("rules", "seed", "now", "carry", "age", "spawned", "actors", "_turns", "_hooks"),
         *("host", "dice", "audience", "no_counts", "history", "schedule"),
         *("log", "busy", "asking", "muted", "depth", "steps", "woken", "unsettled", "notices"),
@@ -68,6 +69,7 @@ class Kernel:
         self.depth = 0
         self.steps = 0
         self.woken: list[Job] = []  # reactions, due after the current task
+        self.deferred: list[Job] | None = None  # while live values are catching up
         self.unsettled: dict[Any, Job] = {}  # due at the end of the operation
         self.notices: list[Record] = []
 
@@ -174,14 +176,28 @@ class Kernel:
 
     def react(self) -> None:
         """Run the reactions that are queued, and those that they cause."""
-        while self.woken:
-            jobs, self.woken = self.woken, []
-            self.steps += len(jobs)
-            if self.steps > limits.STEPS:
-                names = dict.fromkeys(repr(getattr(job, "__self__", job)) for job in jobs[:8])
-                raise RunawayError(f"conditions keep switching one another: {', '.join(names)}")
-            for job in jobs:
-                job()
+        outer = self.deferred
+        deferred: list[Job] = []
+        try:
+            while self.woken or deferred:
+                if self.woken:
+                    jobs, self.woken, self.deferred = self.woken, [], deferred
+                else:
+                    jobs, self.deferred = [deferred.pop(0)], None
+                self.steps += len(jobs)
+                if self.steps > limits.STEPS:
+                    names = dict.fromkeys(repr(getattr(job, "__self__", job)) for job in jobs[:8])
+                    raise RunawayError(f"conditions keep switching one another: {', '.join(names)}")
+                for job in jobs:
+                    job()
+        finally:
+            self.deferred = outer
+
+    def defer(self, job: Job) -> bool:
+        """Hold back a reaction that may run tasks until live values are current. False: go on."""
+        if self.deferred is not None:
+            self.deferred.append(job)
+        return self.deferred is not None
 
     def _settle(self) -> None:
         self.react()
@@ -231,8 +247,7 @@ class Kernel:
         if self.busy or self.errors is not None or self.audience.delivering:
             self.require_rest("tick")
         self.carry = carry
-        near = self.schedule.near
-        if (not near or near[0][0] > end) and self.schedule.horizon > end:
+        if self.schedule.soonest() > end:
             self.now = end
             return
         errors = self.errors = []
@@ -247,19 +262,13 @@ class Kernel:
     def run_timers(self, end: int) -> None:
         schedule = self.schedule
         near = schedule.near
-        while True:
-            due = near[0][0] if near else end + 1
-            if schedule.horizon <= due and schedule.horizon <= end:
-                schedule.draw_near()
-                continue
-            if due > end:
-                break
-            _, phase, _, timer = heappop(near)
+        while near[0][0] <= end if near else schedule.draw_near(end):
+            due, phase, _, timer = heappop(near)
             if timer.due != due or timer.phase != phase:
                 continue
             timer.due = None
             self.now = due
-            if timer.owner._clock is not None and timer.world_due() > due:
+            if timer.pace is not timer.owner._clock and timer.world_due() > due:
                 timer.reschedule()  # Its clock has slowed since it was armed.
                 continue
             try:

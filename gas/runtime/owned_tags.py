@@ -12,6 +12,7 @@ from gas.runtime.events import announce
 from gas.runtime.instance import notify
 from gas.runtime.journal import ABSENT, put_entry
 from gas.runtime.records import TAGS, TagChange
+from gas.runtime.rules import EventRule
 from gas.runtime.values import living, whole_number
 from gas.tags import GameplayTag, TagMatcher, TagRegistry
 
@@ -116,4 +117,10 @@ def _tell(actor: Actor, tag: str, old: int, new: int) -> None:
         for rule, happened in zip(events, (not old, not new, True), strict=True):
             if rule and happened:
                 fields = {"name": tag, "count": float(new)}
-                sim.woken.append(partial(announce, rule, actor, actor, fields))
+                sim.woken.append(partial(_announce, rule, actor, fields))
+
+
+def _announce(rule: EventRule, actor: Actor, fields: dict[str, Any]) -> None:
+    job = partial(announce, rule, actor, actor, fields)
+    if not actor._sim.defer(job):
+        job()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import lru_cache
-from operator import truediv
 
 from gas import limits
 from gas.errors import GasError
@@ -27,15 +26,18 @@ def ratio(rate: float) -> Fraction:
     return Fraction(rate).limit_denominator(_FINEST)
 
 
+def _outpaces(ticks: int, per: int, clock: Clock) -> bool:
+    return ticks * clock.per > clock.ticks * per
+
+
 def retune(actor: Actor, own_rate: float | None = None) -> None:
     """Work out the actor's rate again, from the game's setting and its active effects."""
     sim, old = actor._sim, actor._clock or _KEEPING_WORLD_TIME
     own = old.own_rate if own_rate is None else ratio(own_rate)
-    rate = truediv(*own.as_integer_ratio())
+    rate = 1.0 if own is _KEEPING_WORLD_TIME.own_rate else float(own)
     for effect in hooked(actor, CLOCK_FACTORS):
         if effect.state == ACTIVE:
-            factor = effect.rule.clock_rate(effect)
-            ratio(factor)
+            ratio(factor := effect.rule.clock_rate(effect))
             rate *= factor
     ticks, per = ratio(rate).as_integer_ratio()
     if ticks == old.ticks and per == old.per:
@@ -44,8 +46,8 @@ def retune(actor: Actor, own_rate: float | None = None) -> None:
         return
     put(sim.log, actor, "_clock", Clock(sim.now, reading(actor, None), ticks, per, own))
     # A timer that would now fire early is put right then, so hit-stop leaves long ones alone.
-    for timer in actor._timers() if ticks * old.per > old.ticks * per else ():
-        if timer.due is None or timer.world_due() < timer.due:
+    for timer in actor._timers() if _outpaces(ticks, per, old) else ():
+        if timer.due is None or _outpaces(ticks, per, timer.pace or _KEEPING_WORLD_TIME):
             timer.reschedule()
     if actor._heard & DETAILS:
         sim.notices.append(ActorChange(sim.seconds, actor, "clock", ticks / per))

@@ -134,6 +134,7 @@ class EffectRule(HolderRule):
     hooks_up: bool = True  # whether `hook_up` has anything to do
     apply: Code = field(init=False)  # (owner, source, level, given, stacks) -> effect or refusal
     fix: Code | None = None  # (source, level, given) -> the vars that a spec fixes
+    prepare: Code | None = None  # as `apply` -> vars, for those that a patch has added
     handle: Any = None  # the result that every success of an instant effect shares
     duration: Code | None = None  # (this)
     period: Code | None = None  # (this) -> flicks

@@ -28,7 +28,7 @@ class Schedule:
     def __init__(self) -> None:
         self.near: list[tuple[int, int, int, Instance]] = []  # a heap: due, phase, age, timer
         self.horizon: int = NEVER  # nothing in the buckets is due before this
-        self._reach: int = NEVER  # what is due before this goes straight into the heap
+        self._reach: int = NEVER  # the heap has what is due before this, and nothing else
         self._buckets: dict[int, list[Instance]] = {}
         self._keys: list[int] = []  # a heap, which may still list buckets that have emptied
         self._stale: dict[int | None, int] = {}  # listings by bucket, and under None in `near`
@@ -91,19 +91,21 @@ class Schedule:
             if (due := timer.due) is not None and start <= due < end
         ]
 
-    def draw_near(self) -> None:
-        """Move the earliest bucket into the heap."""
+    def draw_near(self, end: int) -> bool:
+        """Fill the empty heap from the earliest bucket. True if it now has a timer due by `end`."""
         keys, near = self._keys, self.near
-        key = heappop(keys)
-        self._stale.pop(key, None)
-        near += self._take(key)
-        heapify(near)
-        self.horizon = keys[0] << _BUCKET_BITS if keys else NEVER
-        self._reach = key + 1 << _BUCKET_BITS if keys or len(near) > _FEW else NEVER
+        while not near and self.horizon <= end:
+            key = heappop(keys)
+            self._stale.pop(key, None)
+            near += self._take(key)
+            near.sort()
+            self.horizon = keys[0] << _BUCKET_BITS if keys else NEVER
+            self._reach = key + 1 << _BUCKET_BITS if keys or len(near) > _FEW else NEVER
+        return bool(near) and near[0][0] <= end
 
     def soonest(self) -> int:
         """A world time before which nothing is due."""
-        return min(self.near[0][0], self.horizon) if self.near else self.horizon
+        return self.near[0][0] if self.near else self.horizon
 
     def __iter__(self) -> Iterator[Instance]:
         """The timers that are armed, in no order."""
