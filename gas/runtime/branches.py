@@ -138,7 +138,11 @@ class Wait(Pause):
 
     def wake(self) -> None:
         if self.state and self.holds() and not self.owner._sim.defer(self.wake):
-            self.resume("until")
+            run = self.branch.run
+            if run.rule.interrupted and run.rule.interrupted(run):
+                run.end("interrupted")  # The same change may have done both.
+            else:
+                self.resume("until")
 
     def holds(self) -> bool:
         return bool(self.rule.until and self.rule.until(self.branch.run, self.branch, self))

@@ -100,12 +100,14 @@ def _hearers(
     sim: Kernel, target: Actor | None, source: Actor | None, keys: tuple[tuple[str, int], ...]
 ) -> list[Any]:
     """Each instance that listens, with how it does, once earlier changes have taken hold."""
+    if sim.muted:
+        return []
     if sim.woken:
         sim.react()
     hearers = []
     for key, party in keys:
         host = target if not party else source if party == ON_SOURCE else sim
-        if host is not None and key in host._hooks and not sim.muted:
+        if host is not None and key in host._hooks:
             for instance, payloads in host._hooks[key].items():
                 for payload in payloads:
                     hearers.append((instance, payload))

@@ -33,11 +33,10 @@ class Kernel:
     """Runs operations so that each settles whole or is undone whole."""
 
     __slots__ = (
-        "deferred",
         *("rules", "seed", "now", "carry", "age", "spawned", "actors", "_turns", "_hooks"),
         *("host", "dice", "audience", "no_counts", "history", "schedule"),
         *("log", "busy", "asking", "muted", "depth", "steps", "woken", "unsettled", "notices"),
-        *("errors", "due_now", "hurried", "hurried_since", "no_tag_lookup", "tape"),
+        *("errors", "due_now", "hurried", "hurried_since", "no_tag_lookup", "tape", "deferred"),
         "__weakref__",
     )
 
@@ -284,15 +283,23 @@ class Kernel:
         """End the owner of a failed timer: with its hooks if they work, or else without."""
         assert self.errors is not None
         self.errors.append(error)
-        for self.muted in (False, True):
+        quietly = self._fail_quietly
+        for attempt in (timer.fail, lambda: quietly(timer, False), lambda: quietly(timer, True)):
             try:
-                self.operate(timer.fail)
-                break
+                self.operate(attempt)
+                return
             except Exception as further:
                 self.errors.append(further)
-        else:
-            timer.arm(None, None, 0)
-        self.muted = False
+        timer.arm(None, None, 0)
+
+    def _fail_quietly(self, timer: Instance, reactions_too: bool) -> None:
+        self.muted = True
+        try:
+            timer.fail()
+            if reactions_too:
+                self._settle()
+        finally:
+            self.muted = False
 
     def hurry(self, due: int) -> int:
         """Count a very short timer: an endless run of them would stop time from passing."""

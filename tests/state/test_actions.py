@@ -138,7 +138,7 @@ def test_the_encoding_knows_every_field_of_everything_that_runs():
     """A field that is added to the runtime must be added to gas/state, and then here."""
     fields = {kind.__name__: " ".join(kind.__slots__) for kind in kinds_of(Instance)}
     assert {name: slots for name, slots in fields.items() if slots} == {
-        "Instance": "owner id age state due phase links",
+        "Instance": "owner id age state due phase pace links",
         "Holder": "rule source level vars stacks bound",
         "ActiveEffect": "started ends duration",
         "PeriodicEffect": "next_tick period",
