@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint play bench
+.PHONY: demo test lint play bench docs fuzz
 
 demo: .venv/installed
 	@$(BIN)/gas demo
@@ -14,6 +14,12 @@ lint: .venv/installed-dev
 	$(BIN)/black --check -q .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/installed-dev
+	$(BIN)/python docs/reference/refresh.py
+
+fuzz: .venv/installed-dev
+	GAS_FUZZ_RUNS=2000 $(BIN)/pytest -q -n 2 tests/fuzz tests/model tests/properties
 
 play: .venv/installed-dev
 	$(BIN)/python examples/pygame_arena.py

@@ -3,7 +3,7 @@
 # Content
 FILE_BYTES = 32 * 2**20  # bytes in one file
 PACK_FILES = 20_000  # files in one pack
-PACK_BYTES = 64 * 2**20  # all the files of one folder
+PACK_BYTES = 64 * 2**20  # bytes in all the files of one folder
 INHERITED_VALUES = 500_000  # keys and list items that `extends` copies, in one load
 CONTENT_DEPTH = 40  # tables and lists inside one another
 EXTENDS_DEPTH = 32  # definitions that extend one another in a chain
@@ -11,7 +11,7 @@ TAG_LENGTH = 256  # characters in a tag
 FORMULA_LENGTH = 4_000  # characters in a formula
 FORMULA_DEPTH = 100  # expressions inside one another
 FORMULA_NODES = 2_000  # parts of a formula, with the pack's own formulas written out in full
-PACK_NODES = 2_000_000  # in all of a pack's formulas, counted at each place that they are used
+PACK_NODES = 2_000_000  # parts in all of a pack's formulas, counted at each place that they are used
 SET_ATTRIBUTES = 2_000  # attributes in one set
 PROBLEMS = 500  # problems listed by one ContentError
 DICE = 1_000  # dice thrown by one roll()
@@ -31,19 +31,19 @@ CLOCK_RATE = 1_000  # times as fast as the world that a clock may run
 BUFFER_CAPACITY = 256  # commands in one action buffer
 
 # Saves and replays
-SAVE_BYTES = 512 * 2**20
+SAVE_BYTES = 512 * 2**20  # bytes in one save or replay
 
 # Simulating
-SIM_SECONDS = 86_400  # one fight
-SIM_FIGHTERS = 200
-SIM_ACTS = 1_000  # by one fighter at one instant
-SIM_RUNS = 1_000_000_000
-SIM_VARIANTS = 200  # in one sweep
+SIM_SECONDS = 86_400  # seconds in one fight
+SIM_FIGHTERS = 200  # fighters in one fight
+SIM_ACTS = 1_000  # acts by one fighter at one instant
+SIM_RUNS = 1_000_000_000  # runs of one simulation
+SIM_VARIANTS = 200  # values in one sweep
 
 # Multiplayer
-NET_CONNECTIONS = 256  # to one server, by default
-NET_MESSAGE_BYTES = 64 * 2**10  # from a client
-NET_UPDATE_BYTES = 256 * 2**20  # from the server
+NET_CONNECTIONS = 256  # connections to one server, by default
+NET_MESSAGE_BYTES = 64 * 2**10  # bytes in a message from a client
+NET_UPDATE_BYTES = 256 * 2**20  # bytes in an update from the server
 NET_TEXT = 1_024  # characters in a client's token or a name that it sends
 NET_LIST = 64  # params in a request, and items in one of them
 NET_RATE = 100  # requests a second from one client
@@ -53,5 +53,5 @@ NET_HORIZON = 3.0  # seconds that a client plays on without hearing from the ser
 NET_TIMEOUT = 10.0  # seconds of silence, or of leaving updates unread
 
 # Scenarios
-SCENARIO_RUNS = 100_000  # of one case
-SCENARIO_STEPS = 1_000_000  # in all the runs of one case
+SCENARIO_RUNS = 100_000  # runs of one case
+SCENARIO_STEPS = 1_000_000  # steps in all the runs of one case

@@ -25,6 +25,7 @@ WHY = {
 class Overlay:
     def __init__(self, fighter: gas.AbilitySystemComponent) -> None:
         self.visible = True
+        self.hint = "WASD move    Tab overlay    T slow motion    P pause    R restart"
         self.outcomes: deque[str] = deque(maxlen=LINES)
         self._fighter = fighter
         self._last = None  # The last montage stays up, dimmed, to be read at leisure.
@@ -45,8 +46,7 @@ class Overlay:
         for index, text in enumerate(self.outcomes):
             colour = GREY if index else WHITE
             write(screen, text, colour, 18, topleft=(OUTCOMES_LEFT, top + index * ROW))
-        hint = "WASD move    Tab overlay    T slow motion    P pause    R restart"
-        write(screen, hint, GREY, 17, midbottom=(SIZE[0] / 2, SIZE[1] - 4))
+        write(screen, self.hint, GREY, 17, midbottom=(SIZE[0] / 2, SIZE[1] - 4))
 
     def _draw_montage(self, screen: Surface, top: int) -> None:
         playhead = self._fighter.buffer.playhead
