@@ -20,7 +20,9 @@ import gas
 from gas import limits
 from gas.cli import main
 from gas.definitions import keys, tasks
+from gas.runtime.owned_tags import OwnedTags
 from gas.sim import Simulation
+from gas.tags import TagRegistry
 from gas.testing import Scenario
 
 DOCS = Path(__file__).parents[1]
@@ -235,6 +237,10 @@ def python_page():
                     brief.append(bullet(name, f"{summary(thing)} See [keys](keys.md)."))
             else:
                 classes += class_entry(name, thing)
+        if module is gas:
+            classes += class_entry("actor.tags", OwnedTags) + class_entry(
+                "content.tags", TagRegistry
+            )
         parts += [f"## {module.__name__}", summary(module), "\n".join(brief), *classes]
     intro = "Every public name. The package is typed, so your editor shows the types."
     return page("Python", intro, *parts)
@@ -253,7 +259,7 @@ def limits_page():
     parts = []
     for block in inspect.getsource(limits).split("\n\n"):
         found = re.findall(r"^([A-Z_]+) = [^#\n]*(?:# (.*))?", block, re.M)
-        rows = [[f"`{name}`", f"{getattr(limits, name):,.0f}", text] for name, text in found]
+        rows = [[f"`{name}`", f"{getattr(limits, name):,.15g}", text] for name, text in found]
         if heading := re.match(r"# (.*)", block):
             parts.append(f"## {heading[1]}")
         if rows:

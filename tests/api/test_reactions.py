@@ -99,3 +99,15 @@ def test_a_minimum_holds_when_the_maximum_falls_below_it():
     _, unit = scene()
     unit.set_base("Vigor", -10)
     assert (unit["MaxHealth"], unit["Health"], unit.base("Health")) == (-50, 0, 0)
+
+
+def test_an_effect_ends_if_a_before_trigger_made_its_end_condition_hold():
+    _, unit = scene(
+        """
+        effects.calm = { duration = 9, ends_when = "owner.X > 0" }
+        effects.nerves.duration = 9
+        effects.nerves.triggers = [{ before = "Gas.Effect.Applied.calm", do = ["owner.X = 1"] }]
+        """
+    )
+    unit.apply_effect("nerves")
+    assert not unit.apply_effect("calm").active

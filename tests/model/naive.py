@@ -72,8 +72,8 @@ class NaiveWorld(Rules):
         except ZeroDivisionError:
             self.state, self.pack, self.failed = pickle.loads(before), pack, True
             return "error"
-        if any(self.rate(actor) > 64 for actor in self.living()):
-            raise OutOfScope  # on the way to the limit on rates
+        if not all(1 / 64 <= (self.rate(actor) or 1) <= 64 for actor in self.living()):
+            raise OutOfScope  # The runtime's rates have a limit and a finest step.
         for actor in self.living():
             actor.bases = {name: self.base(actor, name) for name in actor.bases}
         if old is not None and old != self._watched():

@@ -107,7 +107,8 @@ class Rules(Facts, Effects, Abilities):
             if event.cancelled:
                 return
             if trigger is None:
-                if hearer in hearer.run.branches and hearer.waits_for and hearer.age == age:
+                same_wait = hearer.age == age and "event" in (hearer.waits_for or {})
+                if same_wait and hearer in hearer.run.branches:
                     self.resume(hearer)
             elif hearer.active and self.holds(trigger.get("if", True), hearer):
                 for task in trigger["do"]:

@@ -133,7 +133,7 @@ def test_a_runtime_that_is_slightly_wrong_is_caught(tmp_path):
     class Late(RealWorld):
         def play(self, step):
             result = super().play(step)
-            for effect in self.actors[1].effects if step[0] == "turn" else ():
+            for effect in self.actors[1].effects if step[0] == "tick" else ():
                 if effect.remaining == 1:
                     effect.retime(1.001)
             return result
