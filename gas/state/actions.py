@@ -22,7 +22,9 @@ def buffer(decoder: RunningDecoder, owner: Actor, plain: Plain) -> Buffer:
     require(owner._kind.moveset, f"{owner} has an action buffer but no moveset")
     values = {
         "presses": tuple([_press(decoder, owner, each) for each in plain["presses"]]),
-        "recent": tuple([(tag, time) for tag, time in plain["recent"]]),
+        "recent": tuple(
+            [(decoder.rules.tags.canonical(tag), time) for tag, time in plain["recent"]]
+        ),
         "stirred": plain["stirred"],
     }
     return decoder.instance(Buffer, owner, plain, values)
