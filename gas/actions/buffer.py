@@ -14,6 +14,7 @@ from gas.runtime import abilities
 from gas.runtime.actor import Actor
 from gas.runtime.attributes import watch
 from gas.runtime.clocks import WORLD, reading
+from gas.runtime.events import announce, propose
 from gas.runtime.flicks import SECOND, to_flicks
 from gas.runtime.instance import BUFFER, ENDED, EXPIRY, Instance
 from gas.runtime.journal import put, without
@@ -22,6 +23,7 @@ from gas.runtime.results import DESPAWNED, Reason
 
 _UNROUTED: Final = (Reason("route", "the moveset has none for this command"),)
 _UNACCEPTED: Final = (Reason("accepts", "no window that accepts it is open"),)
+_CANCELLED: Final = (Reason("cancelled", "a trigger cancelled it"),)
 _FAILED: Final = (Reason("error", "the rules raised an error"),)
 
 
@@ -236,7 +238,14 @@ def press(owner: Actor, rule: CommandRule, target: Actor, params: dict[str, Any]
     mirrored = rule.mirror and moveset.mirrored and moveset.mirrored(owner)
     new.become(moveset.commands[rule.mirror] if mirrored else rule)
     new.report("pressed")
-    recognition.offer(new)
+    if event := sim.rules.commands[new.rule.tag].pressed:
+        fields = {"command": new.rule.tag, "aimed_at": target}
+        if propose(event, owner, owner, fields, event.tags):
+            announce(event, owner, owner, fields)
+        elif new.state:
+            new.finish("rejected", _CANCELLED)
+    if new.state:
+        recognition.offer(new)
     _try_now(buffer)
     return new
 
@@ -244,6 +253,8 @@ def press(owner: Actor, rule: CommandRule, target: Actor, params: dict[str, Any]
 def release(owner: Actor, button: str, target: Actor | None, params: dict[str, Any]) -> None:
     """A button has come up. It may bring a newer target and params than its press did."""
     log, buffer = owner._sim.log, owner._buffer
+    if owner._alive and (event := owner._sim.rules.commands[button].released):
+        announce(event, owner, owner, {"command": button})
     for run in owner._runs:
         if button in run.buttons and run.state and not run.released:
             if any(wait.release for wait in run.rule.waits.values()):

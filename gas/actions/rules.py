@@ -8,7 +8,7 @@ from attrs import Factory, define
 
 from gas.actions.timeline import Frames, Timeline
 from gas.runtime.results import Reason
-from gas.runtime.rules import AbilityRule, Code, EffectRule, HolderRule, Signature
+from gas.runtime.rules import AbilityRule, Code, EffectRule, EventRule, HolderRule, Signature
 
 _TIMELINES_KEPT = 64
 
@@ -93,6 +93,8 @@ class CommandRule:
     parts: tuple[str, ...]
     time: Code | None  # (owner)
     last_step: Code | None  # (owner)
+    pressed: EventRule | None = None  # built-in events, if any content listens to them
+    released: EventRule | None = None
 
     routes: tuple[RouteRule, ...] = ()
     signature: Signature = Factory(lambda: Signature(""))

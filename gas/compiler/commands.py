@@ -7,6 +7,7 @@ import graphlib
 from gas import limits
 from gas.actions.recognition import REMEMBERED
 from gas.actions.rules import CommandRule
+from gas.compiler import hearing
 from gas.compiler.build import Build
 from gas.compiler.writer import NOW, Writer, actor
 from gas.definitions import Command
@@ -62,6 +63,14 @@ def compile_commands(build: Build) -> None:
     except graphlib.CycleError as error:
         cycle = error.args[1]
         build.report(paths[cycle[0]], f"commands are made of one another: {' -> '.join(cycle)}")
+
+
+def connect_commands(build: Build) -> None:
+    for tag, rule in build.rules.commands.items():
+        rule.pressed, rule.released = (
+            hearing.built_in(build, kind, tag, build.container([tag]))
+            for kind in (hearing.COMMAND_PRESSED, hearing.COMMAND_RELEASED)
+        )
 
 
 def _seconds(build: Build, path: Path, written: float | str | None) -> Code | None:

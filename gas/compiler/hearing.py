@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from gas.compiler.build import Build
 from gas.errors import Path
@@ -17,6 +18,7 @@ ABILITY_STARTED, ABILITY_ENDED = "Gas.Ability.Started", "Gas.Ability.Ended"
 ABILITY_COMMITTED = "Gas.Ability.Committed"
 ATTRIBUTE_CHANGED = "Gas.Attribute.Changed"
 TAG_GAINED, TAG_LOST, TAG_COUNTED = "Gas.Tag.Gained", "Gas.Tag.Lost", "Gas.Tag.Counted"
+COMMAND_PRESSED, COMMAND_RELEASED = "Gas.Command.Pressed", "Gas.Command.Released"
 
 _RUN = {"ability": TAG, "aimed_at": ACTOR, "level": NUMBER}
 _COUNT = {"name": TAG, "count": NUMBER}
@@ -32,13 +34,16 @@ BUILT_IN_EVENTS = {
     TAG_GAINED: _COUNT,
     TAG_LOST: _COUNT,
     TAG_COUNTED: _COUNT,
+    COMMAND_PRESSED: {"command": TAG, "aimed_at": ACTOR},
+    COMMAND_RELEASED: {"command": TAG},
 }
-"""Each is narrowed by adding an effect, ability, attribute or tag: `Gas.Tag.Lost.State.Wet`."""
+"""Each is narrowed by adding the name of what it is about: `Gas.Tag.Lost.State.Wet`."""
 
 _EDITABLE = {
     EFFECT_APPLIED: ("duration", "stacks"),
     ATTRIBUTE_CHANGED: ("new", "delta"),
     ABILITY_STARTED: (),
+    COMMAND_PRESSED: (),
 }
 _PARTIES = {"target": ON_TARGET, "source": ON_SOURCE, "world": ON_WORLD}
 
@@ -85,10 +90,18 @@ def _resolve(build: Build, name: str, timing: str) -> tuple[str, dict[str, Term]
     if subject:
         about = kind.split(".")[1].lower()
         checks = {"tag": catalog.tag, "attribute": catalog.attribute}
+        checks["command"] = partial(_command, build)
         subject = checks[about](subject) if about in checks else catalog.named(about, subject)
     editable = _EDITABLE[kind] if timing == "before" else ()
     fields = {each: field(each, of, each in editable) for each, of in BUILT_IN_EVENTS[kind].items()}
     return f"{kind}.{subject}" if subject else kind, fields
+
+
+def _command(build: Build, name: str) -> str:
+    tag = build.catalog.tag(name)
+    if tag not in build.commands_by_tag.get(tag, ()):
+        raise FormulaError(f"{tag!r} is a tag, but no command; declare it in [commands]")
+    return tag
 
 
 def connect(build: Build, rule: EventRule) -> None:

@@ -11,7 +11,7 @@ from gas.compiler.actors import compile_actors
 from gas.compiler.application import compile_application
 from gas.compiler.build import Build, Reporter
 from gas.compiler.catalog import Catalog
-from gas.compiler.commands import compile_commands
+from gas.compiler.commands import compile_commands, connect_commands
 from gas.compiler.effects import compile_effect, connect_effect, declare_effect
 from gas.compiler.events import compile_events, connect_events, declare_events
 from gas.compiler.montages import check_montages
@@ -64,6 +64,7 @@ def compile_pack(pack: Pack, broken: Mapping[str, Collection[str]], reporter: Re
 
     # Only now is it known which events are listened to, and which channels are used.
     connect_events(build)
+    connect_commands(build)
     guarded = any(rule.immune_to for rule in rules.effects.values())
     for name, effect in pack.effects.items():
         connect_effect(build, rules.effects[name], effect)
