@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from gas.explain import Explanation
 
 Params = Mapping[str, Any] | None
+_end_effect = ActiveEffect.end
 
 
 class AbilitySystemComponent(Actor, Listening):
@@ -176,7 +177,7 @@ class AbilitySystemComponent(Actor, Listening):
             raise GasError(f"{effect} is not on {self}")
         if stacks is not None:
             return self._sim.operate(application.remove, [instance], stacks)
-        self._sim.operate(ActiveEffect.end, instance, "removed")
+        self._sim.operate(_end_effect, instance, "removed")
         return instance.stacks
 
     def stacks(self, effect: str | TagQuery) -> int:

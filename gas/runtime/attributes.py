@@ -10,7 +10,7 @@ from typing import Any, Final
 from gas.errors import GasError
 from gas.runtime.actor import Actor
 from gas.runtime.events import announce, propose
-from gas.runtime.instance import Instance, hooked, notify
+from gas.runtime.instance import Instance, by_age, hooked, notify
 from gas.runtime.records import ATTRIBUTES, AttributeChange
 from gas.runtime.rules import AttributeRule
 from gas.tags import GameplayTagContainer
@@ -22,25 +22,28 @@ FOR_TAGS: Final = "for"  # its amounts are (query, channel, amount)
 def place(effect: Instance, key: str, pairs: tuple[Any, ...], refresh: bool, source: Actor) -> None:
     """Make `pairs` the effect's whole share of a channel, keeping the order of application."""
     actor = effect.owner
+    if not actor._alive:
+        return
     slot, attribute = actor._kind.channels[key]
     cells = actor._cells
     old = cells[slot]
-    if not old:
-        new = pairs
+    actor._sim.log.append((cells, slot, old))
+    if not old or (old[0] is effect and len(old) == 2):
+        cells[slot] = pairs
     elif old[-2].age < effect.age:
-        new = old + pairs
-    elif old[0] is effect and len(old) == 2:
-        new = pairs
+        cells[slot] = old + pairs
     else:
-        start = end = 2 * bisect_left(range(0, len(old), 2), effect.age, key=lambda i: old[i].age)
-        while end < len(old) and old[end] is effect:
-            end += 2
-        new = old if old[start:end] == pairs else old[:start] + pairs + old[end:]
-    if actor._alive:
-        actor._sim.log.append((cells, slot, old))
-        cells[slot] = new
-        if refresh:
-            attribute.refresh(actor, source)
+        cells[slot] = _spliced(old, effect, pairs)
+    if refresh:
+        work_out = attribute.refresh  # Called as a method, a field is looked up the slow way.
+        work_out(actor, source, True)
+
+
+def _spliced(old: tuple[Any, ...], effect: Instance, pairs: tuple[Any, ...]) -> tuple[Any, ...]:
+    start = end = 2 * bisect_left(old[::2], effect.age, key=by_age)
+    while end < len(old) and old[end] is effect:
+        end += 2
+    return old if old[start:end] == pairs else old[:start] + pairs + old[end:]
 
 
 def place_for_tags(effect: Instance, key: str, pairs: tuple[Any, ...], source: Actor) -> None:

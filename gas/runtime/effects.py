@@ -182,8 +182,9 @@ class ActiveEffect(Holder):
         rule, owner = self.rule, self.owner
         sim = owner._sim
         self.retire()
-        sim.log.append((owner, "_effects", owner._effects))
-        owner._effects = without(owner._effects, self)
+        effects = owner._effects
+        sim.log.append((owner, "_effects", effects))
+        owner._effects = effects[:-1] if effects[-1] is self else without(effects, self)
         if owner._heard & EFFECTS:
             self.report("ended", reason)
         if owner._hooks:
@@ -244,7 +245,8 @@ class PeriodicEffect(ActiveEffect):
         return max(1 - (self.next_tick - self.ends) / self.period, 0.0)
 
     def start_period(self, start: int) -> None:
-        rule, log = self.rule, self.owner._sim.log
+        rule = self.rule
+        log = self.owner._sim.log
         period = rule.fixed_period or rule.period(self)  # type: ignore[misc]
         if period != self.period:
             put(log, self, "period", period)
@@ -265,7 +267,8 @@ class PeriodicEffect(ActiveEffect):
         if self.state == ACTIVE:
             if self.owner._heard & EFFECTS:
                 self.report("ticked")
-            self.rule.tick(self, fraction)
+            tick = self.rule.tick
+            tick(self, fraction)
         if self.state:
             self.start_period(due)
 
@@ -304,8 +307,8 @@ def start(
     if rule.plain:
         if ends is not None:
             effect.arm(rule.clock, ends, EXPIRY)
-        if rule.place:
-            rule.place(effect)
+        if place_modifiers := rule.place:
+            place_modifiers(effect)
     else:
         _start_features(effect)
     return effect
@@ -320,8 +323,9 @@ def _start_features(effect: ActiveEffect) -> None:
         effect.arm(rule.clock, effect.ends, EXPIRY)
     if rule.hooks_up:
         effect.hook_up()
-    if rule.ends_when:
-        rule.ends_when(effect)  # It does not hold yet, but reading it starts the watch.
+    # Reading it starts the watch. It holds already only if a `before` trigger made it.
+    if rule.ends_when and rule.ends_when(effect):
+        owner._sim.woken.append(effect.wake)
     if (rule.active_while and not rule.active_while(effect)) or (
         rule.strength and effect not in _winners(owner, rule)
     ):

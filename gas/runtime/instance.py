@@ -12,9 +12,9 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Final
 
 from gas.formula.changes import ANY_CHANGE
+from gas.runtime import schedule
 from gas.runtime.actor import Actor
 from gas.runtime.clocks import Clock, world_time
-from gas.runtime.flicks import MILLISECOND
 from gas.runtime.journal import ABSENT, EMPTY, Mortal
 
 if TYPE_CHECKING:
@@ -56,7 +56,8 @@ class Instance(Mortal):
 
     def begin(self, owner: Actor, state: int = ACTIVE) -> None:
         sim = owner._sim
-        sim.log += (self, "state", ENDED), (owner, "_serial", owner._serial)
+        sim.log.append((self, "state", ENDED))
+        sim.log.append((owner, "_serial", owner._serial))
         self.owner = owner
         self.id = owner._serial = owner._serial + 1
         self.age = sim.age = sim.age + 1
@@ -74,20 +75,7 @@ class Instance(Mortal):
         if self.links:
             self.unlink()
 
-    def arm(self, clock: str | None, due: int | None, phase: int) -> None:
-        """Be fired when `clock` (None for the owner's) reads `due`."""
-        owner = self.owner
-        sim = owner._sim
-        if self.due is not None:
-            sim.schedule.cancel(self)
-        self.pace = pace = owner._clock
-        if due is not None and (clock is not None or pace is not None):
-            due = world_time(owner, clock, due)
-        if due is not None:
-            if due - sim.now < MILLISECOND:
-                due = sim.hurry(due)
-            self.phase = phase
-            sim.schedule.add(self, due)
+    arm = schedule.arm
 
     def link(self, host: Actor | Kernel, key: str, payload: Any = ()) -> None:
         log = self.owner._sim.log

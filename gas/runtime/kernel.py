@@ -5,7 +5,6 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from heapq import heappop
 from typing import Any, TypeVar
 
 from gas import limits
@@ -262,7 +261,7 @@ class Kernel:
         schedule = self.schedule
         near = schedule.near
         while near[0][0] <= end if near else schedule.draw_near(end):
-            due, phase, _, timer = heappop(near)
+            due, phase, _, timer = near.popleft()
             if timer.due != due or timer.phase != phase:
                 continue
             timer.due = None

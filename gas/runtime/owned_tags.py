@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gas.formula.changes import tag_key
 from gas.runtime.actor import Actor
@@ -34,11 +34,14 @@ class OwnedTags(TagMatcher):
 
     # `in` goes straight to the table's own lookup: a Python method would cost twice as much.
     __slots__ = ("_actor", "__contains__")
-    __contains__: Callable[[Any], Any]
+    if TYPE_CHECKING:
+
+        def __contains__(self, tag: object) -> bool:
+            ...
 
     def __init__(self, actor: Actor, lookup: Callable[[Any], Any]) -> None:
         self._actor = actor
-        self.__contains__ = lookup
+        self.__contains__ = lookup  # type: ignore[assignment]
 
     def count(self, tag: str, exact: bool = False) -> int:
         """How many grants there are of `tag` and, unless `exact`, of the tags below it."""
@@ -97,7 +100,7 @@ def shift_tags(actor: Actor, tags: tuple[str, ...], by: int) -> None:
     counts = actor._counts
     if counts is sim.no_counts:
         counts = actor._counts = Counts(counts.registry)
-        actor.tags.__contains__ = counts.__getitem__
+        actor.tags.__contains__ = counts.__getitem__  # type: ignore[assignment]
     observed = actor._hooks or actor._heard or sim.rules.tag_events
     for tag in tags:
         old = counts[tag]

@@ -118,18 +118,20 @@ class Rules(Facts, Effects, Abilities):
 
     def hook(self, holder, key):
         if tasks := self.written(holder).get(key):
-            self.react()
-            for task in tasks:
+            for task in [None, *tasks]:  # Live values catch up before the first task too.
                 self.do(task, holder)
 
     def do(self, task, holder, event=None):
+        source = holder.source
         if isinstance(task, str):
             self._assign(task, holder, event)
-        else:
+        elif task:
             subject = getattr(holder, task.get("on", "target"))
             if self.holds(task.get("if", True), holder, about=subject):
                 self._act(task, holder, subject, event)
         self.react()
+        if holder.source is not source:
+            raise OutOfScope  # It was stacked by another source in the middle of its own tasks.
 
     def _assign(self, text, holder, event):
         party, name, sign, formula = re.match(r"(?:(\w+)\.)?(\w+) (.?)= (.*)", text).groups()
