@@ -34,6 +34,7 @@ from gas.runtime.records import (
 )
 from gas.runtime.results import Reason, Refusal
 from gas.runtime.snapshots import Snapshot
+from gas.state import Adjustment
 from gas.tags import GameplayTag, GameplayTagContainer, TagQuery
 
 __all__ = [
@@ -50,6 +51,7 @@ __all__ = [
     "World",
     "AbilitySystemComponent",
     "Snapshot",
+    "Adjustment",
     "EffectHandle",
     "EffectSpec",
     "AbilityHandle",

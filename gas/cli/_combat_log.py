@@ -52,7 +52,7 @@ class CombatLog:
     def _bar(self, fighter: gas.AbilitySystemComponent) -> Text:
         health, most = self._health[fighter], fighter["MaxHealth"]
         filled = math.ceil(BAR_WIDTH * health / most)
-        full, empty = "#." if self._console.options.ascii_only else "█░"
+        full, empty = ("#", ".") if self._console.options.ascii_only else ("█", "░")
         colour = "green" if health > most / 2 else "yellow" if health > most / 4 else "red"
         return Text.assemble(
             (full * filled, colour),

@@ -22,9 +22,12 @@ def _health_share(fighter: Fighter) -> float:
 
 class DemoFight:
     def __init__(self, seed: int) -> None:
-        host = {"allies": self._allies, "in_reach": self._in_reach}
         self.party: list[Fighter] = []
-        self.world = gas.World(gas.load(bundled_pack("arena")), seed=seed, host=host)
+        self.world = gas.World(
+            gas.load(bundled_pack("arena")),
+            seed=seed,
+            host={"allies": self._allies, "in_reach": self._in_reach},
+        )
         self.party = [self.world.spawn(kind) for kind in PARTY]
         self.ogre = self.world.spawn("ogre", {"MaxHealth": 1000})
 

@@ -41,7 +41,7 @@ class OwnedTags(TagMatcher):
 
     def __init__(self, actor: Actor, lookup: Callable[[Any], Any]) -> None:
         self._actor = actor
-        self.__contains__ = lookup  # type: ignore[assignment]
+        self.__contains__ = lookup  # type: ignore[method-assign]
 
     def count(self, tag: str, exact: bool = False) -> int:
         """How many grants there are of `tag` and, unless `exact`, of the tags below it."""
