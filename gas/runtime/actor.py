@@ -31,6 +31,7 @@ class Actor(Mortal):
         "__weakref__",
     )
     LIFE = "_alive"
+    LINGERS = True
 
     id: int
     tags: OwnedTags

@@ -181,7 +181,7 @@ def sprout(run: Run, parent: Branch | None) -> Branch:
     branch = Branch()
     branch.run, branch.parent, branch.state, branch.pause = run, parent, ACTIVE, None
     branch.locals = parent.locals if parent else {"event": run.event} if run.event else EMPTY
-    log += (branch, "state", ENDED), (run, "branches", run.branches)
+    log += (branch, "state", None), (run, "branches", run.branches)
     run.branches += (branch,)
     return branch
 

@@ -43,7 +43,7 @@ class Handle:
     @property
     def active(self) -> bool:
         """Whether it has yet to end."""
-        return self._instance.state != ENDED
+        return bool(self._instance.state)
 
     @property
     def level(self) -> float:

@@ -56,7 +56,7 @@ class Instance(Mortal):
 
     def begin(self, owner: Actor, state: int = ACTIVE) -> None:
         sim = owner._sim
-        sim.log.append((self, "state", ENDED))
+        sim.log.append((self, "state", None))
         sim.log.append((owner, "_serial", owner._serial))
         self.owner = owner
         self.id = owner._serial = owner._serial + 1

@@ -7,6 +7,7 @@ entries backwards restores the old values.
 from __future__ import annotations
 
 import weakref
+from collections.abc import Iterable
 from typing import Any, Final
 
 Entry = tuple[Any, Any, Any]
@@ -25,7 +26,9 @@ class Mortal:
 
     __slots__ = ()
     LIFE = ""
-    """The field that is falsy before the object begins and after it ends."""
+    """The field that is None before the object begins, and otherwise falsy once it has ended."""
+    LINGERS = False
+    """Whether it can still be used and written after it has ended."""
 
     def containers(self) -> tuple[object, ...]:
         """The object, and the dicts and lists that only it owns."""
@@ -89,18 +92,23 @@ class Version:
     snapshots that need it.
     """
 
-    __slots__ = ("entries", "next", "holder", "traced", "__weakref__")
+    __slots__ = ("entries", "next", "holder", "traced", "passed", "__weakref__")
 
     entries: Log
     next: Version | None
     holder: weakref.ref[Any]  # the snapshot
     traced: int
+    passed: weakref.WeakSet[Mortal] | None  # what lingers, of the objects left out of `entries`
 
     def path(self) -> list[Version]:
         versions = [self]
         while (following := versions[-1].next) is not None:
             versions.append(following)
         return versions
+
+    def let_pass(self, mortals: Iterable[Mortal]) -> None:
+        self.passed = self.passed or weakref.WeakSet()
+        self.passed.update(each for each in mortals if each.LINGERS)
 
 
 class History:
@@ -116,7 +124,7 @@ class History:
     def mark(self, holder: object, traced: int) -> Version:
         """Name the present state, for as long as `holder` lives."""
         version = Version()
-        version.entries, version.next = [], None
+        version.entries, version.next, version.passed = [], None, None
         version.holder, version.traced = weakref.ref(holder), traced
         if self._newest and (previous := self._newest()):
             previous.next = version
@@ -142,6 +150,10 @@ class History:
     def return_to(self, version: Version) -> tuple[Log, int]:
         """Make `version` the present. Returns the fields written, and the trace that holds."""
         path = [version] if version.next is None else version.path()
+        for step in path:
+            if step.passed:
+                step.entries += [(each, each.LIFE, None) for each in step.passed]
+                step.passed = None
         later = path.pop()
         written = revert(later.entries)
         traced = later.traced
@@ -164,6 +176,7 @@ class History:
             while (skipped := version.next) and not skipped.holder() and skipped.next:
                 version.entries += skipped.entries
                 version.next = skipped.next
+                version.let_pass(skipped.passed or ())
             if len(version.entries) > _TIDY_ABOVE // 4:
                 version.entries = _essential(version)
             size += len(version.entries) + 1
@@ -179,12 +192,15 @@ def _essential(version: Version) -> Log:
         return list(first.values())
     later = {(id(target), key) for each in version.path()[1:] for target, key, _ in each.entries}
     settled = {place: entry for place, entry in first.items() if place not in later}
-    passing = {
-        id(container)
+    mortals = [
+        target
         for target, key, old in settled.values()
-        if isinstance(target, Mortal) and key == target.LIFE and not (old or getattr(target, key))
-        for container in target.containers()
-    }
+        if old is None and isinstance(target, Mortal) and key == target.LIFE
+        if not getattr(target, key)
+    ]
+    mortals += version.passed or ()
+    version.let_pass(mortals)
+    passing = {id(container) for each in mortals for container in each.containers()}
     return [
         entry
         for place, entry in first.items()

@@ -19,7 +19,7 @@ from gas.runtime.custom_tasks import TaskWait
 from gas.runtime.effects import ActiveEffect, PeriodicEffect
 from gas.runtime.grants import Standby
 from gas.runtime.holder import Holder
-from gas.runtime.instance import ACTIVE, ENDED, INHIBITED, Instance, by_age
+from gas.runtime.instance import ACTIVE, INHIBITED, Instance, by_age
 from gas.runtime.journal import EMPTY
 from gas.runtime.kernel import Kernel
 from gas.runtime.records import GameplayEvent
@@ -126,7 +126,7 @@ class RunningDecoder:
             instance.due, instance.links = None, ()
             for name, value in values.items():
                 setattr(instance, name, value)
-        self.log.append((instance, "state", ENDED))
+        self.log.append((instance, "state", None))
         instance.state = state
         self._ages.add(age)
         self.instances[key] = instance
