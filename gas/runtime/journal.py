@@ -7,6 +7,7 @@ entries backwards restores the old values.
 from __future__ import annotations
 
 import weakref
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Final
 
@@ -106,6 +107,14 @@ class Version:
             versions.append(following)
         return versions
 
+    def absorb_dropped(self) -> None:
+        """Take over the versions that follow, for as long as no snapshot holds them."""
+        while (skipped := self.next) and not skipped.holder() and skipped.next:
+            self.entries += skipped.entries
+            self.next = skipped.next
+            if skipped.passed:
+                self.let_pass(skipped.passed)
+
     def let_pass(self, mortals: Iterable[Mortal]) -> None:
         self.passed = self.passed or weakref.WeakSet()
         self.passed.update(each for each in mortals if each.LINGERS)
@@ -170,40 +179,44 @@ class History:
 
     def _tidy(self) -> None:
         """Keep memory in step with what differs, however long a snapshot is held."""
-        size = 0
+        for reference in self._versions:
+            if (version := reference()) and version.holder():
+                version.absorb_dropped()
         versions = [version for each in self._versions if (version := each())]
-        for version in [each for each in versions if each.holder() or each.next is None]:
-            while (skipped := version.next) and not skipped.holder() and skipped.next:
-                version.entries += skipped.entries
-                version.next = skipped.next
-                version.let_pass(skipped.passed or ())
-            if len(version.entries) > _TIDY_ABOVE // 4:
-                version.entries = _essential(version)
-            size += len(version.entries) + 1
-        del versions
-        self._versions = [each for each in self._versions if each()]
-        self._growth, self._tidy_above = 0, max(_TIDY_ABOVE, size)
+        self._versions = [*map(weakref.ref, versions)]
+        if long := [each for each in versions if len(each.entries) > _TIDY_ABOVE // 4]:
+            _shorten(long, versions)
+        self._growth = 0
+        self._tidy_above = max(_TIDY_ABOVE, sum(len(each.entries) + 1 for each in versions))
 
 
-def _essential(version: Version) -> Log:
-    """A version's entries without repeats, writes that were reversed, and short-lived objects."""
-    first = {(id(entry[0]), entry[1]): entry for entry in reversed(version.entries)}
-    if len(first) <= _TIDY_ABOVE // 8:
-        return list(first.values())
-    later = {(id(target), key) for each in version.path()[1:] for target, key, _ in each.entries}
-    settled = {place: entry for place, entry in first.items() if place not in later}
-    mortals = [
-        target
-        for target, key, old in settled.values()
-        if old is None and isinstance(target, Mortal) and key == target.LIFE
-        if not getattr(target, key)
-    ]
-    mortals += version.passed or ()
-    version.let_pass(mortals)
-    passing = {id(container) for each in mortals for container in each.containers()}
-    return [
-        entry
-        for place, entry in first.items()
-        if place[0] not in passing
-        and not (place in settled and entry[2] is _current(entry[0], entry[1]))
-    ]
+def _oldest_entries(version: Version) -> dict[tuple[int, Any], Entry]:
+    return {(id(entry[0]), entry[1]): entry for entry in reversed(version.entries)}
+
+
+def _shorten(long: list[Version], versions: list[Version]) -> None:
+    """Drop repeats, writes that were reversed, and objects that both began and ended."""
+    oldest = {version: _oldest_entries(version) for version in long}
+    for version, entries in oldest.items():
+        version.entries = [*entries.values()]
+    if all(len(entries) <= _TIDY_ABOVE // 8 for entries in oldest.values()):
+        return
+    # A place that two versions mention must stay: one may be written in terms of the other.
+    mentions = Counter(place for each in versions for place in _oldest_entries(each))
+    for version, entries in oldest.items():
+        own = {place: entry for place, entry in entries.items() if mentions[place] == 1}
+        mortals = [
+            target
+            for target, key, old in own.values()
+            if old is None and isinstance(target, Mortal) and key == target.LIFE
+            if not getattr(target, key)
+        ]
+        mortals += version.passed or ()
+        version.let_pass(mortals)
+        passed = {id(container) for each in mortals for container in each.containers()}
+        version.entries = [
+            entry
+            for place, entry in entries.items()
+            if place[0] not in passed
+            and not (place in own and entry[2] is _current(entry[0], entry[1]))
+        ]

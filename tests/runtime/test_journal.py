@@ -71,7 +71,7 @@ def future(world):
     return world.checksum()
 
 
-@pytest.mark.parametrize("seed", range(RUNS), ids="seed{}.".format)
+@pytest.mark.parametrize("seed", [34, *range(100, 100 + RUNS)], ids="seed{}.".format)
 def test_snapshots_can_be_held_dropped_and_restored_in_any_order(seed, monkeypatch):
     monkeypatch.setattr(journal, "_TIDY_ABOVE", [16, 256, journal._TIDY_ABOVE][seed % 3])
     world, rng, held = hive(), random.Random(seed), []
