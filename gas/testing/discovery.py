@@ -11,11 +11,13 @@ from pathlib import Path
 from gas.definitions import AbilityTask
 from gas.errors import ContentError, GasError, Problem, printable, shown
 from gas.loading import Content, load
-from gas.loading.files import content_files, read_file
+from gas.loading.files import check_size, content_files, read_file
 from gas.loading.sources import SECTIONS
 from gas.testing.scenarios import check_scenarios, scenario_names
 
 Tasks = Sequence[type[AbilityTask]]
+
+_PROJECT_ROOTS = (".git", "pyproject.toml")  # No pack reaches above a folder with one of these.
 
 
 class FoundPack:
@@ -56,14 +58,13 @@ class PackFinder:
         found = self._search(path, files_under(path)) if path.is_dir() else [self._pack(path)]
         if path.is_file() and not _only_scenarios(path) and not self._pack(path.parent)._faults:
             return [self._pack(path.parent)]
-        while _faults(found):
+        while _faults(found) and not any((path / each).exists() for each in _PROJECT_ROOTS):
             inner, path = path, path.parent if path.name not in ("", "..") else path / ".."
-            if path.resolve() == path.resolve().parent:
+            lacks_rules = _only_scenarios(inner)
+            if not (lacks_rules or _may_be_a_pack(path, inner)) or not _can_be_read(path):
                 break
-            if _only_scenarios(inner):  # Scenarios that fail alone need the nearest rules.
+            if lacks_rules:  # Scenarios that fail alone need the nearest rules.
                 found = found if _only_scenarios(path) else [self._pack(path)]
-            elif not _may_be_a_pack(path, inner):
-                break
             elif self._pack(path)._faults < _faults(found):
                 found = [self._pack(path)]
         return found
@@ -128,6 +129,17 @@ def _sections(file: Path) -> set[str]:
 
 def _only_scenarios(path: Path) -> bool:
     return all(_sections(file) <= {"scenarios"} for file in files_under(path))
+
+
+def _can_be_read(folder: Path) -> bool:
+    """A folder that is refused whole holds something else, so its fault is not the pack's."""
+    if folder.resolve() == folder.resolve().parent:
+        return False
+    try:
+        check_size(folder, content_files(folder))
+    except ContentError:
+        return False
+    return True
 
 
 def _may_be_a_pack(folder: Path, part: Path) -> bool:

@@ -43,6 +43,20 @@ def test_a_broken_or_failing_pack_does_not_stop_the_others(write, rules):
     assert (code, output.splitlines()[-1]) == (1, "1 passed, 1 failed, 1 could not run")
 
 
+@pytest.mark.parametrize(
+    "neighbours",
+    [
+        {"near/x.toml": "[effects.e]", "far/" * 50 + "x.toml": ""},
+        {"near/x.toml": "[effects.e]", "mine/.git/HEAD": ""},
+    ],
+    ids=["too deep to be a pack", "outside the project"],
+)
+def test_the_folders_beside_a_broken_pack_do_not_change_its_report(write, neighbours):
+    write({"mine/x.toml": "abilities.a.tasks = [{ apply = 'e' }, { apply = 'f' }]"} | neighbours)
+    code, output = gas_test("mine")
+    assert code == 1 and "unknown effect 'e'" in output and "unknown effect 'f'" in output
+
+
 def test_a_scenario_file_reports_the_mistake_in_its_rules(write, rules):
     broken = rules + "[effects.a]\nduraton = 1\n[effects.b]\nduraton = 1\n[effects.c]\nx = 1"
     write({"game/rules.toml": broken, "game/tests.toml": RIGHT})
