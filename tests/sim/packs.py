@@ -2,6 +2,7 @@
 
 import os
 import signal
+from contextlib import suppress
 
 import gas
 from gas import sim
@@ -98,4 +99,13 @@ def fail_on_odd_seeds(turn):
 def crash_in_run_40(turn):
     if turn.world.seed == sim.batches.run_seed(0, 40):
         os.kill(os.getpid(), signal.SIGTERM)
+    return "punch"
+
+
+def crash_once_in_run_40(marker, turn):
+    """The first process to get there dies, and leaves the file `marker`."""
+    if turn.world.seed == sim.batches.run_seed(0, 40):
+        with suppress(FileExistsError):
+            marker.touch(exist_ok=False)
+            os.kill(os.getpid(), signal.SIGKILL)
     return "punch"

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -154,19 +155,12 @@ def local_cluster(workers, folder):
 
 
 def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(tmp_path):
+    marker = tmp_path / "crashed"
+    policies = {"red": partial(packs.crash_once_in_run_40, marker)}
     with local_cluster(2, tmp_path) as cluster:
-        pids = {each.worker_address: each.pid for each in cluster.workers.values()}
-        killed = []
-
-        def kill_a_busy_worker(done, total):
-            busy = [name for name, each in cluster.scheduler.workers.items() if each.processing]
-            if done >= 100 and busy and not killed:
-                killed.append(done)
-                os.kill(pids[busy[0]], signal.SIGKILL)
-
-        report = played(runs=600, cluster=cluster.scheduler_address, progress=kill_a_busy_worker)
-        assert killed[0] < 600 and set(cluster.scheduler.workers) != set(pids)
-    assert report.to_json() == played(runs=600).to_json()
+        report = played(cluster=cluster.scheduler_address, policies=policies)
+    assert marker.exists()
+    assert report.to_json() == played(policies=policies).to_json()
 
 
 def test_a_cluster_with_no_workers_is_a_clear_error(monkeypatch, tmp_path):
