@@ -41,8 +41,7 @@ class ContentError(GasError):
         super().__init__(self.problems)
 
     def __str__(self) -> str:
-        count = len(self.problems)
-        heading = f"{count} problem{'' if count == 1 else 's'} in the content:"
+        heading = f"{counted(len(self.problems), 'problem')} in the content:"
         return "\n".join([heading, *(f"  {problem}" for problem in self.problems)])
 
 
@@ -66,12 +65,25 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
+def printable_lines(lines: Iterable[str]) -> str:
+    return "\n".join(printable(line).rstrip() for line in lines)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def shown(value: object) -> str:
     """A value, quoted and cut to fit in a message."""
     try:
         return _short.repr(value)
     except ValueError:  # Python refuses to print an integer of thousands of digits.
         return "a huge number"
+
+
+def missing_extra(purpose: str, extra: str) -> GasError:
+    command = f'pip install "gameplay-ability-system[{extra}]"'
+    return GasError(f"{purpose} needs the `{extra}` extra: {command}")
 
 
 def closest(name: object, known: Iterable[str]) -> str | None:

@@ -13,11 +13,18 @@ from attrs import frozen
 
 from gas import limits
 from gas.authoring.mistakes import CODES, likely_mistakes
-from gas.errors import ContentError, GasError, Problem, dotted, printable, unknown
-from gas.explain.wording import counted
+from gas.errors import (
+    ContentError,
+    GasError,
+    Problem,
+    counted,
+    dotted,
+    printable_lines,
+    unknown,
+)
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks, Source
-from gas.loading.files import read_text
+from gas.loading.files import as_path, read_text
 from gas.testing import check_scenarios, find_packs
 from gas.testing.discovery import FoundPack
 
@@ -57,7 +64,7 @@ class Finding:
         lines = [": ".join(filter(None, parts)) + code]
         if self.source:
             lines.append(f"{problem.line:>6} | {self.source.expandtabs(4)}")
-        return "\n".join(map(printable, lines))
+        return printable_lines(lines)
 
 
 @frozen
@@ -103,7 +110,7 @@ def check(
 
         errors += check_simulations(content)
     warnings = (
-        (code, Problem(*content._sources.position(path), path, message))
+        (code, content._sources.problem(path, message))
         for code, path, message in likely_mistakes(content, codes)
     )
     return CheckReport(_failed(errors).errors, _findings(warnings))
@@ -115,7 +122,7 @@ def check_packs(
     """Check each pack at or under these paths on its own. They are found as by `gas test`."""
     tasks, ignored = tuple(tasks), CODES.keys() - _codes_except(ignore)
     reports: dict[Path, CheckReport] = {}
-    for path in map(Path, paths):
+    for path in map(as_path, paths):
         try:
             found = find_packs(path, tasks) if path.exists() else []
         except ContentError:

@@ -8,14 +8,14 @@ from pathlib import Path
 from gas.authoring.schema import schema_text
 from gas.bundled import bundled_pack
 from gas.errors import ContentError, GasError, shown
-from gas.loading.files import content_files
+from gas.loading.files import as_path, content_files
 
 SCHEMA_FILE = "gas.schema.json"
 
 
 def init_pack(folder: str | os.PathLike[str]) -> list[Path]:
     """Write the starter pack, and return its files. It writes all of them or none."""
-    folder = Path(folder)
+    folder = as_path(folder)
     files = {
         folder / each.name: each.read_bytes()
         for each in sorted(bundled_pack("starter").iterdir())
@@ -29,6 +29,8 @@ def init_pack(folder: str | os.PathLike[str]) -> list[Path]:
             f"{shown(str(folder))} already has {shown(str(taken[0].relative_to(folder)))}, "
             "so nothing was written; choose a new folder"
         )
+    if outer := _started_pack_around(folder):
+        raise GasError(f"it would become part of the pack {shown(str(outer))}; choose another")
     written: list[Path] = []
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -41,6 +43,13 @@ def init_pack(folder: str | os.PathLike[str]) -> list[Path]:
             path.unlink()
         raise GasError(f"cannot write to {shown(str(folder))}: {error.strerror}") from None
     return written
+
+
+def _started_pack_around(folder: Path) -> Path | None:
+    """A pack loads its subfolders, so a second starter inside one would define all twice."""
+    marks = ("rules.toml", SCHEMA_FILE)
+    around = folder.resolve().parents
+    return next((each for each in around if all((each / m).is_file() for m in marks)), None)
 
 
 def _content_in(folder: Path) -> list[Path]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from attrs import frozen
 
-from gas.errors import GasError, printable, shown, unknown
+from gas.errors import GasError, printable, shown
 from gas.explain import Explanation, explain, timeline
+from gas.explain.subjects import split_subject
 from gas.loading import Content
 from gas.testing import Result, scenario_cases
 
@@ -50,9 +51,5 @@ def explain_scenario(
 
 
 def _explained(result: Result, subject: str) -> Explanation:
-    actor, _, name = subject.partition(".")
-    if not name:
-        raise GasError(f"expected an actor and a name, as in ogre.Health; got {shown(subject)}")
-    if actor not in result.actors:
-        raise GasError(unknown("actor", actor, result.actors))
+    actor, name = split_subject(subject, result.actors)
     return explain(result.actors[actor], name)

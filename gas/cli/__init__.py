@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from gas.errors import GasError, printable, unknown
+from gas.errors import GasError, printable, printable_lines, unknown
 
 
 class _Commands(click.Group):
@@ -40,7 +40,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except GasError as error:
-            raise click.ClickException("\n".join(map(printable, str(error).split("\n")))) from None
+            raise click.ClickException(printable_lines(str(error).split("\n"))) from None
         except OSError as error:
             if error.filename is None:
                 raise

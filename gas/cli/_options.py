@@ -10,14 +10,19 @@ import click
 from gas.definitions import AbilityTask
 
 
+def import_from_here() -> None:
+    """Let the user's modules be found in the current folder, as `python -m` does."""
+    sys.path.insert(0, str(Path.cwd()))
+
+
 def _own_tasks(
     _context: click.Context, _option: click.Parameter, names: tuple[str, ...]
 ) -> tuple[type[AbilityTask], ...]:
     if not names:
         return ()
-    from gas.testing.discovery import import_tasks
+    from gas.testing.importing import import_tasks
 
-    sys.path.insert(0, str(Path.cwd()))  # As `python -m` does.
+    import_from_here()
     return import_tasks(names)
 
 

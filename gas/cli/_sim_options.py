@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import math
-import pkgutil
-import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from gas import limits
-from gas.errors import printable, shown
+from gas.cli._options import import_from_here
+from gas.errors import shown
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -62,9 +60,7 @@ def numbers(text: str) -> list[float]:
 
 
 def function(text: str) -> object:
-    sys.path.insert(0, str(Path.cwd()))  # As `python -m` does.
-    try:
-        return pkgutil.resolve_name(text)
-    except Exception as error:
-        problem = printable(f"{type(error).__name__}: {error}")
-        raise click.BadParameter(f"cannot import {shown(text)}: {problem}") from None
+    from gas.testing.importing import imported
+
+    import_from_here()
+    return imported(text)

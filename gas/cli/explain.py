@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gas.cli._options import tasks_option
-from gas.errors import ContentError, GasError, printable, shown, unknown
+from gas.errors import ContentError, GasError, printable_lines, shown, unknown
 from gas.loading.content import OwnTasks
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def command(
 
     packs = _packs_by_scenario(pack, tasks)
     if scenario is None:
-        click.echo("\n".join(map(printable, packs)))
+        click.echo(printable_lines(packs))
         return
     if scenario not in packs:
         raise GasError(unknown("scenario", scenario, packs))

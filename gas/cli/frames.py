@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from gas.cli._options import tasks_option
-from gas.definitions import AbilityTask
 from gas.loading import load
+from gas.loading.content import OwnTasks
 
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True},
@@ -49,7 +49,7 @@ def command(
     guard: str | None,
     hold: int,
     fps: float | None,
-    tasks: tuple[type[AbilityTask], ...],
+    tasks: OwnTasks,
 ) -> None:
     """Show the frame data of MOVESET, or of every moveset that an actor in PACK has.
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from gas.errors import printable
+from gas.errors import printable_lines
 
 
 @click.command()
@@ -23,4 +23,4 @@ def command(folder: Path) -> None:
     lines = [f"wrote {path}" for path in init_pack(folder)]
     pack, game = shlex.quote(str(folder)), shlex.quote(str(folder / "game.py"))
     lines += ["", "Next:", f"  gas check {pack}", f"  gas test {pack}", f"  python {game}"]
-    click.echo("\n".join(map(printable, lines)))
+    click.echo(printable_lines(lines))

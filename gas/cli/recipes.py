@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from gas.cli._options import tasks_option
-from gas.definitions import AbilityTask
 from gas.errors import printable
+from gas.loading.content import OwnTasks
 
 
 @click.group(invoke_without_command=True)
@@ -28,7 +28,7 @@ def command(context: click.Context) -> None:
 @click.argument("name")
 @click.argument("pack", metavar="DIR", type=click.Path(path_type=Path))
 @tasks_option
-def add(name: str, pack: Path, tasks: tuple[type[AbilityTask], ...]) -> None:
+def add(name: str, pack: Path, tasks: OwnTasks) -> None:
     """Copy the recipe NAME into the pack DIR, as DIR/NAME.
 
     It overwrites nothing. Where the pack already has a definition, the pack's is used.

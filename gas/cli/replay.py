@@ -9,7 +9,7 @@ import click
 
 import gas
 from gas.cli._options import tasks_option
-from gas.errors import printable, shown, unknown
+from gas.errors import printable
 from gas.loading.content import OwnTasks
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def command(
     divergence = replay.play(at)
     parts = [] if quiet else [timeline(replay.log)]
     parts.append("\n".join(f"Error at {time:.3f}s: {text}" for time, text in replay.errors))
-    parts += [_explanation(replay, subject) for subject in subjects]
+    parts += [str(replay.explain(subject)) for subject in subjects]
     verdict = f"Played to {replay.world.now:.3f}s of {replay.end:.3f}s, as recorded."
     parts.append("\n".join([*_changes(replay), str(divergence or verdict)]))
     click.echo("\n\n".join(filter(None, parts)))
@@ -63,21 +63,3 @@ def _changes(replay: Replay) -> list[str]:
     names, more = replay.changed[:_MOST_CHANGES], len(replay.changed) - _MOST_CHANGES
     listing = ", ".join([*map(printable, names), *([f"{more:,} more"] if more > 0 else [])])
     return [f"Changed since the recording: {listing}"] if names else []
-
-
-def _explanation(replay: Replay, subject: str) -> str:
-    everyone = {*replay.world, *(record.actor for record in replay.log if record.actor)}
-    actors: dict[str, list[gas.AbilitySystemComponent]] = {}
-    for actor in sorted(everyone, key=lambda each: each.id):
-        for name in (actor.kind, f"{actor.kind}#{actor.id}", f"#{actor.id}", str(actor.id)):
-            actors.setdefault(name, []).append(actor)
-    if "." not in subject:
-        raise gas.GasError(f"expected ACTOR.NAME, such as ogre.Armor, got {shown(subject)}")
-    name = max((each for each in actors if subject.startswith(f"{each}.")), key=len, default=None)
-    if name is None:
-        known = [f"{each.kind}#{each.id}" for each in everyone]
-        raise gas.GasError(unknown("actor", subject.partition(".")[0], known))
-    if len(actors[name]) > 1:
-        choices = ", ".join(f"{each.kind}#{each.id}" for each in actors[name][:_MOST_CHANGES])
-        raise gas.GasError(printable(f"several actors are {name}; name one of {choices}"))
-    return str(actors[name][0].explain(subject[len(name) + 1 :]))

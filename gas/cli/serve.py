@@ -10,6 +10,7 @@ import click
 import gas
 from gas.cli._options import tasks_option
 from gas.errors import GasError, unknown
+from gas.loading.content import OwnTasks
 
 
 def _player_kind(content: gas.Content, kind: str | None) -> str:
@@ -67,7 +68,7 @@ def command(
     rate: int,
     seed: str | None,
     seconds: float | None,
-    tasks: tuple[type[gas.AbilityTask], ...],
+    tasks: OwnTasks,
 ) -> None:
     """Run a pack as a multiplayer server, until Ctrl-C.
 

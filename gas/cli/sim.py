@@ -9,7 +9,7 @@ import click
 
 from gas.cli._options import tasks_option
 from gas.cli._sim_options import function, number, numbers, pairs_option
-from gas.errors import GasError, printable
+from gas.errors import GasError
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
 
@@ -64,7 +64,7 @@ def command(
     """
     from gas import sim
 
-    _check_together(given)
+    _check_together(name, given)
     content = load(pack, tasks=tasks)
     content = sim.with_numbers(content, edits) if edits else content
     if name is None:
@@ -78,7 +78,7 @@ def command(
         _report(pack, content, name, tasks, given)
 
 
-def _check_together(given: dict[str, Any]) -> None:
+def _check_together(name: str | None, given: dict[str, Any]) -> None:
     used = {key for key, value in given.items() if value is not None and value not in ({}, ())}
     used -= set() if given["as_json"] else {"as_json"}
     flags = {key: f"--{key.removeprefix('as_')}" for key in used}
@@ -94,14 +94,20 @@ def _check_together(given: dict[str, Any]) -> None:
             raise click.UsageError(f"{flags[one]} and {flags[other]} cannot be used together")
     if "steps" in used and "weights" not in used:
         raise click.UsageError("--step needs --weights")
+    if "csv" in used and given["csv"] == given["html"]:
+        raise click.UsageError("--csv and --html name the same file")
+    if name is None and used - {"seed"}:
+        raise click.UsageError("give the NAME of a simulation; with only PACK, they are listed")
 
 
 def _list(content: Content) -> None:
+    from gas.explain.wording import columns
+
     if not content.pack.simulations:
         raise GasError("the pack declares no [simulations]")
-    width = max(map(len, content.pack.simulations))
-    for name, written in content.pack.simulations.items():
-        click.echo(printable(f"{name:{width}}  {written.get('description', '')}".rstrip()))
+    written = content.pack.simulations
+    rows = [(name, str(each.get("description", ""))) for name, each in written.items()]
+    click.echo("\n".join(columns(rows)))
 
 
 def _report(

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from gas.cli._options import tasks_option
-from gas.definitions import AbilityTask
 from gas.errors import ContentError, printable
+from gas.loading.content import OwnTasks
 
 
 @click.command()
@@ -23,7 +23,7 @@ def command(
     match: str,
     verbose: bool,
     trace: bool,
-    tasks: tuple[type[AbilityTask], ...],
+    tasks: OwnTasks,
 ) -> None:
     """Run the scenarios of every pack under PATH.
 

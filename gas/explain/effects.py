@@ -8,7 +8,8 @@ from typing import Any
 
 from attrs import frozen
 
-from gas.explain.wording import Explanation, Wording, condition_text, counted, number
+from gas.errors import counted
+from gas.explain.wording import Explanation, Wording, condition_text, number
 from gas.runtime.actor import Actor
 from gas.runtime.effects import ActiveEffect
 from gas.runtime.instance import ACTIVE, INHIBITED, hooked

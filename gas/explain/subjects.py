@@ -69,6 +69,16 @@ def explain(
     return sim.probe(explain_tag, actor, name)
 
 
+def split_subject(subject: str, actors: Collection[str]) -> tuple[str, str]:
+    """`ogre.State.Stunned` as one of the names in `actors`, and the rest."""
+    if not isinstance(subject, str) or not subject.partition(".")[2]:
+        raise GasError(f"expected ACTOR.NAME, such as ogre.Armor, got {shown(subject)}")
+    actor = max((each for each in actors if subject.startswith(f"{each}.")), key=len, default=None)
+    if actor is None:
+        raise GasError(unknown("actor", subject.partition(".")[0], actors))
+    return actor, subject[len(actor) + 1 :]
+
+
 def _section_of(actor: Actor, subject: str) -> tuple[str, str]:
     rules = actor._sim.rules
     names: tuple[Collection[str], ...] = (actor._values, rules.abilities, rules.effects)

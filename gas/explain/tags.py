@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from attrs import frozen
 
 from gas.actions.playback import playbacks
+from gas.errors import counted
 from gas.explain.effects import EffectInstance, instance_of
-from gas.explain.wording import Explanation, Wording, columns, counted
+from gas.explain.wording import Explanation, Wording, columns
 from gas.runtime.actor import Actor
 
 

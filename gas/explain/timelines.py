@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from gas.errors import GasError, shown
+from gas.errors import GasError, printable_lines, shown
 from gas.explain.events import direct_results
 from gas.explain.records import happening
-from gas.explain.wording import Wording, columns, safe_lines
+from gas.explain.wording import Wording, columns
 from gas.runtime.records import AttributeChange, Record, TagChange
 
 Names = Mapping[int, str] | None
@@ -81,4 +81,6 @@ def _table(records: Iterable[tuple[int, Record]], say: Wording) -> str:
         who = "world" if record.actor is None else say(record.actor)
         rows.append((record.time, who, "  " * depth + happening(record, say)))
     times = say.times(row[0] for row in rows)
-    return safe_lines(columns([(time, *row[1:]) for time, row in zip(times, rows, strict=True)]))
+    return printable_lines(
+        columns([(time, *row[1:]) for time, row in zip(times, rows, strict=True)])
+    )

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
-from gas.errors import GasError, printable, shown
+from gas.errors import GasError, printable, printable_lines, shown
+from gas.errors import counted as counted
 from gas.runtime.actor import Actor
 
 _ACTOR = re.compile(r"<([^<>]+) #(\d+)>")  # its repr
@@ -21,16 +22,14 @@ def signed(value: float) -> str:
     return number(value) if value < 0 else f"+{number(value)}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 class Wording:
     """Writes values. `names` gives actors, by id, the names that a reader knows them by."""
 
     def __init__(self, names: Mapping[int, str] | None = None, fps: float | None = None) -> None:
         if fps is not None and not (isinstance(fps, int | float) and 0 < fps < math.inf):
             raise GasError(f"fps must be a number above 0, not {shown(fps)}")
+        if names and not (isinstance(names, Mapping) and all(type(key) is int for key in names)):
+            raise GasError(f"expected a dict of names by actor id, got {shown(names)}")
         self._names, self._fps = names or {}, fps
 
     def __call__(self, value: object) -> str:
@@ -71,14 +70,15 @@ class Wording:
         )
 
 
-def safe_lines(lines: Iterable[str]) -> str:
-    return "\n".join(printable(line).rstrip() for line in lines)
-
-
-def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
-    """Lines in which every cell but the last is padded to its column."""
+def columns(
+    rows: Sequence[Sequence[str]], indent: str = "", right: Container[int] = ()
+) -> list[str]:
+    """Lines with each cell padded to its column. The columns in `right` are set to the right."""
+    rows = [[*map(printable, row)] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    forms = (f"{{:{'>' if n in right else '<'}{width}}}" for n, width in enumerate(widths))
+    form = "  ".join(forms)
+    return [indent + form.format(*row).rstrip() for row in rows]
 
 
 def condition_text(written: object) -> str:
@@ -100,7 +100,7 @@ class Explanation:
 
     def text(self, names: Mapping[int, str] | None = None, fps: float | None = None) -> str:
         """As `str`, with actors renamed by id and, given `fps`, moments as frames."""
-        return safe_lines(self.lines(Wording(names, fps)))
+        return printable_lines(self.lines(Wording(names, fps)))
 
     def __repr__(self) -> str:
         return self.text()

@@ -13,6 +13,7 @@ from gas.frames.graph import Entry, Graph
 from gas.frames.probes import with_probes
 from gas.frames.trial import LONGEST, Bout, Trial, stand_in_params
 from gas.loading import Content
+from gas.loading.content import checked_content
 from gas.runtime.values import number, whole_number
 
 _MOST_FPS = 1000
@@ -34,8 +35,7 @@ def frame_data(
     `actor` attacks `against`, who for `on_block` has the tag, effect or ability `guard`. The
     button is let go after `hold` frames. `moveset` may be left out if there is only one.
     """
-    if not isinstance(content, Content):
-        raise GasError(f"expected the result of gas.load, got {shown(content)}")
+    checked_content(content)
     pack = content.pack
     moveset, actor = _subject(pack, moveset, actor)
     against = actor if against is None else _known("actor", against, list(pack.actors))

@@ -106,6 +106,12 @@ class Content:
         return f"<Content: {len(self.tags)} tags, {', '.join(counts)}>"
 
 
+def checked_content(content: object) -> Content:
+    if not isinstance(content, Content):
+        raise GasError(f"expected the result of gas.load, got {shown(content)}")
+    return content
+
+
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """Nearly all that a load makes is kept, so collecting it only makes a large pack dearer."""

@@ -133,6 +133,10 @@ class Sources:
         document, own_path = self._locate(path)
         return document.name, document.line_of(own_path)
 
+    def problem(self, path: Path, message: str) -> Problem:
+        """For a mistake that is found after loading."""
+        return Problem(*self.position(path), path, message)
+
     def place(self, path: Path) -> str:
         file, line = self.position(path)
         return file if line is None else f"{file}:{line}"

@@ -9,6 +9,7 @@ from typing import Any
 
 from gas import limits, state
 from gas.api import AbilitySystemComponent, World
+from gas.api.checks import check_hooks
 from gas.api.component import Params
 from gas.api.world import Host
 from gas.errors import GasError, printable, shown
@@ -48,6 +49,7 @@ class Client:
     ) -> None:
         if not isinstance(token, str | None) or len(token or "") > limits.NET_TEXT:
             raise GasError(f"a token must be text of at most {limits.NET_TEXT:,} characters")
+        check_hooks(make_body=make_body)
         self._mirror = Mirror(content, host, make_body)
         self._token = secrets.token_urlsafe() if token is None else token
         self.player: str | None = None

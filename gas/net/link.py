@@ -41,6 +41,8 @@ class Link:
         seed: int = 0,
         tap: Callable[[Message], Any] = lambda message: message,
     ) -> None:
+        if not (isinstance(server, Server) and isinstance(client, Client)):
+            raise GasError("a Link takes a Server, then a Client")
         self.latency, self.jitter = span(latency, "the latency"), span(jitter, "the jitter")
         self._client, self._connection, self._tap = client, server.connect(), tap
         self._random = random.Random(seed)

@@ -11,6 +11,7 @@ from typing import Any
 
 from gas import limits, state
 from gas.api import AbilitySystemComponent, World
+from gas.api.checks import check_hooks, checked_world
 from gas.errors import GasError, shown
 from gas.net import protocol, requests
 from gas.net.connection import Connection
@@ -58,8 +59,8 @@ class Server:
         share_rolls: bool = True,
         max_connections: int = limits.NET_CONNECTIONS,
     ) -> None:
-        if not isinstance(world, World):
-            raise GasError(f"expected a World, got {shown(world)}")
+        checked_world(world)
+        check_hooks(identify=identify, on_join=on_join, on_leave=on_leave, allow=allow)
         if not 1 <= number(rate, "the rate") <= 1000:
             raise GasError(f"the rate must be from 1 to 1000 updates a second, not {rate:g}")
         self.world, self.rate = world, rate

@@ -9,7 +9,7 @@ from ssl import SSLContext
 from typing import Any
 
 from gas import limits
-from gas.errors import GasError, printable, shown
+from gas.errors import GasError, missing_extra, printable, shown
 from gas.net.client import Client
 from gas.net.connection import Connection
 from gas.net.link import End, span
@@ -24,9 +24,8 @@ try:
     from websockets.typing import Origin
 
     from gas.net.wire import pack, unpack
-except ModuleNotFoundError as missing:
-    advice = "install gameplay-ability-system with its `net` extra"
-    raise GasError(f"playing over a network needs {missing.name}: {advice}") from None
+except ModuleNotFoundError:
+    raise missing_extra("playing over a network", "net") from None
 
 __all__ = ["connect", "frames", "serve"]
 

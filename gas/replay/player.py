@@ -8,8 +8,10 @@ from typing import Any, NoReturn
 
 from attrs import frozen
 
-from gas.api import World
+from gas.api import AbilitySystemComponent, World
 from gas.errors import ContentError, GasError, dotted, printable, shown
+from gas.explain import Explanation, explain
+from gas.explain.subjects import split_subject
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
 from gas.replay import entries, facts
@@ -243,6 +245,19 @@ class Replay:
             for key, name in sorted(names)
             if old.get(key, {}).get(name) != new.get(key, {}).get(name)
         )
+
+    def explain(self, subject: str) -> Explanation:
+        """Explain `ogre.Armor` as far as it has played. The actor may be `ogre#2`, or `2`."""
+        everyone = {*self._world, *(record.actor for record in self._log if record.actor)}
+        actors: dict[str, list[AbilitySystemComponent]] = {}
+        for actor in sorted(everyone, key=lambda each: each.id):
+            for name in (actor.kind, f"{actor.kind}#{actor.id}", f"#{actor.id}", str(actor.id)):
+                actors.setdefault(name, []).append(actor)
+        name, rest = split_subject(subject, actors)
+        if len(actors[name]) > 1:
+            choices = ", ".join(f"{each.kind}#{each.id}" for each in actors[name][:20])
+            raise GasError(printable(f"several actors are {name}; name one of {choices}"))
+        return explain(actors[name][0], rest)
 
     def play(self, until: float | None = None) -> Divergence | None:
         """Play on to the end, or to a time. It stops for good at a divergence, and returns it."""

@@ -7,12 +7,14 @@ from functools import lru_cache, partial
 from typing import Any, Self
 
 from gas.api import World
-from gas.errors import GasError, shown
+from gas.api.checks import checked_world
+from gas.errors import GasError
 from gas.replay import entries, facts
 from gas.replay.arguments import rules_text
 from gas.replay.calls import CALLS, NAMES, compiled_calls
 from gas.replay.tap import SILENT_TIMERS, Tap
 from gas.runtime.actor import Actor
+from gas.runtime.dice import Dice
 from gas.runtime.holder import Holder
 from gas.runtime.records import Record
 from gas.runtime.values import game_value
@@ -141,10 +143,10 @@ class Recording:
     """A recording in progress. As a context manager it stops, and saves, even after an error."""
 
     def __init__(self, world: World, path: files.FilePath | None = None) -> None:
-        if not isinstance(world, World):
-            raise GasError(f"expected a world, got {shown(world)}")
-        if world._sim.tape is not None:
+        if checked_world(world)._sim.tape is not None:
             raise GasError("this world is already being recorded or played back")
+        if type(world._sim.dice) is not Dice:
+            raise GasError("a client's world, or one with forced dice, cannot be recorded")
         self._path = None if path is None else files.writable(path)
         self._recorder = _Recorder(world)
         self._final: Plain | None = None
@@ -153,10 +155,7 @@ class Recording:
         """Write all that has been recorded so far. It can be called before or after `stop`."""
         data = self._final or self._recorder.data(complete=True)
         if any(entry[0] == _UNKNOWN for entry in data["entries"]):
-            raise GasError(
-                "this world was changed in a way that a replay cannot hold;"
-                " record a plain world or a server's, and not a client's"
-            )
+            raise GasError("this world was changed in a way that a replay cannot hold")
         files.write(path, data)
 
     def stop(self) -> None:

@@ -11,10 +11,10 @@ from attrs import evolve
 
 from gas.errors import GasError, Path, dotted, shown, unknown
 from gas.loading import Content
+from gas.loading.content import checked_content
 from gas.loading.documents import Document
 from gas.loading.sources import NAME_LISTS, Sources
 from gas.runtime.values import number
-from gas.sim.variants import checked
 
 _STEP: Final = re.compile(r"""\.?(?:"([^"]*)"|'([^']*)'|([^.\[\]"']+))|\[(\d{1,9})\]""")
 # Quoted text is matched too, so that digits inside it are passed over.
@@ -34,7 +34,7 @@ def with_numbers(content: Content, numbers: Mapping[str, float]) -> Content:
 
 
 def edited_documents(content: Content, numbers: Mapping[str, float]) -> list[Document]:
-    documents = list(checked(content)._sources.documents)
+    documents = list(checked_content(content)._sources.documents)
     if not isinstance(numbers, Mapping):
         raise GasError(f"expected a dict of numbers by path, got {shown(numbers)}")
     for where, value in numbers.items():

@@ -14,7 +14,7 @@ from typing import Any, Final
 
 from attrs import field, frozen
 
-from gas.errors import GasError, shown
+from gas.errors import GasError, missing_extra, shown
 from gas.sim.batches import Batch, Job, error_text, play_batch
 
 _BATCH_SECONDS: Final = 0.2  # long enough to hide the sending, short enough to stop promptly
@@ -69,8 +69,14 @@ def cluster(address: str) -> Iterator[Workers]:
     """Those of the dask scheduler at `address`."""
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
-        raise GasError('a cluster needs the `cluster` extra: pip install ".[cluster]"') from None
+        raise missing_extra("a cluster", "cluster") from None
+    try:
+        get_address_host_port(address, strict=False)  # A client with a bad one hangs as it closes.
+    except (TypeError, ValueError):
+        example = "tcp://127.0.0.1:8786"
+        raise GasError(f"expected an address such as {example}, got {shown(address)}") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

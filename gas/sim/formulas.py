@@ -39,7 +39,7 @@ class Formulas:
         self._names: dict[str, Term] = {}
 
     def report(self, path: Path, message: str, between_keys: bool = False) -> None:
-        self.problems[Problem(*self.content._sources.position(path), path, message)] = None
+        self.problems[self.content._sources.problem(path, message)] = None
 
     def place(self, path: Path) -> str:
         return self.content._sources.place(path)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from html import escape
 from typing import Final
 
-from gas.errors import GasError, printable
+from gas.errors import missing_extra, printable
 from gas.sim.results import Outcome, Study
 from gas.sim.tables import Table, headline, remarks, tables
 
@@ -38,7 +38,7 @@ def require_plots() -> None:
     try:
         import matplotlib  # noqa: F401
     except ImportError:
-        raise GasError('an HTML page needs the `plots` extra: pip install ".[plots]"') from None
+        raise missing_extra("an HTML page", "plots") from None
 
 
 def page(outcome: Outcome) -> str:

@@ -8,8 +8,9 @@ from typing import Any
 from attrs import frozen
 
 from gas import limits
-from gas.errors import ContentError, GasError, Path, Problem, shown, unknown
+from gas.errors import ContentError, GasError, Path, Problem, unknown
 from gas.loading import Content
+from gas.loading.content import checked_content
 from gas.loading.structure import structurer
 from gas.runtime.flicks import to_flicks
 from gas.runtime.rules import AbilityRule, ActorRule
@@ -62,9 +63,7 @@ class Plan:
 
 def make_plan(content: Content, name: str) -> Plan:
     """Raises `ContentError` with every problem of the simulation."""
-    if not isinstance(content, Content):
-        raise GasError(f"expected the result of gas.load, got {shown(content)}")
-    known = content.pack.simulations
+    known = checked_content(content).pack.simulations
     if not isinstance(name, str) or name not in known:
         advice = "" if known else "the pack declares none in [simulations]"
         raise GasError(unknown("simulation", name, known, advice))
@@ -77,7 +76,7 @@ def make_plan(content: Content, name: str) -> Plan:
 
 def check_simulations(content: Content) -> list[Problem]:
     """Every mistake in the content's simulations, without running any."""
-    if not content.pack.simulations:
+    if not checked_content(content).pack.simulations:
         return []
     formulas = Formulas(content)
     for name in content.pack.simulations:

@@ -12,6 +12,7 @@ from typing import Any, Final, TextIO
 from attrs import Factory, frozen
 
 from gas import limits
+from gas.api.checks import check_hooks
 from gas.errors import GasError, shown
 from gas.runtime.values import number
 from gas.sim import executors
@@ -58,6 +59,7 @@ class Options:
             raise GasError(f"the precision must be above 0, not {self.precision:g}")
         if self.cluster is not None and self.executor is not None:
             raise GasError("give a cluster or an executor, not both")
+        check_hooks(progress=self.progress)
         if self.csv is not None and not hasattr(self.csv, "write"):
             raise GasError(f"csv takes an open text file, not {shown(self.csv)}")
 

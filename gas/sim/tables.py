@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from attrs import frozen
 
+from gas.errors import counted
 from gas.sim.books import Key
 from gas.sim.metrics import RATES, dotted
 from gas.sim.results import Change, Outcome, Report, Study
@@ -198,7 +199,7 @@ def tables(outcome: Outcome) -> list[Table]:
 def headline(outcome: Outcome) -> str:
     runs = outcome.reports[0].runs
     each = " of each version" if isinstance(outcome, Study) else ""
-    return f"{outcome.name}: {runs:,} run{'s' * (runs != 1)}{each}, seed {outcome.seed}"
+    return f"{outcome.name}: {counted(runs, 'run')}{each}, seed {outcome.seed}"
 
 
 def remarks(outcome: Outcome) -> Iterator[str]:

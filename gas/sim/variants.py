@@ -10,6 +10,7 @@ from attrs import Factory, frozen
 from gas.definitions import AbilityTask
 from gas.errors import GasError, shown, unknown
 from gas.loading import Content
+from gas.loading.content import checked_content
 from gas.loading.documents import Document
 from gas.sim.causes import tap
 from gas.sim.plan import Plan, Role, make_plan
@@ -46,6 +47,8 @@ class Variant:
         for fighter, amounts in self.raised.items():
             if fighter not in roles:
                 raise GasError(unknown("fighter", fighter, roles))
+            if not isinstance(amounts, Mapping):
+                raise GasError(f"expected a dict of amounts by attribute, got {shown(amounts)}")
             for attribute in amounts:
                 check_raisable(plan.content, roles[fighter], attribute)
         tap(plan.content._rules, plan.written.health)
@@ -57,14 +60,8 @@ def check_raisable(content: Content, role: Role, attribute: str) -> None:
         raise GasError(f"{attribute} is derived or meta; weigh what it is made from")
 
 
-def checked(content: object) -> Content:
-    if not isinstance(content, Content):
-        raise GasError(f"expected the result of gas.load, got {shown(content)}")
-    return content
-
-
 def variant_of(content: Content, label: str, raised: Raised | None = None) -> Variant:
-    return Variant(label, checked(content)._sources.documents, content._tasks, raised or {})
+    return Variant(label, checked_content(content)._sources.documents, content._tasks, raised or {})
 
 
 def _check_functions(kind: str, functions: object, known: Mapping[str, object]) -> None:

@@ -12,6 +12,7 @@ import webencodings
 
 from gas import limits
 from gas.errors import GasError, printable, shown
+from gas.loading.files import as_path
 from gas.state.encode import Plain, canonical, digest, digest_text
 
 FORMAT = 1
@@ -38,13 +39,6 @@ def check_heading(data: object, kind: str, what: str) -> None:
             f"{what} has format {shown(version)}, which is newer than this version of gas reads"
             f" ({FORMAT}); upgrade gas"
         )
-
-
-def as_path(path: object) -> Path:
-    text = os.fspath(path) if isinstance(path, str | os.PathLike) else None
-    if not isinstance(text, str) or not text or "\0" in text:
-        raise GasError(f"expected the path of a file, got {shown(path)}")
-    return Path(text)
 
 
 def writable(path: FilePath) -> Path:

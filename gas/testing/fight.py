@@ -12,6 +12,7 @@ from gas.errors import GasError, shown, unknown
 from gas.formula.scope import ACTOR, ANY, EVENT, STANDARD_NAMES, FormulaError
 from gas.loading import Content, load
 from gas.runtime.actor import Actor
+from gas.runtime.dice import Dice
 from gas.runtime.records import GameplayCue, GameplayEvent, Record, Refused
 from gas.runtime.values import game_value, number, tag_container
 from gas.testing.dice import Chance, Face, ForcedDice
@@ -33,6 +34,8 @@ class Fight(World):
         super().__init__(load(content) if isinstance(content, str | os.PathLike) else content, seed)
         self.log = self.trace(_RECORDS)
         self._roller = self._stand_in({})  # A test's own draws must not shift an actor's.
+        if not isinstance(host, Mapping | None):
+            raise GasError(f"expected a dict of answers by host function, got {shown(host)}")
         self.stub(**(host or {}))
 
     def stub(self, /, **answers: Any) -> None:
@@ -48,7 +51,12 @@ class Fight(World):
         totals: Face | Sequence[Face] | None = None,
     ) -> None:
         """Choose random results: one value for every draw, or a list. No arguments frees them."""
-        self._sim.dice = ForcedDice(chance, rolls, totals)
+        if chance is None and rolls is None and totals is None:
+            self._sim.dice = Dice()
+        elif self._sim.tape is not None:
+            raise GasError("dice cannot be forced during a recording, which would not keep them")
+        else:
+            self._sim.dice = ForcedDice(chance, rolls, totals)
 
     def events(self, tag: str | None = None, on: Actor | None = None) -> list[GameplayEvent]:
         """The events so far with this tag or one below it, except the cancelled ones."""

@@ -12,7 +12,8 @@ import pytest
 from gas.errors import ContentError, GasError
 from gas.loading import Content, load
 from gas.loading.files import read_file
-from gas.testing.discovery import PackFinder, import_tasks
+from gas.testing.discovery import PackFinder
+from gas.testing.importing import import_tasks
 from gas.testing.postmortem import postmortem
 from gas.testing.report import RECENT
 from gas.testing.scenarios import Case, scenario_cases

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from attrs import frozen
 
 from gas.api import AbilitySystemComponent
-from gas.errors import printable
+from gas.errors import printable, printable_lines
 from gas.runtime.audience import Trace
 from gas.testing.fight import Fight
 from gas.testing.report import RECENT, indented, trace_section
@@ -30,7 +30,7 @@ class Failure:
         lines = f"{printable(place)}: at {self.time:g} s: {self.message}".split("\n")
         if self.expected is not None:
             lines += [f"  expected: {self.expected}", f"  actual:   {self.actual}"]
-        return "\n".join(map(printable, lines))
+        return printable_lines(lines)
 
 
 @frozen(eq=False)

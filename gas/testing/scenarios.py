@@ -14,6 +14,7 @@ from gas import limits
 from gas.errors import ContentError, GasError, Path, Problem, unknown
 from gas.formula.scope import ANY
 from gas.loading import Content
+from gas.loading.content import checked_content
 from gas.loading.structure import structurer
 from gas.testing.definitions import Scenario, Step
 from gas.testing.fight import Fight
@@ -169,7 +170,7 @@ def _read(content: Content, name: str) -> tuple[list[Case], list[Problem]]:
             numbered = number if table and table.cases else None
             cases.append(Case(content, name, numbered, row, scenario, actions))
     problems = [
-        Problem(*_position(content, name, path), ("scenarios", name, *path), message)
+        content._sources.problem(("scenarios", name, *path), message)
         for path, message in dict.fromkeys(mistakes)
     ]
     return cases, problems
@@ -177,7 +178,7 @@ def _read(content: Content, name: str) -> tuple[list[Case], list[Problem]]:
 
 def scenario_names(content: Content) -> list[str]:
     """Every scenario, but for the bases: those with no steps that another `extends`."""
-    scenarios = content.pack.scenarios
+    scenarios = checked_content(content).pack.scenarios
     bases = {str(each.get("extends")) for each in scenarios.values()}
     return [name for name, each in scenarios.items() if "steps" in each or name not in bases]
 
@@ -189,7 +190,7 @@ def check_scenarios(content: Content) -> list[Problem]:
 
 def scenario_cases(content: Content, name: str) -> list[Case]:
     """One `Case` for each row of a scenario. Raises `ContentError` if it has mistakes."""
-    if name not in content.pack.scenarios:
+    if not isinstance(name, str) or name not in checked_content(content).pack.scenarios:
         raise GasError(unknown("scenario", name, scenario_names(content)))
     cases, problems = _read(content, name)
     if problems:

@@ -149,6 +149,6 @@ def test_a_games_own_tasks_come_from_a_module(gas_command, game):
     (game / "more.toml").write_text("[abilities.shove]\ntasks = [{ knockback = 2 }]")
     assert gas_command("check game").exit_code == 1
     assert gas_command("check game --tasks shoving").exit_code == 0
-    assert '"knockback"' in gas_command("schema --tasks shoving.py").output
+    assert '"knockback"' in gas_command("schema --tasks ./shoving.py").output
     assert "cannot import 'nowhere'" in gas_command("check game --tasks nowhere").output
     assert "no subclass" in gas_command("check game --tasks json").output

@@ -53,7 +53,7 @@ def test_explain_lists_the_scenarios(gas_command, game):
     [
         ("explain game armor_softens", "did you mean 'armor_softens_a_hit'"),
         ("explain game armor_softens_a_hit --case 0", "from 1 to 3"),
-        ("explain game armor_softens_a_hit Health", "as in ogre.Health"),
+        ("explain game armor_softens_a_hit Health", "expected ACTOR.NAME"),
         ("explain game armor_softens_a_hit oger.Health", "did you mean 'ogre'"),
         ("explain game armor_softens_a_hit ogre.Helth", "did you mean 'Health'"),
         ("explain game/rules.toml", "no scenario"),

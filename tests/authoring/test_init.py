@@ -54,3 +54,9 @@ def test_a_file_is_no_folder(gas_command, path, message):
     Path("file").touch()
     result = gas_command(f"init {path}")
     assert result.exit_code == 1 and message in result.output
+
+
+def test_a_starter_is_not_put_inside_another(gas_command, game):
+    result = gas_command("init game/mods/one")
+    assert result.exit_code == 1 and "would become part of the pack" in result.output
+    assert not (game / "mods").exists()

@@ -212,4 +212,4 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.delitem(sys.modules, "gas.net.wire")
     monkeypatch.setitem(sys.modules, "msgpack", None)
     result = CliRunner().invoke(main, ["serve", str(RULES), "--port", "0", "--seconds", "0"])
-    assert result.exit_code == 1 and "needs msgpack" in result.output and "`net`" in result.output
+    assert result.exit_code == 1 and "needs the `net` extra" in result.output

@@ -1,0 +1,43 @@
+"""A tool that is given the wrong kind of thing says what it wanted."""
+
+import pytest
+
+import gas
+from gas import authoring, explain, net, replay, sim, testing
+from gas.bundled import bundled_pack
+
+PACK = bundled_pack("starter")
+CONTENT = gas.load(PACK)
+
+
+@pytest.mark.parametrize(
+    "call, message",
+    [
+        (lambda _: testing.run_scenario(PACK, "any"), "expected the result of gas.load"),
+        (lambda _: testing.check_scenarios(PACK), "expected the result of gas.load"),
+        (lambda _: authoring.explain_scenario(PACK, "any"), "expected the result of gas.load"),
+        (lambda _: sim.check_simulations(PACK), "expected the result of gas.load"),
+        (lambda _: authoring.check_packs(CONTENT), "expected the path"),
+        (lambda _: authoring.init_pack(None), "expected the path"),
+        (lambda _: testing.Fight(CONTENT, host=[len]), "expected a dict of answers"),
+        (lambda _: testing.check_determinism(CONTENT, print, 3), "expected a World"),
+        (lambda world: testing.check_determinism(world, 3, print), "`step` must be a function"),
+        (lambda world: net.Server(world, identify={}), "`identify` must be a function"),
+        (lambda world: net.Link(net.Client(CONTENT), net.Server(world)), "a Server, then a Client"),
+        (lambda world: explain.timeline([], {world.spawn("mage"): "hero"}), "names by actor id"),
+        (lambda _: replay.record(net.Client(CONTENT).world), "cannot be recorded"),
+    ],
+)
+def test_a_wrong_argument_is_named(call, message):
+    with pytest.raises(gas.GasError, match=message):
+        call(gas.World(CONTENT))
+
+
+def test_forced_dice_and_a_recording_refuse_each_other():
+    fight = testing.Fight(CONTENT)
+    fight.force_dice(chance=True)
+    with pytest.raises(gas.GasError, match="forced dice"):
+        replay.record(fight)
+    fight.force_dice()
+    with replay.record(fight), pytest.raises(gas.GasError, match="during a recording"):
+        fight.force_dice(chance=True)
