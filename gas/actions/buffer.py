@@ -52,6 +52,15 @@ class Press(Instance):
     def released(self) -> bool:
         return self.let_go is not None
 
+    @property
+    def repeats(self) -> bool:
+        return self.rule.repeat and self.let_go is None
+
+    @property
+    def lingers(self) -> bool:
+        """Whether it is past its TTL, and kept only because its button is down."""
+        return self.repeats and self.stored and self.ends <= reading(self.owner, self.rule.clock)
+
     def held(self) -> float:
         until = reading(self.owner, None) if self.let_go is None else self.let_go
         return (until - self.pressed) / SECOND
@@ -66,7 +75,7 @@ class Press(Instance):
 
     def next_due(self) -> tuple[str | None, int | None, int]:
         if self.stored:
-            return self.rule.clock, self.ends, EXPIRY
+            return self.rule.clock, None if self.repeats else self.ends, EXPIRY
         return None, self.decide_at, BUFFER
 
     def fire(self) -> None:
@@ -91,15 +100,41 @@ class Press(Instance):
         put(log, self, "stored", True)
         if self.ends <= now:  # However late it was recognised, it gets this one instant.
             put(log, self, "ends", now + 1)
-        self.arm(rule.clock, self.ends, EXPIRY)
+        self.reschedule()
         self.report("stored")
         buffer.wake()
 
     def start(self, ability: str) -> None:
+        fresh = not self.lingers
         self.finish("started", (), ability)
-        for earlier in self.owner._buffer.presses:
-            if earlier.stored and earlier.age < self.age:
+        for earlier in self.owner._buffer.presses if fresh else ():
+            if earlier.stored and earlier.age < self.age and not earlier.repeats:
                 earlier.finish("overtaken")
+        if self.repeats:
+            self._press_again()
+
+    def _press_again(self) -> None:
+        """Each press has one outcome, so another, with no TTL, stands for the held button."""
+        again = _unlisted(self.owner, self.rule, self.target, self.params)
+        again.buttons, again.pressed, again.stored = self.buttons, self.pressed, True
+        again.ends = reading(self.owner, self.rule.clock)
+        self.owner._buffer.add(again)
+        again.report("pressed")
+        again.report("stored")
+
+    def come_up(self, target: Actor | None, params: dict[str, Any]) -> None:
+        owner, lingered = self.owner, self.lingers
+        log = owner._sim.log
+        put(log, self, "let_go", reading(owner, None))
+        put(log, self, "target", target or self.target)
+        put(log, self, "params", {**self.params, **params})
+        if lingered:
+            self.finish("expired")
+        elif self.stored:
+            self.reschedule()
+            owner._buffer.wake()
+        else:
+            recognition.decide(self)
 
     def finish(
         self, outcome: str, reasons: tuple[Reason, ...] | None = None, ability: str | None = None
@@ -140,6 +175,10 @@ class Buffer(Instance):
     def next_due(self) -> tuple[str | None, int | None, int]:
         return WORLD, self.owner._sim.now if self.stirred else None, BUFFER
 
+    def add(self, press: Press) -> None:
+        press.begin(self.owner)
+        put(self.owner._sim.log, self, "presses", (*self.presses, press))
+
     def wake(self) -> None:
         if self.presses and not self.stirred:
             sim = self.owner._sim
@@ -163,8 +202,9 @@ class Buffer(Instance):
         """Start the first command, in the policy's order, that can start."""
         owner, presses = self.owner, self.presses
         self._calm()
-        if len(presses) > 1 and (order := owner._kind.moveset.order):
-            presses = tuple(sorted(presses, key=order))
+        if len(presses) > 1:
+            order = owner._kind.moveset.order
+            presses = tuple(sorted(presses, key=lambda it: (it.lingers, order and order(it))))
         action = current_action(owner)
         for press in presses:
             if press.stored:
@@ -215,13 +255,18 @@ class Buffer(Instance):
         return f"the action buffer of {self.owner}"
 
 
-def press(owner: Actor, rule: CommandRule, target: Actor, params: dict[str, Any]) -> Press:
-    sim, moveset, new = owner._sim, owner._kind.moveset, Press()
+def _unlisted(owner: Actor, rule: CommandRule, target: Actor, params: dict[str, Any]) -> Press:
+    new = Press()
     new.rule, new.buttons, new.target, new.params = rule, (rule.tag,), target, params
     new.let_go = new.decide_at = new.outcome = None
     new.stored, new.reasons = False, ()
     new.pressed = new.ends = reading(owner, None)
     new.ttl = 0
+    return new
+
+
+def press(owner: Actor, rule: CommandRule, target: Actor, params: dict[str, Any]) -> Press:
+    sim, moveset, new = owner._sim, owner._kind.moveset, _unlisted(owner, rule, target, params)
     if not owner._alive:
         new.owner, new.id, new.state = owner, 0, ENDED
         new.outcome, new.reasons = "rejected", (DESPAWNED,)
@@ -232,9 +277,7 @@ def press(owner: Actor, rule: CommandRule, target: Actor, params: dict[str, Any]
         buffer.presses, buffer.recent, buffer.stirred = (), (), False
         buffer.begin(owner)
         put(sim.log, owner, "_buffer", buffer)
-    new.begin(owner)
-    sim.log.append((buffer, "presses", buffer.presses))
-    buffer.presses += (new,)
+    buffer.add(new)
     mirrored = rule.mirror and moveset.mirrored and moveset.mirrored(owner)
     new.become(moveset.commands[rule.mirror] if mirrored else rule)
     new.report("pressed")
@@ -252,7 +295,7 @@ def press(owner: Actor, rule: CommandRule, target: Actor, params: dict[str, Any]
 
 def release(owner: Actor, button: str, target: Actor | None, params: dict[str, Any]) -> None:
     """A button has come up. It may bring a newer target and params than its press did."""
-    log, buffer = owner._sim.log, owner._buffer
+    buffer = owner._buffer
     if owner._alive and (event := owner._sim.rules.commands[button].released):
         announce(event, owner, owner, {"command": button})
     for run in owner._runs:
@@ -262,10 +305,7 @@ def release(owner: Actor, button: str, target: Actor | None, params: dict[str, A
             abilities.release(run)
     for each in buffer.presses if buffer else ():
         if button in each.buttons and each.state and not each.released:
-            put(log, each, "let_go", reading(owner, None))
-            put(log, each, "target", target or each.target)
-            put(log, each, "params", {**each.params, **params})
-            buffer.wake() if each.stored else recognition.decide(each)
+            each.come_up(target, params)
     if buffer:
         _try_now(buffer)
 

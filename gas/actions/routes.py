@@ -74,6 +74,8 @@ def follow(press: Press, action: Run | None) -> tuple[Reason, ...]:
         if action and route.window and not _is_open(route.window, action):
             closed = closed or route.closed
             continue
+        if action and _would_restart(press, route, action):
+            continue
         if route.test and not route.test(press.owner, press.target, action.vars if action else {}):
             reasons = route.unmet
         else:
@@ -83,6 +85,11 @@ def follow(press: Press, action: Run | None) -> tuple[Reason, ...]:
             return reasons
         refused = refused or reasons
     return refused or closed or (Reason("route", f"none leads from {node or 'idle'}"),)
+
+
+def _would_restart(press: Press, route: RouteRule, action: Run) -> bool:
+    """Merely holding a button ends what that button started only through a window."""
+    return press.lingers and action.buttons == press.buttons and not (route.window or route.beside)
 
 
 def _count(route: RouteRule, action: Run | None) -> int:

@@ -87,6 +87,7 @@ class CommandRule:
     ttl: Code  # (owner)
     priority: float
     replace: bool
+    repeat: bool
     clock: str | None
     mirror: str | None
     kind: str | None  # how it is recognised: tap, hold, charge, chord or sequence

@@ -103,6 +103,8 @@ def _command(build: Build, path: Path, tag: str, written: Command) -> CommandRul
         build.conflict((*path, "time"), f"`time` needs one of {', '.join(_KINDS)}")
     if written.last_step is not None and kind != "sequence":
         build.conflict((*path, "last_step"), "`last_step` needs a `sequence`")
+    if written.repeat and kind in ("tap", "charge"):
+        build.conflict((*path, "repeat"), f"a {kind}'s button is already up, so it cannot repeat")
     mirrors = written.mirror and commands_under(build, (*path, "mirror"), written.mirror, True)
     return CommandRule(
         tag=tag,
@@ -110,6 +112,7 @@ def _command(build: Build, path: Path, tag: str, written: Command) -> CommandRul
         ttl=_seconds(build, (*path, "ttl"), written.ttl) or float,
         priority=written.priority,
         replace=written.replace,
+        repeat=written.repeat,
         clock=build.clock((*path, "clock"), written.clock),
         mirror=mirrors[0] if mirrors else None,
         kind=kind,

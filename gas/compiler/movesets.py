@@ -170,8 +170,17 @@ def _commands(
         if holds and len(rivals := holds + rule.becomes.get("charge", [])) > 1:
             message = f"{rivals[0]} is recognised while {rule} is held, which leaves no {rivals[1]}"
             build.conflict(path, message)
+        if rule.repeat:
+            _check_paced(build, path, rule)
     _give_signatures(commands, used)
     return commands
+
+
+def _check_paced(build: Build, path: Path, rule: CommandRule) -> None:
+    for ability in (route.ability for route in rule.routes if route.ability):
+        if not (ability.waits or ability.cooldowns):
+            fix = "give it a cooldown or a wait"
+            build.conflict(path, f"{rule} repeats {ability.name!r}, which takes no time; {fix}")
 
 
 def _give_signatures(commands: dict[str, CommandRule], used: list[CommandRule]) -> None:

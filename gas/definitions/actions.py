@@ -17,7 +17,8 @@ class Command(Definition):
 
     ttl: Number = key("Seconds for which it can still start.", 0.3)
     priority: float = key("Under the `priority` policy the highest goes first.", 0)
-    replace: bool = key("A repeat press replaces the earlier one.", True)
+    replace: bool = key("A further press replaces the earlier one.", True)
+    repeat: bool = key("While its button is down, keep it and start it whenever it can.", False)
     clock: str | None = key("`world`, or a name in [clocks]. By default the actor's.", None)
     mirror: str | None = key("The command that it swaps with while the actor is mirrored.", None)
     time: Number | None = key(

@@ -272,3 +272,9 @@ def test_an_error_in_what_a_press_starts_leaves_no_trace_of_the_press():
 def test_a_mistaken_call_says_what_was_meant(call, message):
     with pytest.raises(gas.GasError, match=message):
         call(Bout(60).fighter)
+
+
+def test_a_stopped_clock_holds_a_press_back_only_if_its_effect_blocks_the_ability(bout):
+    pack = content('[effects.freeze]\nextends = "hit_stop"\nblocks = "L1"')
+    assert bout(pack).play((0, applying("hit_stop", 30)), "L@1").starts == "L1@1"
+    assert bout(pack).play((0, applying("freeze", 30)), "L@1").starts == "L1@30"

@@ -129,3 +129,21 @@ def test_a_sequence_needs_each_step_in_time_and_mirrors(bout, mirrored, inputs, 
     b = bout(MOTIONS)
     b.fighter.tags.add("Mirrored", int(mirrored))
     assert b.play(inputs).starts == starts
+
+
+def test_a_sequence_may_begin_with_a_charge_and_fall_back_to_a_plain_attack(bout):
+    pack = content(
+        routes="""
+  { from = "idle", command = "Boom", to = "Dodge" },
+  { from = "idle", command = "Boom", to = "L1" },
+""",
+        commands=COMMANDS
+        + """
+Back = {}
+Stored = { charge = "Back", time = 0.5 }
+Boom = { sequence = ["Stored", "H"], time = 0.2 }
+""",
+    )
+    assert bout(pack).play("Back@0 ^Back@30 H@35").starts == "Dodge@35"
+    assert bout(pack).play("Back@0 ^Back@29 H@35").starts == "Heavy@35"
+    assert bout(pack, Stamina=0).play("Back@0 ^Back@30 H@35").starts == "L1@35"
