@@ -16,7 +16,7 @@ from matplotlib.ticker import PercentFormatter
 
 from gas.errors import printable
 from gas.sim.books import Key
-from gas.sim.metrics import RATES, dotted
+from gas.sim.metrics import CREDITED, RATES, metric_name
 from gas.sim.results import Change, Outcome, Report, Study
 from gas.sim.statistics import Difference, Summary
 from gas.sim.tables import breakdown, is_share, uptimes
@@ -70,7 +70,7 @@ def _legend(axes: Axes, artists: Sequence[Any], names: Sequence[str]) -> None:
 
 def _report_charts(report: Report) -> Iterator[Chart]:
     def counts(keys: Sequence[Key]) -> dict[str, Mapping[float, int]]:
-        return {dotted(key): report.counts[key] for key in keys if any(report.counts[key])}
+        return {metric_name(key): report.counts[key] for key in keys if any(report.counts[key])}
 
     def bars(keys: Sequence[Key]) -> list[Bar]:
         kept = sorted(keys, key=lambda key: -report.summaries[key].mean)[:_MOST_BARS]
@@ -80,18 +80,24 @@ def _report_charts(report: Report) -> Iterator[Chart]:
             if key in kept
         ]
 
-    own = [key for key in report.counts if dotted(key) == report.metric and key[0] not in RATES]
+    own = [
+        key for key in report.counts if metric_name(key) == report.metric and key[0] not in RATES
+    ]
     spreads: list[tuple[str, str, list[Key]]] = [
         ("Length of a fight", "seconds", [("duration",)]),
         ("Damage per second", "dps", [("dps", name) for name in report.cast]),
-        *((dotted(key), dotted(key), [key]) for key in own if key[0] not in ("dps", "duration")),
+        *(
+            (metric_name(key), metric_name(key), [key])
+            for key in own
+            if key[0] not in ("dps", "duration")
+        ),
     ]
     for caption, unit, keys in spreads:
         if series := counts(keys):
             yield caption, partial(_histogram, series=series, unit=unit)
     caption = f"Health over time: the mean and the middle 80% of {len(report.timelines)} runs"
     yield caption, partial(_health, report=report)
-    for kind, by in itertools.product(("damage", "healing"), ("ability", "effect")):
+    for kind, by in itertools.product(CREDITED, ("ability", "effect")):
         if found := breakdown(report, kind, by):
             yield f"{kind.title()} by {by}", partial(_bars, bars=bars(found), unit=kind)
     if found := uptimes(report):

@@ -11,7 +11,7 @@ from attrs import evolve
 from gas.sim.batches import Failure
 from gas.sim.books import Key
 from gas.sim.fight import Result, Timeline
-from gas.sim.metrics import RATES, dotted, headlines, is_optional
+from gas.sim.metrics import RATES, headlines, is_optional, metric_name
 from gas.sim.plan import Plan
 from gas.sim.results import Report
 from gas.sim.statistics import Difference, Moments, Summary, Tally
@@ -76,7 +76,9 @@ class Collector:
         return list(dict.fromkeys([*self.headlines, *sorted(seen)]))
 
     def differences(self) -> dict[str, Difference]:
-        return {dotted(key): gap for key in self._keys(self._gaps) if (gap := self.difference(key))}
+        return {
+            metric_name(key): gap for key in self._keys(self._gaps) if (gap := self.difference(key))
+        }
 
     def report(self, **shared: Any) -> Report:
         cast = self.plan.cast

@@ -15,14 +15,15 @@ if TYPE_CHECKING:
 OF_A_FIGHT = ("draw", "timeout", "duration", "time_to_kill")
 OF_A_FIGHTER = (
     *("survived", "time_to_kill", "health", "damage", "dps", "healing", "hps"),
-    *("taken", "overkill", "overheal"),
+    *("absorbed", "taken", "overkill", "overheal"),
 )
+CREDITED = ("damage", "healing", "absorbed")  # each is broken down by ability and by effect
 RATES = ("win", "draw", "timeout", "survived")  # 0 or 1 in each run
 RESERVED = (*RATES, *OF_A_FIGHT, "run", "seed", "outcome", "winner", "variant", "error")
 PRESS_FAILURES = ("expired", "rejected", "flushed", "overflowed")
 
 
-def dotted(key: Key) -> str:
+def metric_name(key: Key) -> str:
     return ".".join(key)
 
 
@@ -43,7 +44,7 @@ def headlines(plan: Plan) -> list[Key]:
 def _details(plan: Plan, fighter: str) -> Iterator[Key]:
     """Every breakdown that a fighter could have."""
     rules = plan.content._rules
-    for kind in ("damage", "healing"):
+    for kind in CREDITED:
         yield from ((kind, fighter, "ability", name) for name in (*rules.abilities, NO_CAUSE))
         yield from ((kind, fighter, "effect", name) for name in (*rules.effects, NO_CAUSE))
     yield from (("uptime", fighter, "effect", name) for name in rules.effects)
@@ -64,11 +65,12 @@ def find_metric(plan: Plan, name: str | None) -> Key:
     name = plan.written.metric if name is None else name
     if name is None:
         return "win", plan.teams[0]
-    known = {dotted(key): key for key in headlines(plan)}
+    known = {metric_name(key): key for key in headlines(plan)}
     if isinstance(name, str) and name not in known:
         for role in plan.cast:
             if name.partition(".")[2].startswith(f"{role.name}."):
-                known |= {dotted(key): key for key in _details(plan, role.name)}
+                known |= {metric_name(key): key for key in _details(plan, role.name)}
     if not isinstance(name, str) or name not in known:
-        raise GasError(unknown("metric", name, known, f"an example is {next(iter(known))!r}"))
+        example = next((each for each in known if each.startswith(f"{name}.")), next(iter(known)))
+        raise GasError(unknown("metric", name, known, f"an example is {example!r}"))
     return known[name]

@@ -12,7 +12,7 @@ from gas.loading import Content
 from gas.runtime.records import Record
 from gas.sim.batches import error_text
 from gas.sim.fight import Fight
-from gas.sim.metrics import dotted
+from gas.sim.metrics import metric_name
 from gas.sim.policies import Policy
 from gas.sim.variants import Host, variant_of
 
@@ -56,6 +56,6 @@ def replay(
         outcome, winner, figures = result.outcome, result.winner, result.figures
     except Exception as raised_error:
         outcome, winner, figures, error = "error", None, {}, raised_error
-    metrics = {dotted(key): value for key, value in sorted(figures.items())}
+    metrics = {metric_name(key): value for key, value in sorted(figures.items())}
     names = {actor.id: actor.body.name for actor in fight.actors}
     return Replay(outcome, winner, fight.world.now, metrics, trace, names, error)

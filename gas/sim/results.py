@@ -12,7 +12,7 @@ from gas.errors import GasError, unknown
 from gas.sim.batches import Failure
 from gas.sim.books import Key
 from gas.sim.fight import Timeline
-from gas.sim.metrics import dotted
+from gas.sim.metrics import metric_name
 from gas.sim.statistics import Difference, Summary
 
 
@@ -80,7 +80,7 @@ class Report(Outcome):
     @property
     def metrics(self) -> dict[str, Summary]:
         """Every metric that had a value, by name."""
-        return {dotted(key): summary for key, summary in self.summaries.items()}
+        return {metric_name(key): summary for key, summary in self.summaries.items()}
 
     def __getitem__(self, metric: str) -> Summary:
         metrics = self.metrics

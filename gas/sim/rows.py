@@ -10,7 +10,7 @@ from gas.errors import printable
 from gas.sim.batches import Failure
 from gas.sim.collecting import Collector
 from gas.sim.fight import Result
-from gas.sim.metrics import dotted, is_optional
+from gas.sim.metrics import is_optional, metric_name
 
 
 class Rows:
@@ -19,7 +19,7 @@ class Rows:
     def __init__(self, collectors: Sequence[Collector], file: TextIO | None, keep: bool) -> None:
         self.kept: list[dict[str, Any]] = []
         self._keep = keep
-        self._metrics = {dotted(key): key for each in collectors for key in each.headlines}
+        self._metrics = {metric_name(key): key for each in collectors for key in each.headlines}
         variant = ["variant"] if len(collectors) > 1 else []
         self._columns = [*variant, "run", "seed", "outcome", "winner", *self._metrics, "error"]
         self._writer = csv.writer(file) if file else None

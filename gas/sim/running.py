@@ -18,7 +18,7 @@ from gas.runtime.values import number
 from gas.sim import executors
 from gas.sim.batches import Batch, Job, run_seed, setups_of
 from gas.sim.collecting import Collector
-from gas.sim.metrics import dotted, find_metric
+from gas.sim.metrics import find_metric, metric_name
 from gas.sim.policies import Policy
 from gas.sim.rows import Rows
 from gas.sim.variants import Host, Variant
@@ -74,7 +74,7 @@ class Series:
         plans = [setup.plan for setup in setups_of(self._job)]
         self._metric = find_metric(plans[0], options.metric)
         for plan in plans:
-            find_metric(plan, dotted(self._metric))
+            find_metric(plan, metric_name(self._metric))
         self.collectors = [
             Collector(variant.label, plan, self._metric)
             for variant, plan in zip(variants, plans, strict=True)
@@ -91,7 +91,11 @@ class Series:
             if not self._done:
                 raise
             stopped = str(error)
-        about = {"name": self._job.name, "seed": self._job.seed, "metric": dotted(self._metric)}
+        about = {
+            "name": self._job.name,
+            "seed": self._job.seed,
+            "metric": metric_name(self._metric),
+        }
         return about | {"stopped": stopped, "rows": self._rows.kept}
 
     def _play(self) -> str:

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from gas.errors import counted
 from gas.sim.books import Key
-from gas.sim.metrics import RATES, dotted
+from gas.sim.metrics import CREDITED, RATES, metric_name
 from gas.sim.results import Change, Outcome, Report, Study
 from gas.sim.statistics import Difference, Summary
 
@@ -62,12 +62,12 @@ def _estimate(metric: str, found: Summary | Difference | None) -> tuple[str, str
 
 
 def _mean(report: Report, *key: str) -> str:
-    return _style(dotted(key))(report.summaries[key].mean) if key in report.summaries else "0"
+    return _style(metric_name(key))(report.summaries[key].mean) if key in report.summaries else "0"
 
 
 def _spread(report: Report, key: Key) -> Row:
-    found, style = report.summaries[key], _style(dotted(key))
-    return *_estimate(dotted(key), found), *map(style, (found.p5, found.p50, found.p95))
+    found, style = report.summaries[key], _style(metric_name(key))
+    return *_estimate(metric_name(key), found), *map(style, (found.p5, found.p50, found.p95))
 
 
 def breakdown(report: Report, kind: str, *by: str) -> list[Key]:
@@ -96,13 +96,13 @@ def _report_tables(report: Report) -> Iterator[Table]:
     general = [key for key in known if len(key) == 1 and key[0] not in RATES]
     for kind in ("time_to_kill", "dps", "hps"):
         general += [key for key in known if key[0] == kind and len(key) == 2 and known[key].max]
-    general += [key for key in known if dotted(key) == report.metric and key[0] not in RATES]
-    rows = [(dotted(key), *_spread(report, key)) for key in dict.fromkeys(general)]
+    general += [key for key in known if metric_name(key) == report.metric and key[0] not in RATES]
+    rows = [(metric_name(key), *_spread(report, key)) for key in dict.fromkeys(general)]
     yield Table("Times and rates", ("metric", *spread), rows)
-    columns = ("survived", "health", "damage", "healing", "taken", "overkill", "overheal")
+    columns = ("survived", "health", *CREDITED, "taken", "overkill", "overheal")
     rows = [(name, *(_mean(report, kind, name) for kind in columns)) for name in report.cast]
     yield Table("Fighters, on average", ("fighter", *columns), rows)
-    for kind in ("damage", "healing"):
+    for kind in CREDITED:
         for by in ("ability", "effect"):
             rows = [
                 (key[1], key[3], percent(known[key].mean / known[key[:2]].mean))
@@ -141,13 +141,11 @@ def _compared(study: Study, change: Change) -> Iterator[Row]:
     before, after = study.baseline.metrics, change.report.metrics
     keys = {**study.baseline.summaries, **change.report.summaries}
     usual = [key for key in keys if len(key) == 1 or (len(key) == 2 and key[0] in _COMPARED)]
-    by_ability = [
-        key for key in keys if key[0] in ("damage", "healing") and key[2:3] == ("ability",)
-    ]
-    for name in dict.fromkeys([study.metric, *map(dotted, usual + by_ability)]):
+    by_ability = [key for key in keys if key[0] in CREDITED and key[2:3] == ("ability",)]
+    for name in dict.fromkeys([study.metric, *map(metric_name, usual + by_ability)]):
         sides = before.get(name), after.get(name)
         if name == study.metric or any(side and (side.min or side.max) for side in sides):
-            absent = "0" if name in map(dotted, by_ability) else "-"
+            absent = "0" if name in map(metric_name, by_ability) else "-"
             means = (_estimate(name, side)[0] if side else absent for side in sides)
             yield name, *means, *_verdict(name, change.differences.get(name))
 

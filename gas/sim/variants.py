@@ -12,6 +12,7 @@ from gas.errors import GasError, shown, unknown
 from gas.loading import Content
 from gas.loading.content import checked_content
 from gas.loading.documents import Document
+from gas.sim.absorbing import tap_triggers
 from gas.sim.causes import tap
 from gas.sim.plan import Plan, Role, make_plan
 from gas.sim.policies import Policy
@@ -52,6 +53,7 @@ class Variant:
             for attribute in amounts:
                 check_raisable(plan.content, roles[fighter], attribute)
         tap(plan.content._rules, plan.written.health)
+        tap_triggers(plan.content, plan.written.health)
         return Setup(plan, policies, host, self.raised)
 
 
