@@ -123,7 +123,10 @@ class Writer:
         """Code for an actor that is certainly there."""
         term = self.formula(path, default if written is None else written, ACTOR)
         sure = term.stored and term.code.isidentifier() or term.code.startswith("as_actor(")
-        return term.code if sure else f"as_actor({term.code})"
+        if sure:
+            return term.code
+        checked = f"as_actor({term.code})"
+        return f"({term.code} or {checked})" if term.code.isidentifier() else checked
 
     def keep(self, code: str, stem: str = "value") -> str:
         """Work `code` out now, and give a name for the result."""

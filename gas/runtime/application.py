@@ -11,7 +11,6 @@ from gas.runtime.events import announce
 from gas.runtime.flicks import SECOND, to_flicks
 from gas.runtime.holder import Holder
 from gas.runtime.instance import ACTIVE, IMMUNITIES, hooked
-from gas.runtime.journal import put
 from gas.runtime.records import REFUSALS, EffectChange, Refused
 from gas.runtime.results import Reason, Refusal
 from gas.runtime.rules import EffectRule, Picker
@@ -42,7 +41,7 @@ def report_instant(rule: EffectRule, owner: Actor, source: Actor, stacks: int) -
 
 def standing_stack(rule: EffectRule, owner: Actor, source: Actor) -> ActiveEffect | None:
     """The instance that a further application would join."""
-    if rule.stacking:
+    if rule.stacking is not None:
         for effect in owner._effects:
             if effect.rule is rule and (not rule.stacking.by_source or effect.source is source):
                 return effect
@@ -76,9 +75,11 @@ def start_or_stack(
     log = owner._sim.log
     if rule.live and (source is not effect.source or values != effect.vars):
         effect.forget_watches()
-    put(log, effect, "source", source)
-    effect.set_level(level)
-    put(log, effect, "vars", values)
+    log += (effect, "source", effect.source), (effect, "vars", effect.vars)
+    effect.source = source
+    if level != effect.level:
+        effect.set_level(level)
+    effect.vars = values
     if duration is not None:
         left = stacking.refresh(effect, duration / SECOND, effect.remaining())
         effect.count_down(max(to_flicks(left), 0))

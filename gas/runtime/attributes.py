@@ -152,11 +152,14 @@ def watch(watcher: Instance, actor: Actor, key: str, feeds: str | None = None) -
     """Note that a live formula reads `key` of `actor`, perhaps to make the attribute `feeds`."""
     if not isinstance(actor, Actor):  # `has` and `alive` take other values too.
         return actor
-    table = actor._hooks.get(key)
-    fed = table.get(watcher) if table else None
-    if (fed is None or (feeds and feeds not in fed)) and watcher.state:
-        watcher.link(actor, key, (*(fed or ()), feeds) if feeds else ())
-        if feeds and key in actor._values:
+    hooks = actor._hooks
+    linked = key in hooks and watcher in hooks[key]
+    if feeds is None:
+        if not linked and watcher.state:
+            watcher.link(actor, key)
+    elif feeds not in (fed := hooks[key][watcher] if linked else ()) and watcher.state:
+        watcher.link(actor, key, (*fed, feeds))
+        if key in actor._values:
             _refuse_cycle((watcher.owner, feeds), (actor, key))
     return actor
 

@@ -6,6 +6,7 @@ import inspect
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeVar, overload
 
 from gas import limits
@@ -22,7 +23,7 @@ Filter = Callable[[Any], object]
 class Subscription:
     """A listener's registration. One to a bound method does not keep its object alive."""
 
-    __slots__ = ("topics", "accepts", "_function", "_method", "_detach")
+    __slots__ = ("topics", "accepts", "plain", "_method", "_detach")
 
     def __init__(
         self,
@@ -38,10 +39,12 @@ class Subscription:
         self.topics = topics
         self.accepts = accepts
         self._detach: Callable[[Subscription], None] | None = detach
-        self._function: Callable[..., object] | None = function
+        # Reading it saves a call to `function`. An object is wrapped, since it may test as false.
+        self.plain: Callable[..., object] | None
+        self.plain = function if inspect.isroutine(function) else partial(function)
         self._method: weakref.WeakMethod[Any] | None = None
         if inspect.ismethod(function) and hasattr(type(function.__self__), "__weakref__"):
-            self._function, self._method = None, weakref.WeakMethod(function)
+            self.plain, self._method = None, weakref.WeakMethod(function)
 
     @property
     def active(self) -> bool:
@@ -51,7 +54,7 @@ class Subscription:
     def function(self) -> Callable[..., object] | None:
         """What to call, or None once it is cancelled or its object is gone."""
         if self._method is None:
-            return self._function
+            return self.plain
         method: Callable[..., object] | None = self._method()
         if method is None:
             self.cancel()
@@ -60,7 +63,7 @@ class Subscription:
     def cancel(self) -> None:
         """Stop listening. Cancelling twice does nothing."""
         detach, self._detach = self._detach, None
-        self._function = self._method = None
+        self.plain = self._method = None
         if detach:
             detach(self)
 
@@ -211,7 +214,9 @@ class Audience:
                         self.cues.play(record)  # type: ignore[arg-type]
                     listeners = actor._listeners + self._listeners if actor else self._listeners
                     for listener in listeners:
-                        if listener.topics & topic and (function := listener.function()):
+                        if listener.topics & topic and (
+                            function := listener.plain or listener.function()
+                        ):
                             try:
                                 if listener.accepts is None or listener.accepts(record):
                                     function(record)

@@ -64,8 +64,8 @@ class Cooldown(Instance):
     def set_spent(self, spent: int, charges: int, kind: str) -> None:
         owner = self.owner
         log, was_empty = owner._sim.log, self.spent >= self.charges
-        put(log, self, "spent", spent)
-        put(log, self, "charges", charges)
+        log += (self, "spent", self.spent), (self, "charges", self.charges)
+        self.spent, self.charges = spent, charges
         if not spent:
             self.retire()
             put_entry(log, owner, "_cooldowns", self.rule.key, ABSENT)

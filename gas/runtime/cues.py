@@ -45,7 +45,7 @@ def _nearest(table: dict[str, tuple[Subscription, ...]], tag: str) -> tuple[Subs
     """The handlers of a tag, or else of its nearest parent that has any."""
     while tag:
         for subscription in table.get(tag, ()):
-            if subscription.function():
+            if subscription.plain or subscription.function():
                 return table[tag]
         tag = tag.rpartition(".")[0]
     return ()
@@ -76,7 +76,7 @@ class CuePlayer:
             self._play_lasting(cue)
             return
         for subscription in _nearest(self.one_shot, cue.tag):
-            _safely(cue, subscription.function(), cue)
+            _safely(cue, subscription.plain or subscription.function(), cue)
 
     def _play_lasting(self, cue: GameplayCue) -> None:
         players = self._playing.pop(cue.instance)[1] if cue.instance in self._playing else {}

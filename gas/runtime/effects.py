@@ -64,8 +64,8 @@ class ActiveEffect(Holder):
     def count_down(self, duration: int, start: int | None = None) -> None:
         log = self.owner._sim.log
         start = reading(self.owner, self.rule.clock) if start is None else start
-        put(log, self, "ends", start + duration)
-        put(log, self, "duration", duration)
+        log += (self, "ends", self.ends), (self, "duration", self.duration)
+        self.ends, self.duration = start + duration, duration
         self.reschedule()
 
     def retime(self, remaining: float) -> None:
@@ -119,13 +119,13 @@ class ActiveEffect(Holder):
     def hold(self, holding: bool) -> None:
         rule, owner = self.rule, self.owner
         Holder.hold(self, holding)
-        if holding:
-            self._exert()
-        else:
+        if not holding:
             if rule.channels:
                 self._withdraw()
-            if rule.clock_rate:
-                retune(owner)
+        elif rule.place is not None:
+            rule.place(self)
+        if rule.clock_rate is not None:
+            retune(owner)
         if owner._hooks:
             notify(owner, EFFECTS_CHANGE)
         if rule.abilities:
@@ -155,11 +155,13 @@ class ActiveEffect(Holder):
     def set_stacks(self, stacks: int) -> None:
         """Follow a change of stacks, level or source."""
         rule, owner, old = self.rule, self.owner, self.stacks
-        put(owner._sim.log, self, "stacks", stacks)
-        self.report("stacked")
+        owner._sim.log.append((self, "stacks", old))
+        self.stacks = stacks
+        if owner._heard:
+            self.report("stacked")
         if rule.live:
             self.wake()
-        elif self.state == ACTIVE:
+        elif self.state == ACTIVE and stacks != old:
             self._exert()
         if stacks != old and self.state:
             notify(owner, EFFECTS_CHANGE)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from operator import attrgetter
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, Final
 
 from gas.formula.changes import ANY_CHANGE
@@ -38,6 +39,11 @@ CLOCK_FACTORS: Final = "*clock"
 by_age = attrgetter("age")
 
 
+def _copy_of(method: FunctionType) -> FunctionType:
+    code, closure = method.__code__.replace(), method.__closure__
+    return FunctionType(code, method.__globals__, method.__name__, method.__defaults__, closure)
+
+
 class Instance(Mortal):
     """Instances are made bare and then `begin`: a Python `__init__` would double their cost."""
 
@@ -53,6 +59,12 @@ class Instance(Mortal):
     phase: int
     pace: Clock | None  # its owner's clock when it was armed
     links: tuple[dict[Instance, Any], ...]  # the hook tables that it is in
+
+    def __init_subclass__(cls) -> None:
+        # CPython tunes each line of code to one class, so a method that many share stays slow.
+        for name, method in vars(cls.__mro__[1]).items():
+            if isinstance(method, FunctionType) and name not in vars(cls):
+                setattr(cls, name, _copy_of(method))
 
     def begin(self, owner: Actor, state: int = ACTIVE) -> None:
         sim = owner._sim
@@ -78,17 +90,18 @@ class Instance(Mortal):
     arm = schedule.arm
 
     def link(self, host: Actor | Kernel, key: str, payload: Any = ()) -> None:
-        log = self.owner._sim.log
-        table = host._hooks.get(key)
-        if table is None:
-            if host._hooks is EMPTY:
-                host._hooks = {}
-            table = host._hooks[key] = {}
-        old = table.get(self, ABSENT)
-        if old is ABSENT:
+        log, hooks = self.owner._sim.log, host._hooks
+        if key not in hooks:
+            if hooks is EMPTY:
+                hooks = host._hooks = {}
+            hooks[key] = {}
+        table = hooks[key]
+        if self in table:
+            log.append((table, self, table[self]))
+        else:
+            log.append((table, self, ABSENT))
             log.append((self, "links", self.links))
             self.links += (table,)
-        log.append((table, self, old))
         table[self] = payload
 
     def unlink(self) -> None:

@@ -239,3 +239,12 @@ def test_watching_does_not_change_the_fight(content):
         return world.checksum()
 
     assert fight(gas.World.trace) == fight(lambda world: None)
+
+
+def test_a_listener_that_tests_as_false_is_still_called(mage):
+    class Log(list):
+        __call__ = list.append
+
+    mage.on_attribute("Mana", log := Log())
+    mage.set_base("Mana", 1)
+    assert [change.new for change in log] == [1]
