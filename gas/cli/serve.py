@@ -72,8 +72,8 @@ def command(
 ) -> None:
     """Run a pack as a multiplayer server, until Ctrl-C.
 
-    Each player who joins gets an actor, and gets it back by reconnecting within a minute.
-    Host functions give their defaults. It needs the `net` extra.
+    Each player who joins gets an actor. If the player drops out, the actor waits for as long as
+    it was played, up to a minute. Host functions give their defaults. It needs the `net` extra.
     """
     import asyncio
     import secrets

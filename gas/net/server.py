@@ -45,6 +45,7 @@ class Server:
     connection. `allow(player, order)` can veto a request.
     `rate` is updates a second. With `share_rolls`, a client gets its own actors' random streams,
     provided that the world's seed is too long to be worked out from them.
+    `max_players` may be connected, and one address may hold `max_per_address` connections.
     """
 
     def __init__(
@@ -57,7 +58,8 @@ class Server:
         allow: Callable[[str, Order], object] | None = None,
         rate: float = 30,
         share_rolls: bool = True,
-        max_connections: int = limits.NET_CONNECTIONS,
+        max_players: int = limits.NET_CONNECTIONS,
+        max_per_address: int = 16,
     ) -> None:
         checked_world(world)
         check_hooks(identify=identify, on_join=on_join, on_leave=on_leave, allow=allow)
@@ -67,9 +69,10 @@ class Server:
         self._identify, self._allow = identify, allow
         self._on_join, self._on_leave = on_join, on_leave
         self._share_rolls = share_rolls and _hard_to_guess(world.seed)
-        self._max_connections = whole_number(max_connections, "max_connections", 1)
+        self._max_players = whole_number(max_players, "max_players", 1)
+        self._max_per_address = whole_number(max_per_address, "max_per_address", 1)
         self._feed = Feed(world, self._share_rolls)
-        self._connections: dict[Connection, None] = {}
+        self._connections: dict[Connection, str | None] = {}  # oldest first, with its address
         self._players: dict[str, Connection] = {}
         self._owners: dict[AbilitySystemComponent, str] = {}
         self._queue: list[tuple[int, int, Connection, Message, bool]] = []
@@ -104,14 +107,18 @@ class Server:
     def kick(self, player: str, reason: str = "kicked") -> None:
         """End a player's connection, if there is one. The player keeps its actors."""
         if player in self._players:
-            self._players[player].close(reason)
+            self._players[player].close(str(reason))
 
-    def connect(self) -> Connection:
-        """Open a connection, for a transport to carry."""
+    def connect(self, address: str | None = None) -> Connection:
+        """Open a connection, for a transport to carry. `address` is where it comes from."""
         connection = Connection(self)
-        self._connections[connection] = None
-        if len(self._connections) > self._max_connections:
-            connection.close("the server is full")
+        self._connections[connection] = address
+        strangers = [each for each in self._connections if each.player is None]
+        if address and [*self._connections.values()].count(address) > self._max_per_address:
+            connection.close("too many connections from this address")
+        elif len(strangers) > max(self._max_players, limits.NET_CONNECTIONS):
+            # An honest client says hello at once, so the oldest gives way and not the newest.
+            strangers[0].close("the client was too slow to say hello")
         return connection
 
     def _drop(self, connection: Connection) -> None:
@@ -158,6 +165,8 @@ class Server:
             player = self._admit(connection, hello["token"])
             if player is None:
                 return
+            if player not in self._players and len(self._players) >= self._max_players:
+                return connection.close("the server is full")
             self.kick(player, "the player has connected again")
             self._see_off()
             connection.player, self._players[player] = player, connection

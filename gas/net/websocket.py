@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from ipaddress import IPv6Network, ip_address
 from ssl import SSLContext
 from typing import Any
 
@@ -36,6 +37,15 @@ _LONGEST_STEP = 1.0  # After a machine has slept, the game does not try to make 
 _OPTIONS: dict[str, Any] = {"compression": None, "ping_interval": None, "close_timeout": _PARTING}
 
 Stream = AsyncIterator[bytes | str]
+
+
+def _network(peer: tuple[Any, ...] | None) -> str | None:
+    """What counts as one address. This machine has no limit: a proxy on it speaks for everyone."""
+    address = ip_address(peer[0]) if peer else None
+    if address is None or address.is_loopback:
+        return None
+    # One subscriber has a whole /64 of IPv6.
+    return str(address if address.version == 4 else IPv6Network((int(address), 64), strict=False))
 
 
 async def _arriving(socket: Socket) -> Stream:
@@ -131,7 +141,7 @@ async def serve(
     connections: set[Connection] = set()
 
     async def handle(socket: Socket) -> None:
-        connections.add(connection := server.connect())
+        connections.add(connection := server.connect(_network(socket.remote_address)))
         try:
             await _carry(socket, connection)
         finally:

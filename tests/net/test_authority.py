@@ -202,9 +202,32 @@ def test_the_game_can_veto_a_request():
 
 
 def test_a_full_server_turns_clients_away():
-    table = Table(max_connections=1)
+    table = Table(max_players=1)
     ann, bob = table.pair()
     assert ann.client.connected and bob.client.reason == "the server is full"
+
+
+def test_a_player_can_reconnect_to_a_full_server():
+    table = Table(max_players=1)
+    old, new = Raw(table), Raw(table)
+    assert old.connection.reason == "the player has connected again"
+    assert new.connection.reason is None
+
+
+def test_connections_that_never_say_hello_keep_nobody_out():
+    table = Table(max_players=2)
+    eve, idle = Raw(table), [table.server.connect() for _ in range(300)]
+    Raw(table, "ann")
+    assert table.server.players == ("eve", "ann") and eve.connection.reason is None
+    assert [each.reason is None for each in idle] == [False] * 45 + [True] * 255
+
+
+def test_one_address_holds_only_so_many_connections():
+    server = Table(max_per_address=2).server
+    first, second, third, other = map(server.connect, ["home", "home", "home", "work"])
+    assert third.reason == "too many connections from this address"
+    first.close()
+    assert second.reason is other.reason is server.connect("home").reason is None
 
 
 def test_leaving_lets_go_of_what_was_held():

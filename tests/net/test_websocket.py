@@ -16,8 +16,7 @@ from click.testing import CliRunner
 import gas
 from gas import state
 from gas.cli import main
-from gas.net import Client, Link
-from gas.net.lobby import Lobby
+from gas.net import Client
 from gas.net.websocket import connect, frames, serve
 from gas.net.wire import pack, unpack
 from tests.net.table import CONTENT, RULES, Table
@@ -184,19 +183,6 @@ def test_a_stopping_server_tells_its_clients():
             assert client.reason == "the server has stopped"
 
     asyncio.run(scene())
-
-
-def test_a_lobby_keeps_a_place_for_a_minute():
-    lobby = Lobby(gas.World(CONTENT), "mage", 1, 30, print)
-    first, second = Client(CONTENT), Client(CONTENT)
-    (link := Link(lobby.server, first)).tick(0)
-    link.close()
-    lobby.tick(0), lobby.tick(59)
-    Link(lobby.server, second).tick(0)
-    assert second.reason == "the server is full"
-    lobby.tick(2)
-    Link(lobby.server, second).tick(0)
-    assert second.reason is None and [actor.id for actor in lobby.server.world] == [2]
 
 
 def test_the_command_names_a_mistake_in_one_line():
