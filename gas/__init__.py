@@ -23,6 +23,7 @@ from gas.runtime.records import (
     AbilityChange,
     ActorChange,
     AttributeChange,
+    ClockChange,
     CooldownChange,
     EffectChange,
     GameplayCue,
@@ -81,6 +82,7 @@ __all__ = [
     "CommandChange",
     "MontageChange",
     "ActorChange",
+    "ClockChange",
     "TriggerFired",
     "Refused",
     # A game's own tasks

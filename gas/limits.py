@@ -23,6 +23,7 @@ LISTENER_CALLBACKS = 100_000  # operations that listeners start in answer to one
 SHORT_TIMERS = 20_000  # timers of under 1 ms in one 60 Hz frame, plus ten for each actor
 ACTOR_EFFECTS = 10_000  # lasting effects on one actor
 ACTOR_RUNS = 1_000  # abilities that one actor runs at once
+SPAWNED_ACTORS = 100_000  # actors in a world, past which a `spawn` task fails
 RUN_BRANCHES = 1_000  # branches of one run
 STACKS = 1_000_000  # stacks of one effect, or charges of one cooldown
 LIST_LENGTH = 100_000  # items in a list that the game passes in

@@ -13,6 +13,7 @@ from gas.runtime.audience import Filter, Subscription
 from gas.runtime.kernel import Kernel
 from gas.runtime.records import (
     AbilityChange,
+    ActorChange,
     AttributeChange,
     CooldownChange,
     EffectChange,
@@ -92,6 +93,10 @@ class Listening:
     def on_montage(self, listener: Callable[[MontageChange], object]) -> Subscription:
         """Hear windows opening and closing, notifies, and sections being entered."""
         return self._listen(records.ACTIONS, listener, lambda each: type(each) is MontageChange)
+
+    def on_actor(self, listener: Callable[[ActorChange], object]) -> Subscription:
+        """Hear actors being spawned and despawned, and their clocks changing rate."""
+        return self._listen(records.ACTORS, listener)
 
     def on_refusal(self, listener: Callable[[Refused], object]) -> Subscription:
         """Hear effects and abilities being refused."""

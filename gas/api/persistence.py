@@ -12,6 +12,8 @@ from gas.loading import Content
 from gas.runtime import snapshots
 from gas.runtime.actor import Actor
 from gas.runtime.kernel import Kernel
+from gas.runtime.lifecycle import blank
+from gas.runtime.rules import ActorRule
 from gas.runtime.snapshots import Snapshot
 from gas.runtime.values import living, member
 from gas.state import Adjustment, derive, files, reloading, saves, travel
@@ -34,6 +36,10 @@ def checked_host(content: Content, host: Host | None) -> Host:
     return host or {}
 
 
+def new_component(sim: Kernel, kind: ActorRule, source: Actor | None) -> AbilitySystemComponent:
+    return blank(sim, AbilitySystemComponent(), kind, sim.spawned + 1)
+
+
 class Persistence:
     __slots__ = ("_sim", "_content", "_adjustments", "_reloaded")
 
@@ -43,6 +49,7 @@ class Persistence:
             raise GasError(f"a seed must be a whole number or text, not {shown(seed)}")
         self._content = content
         self._sim = Kernel(content._rules, seed, host)
+        self._sim.new_actor = new_component
         self._adjustments: tuple[Adjustment, ...] = ()
         self._reloaded = False
 

@@ -87,8 +87,7 @@ class World(Persistence, Listening):
         if not isinstance(attributes, Mapping | None):
             raise GasError(f"attributes must be a dict, not {shown(attributes)}")
         for name, value in (attributes or {}).items():
-            if not kind.layout.attributes.named(name).writable:
-                raise GasError(f"{name} is derived or meta, so it has no base to set")
+            lifecycle.check_settable(kind, name)
             given[name] = number(value, name)
         component = AbilitySystemComponent()
         sim.operate(lifecycle.spawn, sim, component, kind, given, body)

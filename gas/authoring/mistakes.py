@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from typing import Any
 
 from gas import definitions as d
@@ -19,10 +19,18 @@ def _granted_abilities(holder: d.Actor | d.GameplayEffect) -> list[str]:
     return [each if isinstance(each, str) else each.ability for each in holder.abilities]
 
 
+def _named(survey: Survey, written: set[str], defined: Container[str]) -> set[str]:
+    """What some tasks name. If one has a formula, it may give any name in quotes or in a table."""
+    if all(each in defined for each in written):
+        return written
+    cells = (words for path, words in survey.words.items() if path[0] == "tables")
+    return written.union(survey.quoted, *cells)
+
+
 def _unused(survey: Survey) -> Found:
     """A definition that nothing applies, grants, calls or names."""
     pack = survey.pack
-    applied = {task.apply for _, task in survey.all(tasks.Apply)}
+    applied = _named(survey, {task.apply for _, task in survey.all(tasks.Apply)}, pack.effects)
     applied.update(name for _, window in survey.all(d.Window) for name in window.effects)
     for actor in pack.actors.values():
         applied.update(each if isinstance(each, str) else each.effect for each in actor.effects)
@@ -139,7 +147,7 @@ def _never_granted(survey: Survey) -> Found:
 
 def _never_emitted(survey: Survey) -> Found:
     """An event that is declared or listened to, and that nothing emits."""
-    names = {task.emit for _, task in survey.all(tasks.Emit)}
+    names = _named(survey, {task.emit for _, task in survey.all(tasks.Emit)}, survey.tags)
     names.update(each.meta for _, each in survey.all(d.Attribute) if each.meta)
     emitted = survey.lineages(names | survey.tried)
     heard: list[tuple[Path, Any]] = [

@@ -5,18 +5,22 @@ from __future__ import annotations
 from typing import Any
 
 from gas import limits
+from gas.compiler.choices import choose
 from gas.compiler.task_list import TaskWriter, writes
 from gas.compiler.writer import Writer, number
 from gas.definitions import tasks
 from gas.definitions.tasks import EffectQuery
-from gas.errors import Path
+from gas.errors import GasError, Path
 from gas.formula.scope import ANY, LIST, TAG, TAGS, TIME, FormulaError
+from gas.runtime.lifecycle import check_settable
 from gas.runtime.rules import Picker
 
 _TIMER = {
     "remaining": number(f"min(timer.remaining(), {limits.SECONDS!r})", TIME),
     "elapsed": number("timer.elapsed()", TIME),
 }
+_UNSTACKED = " has no `stacking`, so it is applied one at a time"
+_UNBINDABLE = " is instant, so it cannot be bound"
 
 
 def effect_picker(w: Writer, path: Path, written: Any) -> tuple[str, str | None]:
@@ -85,7 +89,8 @@ def _outcome(w: TaskWriter, path: Path, into: str | None) -> None:
 
 @writes(tasks.Apply)
 def _apply(w: TaskWriter, path: Path, task: tasks.Apply) -> None:
-    name = w.build.named("effect", (*path, "apply"), task.apply)
+    effect = choose(w, (*path, "apply"), "effect", task.apply)
+    code, name = effect.code, effect.name
     rule = w.build.rules.effects[name] if name else None
     if (
         rule
@@ -93,23 +98,28 @@ def _apply(w: TaskWriter, path: Path, task: tasks.Apply) -> None:
         and task.stacks != 1
         and not w.build.pack.effects[rule.name].stacking
     ):
-        message = f"{name!r} has no `stacking`, so it is applied one at a time"
-        w.build.conflict((*path, "stacks"), message)
+        w.build.conflict((*path, "stacks"), f"{name!r}{_UNSTACKED}")
     default_level: float | str = "level" if "level" in w.scope.names else 1
     arguments = [
         w.subject(path, task),
         w.keep(w.source(path, task.source)),
         w.keep(w.number((*path, "level"), default_level if task.level is None else task.level)),
-        w.keep(w.arguments((*path, "params"), rule.signature if rule else None, task.params)),
+        effect.arguments(w, path, rule.signature if rule else None, task.params),
         w.keep(_stacks(w, path, task.stacks)),
     ]
-    call = f"{w.ref(rule, 'effect')}.apply({', '.join(arguments)})"
+    if effect.computed:
+        w.at(path)
+        several = f"{arguments[-1]} > 1 and not ({code}.instant or {code}.stacking)"
+        w.line(f"if {several}: fail({code}.name + {_UNSTACKED!r})")
+        if task.bound:
+            w.line(f"if {code}.instant: fail({code}.name + {_UNBINDABLE!r})")
+    call = f"{code}.apply({', '.join(arguments)})"
     if task.bound:
         if w.setting.parent is None:
             w.build.conflict((*path, "bound"), "nothing lasts here for the effect to be bound to")
         elif rule and rule.instant:
-            w.build.conflict((*path, "bound"), f"{name!r} is instant, so it cannot be bound")
-        call = f"apply_bound({w.setting.parent}, {w.ref(rule, 'effect')}, {', '.join(arguments)})"
+            w.build.conflict((*path, "bound"), f"{name!r}{_UNBINDABLE}")
+        call = f"apply_bound({w.setting.parent}, {code}, {', '.join(arguments)})"
     w.nested(path, f"outcome = {arguments[-1]} and {call}")
     _outcome(w, path, task.into)
 
@@ -130,13 +140,13 @@ def _remove(w: TaskWriter, path: Path, task: tasks.Remove) -> None:
 
 @writes(tasks.Emit)
 def _emit(w: TaskWriter, path: Path, task: tasks.Emit) -> None:
-    tag = w.build.tag((*path, "emit"), task.emit)
-    rule = w.build.rules.events[tag] if tag else None
+    event = choose(w, (*path, "emit"), "event", task.emit)
+    rule = w.build.rules.events[event.name] if event.name else None
     known = rule.signature if rule and not w.build.is_broken_event(rule.tag) else None
     parties = f"{w.subject(path, task)}, {w.keep(w.source(path, task.source))}"
-    given = w.keep(w.arguments((*path, "params"), known, task.params))
+    given = event.arguments(w, path, known, task.params)
     w.at(path)
-    w.line(f"emit(sim, {w.ref(rule, 'event')}, {parties}, {given}, {_tags(w, path, task.tags)})")
+    w.line(f"emit(sim, {event.code}, {parties}, {given}, {_tags(w, path, task.tags)})")
     w.settle()
 
 
@@ -151,13 +161,45 @@ def _cue(w: TaskWriter, path: Path, task: tasks.PlayCue) -> None:
 
 @writes(tasks.Activate)
 def _activate(w: TaskWriter, path: Path, task: tasks.Activate) -> None:
-    name = w.build.named("ability", (*path, "activate"), task.activate)
-    rule = w.build.rules.abilities[name] if name else None
+    ability = choose(w, (*path, "activate"), "ability", task.activate)
+    rule = w.build.rules.abilities[ability.name] if ability.name else None
     subject = w.subject(path, task)
     target = subject if task.target is None else w.actor((*path, "target"), task.target, "")
-    given = w.arguments((*path, "params"), rule.signature if rule else None, task.params)
-    w.nested(path, f"outcome = activate({subject}, {w.ref(rule, 'ability')}, {target}, {given})")
+    target = w.keep(target)
+    given = ability.arguments(w, path, rule.signature if rule else None, task.params)
+    w.nested(path, f"outcome = activate({subject}, {ability.code}, {target}, {given})")
     _outcome(w, path, task.into)
+
+
+@writes(tasks.Spawn)
+def _spawn(w: TaskWriter, path: Path, task: tasks.Spawn) -> None:
+    w.no_subject(path, task)
+    build, at = w.build, (*path, "attributes")
+    kind = choose(w, (*path, "spawn"), "actor", task.spawn)
+    values = {name: each for name, each in task.attributes.items() if build.attribute(at, name)}
+    items = ", ".join(f"{name!r}: {w.number((*at, name), each)}" for name, each in values.items())
+    given = w.keep(f"{{{items}}}")
+
+    def check_attributes() -> None:
+        for name in values if kind.name else ():
+            try:
+                check_settable(build.rules.actors[str(kind.name)], name)
+            except GasError as error:
+                build.conflict((*at, name), f"{kind.name}: {error}")
+
+    build.last.append(check_attributes)
+    w.nested(path, f"outcome = spawn_by_task(sim, {kind.code}, {given}, source)")
+    if task.into is not None:
+        w.store((*path, "into"), task.into, "outcome")
+    w.settle()
+
+
+@writes(tasks.Despawn)
+def _despawn(w: TaskWriter, path: Path, task: tasks.Despawn) -> None:
+    w.no_subject(path, task)
+    subject = w.keep(w.actor((*path, "despawn"), task.despawn, ""), "subject")
+    w.nested(path, f"if {subject}._alive: despawn({subject})")
+    w.settle()
 
 
 @writes(tasks.Cancel)

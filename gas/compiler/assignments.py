@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from gas.compiler.catalog import Catalog
@@ -35,10 +36,12 @@ def write_change(
 
 def write_assignment(writer: TaskWriter, path: Path, text: str) -> None:
     name = None
-    with writer.translating(path, text) as translator:
-        target, operator, value_node = parse_assignment(text)
+    with ExitStack() as blocks, writer.translating(path, text) as translator:
+        target, operator, value_node, test = parse_assignment(text)
         if isinstance(target, ast.Name) and operator is None:
             name = target.id
+        if test is not None:
+            blocks.enter_context(writer.block(f"if {translator.truth(translator.term(test))}"))
         value = translator.term(value_node)
         if isinstance(target, ast.Attribute) and not _is_event(writer, target.value):
             _write_attribute(writer, translator, target, operator, value)

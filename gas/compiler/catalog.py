@@ -16,6 +16,7 @@ from gas.tags import TagQuery, TagRegistry
 SECTIONS = {
     "effect": "effects",
     "ability": "abilities",
+    "actor": "actors",
     "attribute set": "attribute_sets",
     "curve": "curves",
     "table": "tables",
@@ -57,6 +58,7 @@ class Catalog:
         self.tables: dict[str, Table] = {}
         self.words = {*END_REASONS, *REFUSAL_KINDS, *WAKE_REASONS, *self.attributes}
         self.words.update(pack.effects, pack.abilities, *broken.values())
+        self.words.update(name for name in pack.actors if name not in tags)
         self.used: set[tuple[str, str]] = set()  # (section, name) of all that is referred to
         self._vars = {name for each in pack.effects.values() for name in (*each.params, *each.vars)}
         self._pickers: dict[tuple[str, str], Picker] = {}

@@ -20,6 +20,7 @@ from gas.runtime import (
     events,
     holder,
     instance,
+    lifecycle,
     queries,
     values,
 )
@@ -71,6 +72,7 @@ _BY_OWN_NAME: tuple[Any, ...] = (
     *(maths.floor, maths.ceil, maths.clamp, maths.lerp, maths.finite),
     *(as_actor, as_tags, period_flicks, fail, to_flicks, reading),
     *(values.ask_host, values.stack_count, instance.notify, holder.cancel_runs),
+    *(values.fitting_params, lifecycle.spawn_by_task, lifecycle.despawn, queries.roster),
     *(queries.holds, queries.stacks_of, queries.count_of, queries.remaining_of, queries.var_of),
     *(queries.is_running, queries.cooldown_of, queries.charged, queries.ranked),
     *(queries.is_alive, queries.base_of, queries.tags_under, queries.sources_of),

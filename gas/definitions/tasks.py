@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal
 
 from attrs import fields, frozen
@@ -76,7 +76,7 @@ class Cue:
 class Apply(AbilityTask):
     """Apply an effect."""
 
-    apply: str = key("The effect to apply.")
+    apply: str = key("The effect, or a formula that gives its name.")
     params: Values = key("Values for the effect's params and vars.", {})
     stacks: Number = key("How many stacks to add.", 1)
     level: Number | None = key("The effect's level. By default the current `level`.", None)
@@ -98,7 +98,7 @@ class Remove(AbilityTask):
 class Emit(AbilityTask):
     """Raise an event."""
 
-    emit: str = key("The event's tag.")
+    emit: str = key("The event's tag, or a formula that gives it.")
     params: Values = key("Values for the event's params and vars.", {})
     tags: Tags | str = key("Tags to add to `event.tags`, or a formula that gives them.", ())
     source: str | None = key("The actor to credit. By default `source`.", None)
@@ -119,10 +119,26 @@ class PlayCue(AbilityTask):
 class Activate(AbilityTask):
     """Make an actor try one of its abilities."""
 
-    activate: str = key("The ability to activate.")
+    activate: str = key("The ability, or a formula that gives its name.")
     target: str | None = key("Its target. By default the actor itself.", None)
     params: Values = key("Values for the ability's params and vars.", {})
     into: str | None = key("A local that is set to whether the ability started.", None)
+
+
+@frozen(kw_only=True)
+class Spawn(AbilityTask):
+    """Bring a new actor into the world."""
+
+    spawn: str = key("A name in [actors], or a formula that gives one.")
+    attributes: Mapping[str, Number] = key("Initial base values, in place of its own.", {})
+    into: str | None = key("A local that is set to the new actor.", None)
+
+
+@frozen(kw_only=True)
+class Despawn(AbilityTask):
+    """End all that an actor has running, and take it out of the world."""
+
+    despawn: str = key("The actor, such as `target`.")
 
 
 @frozen(kw_only=True)
@@ -275,5 +291,5 @@ class Trigger:
 
 BUILT_IN_TASKS: tuple[type[AbilityTask], ...] = (
     *(Apply, Remove, Emit, PlayCue, Activate, Cancel, Commit, Finish, Retime, Flush),
-    *(Group, Repeat, Each, Wait, Parallel, Race, Play, Jump, PlayRate),
+    *(Spawn, Despawn, Group, Repeat, Each, Wait, Parallel, Race, Play, Jump, PlayRate),
 )

@@ -15,6 +15,7 @@ from gas.runtime.records import (
     AbilityChange,
     ActorChange,
     AttributeChange,
+    ClockChange,
     CooldownChange,
     EffectChange,
     GameplayCue,
@@ -108,7 +109,14 @@ def _refused(record: Refused, say: Wording) -> str:
 
 @happening.register
 def _actor(record: ActorChange, say: Wording) -> str:
-    return f"clock rate {number(record.rate)}" if record.kind == "clock" else record.kind
+    if record.kind == "clock":
+        return f"clock rate {number(record.rate)}"
+    return record.kind + _other("by", record.source, record, say)
+
+
+@happening.register
+def _clock(record: ClockChange, say: Wording) -> str:
+    return f"clock {record.clock} {number(record.old)} -> {number(record.new)}"
 
 
 @happening.register

@@ -175,6 +175,19 @@ def _alive(t: Translator, name: str, nodes: Nodes) -> Term:
     return Term(f"is_alive({t.watched(actor, LIFE_CHANGE)})", BOOLEAN)
 
 
+@function(actors="[tag]")
+def _actors(t: Translator, name: str, nodes: Nodes) -> Term:
+    t.reads_others()
+    everyone = f"roster(sim, {t.scope.watcher})"
+    if not nodes:
+        return Term(everyone, LIST)
+    item, tag = t.unit.fresh("item"), _tag(t, nodes[0])
+    wanted = tag if tag.constant else Term(t.unit.fresh("tag"), TAG)
+    once = "" if tag.constant else f" for {wanted.code} in ({tag.code},)"
+    test = holds_tag(t, Term(item, ACTOR), wanted, False).code
+    return Term(f"tuple([{item}{once} for {item} in {everyone} if {test}])", LIST)
+
+
 @function(base="actor, 'attribute'")
 def _base(t: Translator, name: str, nodes: Nodes) -> Term:
     attribute = t.vocabulary.attribute(_literal(nodes[1], "the attribute"))

@@ -4,11 +4,33 @@ from __future__ import annotations
 
 import ast
 import keyword
+import re
 import warnings
+from contextlib import suppress
 from functools import lru_cache
+from typing import Final, NamedTuple
 
 from gas import limits
 from gas.formula.scope import FormulaError
+
+_NO_ELSE: Final = "_no_else"  # No formula may use such a name.
+_QUOTED: Final = re.compile(r"'[^']*'|\"[^\"]*\"")
+_PERCENT: Final = "% is the remainder; for 40% write 0.4, or 40 in a modifier's `percent`"
+_HINTS: Final = {
+    r"&&|\|\||!(?!=)": "write and, or, not",
+    r"\d\s*%\s*($|[*/),]|(if|else|of)\b)": _PERCENT,
+    r"\b\d*d\d+\b": "write dice as roll('2d6')",
+    r"\d\s*(?i:m?s|m?secs?|(milli)?seconds?|m|mins?|minutes?|f|frames?|turns?|rounds?)\b": (
+        "numbers take no unit: write 3 for 3 s and 0.25 for 250 ms, and count turns with a `clock`"
+    ),
+}
+
+
+class Assignment(NamedTuple):
+    target: ast.expr
+    operator: ast.operator | None  # of `+=` and the like
+    value: ast.expr
+    test: ast.expr | None = None  # an `if` with no `else`
 
 
 def is_name(text: str) -> bool:
@@ -21,14 +43,17 @@ def is_name(text: str) -> bool:
 def _parse(text: str) -> ast.stmt:
     if len(text) > limits.FORMULA_LENGTH:
         raise FormulaError(f"a formula may have at most {limits.FORMULA_LENGTH:,} characters")
-    if "#" in text and any("#" in part for part in text.replace('"', "'").split("'")[::2]):
+    bare = _QUOTED.sub("''", text)
+    if "#" in bare:
         raise FormulaError("a formula cannot hold a # comment; put it outside the quotes")
+    if re.search(r"\d%\s*[+-]", bare):  # Python would read `10% + 5` as 10 % 5.
+        raise FormulaError(_PERCENT)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error")
             statements = ast.parse(text.strip().replace("\r", " ").replace("\n", " ")).body
     except SyntaxError as error:
-        hint = "; write and, or, not" if any(sign in text for sign in ("&&", "||", "!")) else ""
+        hint = next((f"; {hint}" for sign, hint in _HINTS.items() if re.search(sign, bare)), "")
         raise FormulaError(f"not a formula ({error.msg}){hint}") from None
     except (ValueError, RecursionError, MemoryError):
         raise FormulaError("not a formula, or nested too deeply") from None
@@ -45,11 +70,22 @@ def parse_expression(text: str) -> ast.expr:
     return statement.value
 
 
-def parse_assignment(text: str) -> tuple[ast.expr, ast.operator | None, ast.expr]:
-    """What is assigned, the operator of `+=` and the like, and the value."""
+def parse_assignment(text: str) -> Assignment:
+    if re.search(r"\bif\b", text):
+        with suppress(FormulaError):  # Then it is no `x = 1 if test`.
+            whole = _assignment(f"{text} else {_NO_ELSE}")
+            match whole.value:
+                case ast.IfExp(body=value, test=test, orelse=ast.Name(id=name)) if name == _NO_ELSE:
+                    return whole._replace(value=value, test=test)
+    return _assignment(text)
+
+
+def _assignment(text: str) -> Assignment:
     match _parse(text):
         case ast.Assign(targets=[target], value=value):
-            return target, None, value
+            return Assignment(target, None, value)
         case ast.AugAssign(target=target, op=operator, value=value):
-            return target, operator, value
-    raise FormulaError("a task written as text must be one assignment, such as 'x = 1'")
+            return Assignment(target, operator, value)
+    raise FormulaError(
+        "a task written as text must be one assignment, such as 'x = 1' or 'x = 1 if y > 0'"
+    )

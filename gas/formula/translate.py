@@ -132,10 +132,16 @@ class Translator:
             raise FormulaError(f"this is live, so it cannot use {impurity}; put that in a var")
         self.impurities.append(impurity)
 
+    def reads_others(self) -> None:
+        if self.scope.reads is not None and self.scope.live:
+            raise FormulaError("an attribute follows only its own actor; use a lasting modifier")
+
     def watched(self, actor: Term, key: str, feeding: bool = True) -> str:
         """Code for an actor whose hook `key` is about to be read."""
         scope, code = self.scope, self.want(actor, ACTOR).code
         if scope.reads is not None:
+            if actor.kind == ANY:
+                self.reads_others()
             scope.reads.append(key)
         if scope.watcher is None:
             return code

@@ -58,7 +58,8 @@ def _copies(content: Content) -> Iterator[tuple[str, ast.expr]]:
     for part in parts([pack.events, pack.effects, pack.abilities, pack.montages, pack.actors]):
         if isinstance(part, str) and "=" in part:
             with suppress(FormulaError):  # Most text is no assignment.
-                target, _, formula = parse_assignment(part)
+                target, _, formula, test = parse_assignment(part)
+                formula = ast.Tuple([formula, test]) if test else formula
                 if isinstance(target, ast.Name):
                     yield target.id, formula
                 elif isinstance(target, ast.Attribute) and _read_from(target) == "event":

@@ -18,7 +18,7 @@ from gas.runtime.instance import Hooks, Instance
 from gas.runtime.journal import EMPTY, History, Log, revert
 from gas.runtime.owned_tags import Counts
 from gas.runtime.records import Record
-from gas.runtime.rules import Rules
+from gas.runtime.rules import ActorRule, Rules
 from gas.runtime.schedule import Schedule
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ class Kernel:
         *("host", "dice", "audience", "no_counts", "history", "schedule"),
         *("log", "busy", "asking", "muted", "depth", "steps", "woken", "unsettled", "notices"),
         *("errors", "due_now", "hurried", "hurried_since", "no_tag_lookup", "tape", "deferred"),
-        "__weakref__",
+        *("new_actor", "__weakref__"),
     )
 
     def __init__(self, rules: Rules, seed: int | str, host: Mapping[str, Callable[..., Any]]):
@@ -51,6 +51,8 @@ class Kernel:
         self._hooks: Hooks = EMPTY
 
         self.host = dict(host)
+        # Makes the blank actor for a `spawn` task, from its kind and the task's source.
+        self.new_actor: Callable[[Kernel, ActorRule, Actor | None], Actor]
         self.dice = Dice()
         self.audience = Audience(self.actors)
         self.no_counts = Counts(rules.tags)  # shared by every actor that has never had a tag

@@ -9,10 +9,11 @@ from gas import limits
 from gas.errors import GasError
 from gas.runtime.actor import Actor
 from gas.runtime.clocks import Clock, reading
+from gas.runtime.flicks import SECOND
 from gas.runtime.instance import ACTIVE, CLOCK_FACTORS, hooked
 from gas.runtime.journal import put, put_entry
 from gas.runtime.kernel import Kernel
-from gas.runtime.records import DETAILS, ActorChange
+from gas.runtime.records import ACTORS, DETAILS, ActorChange, ClockChange
 
 _FINEST = 10**6
 _KEEPING_WORLD_TIME = Clock(0, 0, 1, 1, Fraction(1))
@@ -49,7 +50,7 @@ def retune(actor: Actor, own_rate: float | None = None) -> None:
     for timer in actor._timers() if _outpaces(ticks, per, old) else ():
         if timer.due is None or _outpaces(ticks, per, timer.pace or _KEEPING_WORLD_TIME):
             timer.reschedule()
-    if actor._heard & DETAILS:
+    if actor._heard & ACTORS:
         sim.notices.append(ActorChange(sim.seconds, actor, "clock", ticks / per))
 
 
@@ -61,6 +62,8 @@ def step_clock(sim: Kernel, holder: Actor | None, clock: str, goal: int) -> None
     waiting = [(timer, due) for timer, due in dues if due is not None and due > now]
     stop = min([goal, *(due for _, due in waiting)])
     put_entry(sim.log, keeper, "_turns", clock, stop)
+    if (holder._heard if holder else sim.audience.topics) & DETAILS:
+        sim.notices.append(ClockChange(sim.seconds, holder, clock, now / SECOND, stop / SECOND))
     for timer, due in waiting:
         if due == stop:
             timer.reschedule()

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from gas import limits
+from gas.formula.changes import ROSTER_CHANGE
 from gas.runtime.actor import Actor
 from gas.runtime.application import select
 from gas.runtime.cooldowns import select_cooldowns
-from gas.runtime.instance import ACTIVE
+from gas.runtime.instance import ACTIVE, Instance
 from gas.runtime.kernel import Kernel
 from gas.runtime.rules import Picker
 from gas.tags import GameplayTagContainer
@@ -64,6 +65,13 @@ def charged(sim: Kernel, items: tuple[Any, ...]) -> tuple[Any, ...]:
         raise TypeError
     sim.spend(len(items))
     return items
+
+
+def roster(sim: Kernel, watcher: Instance | None) -> tuple[Actor, ...]:
+    """The actors in the order that they spawned, which undoing does not keep in `sim.actors`."""
+    if watcher and watcher.state and watcher not in sim._hooks.get(ROSTER_CHANGE, ()):
+        watcher.link(sim, ROSTER_CHANGE)
+    return charged(sim, tuple(map(sim.actors.__getitem__, sorted(sim.actors))))
 
 
 def ranked(scored: Iterable[tuple[float, Any]]) -> tuple[Any, ...]:

@@ -24,7 +24,8 @@ REFUSALS: Final = 128
 DETAILS: Final = 256
 ACTIONS: Final = 512
 LASTING_CUES: Final = 1024  # Their records are in the topic CUES, with the one-shots.
-EVERYTHING: Final = 2047
+ACTORS: Final = 2048
+EVERYTHING: Final = 4095
 
 
 def _comparable(value: object) -> object:
@@ -43,7 +44,7 @@ class Record:
 
     topic: ClassVar[int]
     time: float
-    actor: Any  # an AbilitySystemComponent; None only for an event sent to the whole world
+    actor: Any  # an AbilitySystemComponent; None for the whole world's event or clock
 
     def _key(self) -> list[object]:
         return [_comparable(getattr(self, each.name)) for each in fields(type(self)) if each.eq]
@@ -141,11 +142,25 @@ class Refused(Record):
 
 @define(eq=False)
 class ActorChange(Record):
-    """`kind` is spawned, despawned or clock (its rate became `rate`)."""
+    """`kind` is spawned, despawned or clock (its rate became `rate`).
 
-    topic = DETAILS
+    `source` is whose `spawn` task made it.
+    """
+
+    topic = ACTORS
     kind: str
     rate: float = 1.0
+    source: Any = None
+
+
+@define(eq=False)
+class ClockChange(Record):
+    """A hand clock moved on. `actor` is None for one that all share."""
+
+    topic = DETAILS
+    clock: str
+    old: float
+    new: float
 
 
 @define(eq=False)

@@ -116,16 +116,23 @@ def checked_params(sim: Kernel, signature: Signature, params: object) -> dict[st
     if not isinstance(params, Mapping):
         raise GasError(f"params must be a dict, not {shown(params)}")
     owner, given = signature.owner, {}
-    for name, value in params.items():
+    for name, value in fitting_params(signature, params).items():
+        given[name] = game_value(sim, value, f"{name!r} of {owner}", signature.types.get(name))
+    return given
+
+
+def fitting_params(signature: Signature, params: Mapping[str, Any]) -> Mapping[str, Any]:
+    """`params`, if it has every name that is required and none that is unknown."""
+    owner = signature.owner
+    for name in params:
         if name not in signature.required and name not in signature.optional:
             known = signature.required + signature.optional
             advice = "" if known else "it declares no params or vars"
             raise GasError(f"{owner}: " + unknown("param", name, known, advice))
-        given[name] = game_value(sim, value, f"{name!r} of {owner}", signature.types.get(name))
     for name in signature.required:
-        if name not in given:
+        if name not in params:
             raise GasError(f"{owner} needs the param {name!r}: pass params={{{name!r}: ...}}")
-    return given
+    return params
 
 
 def tag_container(sim: Kernel, tags: Iterable[str]) -> GameplayTagContainer:

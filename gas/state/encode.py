@@ -253,18 +253,22 @@ def encode_watches(sim: Kernel) -> list[list[Any]]:
     """Who is woken by what, as `[actor, key, the watcher's owner, its id, attributes fed]`.
 
     A formula goes on watching what it once read, and that can decide which of two reacts first.
+    Actor 0 stands for the world.
     """
+    hosts: list[tuple[int, Actor | Kernel]] = [(0, sim), *sim.actors.items()]
     return sorted(
-        [actor.id, key, watcher.owner.id, watcher.id, list(fed)]
-        for actor in sim.actors.values()
-        for key, table in actor._hooks.items()
-        if is_watch(actor, key)
+        [host_id, key, watcher.owner.id, watcher.id, list(fed)]
+        for host_id, host in hosts
+        for key, table in host._hooks.items()
+        if is_watch(host, key)
         for watcher, fed in table.items()
     )
 
 
-def is_watch(actor: Actor, key: str) -> bool:
-    return key in actor._values or key in _BROAD_WATCHES or key.startswith(changes.tag_key(""))
+def is_watch(host: Actor | Kernel, key: str) -> bool:
+    if isinstance(host, Kernel):
+        return key == changes.ROSTER_CHANGE
+    return key in host._values or key in _BROAD_WATCHES or key.startswith(changes.tag_key(""))
 
 
 def canonical(plain: object) -> str:

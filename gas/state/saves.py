@@ -75,11 +75,12 @@ def write(decoder: Decoder, data: Plain, fitted: Fitter | None) -> None:
         return
     decoder.world(data["world"])
     for actor_id, key, owner, watcher_id, fed in data["watches"]:
-        actor, watcher = decoder.actor(actor_id), decoder.instances.get((owner, watcher_id))
-        fits = watcher and is_watch(actor, key) and watcher.owner._values.keys() >= set(fed)
+        host: Actor | Kernel = decoder.actor(actor_id) if actor_id else decoder.sim
+        watcher = decoder.instances.get((owner, watcher_id))
+        fits = watcher and is_watch(host, key) and watcher.owner._values.keys() >= set(fed)
         require(fits, "something is watched by what does not exist")
         assert watcher
-        watcher.link(actor, key, tuple(fed))
+        watcher.link(host, key, tuple(fed))
 
 
 def load(sim: Kernel, data: Plain, fitted: Fitter | None, new_actor: NewActor) -> dict[int, Actor]:

@@ -176,4 +176,4 @@ ACTOR = table(
 WORLD = table(
     seed=_seed, now=LENGTH, age=COUNT, spawned=COUNT, turns=named(LENGTH), actors=listed(ACTOR)
 )
-WATCHES = listed(row(ID, text, ID, ID, listed(text)))
+WATCHES = listed(row(COUNT, text, ID, ID, listed(text)))

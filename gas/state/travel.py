@@ -8,7 +8,8 @@ from gas.runtime.dice import first_state
 from gas.runtime.holder import Holder
 from gas.runtime.instance import ACTIVE, Instance, by_age
 from gas.runtime.journal import put
-from gas.runtime.records import DETAILS, ActorChange
+from gas.runtime.lifecycle import wake_roster_watchers
+from gas.runtime.records import ACTORS, ActorChange
 from gas.state import files, outline, saves, schema
 from gas.state.adjustments import missing_error
 from gas.state.decode import Decoder, NewActor
@@ -100,10 +101,11 @@ def arrive(world: Ruled, data: Plain, new_actor: NewActor, body: object, drop: b
     decoder.write_actors(fitted.state["actors"])
     actor = decoder.actors[0]
     actor.body = body
-    if actor._heard & DETAILS:
+    if actor._heard & ACTORS:
         sim.notices.append(ActorChange(sim.seconds, actor, "spawned"))
     for holder in holders_of(actor):
         if holder.rule.cues and holder.state == ACTIVE:
             holder.signal("start")
+    wake_roster_watchers(sim)
     settle(decoder, fitted)
     return actor
