@@ -1,0 +1,1 @@
+"""A turn-based card battler. Every rule is in `pack/`."""
