@@ -113,6 +113,9 @@ def _wait(w: TaskWriter, path: Path, task: tasks.Wait) -> None:
     build, at = w.build, (*path, "wait")
     table = isinstance(task.wait, tasks.WaitFor)
     wanted = task.wait if isinstance(task.wait, tasks.WaitFor) else tasks.WaitFor(time=task.wait)
+    if task.wait == "release" and "release" not in w.scope.names:
+        build.report(at, "text is a formula for seconds; write wait = { release = true }")
+        wanted = tasks.WaitFor(release=True)
     if (wanted.time, wanted.event, wanted.until) == (None,) * 3 and not (
         wanted.release or wanted.target
     ):

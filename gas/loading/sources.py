@@ -134,8 +134,9 @@ class Sources:
         return document.name, document.line_of(own_path)
 
     def problem(self, path: Path, message: str) -> Problem:
-        """For a mistake that is found after loading."""
-        return Problem(*self.position(path), path, message)
+        """For a mistake that is found after loading. An inherited one is its parent's."""
+        document, own_path = self._locate(path)
+        return Problem(document.name, document.line_of(own_path), own_path, message)
 
     def place(self, path: Path) -> str:
         file, line = self.position(path)

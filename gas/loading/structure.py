@@ -84,6 +84,8 @@ def _wrong(value: object, kinds: Sequence[Any]) -> _MismatchError:
         hint = f'; write ["{value[:60]}"]' if isinstance(value, str) else "; put it in [ ]"
     elif isinstance(value, str) and {bool, float, int} & {*kinds} and _UNQUOTED.fullmatch(value):
         hint = "; leave out the quotes"
+    elif isinstance(value, list) and {bool, float, str} <= {*kinds}:
+        hint = "; a list is a formula, so put it in quotes"
     elif type(value) in (int, float) and str in kinds:
         hint = "; put it in quotes"
     expected = " or ".join(dict.fromkeys(words))
@@ -251,6 +253,8 @@ def _mismatches(error: BaseException, path: Path) -> Iterator[Mismatch]:
         known = [file_key(field) for field in attrs.fields(error.cl)]
         for key in sorted(error.extra_fields):
             advice = "put a dotted name in quotes" if key[:1].isupper() and not path else ""
+            if key == "target" and "on" in known:
+                advice = "`on` names the actor that a task acts on"
             yield Mismatch((*path, key), unknown("key", key, known, advice), closest(key, known))
     elif isinstance(error, BaseValidationError):
         for inner in error.exceptions:

@@ -152,3 +152,9 @@ def test_a_games_own_tasks_come_from_a_module(gas_command, game):
     assert '"knockback"' in gas_command("schema --tasks ./shoving.py").output
     assert "cannot import 'nowhere'" in gas_command("check game --tasks nowhere").output
     assert "no subclass" in gas_command("check game --tasks json").output
+
+
+def test_an_inherited_mistake_is_warned_of_once_where_it_is_written():
+    family = {"move": {"requires": ["Armed"]}, "jab": {"extends": "move"}}
+    report = check({"tags": {"Armed": ""}, "abilities": family}, ignore=["unused"])
+    assert [each.problem.path for each in report.warnings] == [("abilities", "move", "requires")]

@@ -184,3 +184,18 @@ def test_the_fields_of_a_games_own_task_take_their_declared_types(load):
 )
 def test_a_games_own_task_is_checked_as_strictly(problem, keys, expected):
     assert expected in problem(throwing(keys), tasks=[Throw])
+
+
+@pytest.mark.parametrize(
+    "task, advice",
+    [
+        ('{ wait = "release" }', "write wait = { release = true }"),
+        ('{ apply = "push", target = "owner" }', "`on` names the actor"),
+        ('{ apply = "push", params = { aim = [1, 0] } }', "so put it in quotes"),
+    ],
+)
+def test_a_task_written_the_obvious_wrong_way_is_told_the_right_one(task, advice):
+    with pytest.raises(gas.ContentError) as caught:
+        gas.loads(f"effects.push.vars.aim = 0\nabilities.shove.tasks = [{task}]")
+    (problem,) = caught.value.problems
+    assert advice in problem.message
