@@ -18,6 +18,7 @@ CONTENT = gas.load(PACK)
         (lambda _: authoring.explain_scenario(PACK, "any"), "expected the result of gas.load"),
         (lambda _: sim.check_simulations(PACK), "expected the result of gas.load"),
         (lambda _: authoring.check_packs(CONTENT), "expected the path"),
+        (lambda _: testing.find_packs(CONTENT), "expected the path"),
         (lambda _: authoring.init_pack(None), "expected the path"),
         (lambda _: testing.Fight(CONTENT, host=[len]), "expected a dict of answers"),
         (lambda _: testing.check_determinism(CONTENT, print, 3), "expected a World"),

@@ -31,8 +31,7 @@ def fight(world, watcher=None):
         world.tick(FRAME)
         if watcher:
             time.sleep(FRAME)
-            if content := watcher.poll():  # A broken save is logged, and the old rules go on.
-                world.reload(content)
+            if watcher.poll(world):  # A broken save is logged, and the old rules go on.
                 print("The rules were reloaded.")
 
     print(f"The {max(mage, ogre, key=lambda actor: actor['Health']).kind} wins.")

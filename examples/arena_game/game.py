@@ -60,12 +60,12 @@ class Game:
             self._begin(self.fight.world.content)
 
     def _reload_if_saved(self) -> None:
-        if content := self.watcher.poll():
-            self.fight.world.reload(content)
+        if self.watcher.poll(self.fight.world):
             self.problems, self._notice_left = [], NOTICE_SECONDS
         elif self.watcher.error:
             self.problems = ["The old rules are still running."]
-            self.problems += map(str, self.watcher.error.problems[:3])
+            error = self.watcher.error
+            self.problems += map(str, getattr(error, "problems", [error])[:3])
 
     def draw(self, screen: pygame.Surface) -> None:
         title = "Slow motion" if self.slow else f"Round {self.fight.round}"

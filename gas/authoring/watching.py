@@ -8,6 +8,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from gas.api import World
+from gas.api.checks import checked_world
 from gas.errors import ContentError, GasError, shown
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
@@ -20,9 +22,6 @@ logger = logging.getLogger("gas")
 class PackWatcher:
     """Watches folders and files from a game's own loop. It starts no thread.
 
-        if content := watcher.poll():
-            world.reload(content)
-
     The disk is looked at no more than once in `interval` seconds, so polling each frame is cheap.
     """
 
@@ -33,8 +32,8 @@ class PackWatcher:
             raise GasError(f"expected the folders or files to watch, got {shown(paths)}")
         self.paths = tuple(map(Path, paths))
         self.interval = number(interval, "the interval")
-        self.error: ContentError | None = None
-        """Why the last save did not load, or None if it did."""
+        self.error: GasError | None = None
+        """Why the last save was not taken up, or None if it was."""
         self._tasks = tuple(tasks)
         self._reported = self._seen = tuple(self._stamps())
         self._looked = time.monotonic()
@@ -66,13 +65,20 @@ class PackWatcher:
         self._reported = self._seen
         return True
 
-    def poll(self) -> Content | None:
-        """New content after a save, or else None. A broken save is logged and kept in `error`."""
+    def poll(self, world: World | None = None) -> Content | None:
+        """New content after a save, or else None. Given a `world`, it reloads that too.
+
+        A save that does not load, or that the world cannot take, is logged and kept in `error`.
+        """
+        if world is not None:
+            checked_world(world)
         if not self.changed():
             return None
         try:
             content = load(*self.paths, tasks=self._tasks)
-        except ContentError as error:
+            if world is not None:
+                world.reload(content)
+        except GasError as error:
             self.error = error
             logger.warning("%s", error)
             return None

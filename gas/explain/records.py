@@ -10,7 +10,8 @@ from functools import singledispatch
 from attrs import fields
 
 from gas.actions.records import CommandChange, MontageChange
-from gas.explain.wording import Wording, counted, number, signed
+from gas.errors import counted
+from gas.explain.wording import Wording, number, signed
 from gas.runtime.records import (
     AbilityChange,
     ActorChange,

@@ -7,7 +7,6 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from gas.errors import GasError, printable, printable_lines, shown
-from gas.errors import counted as counted
 from gas.runtime.actor import Actor
 
 _ACTOR = re.compile(r"<([^<>]+) #(\d+)>")  # its repr

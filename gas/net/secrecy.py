@@ -7,9 +7,10 @@ from typing import Final
 
 from gas.actions.records import MontageChange
 from gas.definitions import Attribute
+from gas.definitions.parts import parts
 from gas.definitions.tasks import Play
 from gas.loading import Content
-from gas.net.taint import EVERYONE, OWNER, SERVER, parts, tainted_names
+from gas.net.taint import EVERYONE, OWNER, SERVER, tainted_names
 from gas.runtime import records
 from gas.runtime.results import Reason
 

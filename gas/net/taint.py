@@ -8,11 +8,12 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any, Final
+from typing import Final
 
 import attrs
 
 from gas.definitions import AbilityTask, Attribute, Modifier
+from gas.definitions.parts import parts
 from gas.definitions.tasks import BUILT_IN_TASKS, Each, Repeat
 from gas.formula.scope import FormulaError
 from gas.formula.syntax import parse_assignment, parse_expression
@@ -23,18 +24,6 @@ OWNER: Final = 1
 SERVER: Final = 2
 
 _CHANGE_FIELDS: Final = ("old", "new", "delta")
-
-
-def parts(definition: Any) -> Iterator[Any]:
-    """A definition and everything inside it."""
-    yield definition
-    if attrs.has(type(definition)):
-        definition = attrs.astuple(definition, recurse=False)
-    elif isinstance(definition, Mapping):
-        definition = list(definition.values())
-    if isinstance(definition, list | tuple):
-        for part in definition:
-            yield from parts(part)
 
 
 def loops_of(ability: str) -> str:

@@ -5,7 +5,7 @@ from gas.testing.determinism import DeterminismError, check_determinism
 from gas.testing.discovery import find_packs
 from gas.testing.fight import Fight, evaluate
 from gas.testing.results import Failure, Result
-from gas.testing.scenarios import check_scenarios, run_scenario, scenario_cases, scenario_names
+from gas.testing.scenarios import check_scenarios, run_scenario, scenario_cases
 from gas.testing.suite import run_scenarios
 
 __all__ = [
@@ -21,7 +21,6 @@ __all__ = [
     "run_scenario",
     "run_scenarios",
     "check_scenarios",
-    "scenario_names",
     "scenario_cases",
     "find_packs",
 ]

@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, partial
-from importlib import import_module
 from pathlib import Path
 
-from gas.definitions import AbilityTask
-from gas.errors import ContentError, GasError, Problem, printable, shown
+from gas.errors import ContentError, GasError, Problem, shown
 from gas.loading import Content, load
-from gas.loading.files import check_size, content_files, read_file
+from gas.loading.content import OwnTasks
+from gas.loading.files import as_path, check_size, content_files, read_file
 from gas.loading.sources import SECTIONS
 from gas.testing.scenarios import check_scenarios, scenario_names
-
-Tasks = Sequence[type[AbilityTask]]
 
 _PROJECT_ROOTS = (".git", "pyproject.toml")  # No pack reaches above a folder with one of these.
 
@@ -23,7 +19,7 @@ _PROJECT_ROOTS = (".git", "pyproject.toml")  # No pack reaches above a folder wi
 class FoundPack:
     """A pack at `path`: its `content`, or None and the `problems` that stop it from loading."""
 
-    def __init__(self, path: Path, tasks: Tasks) -> None:
+    def __init__(self, path: Path, tasks: OwnTasks) -> None:
         self.path = path
         self.content: Content | None = None
         self.problems: tuple[Problem, ...] = ()
@@ -49,7 +45,7 @@ class FoundPack:
 class PackFinder:
     """Finds packs, loading each folder at most once."""
 
-    def __init__(self, tasks: Iterable[type[AbilityTask]] = ()) -> None:
+    def __init__(self, tasks: OwnTasks = ()) -> None:
         self._pack = cache(partial(FoundPack, tasks=tuple(tasks)))
 
     def find(self, path: Path) -> list[FoundPack]:
@@ -82,32 +78,13 @@ class PackFinder:
         return apart
 
 
-def find_packs(
-    path: str | os.PathLike[str], tasks: Iterable[type[AbilityTask]] = ()
-) -> list[FoundPack]:
+def find_packs(path: str | os.PathLike[str], tasks: OwnTasks = ()) -> list[FoundPack]:
     """The packs at or under `path`, or the one that it is a part of.
 
     A folder with a content file of its own is one pack, subfolders included. Otherwise its
     subfolders are searched apart, unless they make fewer mistakes together.
     """
-    return PackFinder(tasks).find(Path(path))
-
-
-def import_tasks(modules: Iterable[str]) -> tuple[type[AbilityTask], ...]:
-    """A game's own task classes, from the modules with these names."""
-    found: list[type[AbilityTask]] = []
-    for name in modules:
-        try:
-            module = import_module(name.removesuffix(".py").replace("/", "."))
-        except Exception as error:
-            problem = printable(f"{type(error).__name__}: {error}")
-            raise GasError(f"cannot import {shown(name)}: {problem}") from None
-        classes = [each for each in vars(module).values() if isinstance(each, type)]
-        tasks = [c for c in classes if issubclass(c, AbilityTask) and c.run is not AbilityTask.run]
-        if not tasks:
-            raise GasError(f"{shown(name)} has no subclass of gas.AbilityTask")
-        found += tasks
-    return tuple(dict.fromkeys(found))
+    return PackFinder(tasks).find(as_path(path))
 
 
 def files_under(folder: Path) -> list[Path]:
