@@ -131,7 +131,10 @@ class AbilitySystemComponent(Actor, Listening):
                 raise GasError("a spec already has its source and level")
             if not isinstance(params, Mapping | None):
                 raise GasError(f"params must be a dict, not {shown(params)}")
-            given = {**effect.params, **(params or {})}
+            known = sim.rules.effects.named(effect.effect).signature
+            names = known.required + known.optional  # A reload may have taken some away.
+            given = {name: value for name, value in effect.params.items() if name in names}
+            given.update(params or {})
             return self.apply_effect(effect.effect, effect.source, effect.level, given, stacks)
         if source is None:
             source = self
@@ -160,7 +163,7 @@ class AbilitySystemComponent(Actor, Listening):
         given = checked_params(sim, rule.signature, params)
         if rule.fix:
             given = sim.operate(rule.fix, member(sim, self, "the source"), level, given)
-        return EffectSpec(rule.name, self, level, MappingProxyType(given))
+        return EffectSpec(rule.name, self, level, dict(given))
 
     def remove_effect(
         self, effect: EffectHandle | str | TagQuery, stacks: int | None = None

@@ -16,8 +16,10 @@ from gas.runtime.lifecycle import blank
 from gas.runtime.rules import ActorRule
 from gas.runtime.snapshots import Snapshot
 from gas.runtime.values import living, member
-from gas.state import Adjustment, derive, files, reloading, saves, travel
+from gas.state import Adjustment, derive, files, reloading, saves, specs, travel
 from gas.state.bulk import in_bulk
+from gas.state.decode import Decoder
+from gas.state.specs import Specs
 
 Host = Mapping[str, Callable[..., Any]]
 
@@ -41,7 +43,7 @@ def new_component(sim: Kernel, kind: ActorRule, source: Actor | None) -> Ability
 
 
 class Persistence:
-    __slots__ = ("_sim", "_content", "_adjustments", "_reloaded")
+    __slots__ = ("_sim", "_content", "_adjustments", "_reloaded", "_specs")
 
     def __init__(self, content: Content, seed: int | str = 0, host: Host | None = None) -> None:
         host = checked_host(content, host)
@@ -52,25 +54,34 @@ class Persistence:
         self._sim.new_actor = new_component
         self._adjustments: tuple[Adjustment, ...] = ()
         self._reloaded = False
+        self._specs: Specs = {}
 
     @property
     def adjustments(self) -> tuple[Adjustment, ...]:
         """What the latest load, reload or import could not carry over as it was."""
         return self._adjustments
 
+    @property
+    def specs(self) -> Specs:
+        """The specs that were in the save that this world was loaded from, by their names."""
+        return self._specs
+
     def _log_adjustments(self) -> None:
         for adjustment in self._adjustments:
             logger.warning("%s", adjustment)
 
-    def save(self, path: files.FilePath) -> None:
-        """Write the whole state to a file. If that fails, an older file there is left whole."""
-        with in_bulk():
-            files.write(path, self.to_data())
+    def save(self, path: files.FilePath, specs: Specs | None = None) -> None:
+        """Write the whole state to a file. If that fails, an older file there is left whole.
 
-    def to_data(self) -> dict[str, Any]:
+        `specs` are those that the game has yet to apply, under names of its own.
+        """
+        with in_bulk():
+            files.write(path, self.to_data(specs))
+
+    def to_data(self, specs: Specs | None = None) -> dict[str, Any]:
         """The whole state as dicts, lists, text and numbers, for a game's own save file."""
         with in_bulk():
-            return saves.to_data(self._sim, self._content)
+            return saves.to_data(self._sim, self._content, specs)
 
     @classmethod
     def load(
@@ -111,9 +122,11 @@ class Persistence:
         """Returns every actor in the data, despawned ones too."""
         saves.check_save(data, what)
         fitted = saves.fit(data, self._content)
+        held = specs.fit(data.get("specs", {}), fitted) if fitted else data.get("specs", {})
         if fitted and not drop_missing:
             saves.refuse_missing(fitted, what)
         actors = saves.load(self._sim, data, fitted, AbilitySystemComponent)
+        self._specs = specs.decode(held, Decoder(self._sim, AbilitySystemComponent, actors))
         self._adjustments = fitted.adjustments() if fitted else ()
         return actors
 

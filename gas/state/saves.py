@@ -6,7 +6,7 @@ from gas.errors import GasError
 from gas.loading import Content
 from gas.runtime.actor import Actor
 from gas.runtime.kernel import Kernel
-from gas.state import files, outline, schema
+from gas.state import files, outline, schema, specs
 from gas.state.adjustments import MISSING, missing_error
 from gas.state.decode import Decoder, NewActor
 from gas.state.encode import Encoder, Plain, encode_watches, encode_world, is_watch
@@ -24,6 +24,7 @@ _SAVE = table(
     world=schema.WORLD,
     watches=schema.WATCHES,
     carry=real,
+    specs=specs.SHAPE,
 )
 
 
@@ -32,9 +33,11 @@ def require_settled(sim: Kernel) -> None:
         raise GasError("a host function or task may not save")
 
 
-def to_data(sim: Kernel, content: Content) -> Plain:
+def to_data(sim: Kernel, content: Content, held: specs.Specs | None = None) -> Plain:
     require_settled(sim)
-    return encode_save(sim, content, Encoder())
+    encoder = Encoder()
+    extra = {} if held is None else {"specs": specs.encode(sim, held, encoder)}
+    return encode_save(sim, content, encoder) | extra
 
 
 def encode_save(sim: Kernel, content: Content, encoder: Encoder) -> Plain:
@@ -50,7 +53,7 @@ def encode_save(sim: Kernel, content: Content, encoder: Encoder) -> Plain:
 
 def check_save(data: Plain, what: str) -> None:
     files.check_heading(data, "world", what)
-    check(_SAVE, data, what)
+    check(_SAVE, {"specs": {}} | data, what)
     require(abs(data["carry"]) <= 1, "more than a flick of time is left over")
 
 

@@ -1,0 +1,64 @@
+"""The specs that a game holds, such as shots in flight, as part of a save."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Final
+
+from gas.errors import GasError, shown
+from gas.runtime.handles import EffectSpec
+from gas.runtime.kernel import Kernel
+from gas.runtime.values import game_value, member, number
+from gas.state import schema
+from gas.state.decode import Decoder
+from gas.state.encode import Encoder, Plain
+from gas.state.renaming import Renamer
+from gas.state.shapes import named, real, table, text
+
+Specs = Mapping[str, EffectSpec]
+
+SHAPE: Final = named(table(effect=text, source=schema.ID, level=real, params=schema.VALUES))
+
+
+def encode(sim: Kernel, specs: Specs, encoder: Encoder) -> Plain:
+    """`encoder` comes to mention their actors, so despawned sources are saved too."""
+    if not isinstance(specs, Mapping):
+        raise GasError(f"specs must be a dict, not {shown(specs)}")
+    return {name: _encode(sim, name, spec, encoder) for name, spec in specs.items()}
+
+
+def _encode(sim: Kernel, name: object, spec: object, encoder: Encoder) -> Plain:
+    if type(name) is not str:
+        raise GasError(f"the name of a spec must be text, not {shown(name)}")
+    what = f"the spec {shown(name)}"
+    if not isinstance(spec, EffectSpec):
+        raise GasError(f"{what} must come from make_spec, not be {shown(spec)}")
+    params = {key: game_value(sim, value, what) for key, value in spec.params.items()}
+    return {
+        "effect": sim.rules.effects.named(spec.effect).name,
+        "source": encoder.ref(member(sim, spec.source, f"the source of {what}")),
+        "level": number(spec.level, f"the level of {what}"),
+        "params": encoder.values(params),
+    }
+
+
+def fit(plains: Plain, renamer: Renamer) -> Plain:
+    """Those whose effects are still defined, under their present names."""
+    fitted = {}
+    for name, plain in plains.items():
+        renamer.actor_id = plain["source"]
+        if effect := renamer.need("effect", plain["effect"], renamer.rules.effects):
+            fitted[name] = plain | {"effect": effect, "params": renamer.values(plain["params"])}
+    return fitted
+
+
+def decode(plains: Plain, decoder: Decoder) -> Specs:
+    return {
+        name: EffectSpec(
+            decoder.rules.effects.named(plain["effect"]).name,
+            decoder.actor(plain["source"]),
+            float(plain["level"]),
+            dict(decoder.values(plain["params"])),
+        )
+        for name, plain in plains.items()
+    }
