@@ -74,7 +74,7 @@ _BY_OWN_NAME: tuple[Any, ...] = (
     *(values.ask_host, values.stack_count, instance.notify, holder.cancel_runs),
     *(values.fitting_params, lifecycle.spawn_by_task, lifecycle.despawn, queries.roster),
     *(queries.holds, queries.stacks_of, queries.count_of, queries.remaining_of, queries.var_of),
-    *(queries.is_running, queries.cooldown_of, queries.charged, queries.ranked),
+    *(queries.is_running, queries.cooldown_of, queries.charged, queries.ranked, queries.joined),
     *(queries.is_alive, queries.base_of, queries.tags_under, queries.sources_of),
     *(attributes.place, attributes.winning_override, attributes.value_for, attributes.changed),
     *(attributes.announce_write, attributes.propose_write, attributes.shed_surplus),

@@ -15,6 +15,7 @@ from gas.definitions.tasks import Tasks
 from gas.errors import Path, dotted
 from gas.formula.code import Function
 from gas.formula.scope import Term
+from gas.formula.translate import needs_actor
 from gas.runtime.rules import AbilityRule, Code, WaitRule
 
 Emitter = Callable[["TaskWriter", Path, Any], None]
@@ -138,7 +139,7 @@ class TaskWriter(Writer):
         names = self.scope.names
         if name not in names:
             if name in self.build.catalog.attributes:
-                self.build.report(path, f"{name!r} needs an actor: write target.{name}")
+                self.build.report(path, needs_actor(name, names))
                 return None
             if not self.build.variable(path, name):
                 return None

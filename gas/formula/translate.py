@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from attrs import evolve
@@ -59,6 +59,11 @@ def constant(value: float | bool) -> Term:
     if not abs(value) < 1e308:
         raise FormulaError("a number is too large")
     return Term(repr(float(value)), NUMBER, float(value), stored=True)
+
+
+def needs_actor(attribute: str, names: Container[str]) -> str:
+    own = "owner" if "owner" in names else "source"
+    return f"{attribute!r} needs an actor: write {own}.{attribute} or target.{attribute}"
 
 
 def _described(kind: str) -> str:
@@ -200,7 +205,7 @@ class Translator:
             if name in ("true", "false"):
                 return constant(name == "true")
             if name in vocabulary.attributes:
-                raise FormulaError(f"{name!r} needs an actor: write source.{name} or target.{name}")
+                raise FormulaError(needs_actor(name, names))
             raise FormulaError(vocabulary.unknown("name", name, names))
         term = names[name]
         self.used.add(name)
@@ -226,6 +231,9 @@ class Translator:
         if type(op) not in _ARITHMETIC:
             hint = "; write ** for a power" if isinstance(op, ast.BitXor) else ""
             raise FormulaError(f"the operators are + - * / // % and **{hint}")
+        if isinstance(op, ast.Add) and LIST in (left.kind, right.kind):
+            first, second = self.want(left, LIST), self.want(right, LIST)
+            return Term(f"joined(sim, {first.code}, {second.code})", LIST, stored=True)
         left, right = self.want(left, NUMBER), self.want(right, NUMBER)
         template, function = _ARITHMETIC[type(op)]
         if isinstance(left.constant, float) and isinstance(right.constant, float):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from gas import limits
+from gas.errors import GasError
 from gas.formula.changes import ROSTER_CHANGE
 from gas.runtime.actor import Actor
 from gas.runtime.application import select
@@ -72,6 +73,12 @@ def roster(sim: Kernel, watcher: Instance | None) -> tuple[Actor, ...]:
     if watcher and watcher.state and watcher not in sim._hooks.get(ROSTER_CHANGE, ()):
         watcher.link(sim, ROSTER_CHANGE)
     return charged(sim, tuple(map(sim.actors.__getitem__, sorted(sim.actors))))
+
+
+def joined(sim: Kernel, first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
+    if len(first) + len(second) > limits.LIST_LENGTH:
+        raise GasError(f"a list may have at most {limits.LIST_LENGTH:,} items")
+    return charged(sim, first + second)
 
 
 def ranked(scored: Iterable[tuple[float, Any]]) -> tuple[Any, ...]:

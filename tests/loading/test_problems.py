@@ -190,12 +190,17 @@ def test_a_games_own_task_is_checked_as_strictly(problem, keys, expected):
     "task, advice",
     [
         ('{ wait = "release" }', "write wait = { release = true }"),
+        ('"Ammo = 1"', "write owner.Ammo or target.Ammo"),
+        ('"Ammo -= 1"', "write owner.Ammo or target.Ammo"),
         ('{ apply = "push", target = "owner" }', "`on` names the actor"),
         ('{ apply = "push", params = { aim = [1, 0] } }', "so put it in quotes"),
     ],
 )
 def test_a_task_written_the_obvious_wrong_way_is_told_the_right_one(task, advice):
     with pytest.raises(gas.ContentError) as caught:
-        gas.loads(f"effects.push.vars.aim = 0\nabilities.shove.tasks = [{task}]")
+        gas.loads(
+            "attribute_sets.Gun.Ammo = 0",
+            f"effects.push.vars.aim = 0\nabilities.shove.tasks = [{task}]",
+        )
     (problem,) = caught.value.problems
     assert advice in problem.message
