@@ -42,7 +42,9 @@ SIM_RUNS = 1_000_000_000  # runs of one simulation
 SIM_VARIANTS = 200  # values in one sweep
 
 # Multiplayer
-NET_CONNECTIONS = 256  # connections to one server, by default
+NET_PLAYERS = 256  # players connected to one server, by default
+NET_STRANGERS = 256  # connections yet to say hello, unless the server takes more players than this
+NET_PER_ADDRESS = 16  # connections from one address, by default
 NET_MESSAGE_BYTES = 64 * 2**10  # bytes in a message from a client
 NET_UPDATE_BYTES = 256 * 2**20  # bytes in an update from the server
 NET_TEXT = 1_024  # characters in a client's token or a name that it sends

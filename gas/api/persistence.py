@@ -9,6 +9,7 @@ from typing import Any, Self
 from gas.api.component import AbilitySystemComponent
 from gas.errors import GasError, printable, shown
 from gas.loading import Content
+from gas.loading.content import checked_content
 from gas.runtime import snapshots
 from gas.runtime.actor import Actor
 from gas.runtime.kernel import Kernel
@@ -27,8 +28,7 @@ logger = logging.getLogger("gas")
 
 
 def checked_host(content: Content, host: Host | None) -> Host:
-    if not isinstance(content, Content):
-        raise GasError(f"expected the result of gas.load, got {shown(content)}")
+    checked_content(content)
     if not isinstance(host, Mapping | None):
         raise GasError(f"host must be a dict of functions, not {shown(host)}")
     for name, function in (host or {}).items():

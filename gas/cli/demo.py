@@ -14,8 +14,8 @@ def command(seed: int) -> None:
     """
     from rich.console import Console
 
-    from gas.cli._combat_log import CombatLog
     from gas.cli._demo_fight import DemoFight
+    from gas.cli._demo_log import CombatLog
 
     fight = DemoFight(seed)
     console = Console(markup=False, highlight=False, soft_wrap=True)

@@ -58,8 +58,8 @@ class Server:
         allow: Callable[[str, Order], object] | None = None,
         rate: float = 30,
         share_rolls: bool = True,
-        max_players: int = limits.NET_CONNECTIONS,
-        max_per_address: int = 16,
+        max_players: int = limits.NET_PLAYERS,
+        max_per_address: int = limits.NET_PER_ADDRESS,
     ) -> None:
         checked_world(world)
         check_hooks(identify=identify, on_join=on_join, on_leave=on_leave, allow=allow)
@@ -116,7 +116,7 @@ class Server:
         strangers = [each for each in self._connections if each.player is None]
         if address and [*self._connections.values()].count(address) > self._max_per_address:
             connection.close("too many connections from this address")
-        elif len(strangers) > max(self._max_players, limits.NET_CONNECTIONS):
+        elif len(strangers) > max(self._max_players, limits.NET_STRANGERS):
             # An honest client says hello at once, so the oldest gives way and not the newest.
             strangers[0].close("the client was too slow to say hello")
         return connection

@@ -81,3 +81,8 @@ def test_the_arenas_shield_absorbs_what_its_cues_show():
     cues = [each for each in run.trace if isinstance(each, gas.GameplayCue)]
     shown = sum(each.magnitude for each in cues if each.tag == "Cue.Absorb")
     assert shown > 0 and run.metrics["absorbed.cleric.ability.ward"] == approx(shown)
+
+
+def test_the_arenas_last_blow_shows_as_overkill():
+    report = sim.simulate(gas.load(bundled_pack("arena")), "duel", runs=3)
+    assert report["overkill.mage"].mean > 0 and report["taken.mage"].mean == approx(150)
