@@ -40,8 +40,13 @@ class Account:
     lineage: dict[object, str | None]  # the ability behind each lasting effect of the whole fight
     pools: defaultdict[str, Pool] = Factory(lambda: defaultdict(Pool))
     totals: defaultdict[Key, float] = Factory(lambda: defaultdict(float))
+    summoned: bool = False
     _since: dict[Key, float] = Factory(dict)  # when each effect or tag that is up came up
     _active: defaultdict[str, set[int]] = Factory(lambda: defaultdict(set))  # ids, by effect
+
+    def of_summon(self) -> Account:
+        """What a summon does counts for this fighter, but not what happens to it."""
+        return Account(self.name, self.lineage, totals=self.totals, summoned=True)
 
     def count(self, kind: str, *details: str) -> None:
         self.totals[kind, self.name, *details] += 1
@@ -50,7 +55,7 @@ class Account:
         self, subject: Account, amount: float, effect: str | None, ability: str | None
     ) -> None:
         """This fighter changed the health of `subject`. Hurting oneself is not damage dealt."""
-        if amount > 0 or subject is not self:
+        if amount > 0 or subject.name != self.name:
             kind, totals, amount = "healing" if amount > 0 else "damage", self.totals, abs(amount)
             totals[kind, self.name] += amount
             totals[kind, self.name, "ability", ability or NO_CAUSE] += amount
@@ -78,7 +83,7 @@ class Account:
         self.count("refused", refusal.name, refusal.reasons[0].kind)
 
     def _set_up(self, what: Key, up: bool, time: float) -> None:
-        if up:
+        if up and not self.summoned:
             self._since.setdefault(what, time)
         elif what in self._since and (seconds := time - self._since.pop(what)):
             self.totals["uptime", self.name, *what] += seconds

@@ -37,6 +37,17 @@ class Fighter:
 
 
 @frozen(kw_only=True)
+class Turns:
+    """Fighters act one at a time, in rounds."""
+
+    start: Sequence[str] = key("Hand clocks to step as an actor's turn starts.", ())
+    end: Sequence[str] = key("Hand clocks to step as it ends.", ())
+    round: Sequence[str] = key("Hand clocks to step as a round ends.", ())
+    order: Number | None = key("Lowest first, read each round. By default as listed.", None)
+    seconds: float = key("The length of a round, which its turns share equally.", 1)
+
+
+@frozen(kw_only=True)
 class Simulation(Definition):
     """A fight that `gas sim` plays many times."""
 
@@ -49,5 +60,6 @@ class Simulation(Definition):
     ends_when: bool | str | None = key("End with no winner when this holds.", None)
     host: Values = key("A formula to stand in for each host function.", {})
     clocks: Mapping[str, float] = key("Seconds between the steps of each hand clock.", {})
+    turns: Turns | None = key("Take turns, rather than all act at once.", None)
     measures: Mapping[str, Number] = key("More metrics: formulas read when the fight ends.", {})
     metric: str | None = key("What to judge by. By default the first team's wins.", None)

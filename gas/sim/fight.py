@@ -7,17 +7,22 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Final
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from gas.api import AbilitySystemComponent, World
+from gas.api.persistence import new_component
 from gas.runtime import records
+from gas.runtime.actor import Actor
 from gas.runtime.clocks import WORLD
 from gas.runtime.faults import explained
 from gas.runtime.flicks import MILLISECOND, SECOND, to_flicks
+from gas.runtime.kernel import Kernel
+from gas.runtime.rules import ActorRule
 from gas.sim.books import Account, Key
-from gas.sim.plan import Plan
+from gas.sim.plan import Plan, Role
 from gas.sim.players import NEVER, Player
 from gas.sim.spawning import create, start
+from gas.sim.turns import take_turns
 from gas.sim.variants import Setup
 
 Side = tuple[AbilitySystemComponent, ...]
@@ -27,7 +32,7 @@ Timeline = list[tuple[float, tuple[float, ...]]]
 _GLANCE: Final = 100 * MILLISECOND  # between looks at the conditions that read the time
 _HEARD: Final = (
     records.TAGS | records.EFFECTS | records.ABILITIES | records.COOLDOWNS | records.REFUSALS
-)
+) | records.ACTORS
 
 
 @frozen
@@ -58,6 +63,8 @@ class Fight:
         self.enemies: dict[AbilitySystemComponent, Side] = {}
         self.instants = 0  # so far
         self.wishing: tuple[AbilitySystemComponent, str] | None = None
+        self.mover: AbilitySystemComponent | None = None  # whose turn it is, if they take turns
+        self._teams: dict[Any, str] = {}  # of the cast and all that they have summoned
         self._players: dict[AbilitySystemComponent, Player] = {}
         self._in: list[Player] = []  # in the order that they act within one instant
         self._fell: dict[str, float] = {}
@@ -65,6 +72,7 @@ class Fight:
         self._timeline: Timeline | None = [] if charted else None
 
     def play(self) -> Result:
+        self.sim.new_actor = self._new_summon
         try:
             # Not a bound method, which would be held weakly and be slower to call.
             with self.world._listen(_HEARD, partial(Fight._hear, self)):
@@ -72,9 +80,27 @@ class Fight:
                 return self._result(*self._run())
         except Exception as error:
             raise explained(error) from error.__cause__
+        finally:
+            self.sim.new_actor = new_component
 
     def still_in(self, places: Sequence[int]) -> Side:
         return tuple(self.actors[place] for place in places if self.actors[place]._alive)
+
+    def fighters(self) -> list[AbilitySystemComponent]:
+        """Those still in, as listed and then as summoned."""
+        return sorted((player.actor for player in self._in), key=lambda each: each.id)
+
+    def props(self) -> list[AbilitySystemComponent]:
+        """The actors that are no fighters, such as summons that have no health."""
+        return [each for each in self.world.actors if each not in self._players]
+
+    def step_clock(self, name: str, actors: Sequence[AbilitySystemComponent]) -> None:
+        if self.sim.rules.clocks[name] == WORLD:
+            self.world.advance_clock(name)
+            return
+        for actor in actors:
+            if actor.alive:
+                actor.advance_clock(name)
 
     def _stand_in(self, code: Callable[..., Any], *given: Any) -> Any:
         """Its `owner` is the first actor that it was given."""
@@ -87,10 +113,9 @@ class Fight:
         for role in self.plan.cast:
             raised = self.setup.raised.get(role.fighter, {})
             actor = create(self.sim, role, raised, Account(role.name, lineage))
-            policies = self.setup.policies
-            policy = policies.get(role.name, policies.get(role.fighter))
             self.actors.append(actor)
-            self._players[actor] = Player(self, role, actor, policy)
+            self._teams[actor] = role.team
+            self._enlist(actor, role)
         self._regroup()
         for actor in self.actors:
             self.sim.operate(start, actor)
@@ -98,8 +123,34 @@ class Fight:
         shuffle = random.Random(self.seed).random
         self._in = sorted(self._players.values(), key=lambda _: shuffle())
 
+    def _enlist(self, actor: AbilitySystemComponent, role: Role) -> None:
+        policies = self.setup.policies
+        policy = policies.get(role.name, policies.get(role.fighter))
+        self._players[actor] = Player(self, role, actor, policy)
+
+    def _new_summon(self, sim: Kernel, kind: ActorRule, source: Actor | None) -> Actor:
+        """It has its side at once, since it may strike before any listener hears of it."""
+        actor = new_component(sim, kind, source)
+        if source is not None and (team := self._teams.get(source)):
+            actor.body, self._teams[actor] = source.body.of_summon(), team
+            self.allies[actor], self.enemies[actor] = self.standing[team], self._foes(team)
+        return actor
+
+    def _admit(self, actor: AbilitySystemComponent) -> None:
+        """A summon that has health is a fighter."""
+        if actor in self._teams and self.plan.written.health in actor._values:
+            idle = evolve(self.plan.cast[0], fighter="", lines=())
+            role = self.plan.summons.get(actor.kind, idle)
+            self._enlist(actor, evolve(role, name=repr(actor), team=self._teams[actor]))
+            self._in.append(self._players[actor])
+            self._regroup()
+
     def _hear(self, record: Any) -> None:
         topic = record.topic
+        if topic == records.ACTORS:
+            if record.source is not None:
+                self._admit(record.actor)
+            return
         if topic == records.EFFECTS and (record.kind == "ticked" or record.id is None):
             return
         if topic == records.REFUSALS:
@@ -131,8 +182,13 @@ class Fight:
     def _run(self) -> tuple[str, str | None]:
         sim, limit = self.sim, to_flicks(self.plan.written.time_limit)
         clocks = dict(self.plan.clocks)  # when each next steps
+        turns = self.plan.written.turns and take_turns(self, self.plan.written.turns)
+        turn_due = 0 if turns else NEVER
         while True:
             ending = self._judge()
+            if turns and turn_due <= sim.now and ending is None:
+                turn_due = next(turns)
+                continue
             acting = sim.now < limit
             while ending is None and acting:
                 acting = self._next_act()
@@ -144,13 +200,13 @@ class Fight:
                 return ending
             if sim.now >= limit:
                 return "timeout", None
-            instant = self._next_instant(min(limit, *clocks.values()) if clocks else limit)
+            instant = self._next_instant(min(limit, turn_due, *clocks.values()))
             self.instants += instant > sim.now
             sim.advance(instant, 0.0)
             for name, due in clocks.items():
                 if due == sim.now:
                     clocks[name] += self.plan.clocks[name]
-                    self._step_clock(name)
+                    self.step_clock(name, [each.actor for each in self._in] + self.props())
 
     def _next_act(self) -> bool:
         if self._asking:
@@ -158,19 +214,17 @@ class Fight:
             target = player.actor.alive and player.aim(player.role.target)
             player.actor.give_target(ability, *([target] if target else []))
             return True
-        return any(map(Player.play, self._in))
+        return any(map(Player.play, self._free_to_act()))
 
-    def _step_clock(self, name: str) -> None:
-        if self.sim.rules.clocks[name] == WORLD:
-            self.world.advance_clock(name)
-        else:
-            for player in self._in:
-                player.actor.advance_clock(name)
+    def _free_to_act(self) -> list[Player]:
+        if self.plan.written.turns is None:
+            return self._in
+        return [player for player in self._in if player.actor is self.mover]
 
-    def _next_instant(self, latest: int) -> int:
+    def _next_instant(self, latest: float) -> int:
         sim, watched = self.sim, self.plan.timed
         end: Any = min(max(sim.schedule.soonest(), sim.now), latest)
-        for player in self._in:
+        for player in self._free_to_act():
             due = player.next_due()
             end = due if due < end else end
             watched |= player.watches_clock and player.acts_at == NEVER
@@ -179,7 +233,9 @@ class Fight:
     def _first_change(self, end: int) -> int:
         """The millisecond before `end` at which a condition that reads the time comes true."""
         sim, start = self.sim, self.sim.now
-        watchers = [each for each in self._in if each.watches_clock and each.acts_at == NEVER]
+        watchers = [
+            each for each in self._free_to_act() if each.watches_clock and each.acts_at == NEVER
+        ]
 
         def holds(millisecond: int) -> bool:
             sim.now = millisecond * MILLISECOND
@@ -234,16 +290,19 @@ class Fight:
         return ("draw", None) if met or not left else None
 
     def _regroup(self) -> None:
-        teams = {actor: player.role.team for actor, player in self._players.items()}
+        teams = self._teams
         still_in = [
             actor for actor, each in self._players.items() if each.role.name not in self._fell
         ]
-        foes = {}
         for team in self.plan.teams:
             self.standing[team] = tuple(actor for actor in still_in if teams[actor] == team)
-            foes[team] = tuple(actor for actor in still_in if teams[actor] != team)
+        foes = {team: self._foes(team) for team in self.standing}
         self.allies = {actor: self.standing[team] for actor, team in teams.items()}
         self.enemies = {actor: foes[team] for actor, team in teams.items()}
+
+    def _foes(self, team: str) -> Side:
+        others = (actor for each, side in self.standing.items() if each != team for actor in side)
+        return tuple(sorted(others, key=lambda each: each.id))
 
     def _chart(self, timeline: Timeline) -> None:
         health = self.plan.written.health
@@ -260,10 +319,11 @@ class Fight:
             figures["win", winner], figures["time_to_kill",] = 1.0, duration
         for name, measure in plan.measures.items():
             figures[name,] = float(measure.code(self, None))
-        for actor, player in self._players.items():
-            name = player.role.name
+        for player in self._players.values():
             player.finish()
-            figures |= player.account.close(health, self._fell.get(name, duration))
+        for actor, role in zip(self.actors, plan.cast, strict=True):
+            name = role.name
+            figures |= actor.body.close(health, self._fell.get(name, duration))
             figures["health", name] = actor[health]
             if name in self._fell:
                 figures["time_to_kill", name] = self._fell[name]

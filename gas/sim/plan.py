@@ -57,6 +57,8 @@ class Plan:
     endings: Sequence[tuple[str | None, Formula]]  # each with the team that wins by it
     host: Mapping[str, Formula]
     clocks: Mapping[str, int]
+    turn_order: Formula | None
+    summons: Mapping[str, Role]  # by kind of actor: how one plays if the rules spawn it
     measures: Mapping[str, Formula]
     timed: bool  # whether time alone can defeat a fighter or end the fight
 
@@ -114,7 +116,8 @@ class _Planner:
             places.setdefault(fighter, []).append(place)
             places[name] = [place]
         formulas.introduce(teams, places)
-        parts = {each: self.parts(written, each) for each in dict.fromkeys(names.values())}
+        parts = {each: self.parts(written, each) for each in written.fighters}
+        summons = {part[1]: Role(each, each, *part) for each, part in reversed(parts.items())}
         cast = [Role(name, fighter, *parts[fighter]) for name, fighter in names.items()]
         if not 0 < written.time_limit <= limits.SIM_SECONDS:
             message = f"expected more than 0 and at most {limits.SIM_SECONDS:,} seconds"
@@ -128,7 +131,8 @@ class _Planner:
         }
         endings, host = self.endings(written, teams), self.stand_ins(written)
         timed = any(test and test.timed for test in (defeated, *(each for _, each in endings)))
-        rest = defeated, endings, host, self.clocks(written), measures, timed
+        clocks, turn_order = self.clocks(written), self.turn_order(written)
+        rest = defeated, endings, host, clocks, turn_order, summons, measures, timed
         plan = Plan(self.content, self.name, written, teams, cast, *rest)
         self.check_metrics(plan)
         return plan
@@ -287,8 +291,26 @@ class _Planner:
         for name, seconds in written.clocks.items():
             at = (*self.path, "clocks", name)
             self.exists(at, "clock", name, self.rules.clocks)
-            if 0.001 <= seconds <= limits.SIM_SECONDS:
+            if self.is_period(at, seconds):
                 periods[name] = to_flicks(seconds)
-            else:
-                self.report(at, f"expected from 0.001 to {limits.SIM_SECONDS:,} seconds")
         return periods
+
+    def is_period(self, path: Path, seconds: float) -> bool:
+        if not (fits := 0.001 <= seconds <= limits.SIM_SECONDS):
+            self.report(path, f"expected from 0.001 to {limits.SIM_SECONDS:,} seconds")
+        return fits
+
+    def turn_order(self, written: Simulation) -> Formula | None:
+        """Check `turns`, and compile its `order`."""
+        turns, path = written.turns, (*self.path, "turns")
+        if turns is None:
+            return None
+        self.is_period((*path, "seconds"), turns.seconds)
+        for key in ("start", "end", "round"):
+            for place, name in enumerate(getattr(turns, key)):
+                self.exists((*path, key, place), "clock", name, self.rules.clocks)
+                if name in written.clocks:
+                    self.report((*path, key, place), f"`clocks` already steps {name!r}")
+        if turns.order is None:
+            return None
+        return self.formulas.number((*path, "order"), turns.order, "owner")

@@ -41,7 +41,8 @@ class Variant:
 
     def set_up(self, name: str, policies: Mapping[str, Policy], host: Host) -> Setup:
         plan = make_plan(Content(self.documents, self.tasks), name)
-        fighters = {each: None for role in plan.cast for each in (role.fighter, role.name)}
+        played = (*plan.cast, *plan.summons.values())
+        fighters = {each: None for role in played for each in (role.fighter, role.name)}
         _check_functions("fighter", policies, fighters)
         _check_functions("host function", host, plan.content.pack.host)
         roles = {role.fighter: role for role in plan.cast}
