@@ -22,6 +22,7 @@ _MOST_CHANGES = 20
 @click.argument("file", type=click.Path(path_type=Path))
 @click.argument("packs", metavar="[PACK]...", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--at", type=float, metavar="SECONDS", help="Stop at this time.")
+@click.option("--clock", metavar="NAME", help="Count --at on this hand clock, as in turns.")
 @click.option(
     "--explain",
     "subjects",
@@ -35,6 +36,7 @@ def command(
     file: Path,
     packs: tuple[Path, ...],
     at: float | None,
+    clock: str | None,
     subjects: tuple[str, ...],
     quiet: bool,
     tasks: OwnTasks,
@@ -48,11 +50,15 @@ def command(
     from gas.replay import Replay
 
     replay = Replay(file, gas.load(*packs, tasks=tasks) if packs else None, tasks)
-    divergence = replay.play(at)
+    divergence = replay.play(at, clock)
     parts = [] if quiet else [timeline(replay.log)]
     parts.append("\n".join(f"Error at {time:.3f}s: {text}" for time, text in replay.errors))
     parts += [str(replay.explain(subject)) for subject in subjects]
-    verdict = f"Played to {replay.world.now:.3f}s of {replay.end:.3f}s, as recorded."
+    place = f"{replay.world.now:.3f}s of {replay.end:.3f}s"
+    if clock is not None:
+        latest = max((each.time(clock) for each in replay.world), default=0)
+        place = f"{printable(clock)} {latest:g}"
+    verdict = f"Played to {place}, as recorded."
     parts.append("\n".join([*_changes(replay), str(divergence or verdict)]))
     click.echo("\n\n".join(filter(None, parts)))
     if divergence:

@@ -19,6 +19,7 @@ from gas.replay.arguments import Reader, rules_text, written_rules
 from gas.replay.calls import CALLS
 from gas.replay.tap import SILENT_TIMERS, Tap
 from gas.runtime.audience import Trace
+from gas.runtime.clocks import reading
 from gas.runtime.flicks import SECOND, to_flicks
 from gas.runtime.records import Record
 from gas.runtime.values import number
@@ -71,9 +72,12 @@ class _Player(Tap):
         entry: list[Any] = self._left.pop()
         return entry
 
-    def play(self, until: int) -> None:
+    def play(self, until: int, reached: Callable[[], bool]) -> bool:
+        """False if it stopped short of `until`, because something else was `reached`."""
         sim = self.sim
         while (entry := self.next()) and entry[1] <= until:
+            if reached():
+                return False
             count, calls = len(self._left), entry[0] in (entries.CALL, entries.REPLY)
             if entry[1] < sim.now:
                 self._diverge(_NOTHING)
@@ -84,7 +88,10 @@ class _Player(Tap):
             if len(self._left) == count:
                 self._make_call() if calls else self._diverge(_NOTHING)
         if until > sim.now:
+            if reached():
+                return False
             self._try(partial(sim.advance, until, 0.0))
+        return True
 
     def _try(self, step: Callable[[], object]) -> None:
         """The game met the same errors, and went on."""
@@ -259,17 +266,28 @@ class Replay:
             raise GasError(printable(f"several actors are {name}; name one of {choices}"))
         return explain(actors[name][0], rest)
 
-    def play(self, until: float | None = None) -> Divergence | None:
-        """Play on to the end, or to a time. It stops for good at a divergence, and returns it."""
+    def play(self, until: float | None = None, clock: str | None = None) -> Divergence | None:
+        """Play on to the end, or to a time. It stops for good at a divergence, and returns it.
+
+        With `clock`, it stops once that hand clock reads `until` for anyone.
+        """
         player, world, end = self._player, self._world, self._data["end"]
-        stop = end if until is None else min(to_flicks(number(until, "the time")), end)
-        if until is not None and stop < world._sim.now and not self._over:
+        sim, goal = world._sim, end if until is None else to_flicks(number(until, "the time"))
+        if clock is not None:
+            sim.rules.clocks.named(clock)
+            if until is None:
+                raise GasError(f"give the reading of {clock!r} at which to stop")
+
+        def reached() -> bool:
+            return clock is not None and any(reading(each, clock) >= goal for each in world)
+
+        stop = min(goal, end) if clock is None else end
+        if until is not None and stop < sim.now and not self._over:
             raise GasError(f"the replay is already at {world.now:g} s, and cannot go back")
         if not self._over:
             player.playing = True
             try:
-                player.play(stop)
-                self._over = stop == end
+                self._over = player.play(stop, reached) and stop == end
                 if self._over:
                     self._compare_ends()
             except _Diverged:

@@ -7,7 +7,7 @@ import gas
 from examples.card_battler.__main__ import main
 from examples.card_battler.battle import PACK, Battle
 from examples.card_battler.deck import Deck
-from gas import cli, replay
+from gas import cli, replay, sim
 
 CONTENT = gas.load(PACK)
 
@@ -84,6 +84,18 @@ def test_a_recording_with_an_undo_in_it_plays_back(play):
     played = replay.Replay("fight.replay")
     assert played.play() is None
     assert [each.ability for each in played.log.of(gas.AbilityChange)].count("raise_dead") >= 2
+
+
+def test_a_replay_stops_at_a_round(play):
+    play(*"e" * 20, options=["--record", "fight.replay"])
+    options = "-q --at 1 --clock round --explain hero.Health".split()
+    output = CliRunner().invoke(cli.main, ["replay", "fight.replay", *options]).output
+    assert "Health of hero#1 is 50" in output and "Played to round 1, as recorded." in output
+
+
+def test_the_simulated_hero_wins_in_the_fourth_round():
+    report = sim.simulate(CONTENT, "crypt", runs=5)
+    assert (report["win.hero"].mean, report["duration"].max) == (1, 3)
 
 
 def test_a_short_pile_is_drawn_before_the_shuffled_discards():
