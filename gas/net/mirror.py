@@ -21,6 +21,7 @@ from gas.net.patches import patched
 from gas.net.presenter import Presenter
 from gas.net.protocol import Message
 from gas.net.secrecy import EVERYONE, OWNER, Secrecy
+from gas.net.summons import Summons
 from gas.net.views import as_state
 from gas.runtime.actor import Actor
 from gas.runtime.clocks import reading
@@ -86,6 +87,10 @@ class Mirror:
         self._make_body = make_body
         sim.audience = self._presenter = Presenter(sim.actors, self._shows)
         sim.dice = _Guesses()
+        self._summons = Summons()
+        sim.new_actor = self._summons.new_actor
+        if make_body:
+            self.world.on_actor(lambda change: self._embody(change.actor))
         self._changes = Changes(self.world)
         self._known: dict[int, Actor] = {}
         self._told: dict[Actor, Summary] = {}
@@ -95,6 +100,10 @@ class Mirror:
     def _shows(self, record: Record) -> bool:
         own = record.actor is not None and record.actor.id in self.owned
         return self._secrecy.shows(record, OWNER if own else EVERYONE)
+
+    def _embody(self, actor: AbilitySystemComponent) -> None:
+        if self._make_body and actor.body is None and actor.alive:
+            actor.body = self._make_body(actor)
 
     @contextmanager
     def holding_listeners(self) -> Iterator[None]:
@@ -143,8 +152,7 @@ class Mirror:
             changes.learn([*affected, *written])
             changes.restart()
             for actor in written:
-                if self._make_body and actor.body is None and actor.alive:
-                    actor.body = self._make_body(actor)
+                self._embody(actor)
             for message in pending:
                 self._replay(message)
             self.advance(time, logging.DEBUG)
@@ -164,8 +172,12 @@ class Mirror:
             actors += [as_state(view, self.views) for view in backlog.changed.values()]
             # After a server's restart, those to take out may have ids that it has not reached.
             spawned = max([self.scalars["spawned"], *(each["id"] for each in actors)])
+            for each in actors:
+                if predicted := self._summons.take(each["id"], each["kind"]):
+                    self._known[predicted.id] = predicted
         except (LookupError, TypeError, AttributeError) as error:
             raise BadUpdate(f"an update is damaged: {error!r}") from None
+        self._summons.forget(spawned)
         whole = self.scalars | {"seed": 0, "spawned": spawned, "actors": actors}
         try:
             written = state.overwrite(self._sim, whole, AbilitySystemComponent, self._known)
