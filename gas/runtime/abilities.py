@@ -199,8 +199,7 @@ def activate(
     run, amounts, reasons = consider(owner, rule, target, given, event)
     if reasons:
         return refuse(owner, rule, reasons)
-    launch(run, amounts)
-    return run
+    return run if launch(run, amounts) else refuse(owner, rule, [DESPAWNED])
 
 
 def consider(
@@ -230,14 +229,17 @@ def vetoes(run: Run) -> list[Reason]:
     return []
 
 
-def launch(run: Run, amounts: tuple[float, ...]) -> None:
-    """Start a drafted run that nothing stands in the way of."""
+def launch(run: Run, amounts: tuple[float, ...]) -> bool:
+    """Start a drafted run that nothing stood in the way of. False if its owner has since gone."""
     rule, owner = run.rule, run.owner
     sim = owner._sim
     sim.enter()
     if rule.instancing == "retrigger":
         for earlier in runs_of(owner, rule):
             earlier.end("retriggered")
+    if not owner._alive:
+        sim.depth -= 1
+        return False
     if len(owner._runs) >= limits.ACTOR_RUNS:
         raise GasError(f"{owner} already runs {limits.ACTOR_RUNS:,} abilities, which is the limit")
     run.started = reading(owner, rule.clock)
@@ -270,6 +272,7 @@ def launch(run: Run, amounts: tuple[float, ...]) -> None:
     if not run.branches:
         run.complete()
     sim.depth -= 1
+    return True
 
 
 def release(run: Run) -> None:
