@@ -31,10 +31,14 @@ class Listening:
     _sim: Kernel
 
     def _listen(
-        self, topics: int, listener: Callable[[Any], object], accepts: Filter | None = None
+        self,
+        topics: int,
+        listener: Callable[[Any], object],
+        accepts: Filter | None = None,
+        about: Filter | None = None,
     ) -> Subscription:
         actor = self if isinstance(self, Actor) else None
-        return self._sim.audience.listen(actor, topics, listener, accepts)
+        return self._sim.audience.listen(actor, topics, listener, about, accepts)
 
     def on_attribute(
         self, name: str, listener: Callable[[AttributeChange], object]
@@ -44,21 +48,19 @@ class Listening:
         known = list(dict.fromkeys(each for kind in kinds for each in kind.layout.attributes))
         if name not in known:
             raise GasError(unknown("attribute", name, known))
-        return self._listen(records.ATTRIBUTES, listener, lambda change: change.attribute == name)
+        return self._listen(records.ATTRIBUTES, listener, about=name.__eq__)
 
     def on_tag(self, tag: str, listener: Callable[[TagChange], object]) -> Subscription:
         """Hear a tag being gained or lost."""
         tag = self._sim.rules.tags.canonical(tag)
         return self._listen(
-            records.TAGS,
-            listener,
-            lambda change: change.tag == tag and not (change.old and change.new),
+            records.TAGS, listener, lambda change: not (change.old and change.new), tag.__eq__
         )
 
     def on_tag_count(self, tag: str, listener: Callable[[TagChange], object]) -> Subscription:
         """Hear each change of a tag's count."""
         tag = self._sim.rules.tags.canonical(tag)
-        return self._listen(records.TAGS, listener, lambda change: change.tag == tag)
+        return self._listen(records.TAGS, listener, about=tag.__eq__)
 
     def on_event(self, tag: str, listener: Callable[[GameplayEvent], object]) -> Subscription:
         """Hear events with this tag or one below it, unless a trigger cancelled them."""
@@ -71,7 +73,8 @@ class Listening:
         return self._listen(
             records.EVENTS,
             listener,
-            lambda event: tag in sim.rules.tags.lineage[event.tag] and not event.cancelled,
+            lambda event: not event.cancelled,
+            lambda emitted: tag in sim.rules.tags.lineage[emitted],
         )
 
     def on_effect(self, listener: Callable[[EffectChange], object]) -> Subscription:

@@ -60,7 +60,7 @@ def _explicit(with_parents: Sequence[str]) -> Counter[str]:
 
 def _grants(actor: Actor) -> Iterator[Grant]:
     starting = Counter(actor._kind.grants)
-    for tag, count in actor._loose.items():
+    for tag, count in sorted(actor._loose.items()):
         if own := min(starting[tag], count):
             yield Grant("actor", actor._kind.name, tag, own)
         if count > own:

@@ -10,7 +10,7 @@ from gas.runtime.journal import Mortal
 
 if TYPE_CHECKING:
     from gas.runtime.abilities import Run
-    from gas.runtime.audience import Subscription
+    from gas.runtime.audience import Listeners
     from gas.runtime.clocks import Clock
     from gas.runtime.cooldowns import Cooldown
     from gas.runtime.effects import ActiveEffect
@@ -61,10 +61,11 @@ class Actor(Mortal):
 
     # Observers, which are no part of the state.
     _heard: int
-    _listeners: tuple[Subscription, ...]
+    _listeners: Listeners | None
 
     def containers(self) -> tuple[object, ...]:
-        return (self, self._cells, self._values, self._counts, self._hooks, *self._hooks.values())
+        tables = (self._cells, self._values, self._counts, self._loose, self._hooks)
+        return (self, *tables, *self._hooks.values())
 
     def _timers(self) -> Iterator[Instance]:
         """Everything of this actor's that can be due."""

@@ -23,13 +23,14 @@ Filter = Callable[[Any], object]
 class Subscription:
     """A listener's registration. One to a bound method does not keep its object alive."""
 
-    __slots__ = ("topics", "accepts", "plain", "_method", "_detach")
+    __slots__ = ("topics", "about", "accepts", "plain", "_method", "_detach")
 
     def __init__(
         self,
         function: Callable[..., object],
         detach: Callable[[Subscription], None],
         topics: int = 0,
+        about: Filter | None = None,
         accepts: Filter | None = None,
     ) -> None:
         if not callable(function):
@@ -37,7 +38,8 @@ class Subscription:
         if inspect.iscoroutinefunction(function):
             raise GasError("nothing awaits a listener, so it cannot be `async`; start a task in it")
         self.topics = topics
-        self.accepts = accepts
+        self.about = about  # tests a record's subject
+        self.accepts = accepts  # tests the record
         self._detach: Callable[[Subscription], None] | None = detach
         # Reading it saves a call to `function`. An object is wrapped, since it may test as false.
         self.plain: Callable[..., object] | None
@@ -72,6 +74,24 @@ class Subscription:
 
     def __exit__(self, *exception: object) -> None:
         self.cancel()
+
+
+class Listeners(dict[tuple[int, str], tuple[Subscription, ...]]):
+    """The listeners of an actor or a world, looked up by topic and subject. Made anew on change."""
+
+    __slots__ = ("all", "topics")
+
+    def __init__(self, subscriptions: tuple[Subscription, ...]) -> None:
+        self.all = subscriptions
+        self.topics = 0
+        for each in subscriptions:
+            self.topics |= each.topics
+
+    def __missing__(self, key: tuple[int, str]) -> tuple[Subscription, ...]:
+        topic, subject = key
+        wanting = (each for each in self.all if each.topics & topic)
+        found = self[key] = tuple(each for each in wanting if not each.about or each.about(subject))
+        return found
 
 
 class Trace(Sequence[Record]):
@@ -124,7 +144,7 @@ class Audience:
     def __init__(self, actors: dict[int, Actor]) -> None:
         self._actors = actors
         self._queue: deque[list[Record]] = deque()
-        self._listeners: tuple[Subscription, ...] = ()
+        self._listeners: Listeners | None = None
         self.traces: tuple[Trace, ...] = ()
         self.traced = 0
         self.cues = CuePlayer()
@@ -136,20 +156,24 @@ class Audience:
         actor: Actor | None,
         topics: int,
         function: Callable[[Any], object],
+        about: Filter | None = None,
         accepts: Filter | None = None,
     ) -> Subscription:
         """Call `function` with the records about one actor, or about all."""
         host = actor or self
 
+        def standing() -> tuple[Subscription, ...]:
+            return () if host._listeners is None else host._listeners.all
+
         def attach(listeners: tuple[Subscription, ...]) -> None:
-            host._listeners = listeners
+            host._listeners = Listeners(listeners) if listeners else None
             self.tune(actor) if actor else self.tune_all()
 
         def detach(gone: Subscription) -> None:
-            attach(tuple(each for each in host._listeners if each is not gone))
+            attach(tuple(each for each in standing() if each is not gone))
 
-        subscription = Subscription(function, detach, topics, accepts)
-        attach((*host._listeners, subscription))
+        subscription = Subscription(function, detach, topics, about, accepts)
+        attach((*standing(), subscription))
         return subscription
 
     def handle_cue(self, tag: str, handler: Callable[..., object], lasting: bool) -> Subscription:
@@ -177,14 +201,14 @@ class Audience:
     def tune(self, actor: Actor) -> None:
         """Work out which records about the actor anyone wants."""
         actor._heard = self.topics
-        for subscription in actor._listeners:
-            actor._heard |= subscription.topics
+        if actor._listeners is not None:
+            actor._heard |= actor._listeners.topics
 
     def tune_all(self) -> None:
         topics = EVERYTHING if self.traces else 0
         topics |= (CUES if self.cues.one_shot else 0) | (LASTING_CUES if self.cues.lasting else 0)
-        for subscription in self._listeners:
-            topics |= subscription.topics
+        if self._listeners is not None:
+            topics |= self._listeners.topics
         if topics != self.topics:
             self.topics = topics
             for actor in self._actors.values():
@@ -212,11 +236,13 @@ class Audience:
                     topic, actor = record.topic, record.actor
                     if topic == CUES:
                         self.cues.play(record)  # type: ignore[arg-type]
-                    listeners = actor._listeners + self._listeners if actor else self._listeners
+                    listeners: tuple[Subscription, ...] = ()
+                    if actor is not None and actor._listeners is not None:
+                        listeners = actor._listeners[topic, record.subject()]
+                    if self._listeners is not None:
+                        listeners += self._listeners[topic, record.subject()]
                     for listener in listeners:
-                        if listener.topics & topic and (
-                            function := listener.plain or listener.function()
-                        ):
+                        if function := listener.plain or listener.function():
                             try:
                                 if listener.accepts is None or listener.accepts(record):
                                     function(record)

@@ -3,21 +3,28 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Final, NamedTuple
+from typing import Final
 
 from gas.runtime.actor import Actor
 
 WORLD: Final = "world"
 
 
-class Clock(NamedTuple):
-    """An actor's clock read `local` at world time `anchor`, and runs at `ticks / per`."""
+class Clock:
+    """An actor's clock read `local` at world time `anchor`, and runs at `ticks / per`.
 
-    anchor: int
-    local: int
-    ticks: int
-    per: int
-    own_rate: Fraction  # the share of the rate that the game set, rather than effects
+    It is replaced, never written.
+    """
+
+    __slots__ = ("anchor", "local", "ticks", "per", "own_rate", "lag")
+
+    def __init__(self, anchor: int, local: int, ticks: int, per: int, own_rate: Fraction) -> None:
+        self.anchor = anchor
+        self.local = local
+        self.ticks = ticks
+        self.per = per
+        self.own_rate = own_rate  # the share of the rate that the game set, rather than effects
+        self.lag = anchor - local if ticks == per else None  # behind the world, if that is steady
 
 
 def reading(actor: Actor, clock: str | None) -> int:
@@ -27,9 +34,9 @@ def reading(actor: Actor, clock: str | None) -> int:
         own = actor._clock
         if own is None:
             return sim.now
-        anchor, local, ticks, per, _ = own
-        passed = sim.now - anchor
-        return local + (passed if ticks == per else passed * ticks // per)
+        if own.lag is not None:
+            return sim.now - own.lag
+        return own.local + (sim.now - own.anchor) * own.ticks // own.per
     if clock == WORLD:
         return sim.now
     return (sim._turns if sim.rules.clocks[clock] == WORLD else actor._turns).get(clock, 0)
@@ -39,9 +46,10 @@ def world_time(actor: Actor, clock: str | None, due: int) -> int | None:
     """When a clock will show `due`, or None if it is standing still short of that."""
     own = actor._clock
     if clock is None and own is not None:
-        anchor, local, ticks, per, _ = own
-        if ticks:
-            return anchor - (local - due if ticks == per else (local - due) * per // ticks)
+        if own.lag is not None:
+            return due + own.lag
+        if own.ticks:
+            return own.anchor - (own.local - due) * own.per // own.ticks
     elif clock is None or clock == WORLD:
         return due
     return actor._sim.now if due <= reading(actor, clock) else None

@@ -183,7 +183,7 @@ class History:
             if (version := reference()) and version.holder():
                 version.absorb_dropped()
         versions = [version for each in self._versions if (version := each())]
-        self._versions = [*map(weakref.ref, versions)]
+        self._versions = [weakref.ref(each) for each in versions]
         if long := [each for each in versions if len(each.entries) > _TIDY_ABOVE // 4]:
             _shorten(long, versions)
         self._growth = 0

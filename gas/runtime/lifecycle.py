@@ -28,7 +28,8 @@ def blank(sim: Kernel, actor: A, kind: ActorRule, actor_id: int) -> A:
     actor._cells, actor._values = kind.layout.cells.copy(), kind.layout.values.copy()
     actor._abilities = kind.abilities
     actor._turns = actor._loose = actor._cooldowns = actor._standby = actor._hooks = EMPTY
-    actor._effects = actor._runs = actor._listeners = ()
+    actor._effects = actor._runs = ()
+    actor._listeners = None
     actor._counts = sim.no_counts
     actor.tags = OwnedTags(actor, sim.no_tag_lookup)
     actor._heard = sim.audience.topics

@@ -10,7 +10,7 @@ from gas.formula.changes import tag_key
 from gas.runtime.actor import Actor
 from gas.runtime.events import announce
 from gas.runtime.instance import notify
-from gas.runtime.journal import ABSENT, put_entry
+from gas.runtime.journal import EMPTY, drop_item, put, put_item
 from gas.runtime.records import TAGS, TagChange
 from gas.runtime.rules import EventRule
 from gas.runtime.values import living, whole_number
@@ -49,7 +49,8 @@ class OwnedTags(TagMatcher):
         tag = counts.registry.canonical(tag)
         total = counts[tag]
         if exact and total:
-            return total - sum(n for held, n in counts.items() if held.rpartition(".")[0] == tag)
+            for child in counts.registry.children[tag]:
+                total -= counts.get(child, 0)
         return total
 
     def has(self, tag: str, exact: bool = False) -> bool:
@@ -87,7 +88,12 @@ def shift_loose_tag(actor: Actor, tag: str, by: int) -> bool:
     new = max(old + by, 0)
     if new != old:
         sim = actor._sim
-        put_entry(sim.log, actor, "_loose", tag, new or ABSENT)
+        if actor._loose is EMPTY:
+            put(sim.log, actor, "_loose", {})
+        if new:
+            put_item(sim.log, actor._loose, tag, new)
+        else:
+            drop_item(sim.log, actor._loose, tag)
         shift_tags(actor, sim.rules.tags.lineage[tag], new - old)
     return new != old
 

@@ -43,9 +43,10 @@ def retune(actor: Actor, own_rate: float | None = None) -> None:
     ticks, per = ratio(rate).as_integer_ratio()
     if ticks == old.ticks and per == old.per:
         if own is not old.own_rate and own != old.own_rate:
-            put(sim.log, actor, "_clock", old._replace(own_rate=own))
+            put(sim.log, actor, "_clock", Clock(old.anchor, old.local, ticks, per, own))
         return
-    put(sim.log, actor, "_clock", Clock(sim.now, reading(actor, None), ticks, per, own))
+    sim.log.append((actor, "_clock", actor._clock))
+    actor._clock = Clock(sim.now, reading(actor, None), ticks, per, own)
     # A timer that would now fire early is put right then, so hit-stop leaves long ones alone.
     for timer in actor._timers() if _outpaces(ticks, per, old) else ():
         if timer.due is None or _outpaces(ticks, per, timer.pace or _KEEPING_WORLD_TIME):

@@ -46,6 +46,10 @@ class Record:
     time: float
     actor: Any  # an AbilitySystemComponent; None for the whole world's event or clock
 
+    def subject(self) -> str:
+        """The attribute, tag or event that a listener can ask for by name."""
+        return ""
+
     def _key(self) -> list[object]:
         return [_comparable(getattr(self, each.name)) for each in fields(type(self)) if each.eq]
 
@@ -188,6 +192,9 @@ class GameplayEvent(Record):
     # For `explain`, and only while traced: its fields before any trigger, and what it led to.
     given: Mapping[str, Any] | None = field(default=None, eq=False, repr=False)
     caused: tuple[Record, ...] = field(default=(), eq=False, repr=False)
+
+    def subject(self) -> str:
+        return self.tag
 
     @property
     def target(self) -> Any:

@@ -95,7 +95,7 @@ class Decoder(RunningDecoder):
             actor,
             _serial=plain["serial"],
             _random=plain["random"],
-            _clock=clock and Clock._make((*clock[:4], Fraction(*clock[4:]))),
+            _clock=clock and Clock(clock[0], clock[1], clock[2], clock[3], Fraction(*clock[4:])),
             _turns=self._turns(plain["turns"]) if alive else dict(plain["turns"]),
             _counts=counts,
             _loose=self._tags(plain["loose"], alive) or EMPTY,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Mapping
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from gas.actions.buffer import Buffer, Press
@@ -27,6 +27,7 @@ from gas.state.bulk import in_bulk
 Plain = dict[str, Any]
 
 
+_READINGS = attrgetter("anchor", "local", "ticks", "per")
 _BROAD_WATCHES = (
     *(changes.ANY_CHANGE, changes.EFFECTS_CHANGE),
     *(changes.ABILITIES_CHANGE, changes.LIFE_CHANGE),
@@ -118,12 +119,12 @@ class Encoder:
             "alive": bool(actor._alive),
             "serial": actor._serial,
             "random": actor._random,
-            "clock": clock and [*clock[:4], *clock.own_rate.as_integer_ratio()],
+            "clock": clock and [*_READINGS(clock), *clock.own_rate.as_integer_ratio()],
             "turns": dict(actor._turns),
             "bases": {each.name: float(cells[each.slot]) for each in attributes if each.writable},
             "values": {name: float(value) for name, value in actor._values.items()},
             "tags": {tag: count for tag, count in actor._counts.items() if count},
-            "loose": dict(actor._loose),
+            "loose": dict(sorted(actor._loose.items())),
             "abilities": {name: [*map(float, levels)] for name, levels in actor._abilities.items()},
             "watcher": watcher and self.instance(watcher),
             "standby": {name: self._standby(each) for name, each in actor._standby.items()},

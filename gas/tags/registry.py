@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import accumulate
 
 from gas import limits
@@ -62,6 +63,15 @@ class TagRegistry:
             tag = self._by_folded.setdefault(spelt.casefold(), spelt)
             parents = self.lineage.setdefault(tag, (tag, *parents))
         return parents[0]
+
+    @cached_property
+    def children(self) -> dict[str, list[str]]:
+        """The tags one level below each tag."""
+        children: dict[str, list[str]] = {tag: [] for tag in self.lineage}
+        for tag, *parents in self.lineage.values():
+            if parents:
+                children[parents[0]].append(tag)
+        return children
 
     def find(self, name: object) -> str | None:
         """The declared spelling of `name`, following redirects, or None."""

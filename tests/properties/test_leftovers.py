@@ -86,7 +86,7 @@ def test_removing_every_effect_leaves_no_tag_modifier_timer_or_cue(seed):
             for name in game.pack["effects"]:
                 game.play(("remove", actor.id, name, None))
     for actor in world:
-        for tag, count in actor._loose.items():
+        for tag, count in list(actor._loose.items()):
             if tag != "Sealed":
                 actor.tags.remove(tag, count)
         actor.set_clock_rate(1)
