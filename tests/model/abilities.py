@@ -57,6 +57,8 @@ class Abilities:
             return reasons
         if written.get("instancing") == "retrigger":
             self.cancel(owner, name)
+            if owner.remains:
+                return {"despawned"}
         run.age = self.next_age()
         owner.runs.append(run)
         if {"commit": "all"} not in written["tasks"]:

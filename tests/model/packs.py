@@ -30,8 +30,9 @@ ATTRIBUTES = {
 
 
 class PackMaker:
-    def __init__(self, rng):
+    def __init__(self, rng, despawning=0):
         self.rng = rng
+        self.despawning = despawning  # the chance that a task takes an actor out
         self.pick = rng.choice
         # Rules meet more often in a pack that has few names, and much of a few features.
         self.tags = rng.sample(TAGS, rng.choice([2, 2, 3, 5]))
@@ -113,6 +114,8 @@ class PackMaker:
             return self.pick(
                 [self.tally()] * 3 + ["target.Health -= 9", "owner.Tally += 1 / owner.Fuse"]
             )
+        if self.despawning and self.rng.random() < self.despawning:
+            return {"despawn": self.pick(["target", "source"])}
         task = self.pick(
             [
                 {"apply": self.pick(self.effects)},

@@ -172,6 +172,8 @@ class Rules(Facts, Effects, Abilities):
             case {"retime": wanted, "by": seconds}:
                 for effect in self.picked(wanted, subject.effects):
                     effect.left = max(effect.left + seconds, 0)
+            case {"despawn": party}:
+                self.call_despawn(getattr(holder, party).id)
             case {"commit": _}:
                 self.end(holder) if self.unpaid(holder) else self.pay(holder)
 

@@ -102,7 +102,7 @@ def random_step(maker, match):
 def play_seed(seed, save_file, real=RealWorld):
     """Play one random match. A failure carries the pack and the steps that led to it."""
     rng = random.Random(seed)
-    maker = PackMaker(rng)
+    maker = PackMaker(rng, despawning=0.05 * (seed % 3 == 1))
     pack = maker.pack()
     listener = (
         1,
