@@ -9,6 +9,7 @@ from typing import Any, Self
 from gas.api.component import AbilitySystemComponent
 from gas.errors import GasError, printable, shown
 from gas.loading import Content
+from gas.loading.bulk import in_bulk
 from gas.loading.content import checked_content
 from gas.runtime import snapshots
 from gas.runtime.actor import Actor
@@ -18,7 +19,6 @@ from gas.runtime.rules import ActorRule
 from gas.runtime.snapshots import Snapshot
 from gas.runtime.values import living, member
 from gas.state import Adjustment, derive, files, reloading, saves, specs, travel
-from gas.state.bulk import in_bulk
 from gas.state.decode import Decoder
 from gas.state.specs import Specs
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -17,6 +16,7 @@ from gas.compiler.build import TooLargeError
 from gas.definitions import AbilityTask, Actor, GameplayAbility, GameplayEffect, Pack
 from gas.errors import ContentError, GasError, Problem, dotted, shown, unknown
 from gas.formula.lookups import CurveFunction, Table
+from gas.loading.bulk import in_bulk
 from gas.loading.documents import Document, from_data, parse_toml, plain_text
 from gas.loading.files import check_size, content_files, read_file
 from gas.loading.formats.merging import INTERPOLATIONS, fit_together
@@ -112,25 +112,12 @@ def checked_content(content: object) -> Content:
     return content
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Nearly all that a load makes is kept, so collecting it only makes a large pack dearer."""
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
 def _is_unknown_name(problem: Problem) -> bool:
     structural = ("unknown key", "unknown section", "unknown task", "unknown value")
     return problem.message.startswith("unknown ") and not problem.message.startswith(structural)
 
 
-@_collector_paused()
+@in_bulk()
 def load(*sources: Source, tasks: OwnTasks = (), interpolation: str = "linear") -> Content:
     """Merge folders, files, dicts and `Pack`s. `tasks` are the game's own `AbilityTask` classes.
 

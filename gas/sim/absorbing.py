@@ -14,7 +14,7 @@ from gas.runtime.abilities import Run
 from gas.runtime.holder import Holder
 from gas.runtime.records import GameplayEvent
 from gas.runtime.rules import Code
-from gas.sim.books import NO_CAUSE, Account
+from gas.sim.books import Account
 
 _WRITE = "Gas.Attribute.Changed"
 
@@ -73,7 +73,6 @@ def _metered(do: Code, amounts: Mapping[str, str], health: str) -> Code:
         if saved > 0 and not weak_blow and isinstance(account, Account):
             effect = None if isinstance(this, Run) else this.rule.name
             ability = account.lineage.get(this) if effect else this.rule.name
-            for cause in ((), ("ability", ability or NO_CAUSE), ("effect", effect or NO_CAUSE)):
-                account.totals["absorbed", account.name, *cause] += saved
+            account.add("absorbed", saved, effect, ability)
 
     return metered

@@ -56,10 +56,14 @@ class Account:
     ) -> None:
         """This fighter changed the health of `subject`. Hurting oneself is not damage dealt."""
         if amount > 0 or subject.name != self.name:
-            kind, totals, amount = "healing" if amount > 0 else "damage", self.totals, abs(amount)
-            totals[kind, self.name] += amount
-            totals[kind, self.name, "ability", ability or NO_CAUSE] += amount
-            totals[kind, self.name, "effect", effect or NO_CAUSE] += amount
+            self.add("healing" if amount > 0 else "damage", abs(amount), effect, ability)
+
+    def add(self, kind: str, amount: float, effect: str | None, ability: str | None) -> None:
+        """`kind` is damage, healing or absorbed."""
+        totals = self.totals
+        totals[kind, self.name] += amount
+        totals[kind, self.name, "ability", ability or NO_CAUSE] += amount
+        totals[kind, self.name, "effect", effect or NO_CAUSE] += amount
 
     def note_effect(self, change: EffectChange) -> None:
         if change.id is not None:

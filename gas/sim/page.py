@@ -57,7 +57,8 @@ def _section(outcome: Outcome, leading: int) -> Iterator[str]:
     """Its charts come after its `leading` tables."""
     from gas.sim.charts import charts
 
-    shown = [_table(table, isinstance(outcome, Study)) for table in tables(outcome)]
+    study = isinstance(outcome, Study)
+    shown = [_table(table, wide=study or len(table.header) > 8) for table in tables(outcome)]
     figures = [
         f"<figure><figcaption>{_text(caption)}</figcaption>{svg}</figure>"
         for caption, svg in charts(outcome)

@@ -11,6 +11,7 @@ from typing import Any
 from gas.actions.buffer import Buffer, Press
 from gas.actions.playback import Playback, Window, playbacks
 from gas.formula import changes
+from gas.loading.bulk import in_bulk
 from gas.runtime.abilities import Run
 from gas.runtime.actor import Actor
 from gas.runtime.attributes import FormulaWatcher
@@ -22,7 +23,6 @@ from gas.runtime.holder import Holder
 from gas.runtime.instance import INHIBITED, Instance
 from gas.runtime.kernel import Kernel
 from gas.runtime.records import GameplayEvent
-from gas.state.bulk import in_bulk
 
 Plain = dict[str, Any]
 

@@ -1,4 +1,4 @@
-"""Doing something to a whole world at a steady cost for each actor."""
+"""Doing something to a whole pack or world at a steady cost for each part."""
 
 from __future__ import annotations
 
