@@ -120,7 +120,7 @@ def _apply(w: TaskWriter, path: Path, task: tasks.Apply) -> None:
         elif rule and rule.instant:
             w.build.conflict((*path, "bound"), f"{name!r}{_UNBINDABLE}")
         call = f"apply_bound({w.setting.parent}, {code}, {', '.join(arguments)})"
-    w.nested(path, f"outcome = {arguments[-1]} and {call}")
+    w.nested(path, f"outcome = {'' if arguments[-1] == '1' else arguments[-1] + ' and '}{call}")
     _outcome(w, path, task.into)
 
 

@@ -23,6 +23,7 @@ from gas.runtime.clocks import WORLD
 from gas.runtime.flicks import to_flicks
 from gas.runtime.handles import instant_handle
 from gas.runtime.rules import AbilityRule, EffectRule, StackRule
+from gas.runtime.values import stack_count
 
 INFINITE = "infinite"
 _BINDINGS = {"owner": "this.owner", "source": "this.source", "sim": "owner._sim"}
@@ -239,7 +240,8 @@ def _stacking(
     return StackRule(
         by_source=stacking.by == "source",
         limit=limit,
-        refresh=refresh,
+        fixed_limit=stack_count(most.constant) if isinstance(most.constant, float) else 0,
+        refresh=None if stacking.refresh == "duration" else refresh,
         reset_period=stacking.reset_period,
         expire_one=stacking.expire == "one",
         overflow=stacking.overflow,

@@ -48,10 +48,10 @@ def _loop(
 
     def write_round(leave: str) -> None:
         w.at(path)
-        w.line("sim.spend(1)")
         set_counter(f"{counter} + 1.0")
         if limit is not None:
             w.line(f"if {counter} >= {limit}: {leave}")
+        w.line("sim.spend(1)")
         names = {}
         if item:
             name, code, kind = item

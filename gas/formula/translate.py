@@ -183,7 +183,8 @@ class Translator:
             case ast.IfExp(test=test, body=body, orelse=orelse):
                 yes, no = self.term(body), self.term(orelse)
                 code = f"({yes.code} if {self.truth(self.term(test))} else {no.code})"
-                return Term(code, _common_kind([yes, no]))
+                same = yes.stored and no.stored and yes.kind == no.kind == NUMBER
+                return Term(code, _common_kind([yes, no]), stored=same)
             case ast.Compare(left=left, ops=ops, comparators=rest):
                 return self._compare(left, ops, rest)
             case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):

@@ -59,9 +59,11 @@ def start_or_stack(
 ) -> ActiveEffect | Refusal:
     stacking, effect = rule.stacking, standing_stack(rule, owner, source)
     assert stacking
-    limit = stack_count(stacking.limit(owner, source, level, values)) or 1
+    limit = stacking.fixed_limit or stack_count(stacking.limit(owner, source, level, values)) or 1
     if effect is None:
-        effect = start(rule, owner, source, level, values, duration, min(stacks, limit))
+        effect = start(
+            rule, owner, source, level, values, duration, stacks if stacks < limit else limit
+        )
         if rule.tick_on_apply:
             tick_at_once(effect)
         return effect
@@ -81,12 +83,14 @@ def start_or_stack(
         effect.set_level(level)
     effect.vars = values
     if duration is not None:
-        left = stacking.refresh(effect, duration / SECOND, effect.remaining())
-        effect.count_down(max(to_flicks(left), 0))
-    restart = stacking.reset_period and isinstance(effect, PeriodicEffect)
+        if stacking.refresh is not None:
+            duration = to_flicks(stacking.refresh(effect, duration / SECOND, effect.remaining()))
+        effect.count_down(duration if duration > 0 else 0)
+    restart = stacking.reset_period
     if restart and isinstance(effect, PeriodicEffect):
         effect.start_period(reading(owner, rule.clock))
-    effect.set_stacks(min(effect.stacks + stacks, limit))
+    stacks += effect.stacks
+    effect.set_stacks(stacks if stacks < limit else limit)
     if restart:
         tick_at_once(effect)
     return effect

@@ -44,7 +44,8 @@ class ActiveEffect(Holder):
     def remaining(self) -> float:
         if self.ends is None:
             return math.inf
-        return max(self.ends - reading(self.owner, self.rule.clock), 0) / SECOND
+        left = self.ends - reading(self.owner, self.rule.clock)
+        return left / SECOND if left > 0 else 0.0
 
     def elapsed(self) -> float:
         return (reading(self.owner, self.rule.clock) - self.started) / SECOND
@@ -118,7 +119,8 @@ class ActiveEffect(Holder):
 
     def hold(self, holding: bool) -> None:
         rule, owner = self.rule, self.owner
-        Holder.hold(self, holding)
+        if rule.grants or rule.blocks or rule.cues:
+            Holder.hold(self, holding)
         if not holding:
             if rule.channels:
                 self._withdraw()

@@ -27,10 +27,6 @@ def ratio(rate: float) -> Fraction:
     return Fraction(rate).limit_denominator(_FINEST)
 
 
-def _outpaces(ticks: int, per: int, clock: Clock) -> bool:
-    return ticks * clock.per > clock.ticks * per
-
-
 def retune(actor: Actor, own_rate: float | None = None) -> None:
     """Work out the actor's rate again, from the game's setting and its active effects."""
     sim, old = actor._sim, actor._clock or _KEEPING_WORLD_TIME
@@ -48,8 +44,9 @@ def retune(actor: Actor, own_rate: float | None = None) -> None:
     sim.log.append((actor, "_clock", actor._clock))
     actor._clock = Clock(sim.now, reading(actor, None), ticks, per, own)
     # A timer that would now fire early is put right then, so hit-stop leaves long ones alone.
-    for timer in actor._timers() if _outpaces(ticks, per, old) else ():
-        if timer.due is None or _outpaces(ticks, per, timer.pace or _KEEPING_WORLD_TIME):
+    for timer in actor._timers() if ticks * old.per > old.ticks * per else ():
+        armed_at = timer.due is not None and (timer.pace or _KEEPING_WORLD_TIME)
+        if not armed_at or ticks * armed_at.per > armed_at.ticks * per:
             timer.reschedule()
     if actor._heard & ACTORS:
         sim.notices.append(ActorChange(sim.seconds, actor, "clock", ticks / per))

@@ -120,7 +120,8 @@ class HolderRule:
 class StackRule:
     by_source: bool
     limit: Code  # (owner, source, level, vars)
-    refresh: Code  # (this, duration, remaining)
+    fixed_limit: int  # what `limit` gives, if that never changes
+    refresh: Code | None  # (this, duration, remaining); None gives the duration
     reset_period: bool
     expire_one: bool
     overflow: str

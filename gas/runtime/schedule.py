@@ -122,10 +122,13 @@ def arm(timer: Instance, clock: str | None, due: int | None, phase: int) -> None
     if timer.due is not None:
         schedule.cancel(timer)
     timer.pace = pace = owner._clock
-    if due is not None and (clock is not None or pace is not None):
-        due = world_time(owner, clock, due)
     if due is None:
         return
+    if clock is not None or pace is not None:
+        if clock is None and pace is not None and pace.lag is not None:
+            due += pace.lag
+        elif (due := world_time(owner, clock, due)) is None:
+            return
     if due - sim.now < MILLISECOND:
         due = sim.hurry(due)
     timer.due, timer.phase = due, phase
