@@ -16,9 +16,9 @@ TURN = 300  # frames between one fighter's abilities: five seconds
 
 
 class Crowd:
-    """Each fighter has three buffs on top of the arena's own effects, and every third bleeds."""
+    """Each fighter has three buffs, and every third bleeds. The arena adds a tick of recovery."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, recovery: bool = True) -> None:
         self.world, self.refused = gas.World(arena.load()), 0
         kinds, fighters = list(MOVES), []
         for index, phase in enumerate(phases(count)):
@@ -26,6 +26,8 @@ class Crowd:
             fighter = self.world.spawn(kinds[index % len(kinds)], {"MaxHealth": HEALTH})
             for name in (*arena.LONG_BUFFS, *(["long_bleed"] if index % 3 == 0 else [])):
                 fighter.apply_effect(name)
+            if not recovery:
+                fighter.remove_effect("recovery")
             fighters.append(fighter)
         # A foe acts half a turn later, so that no flinch stops an ability.
         orders = [
@@ -42,8 +44,13 @@ class Crowd:
 
 
 def run(bench: Bench) -> None:
-    count, turns = bench.size((10_000, 4), quick=(100, 1))
-    crowd = Crowd(count)
+    count, turns = bench.size((10_000, 3), quick=(100, 1))
+    label = f"Mean frame: {count:,} fighters, an ability each every 5 s"
+    measure(bench, label, Crowd(count, recovery=False), turns)
+    measure(bench, "Mean frame: the same, each recovering twice a second", Crowd(count), turns)
+
+
+def measure(bench: Bench, label: str, crowd: Crowd, turns: int) -> None:
     for _ in range(TURN):
         crowd.play_frame()
 
@@ -55,7 +62,6 @@ def run(bench: Bench) -> None:
 
     require(not crowd.refused, f"every ability to start, but {crowd.refused} were refused")
     require(all(each["Health"] < HEALTH for each in crowd.world), "every fighter to be hit")
-    label = f"Mean frame: {count:,} fighters, an ability each every 5 s"
     bench.row(label, statistics.fmean(frames), target=under(FRAME / 4))
     bench.row("99th percentile", statistics.quantiles(frames, n=100)[-1])
     bench.row(f"Worst of {len(frames):,} frames", max(frames), target=under(FRAME))

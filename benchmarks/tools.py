@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import compileall
 import resource
 import subprocess
 import sys
@@ -44,6 +45,7 @@ def command(*arguments: object) -> Python:
 
 
 def run(bench: Bench) -> None:
+    compileall.compile_dir(Path(gas.__file__).parent, quiet=1)  # As installing a wheel does.
     start_up(bench)
     with tempfile.TemporaryDirectory() as folder:
         packs(bench, Path(folder))
