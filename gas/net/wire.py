@@ -11,6 +11,7 @@ from gas.net.protocol import Message
 
 _BIG_INTEGER: Final = 1  # A time of more than four centuries does not fit in 64 bits.
 _BIG_BYTES: Final = 16
+_ANY_TEXT: Final = "surrogatepass"  # A name from JSON, or a token, may hold half of a pair.
 
 
 def _pack_big(value: int) -> Any:
@@ -25,13 +26,13 @@ def _unpack_big(code: int, data: bytes) -> int:
 
 def pack(message: Message) -> bytes:
     """The bytes of a message."""
-    data: bytes = msgpack.packb(message, default=_pack_big)
+    data: bytes = msgpack.packb(message, default=_pack_big, unicode_errors=_ANY_TEXT)
     return data
 
 
 def unpack(data: bytes | str) -> Any:
     """Whatever the bytes hold. The client or connection that receives it checks its shape."""
     try:
-        return msgpack.unpackb(data, ext_hook=_unpack_big)
+        return msgpack.unpackb(data, ext_hook=_unpack_big, unicode_errors=_ANY_TEXT)
     except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
         raise GasError("a message is not MessagePack") from None
