@@ -4,14 +4,15 @@
 FILE_BYTES = 32 * 2**20  # bytes in one file
 PACK_FILES = 20_000  # files in one pack
 PACK_BYTES = 64 * 2**20  # bytes in all the files of one folder
-INHERITED_VALUES = 500_000  # keys and list items that `extends` copies, in one load
+PACK_WORDS = 2_000_000  # words, numbers, brackets and lines in all those files
+INHERITED_VALUES = 500_000  # keys and list items that `extends` and `cases` copy, in one load
 CONTENT_DEPTH = 40  # tables and lists inside one another
 EXTENDS_DEPTH = 32  # definitions that extend one another in a chain
 TAG_LENGTH = 256  # characters in a tag
 FORMULA_LENGTH = 4_000  # characters in a formula
 FORMULA_DEPTH = 100  # expressions inside one another
 FORMULA_NODES = 2_000  # parts of a formula, with the pack's own formulas written out in full
-PACK_NODES = 2_000_000  # parts in all of a pack's formulas, counted wherever they are used
+PACK_NODES = 2_000_000  # parts of formulas, tasks, sets and montages, counted at each use
 SET_ATTRIBUTES = 2_000  # attributes in one set
 PROBLEMS = 500  # problems listed by one ContentError
 DICE = 1_000  # dice thrown by one roll()
@@ -19,6 +20,7 @@ DICE = 1_000  # dice thrown by one roll()
 # Running
 NESTING = 100  # events, effects and abilities causing one another
 STEPS = 250_000  # tasks, triggers and list items in one operation
+FRAME_STEPS = 1_000_000  # steps past each timer's 100th in one frame, plus 5,000 for each actor
 LISTENER_CALLBACKS = 100_000  # operations that listeners start in answer to one call
 SHORT_TIMERS = 20_000  # timers of under 1 ms in one 60 Hz frame, plus ten for each actor
 ACTOR_EFFECTS = 2_500  # lasting effects on one actor
@@ -58,3 +60,4 @@ NET_TIMEOUT = 10.0  # seconds of silence, or of leaving updates unread
 # Scenarios
 SCENARIO_RUNS = 100_000  # runs of one case
 SCENARIO_STEPS = 1_000_000  # steps in all the runs of one case
+SCENARIO_TIMERS = 2_000_000  # timers that fall due in all the runs of one case

@@ -55,6 +55,7 @@ def write_base_changes(
 ) -> None:
     """Work out every amount, call `announce` with the first one's size, then write in order."""
     build, writes = w.build, []
+    w.charge(len(modifiers))
     for at, modifier, channel in _amounts(w, path, modifiers):
         with build.checking((*at, channel)):
             if channel != OVERRIDE and channel not in DEFAULT_CHANNELS:

@@ -16,6 +16,7 @@ from gas.errors import Path, dotted
 from gas.formula.code import Function
 from gas.formula.scope import Term
 from gas.formula.translate import needs_actor
+from gas.runtime.kernel import CROWD
 from gas.runtime.rules import AbilityRule, Code, WaitRule
 
 Emitter = Callable[["TaskWriter", Path, Any], None]
@@ -34,14 +35,18 @@ def writes(kind: type[AbilityTask]) -> Callable[[E], E]:
     return register
 
 
-def walk(tasks: Tasks) -> Iterator[AbilityTask]:
-    """Every task in a list, and in the lists inside it."""
+def _with_inner(tasks: Tasks) -> Iterator[str | AbilityTask]:
     for task in tasks:
+        yield task
         if not isinstance(task, str):
-            yield task
             branches = (*getattr(task, "parallel", ()), *getattr(task, "race", ()))
             for inner in (task.else_, getattr(task, "do", ()), *branches):
-                yield from walk(inner) if isinstance(inner, tuple) else ()
+                yield from _with_inner(inner) if isinstance(inner, tuple) else ()
+
+
+def walk(tasks: Tasks) -> Iterator[AbilityTask]:
+    """Every task in a list, and in the lists inside it."""
+    return (task for task in _with_inner(tasks) if not isinstance(task, str))
 
 
 def has_waits(tasks: Tasks) -> bool:
@@ -65,7 +70,13 @@ class Setting:
 class TaskWriter(Writer):
     setting: Setting
 
+    def charge(self, count: int) -> None:
+        """Make a long list cost steps, so that a loop through it is stopped soon enough."""
+        if count >= CROWD:
+            self.line(f"sim.spend({count // CROWD})")
+
     def tasks(self, path: Path, tasks: Tasks) -> None:
+        self.charge(sum(1 for _ in _with_inner(tasks)))
         for index, task in enumerate(tasks):
             if isinstance(task, str):
                 write_assignment(self, (*path, index), task)

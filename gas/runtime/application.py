@@ -11,6 +11,7 @@ from gas.runtime.events import announce
 from gas.runtime.flicks import SECOND, to_flicks
 from gas.runtime.holder import Holder
 from gas.runtime.instance import ACTIVE, IMMUNITIES, hooked
+from gas.runtime.kernel import CROWD
 from gas.runtime.records import REFUSALS, EffectChange, Refused
 from gas.runtime.results import Reason, Refusal
 from gas.runtime.rules import EffectRule, Picker
@@ -123,6 +124,8 @@ def apply_bound(
 
 def select(actor: Actor, picker: Picker, source: Actor | None = None) -> list[ActiveEffect]:
     """The picked effects on an actor, oldest first."""
+    if len(actor._effects) > CROWD:
+        actor._sim.spend_on_crowd(len(actor._effects))
     return [
         effect
         for effect in actor._effects

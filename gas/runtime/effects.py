@@ -343,6 +343,7 @@ def _start_features(effect: ActiveEffect) -> None:
 
 def _winners(owner: Actor, rule: EffectRule) -> list[ActiveEffect]:
     rivals = hooked(owner, rule.rank_key)
+    owner._sim.spend_on_crowd(len(rivals))
     able = [each for each in rivals if not each.rule.active_while or each.rule.active_while(each)]
     return sorted(able, key=lambda each: -float(each.rule.strength(each)))[: rule.rank_count]
 

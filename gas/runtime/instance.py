@@ -7,7 +7,7 @@ care about `key`: an attribute's name, a tag, an event, or one of the constants 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from operator import attrgetter
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, Final
@@ -150,7 +150,7 @@ class Instance(Mortal):
         return False
 
 
-def hooked(host: Actor, key: str) -> Iterable[Any]:
+def hooked(host: Actor, key: str) -> Sequence[Any]:
     """The instances hooked to `key`, oldest first."""
     table = host._hooks.get(key)
     if not table:

@@ -27,6 +27,10 @@ Savepoint = tuple[int, int, list[Job], int, dict[Any, Job], int]
 
 logger = logging.getLogger("gas")
 
+CROWD = 16  # tasks or effects that cost about as much as one step
+_ERRORS_LOGGED = 20
+_ROUTINE = 100  # steps that an operation may take before any limit is looked at
+
 
 class Kernel:
     """Runs operations so that each settles whole or is undone whole."""
@@ -36,7 +40,7 @@ class Kernel:
         *("host", "dice", "audience", "no_counts", "history", "schedule"),
         *("log", "busy", "asking", "muted", "depth", "steps", "woken", "unsettled", "notices"),
         *("errors", "due_now", "hurried", "hurried_since", "no_tag_lookup", "tape", "deferred"),
-        *("new_actor", "__weakref__"),
+        *("new_actor", "toiled", "toiled_in", "__weakref__"),
     )
 
     def __init__(self, rules: Rules, seed: int | str, host: Mapping[str, Callable[..., Any]]):
@@ -77,6 +81,8 @@ class Kernel:
         self.due_now = False
         self.hurried = 0
         self.hurried_since = 0
+        self.toiled = 0
+        self.toiled_in: tuple[object, int] = (None, 0)  # a call, by its `errors`, and a frame
 
     @property
     def seconds(self) -> float:
@@ -166,13 +172,31 @@ class Kernel:
         self.steps += 1
         if self.depth > limits.NESTING:
             raise RunawayError(f"rules are nested more than {limits.NESTING} deep")
-        if self.steps > limits.STEPS:
-            self.spend(0)
+        if self.steps > _ROUTINE:
+            self._toil(1)
 
     def spend(self, steps: int) -> None:
         self.steps += steps
+        if self.steps > _ROUTINE:
+            self._toil(steps)
+
+    def spend_on_crowd(self, effects: int) -> None:
+        """Pay for going through an actor's effects. The game's own queries are free."""
+        if self.busy:
+            self.spend(effects // CROWD)
+
+    def _toil(self, steps: int) -> None:
+        """A frame's timers share a budget too, or many of them could each take all of theirs."""
         if self.steps > limits.STEPS:
             raise RunawayError(f"more than {limits.STEPS:,} steps were taken at one instant")
+        if self.errors is None or self.muted:
+            return
+        call, frame = self.toiled_in
+        if call is not self.errors or frame != self.now // FRAME:
+            self.toiled, self.toiled_in = 0, (self.errors, self.now // FRAME)
+        self.toiled += steps
+        if self.toiled > (most := limits.FRAME_STEPS + 5000 * len(self.actors)):
+            raise RunawayError(f"timers took more than {most:,} steps in one frame")
 
     def react(self) -> None:
         """Run the reactions that are queued, and those that they cause."""
@@ -188,6 +212,8 @@ class Kernel:
                 if self.steps > limits.STEPS:
                     names = dict.fromkeys(repr(getattr(job, "__self__", job)) for job in jobs[:8])
                     raise RunawayError(f"conditions keep switching one another: {', '.join(names)}")
+                if self.steps > _ROUTINE:
+                    self._toil(len(jobs))
                 for job in jobs:
                     job()
         finally:
@@ -319,7 +345,9 @@ class Kernel:
 
 
 def _raise_first(errors: list[Exception]) -> None:
-    for further in errors[1:]:
+    for further in errors[1:_ERRORS_LOGGED]:
         logger.error("a further error in the same call: %s", further)
+    if len(errors) > _ERRORS_LOGGED:
+        logger.error("and %d more errors in the same call", len(errors) - _ERRORS_LOGGED)
     if errors:
         raise errors[0]

@@ -12,7 +12,7 @@ from gas.runtime.clocks import Clock, reading
 from gas.runtime.flicks import SECOND
 from gas.runtime.instance import ACTIVE, CLOCK_FACTORS, hooked
 from gas.runtime.journal import put, put_entry
-from gas.runtime.kernel import Kernel
+from gas.runtime.kernel import CROWD, Kernel
 from gas.runtime.records import ACTORS, DETAILS, ActorChange, ClockChange
 
 _FINEST = 10**6
@@ -32,7 +32,10 @@ def retune(actor: Actor, own_rate: float | None = None) -> None:
     sim, old = actor._sim, actor._clock or _KEEPING_WORLD_TIME
     own = old.own_rate if own_rate is None else ratio(own_rate)
     rate = 1.0 if own is _KEEPING_WORLD_TIME.own_rate else float(own)
-    for effect in hooked(actor, CLOCK_FACTORS):
+    factors = hooked(actor, CLOCK_FACTORS)
+    if len(factors) > CROWD:
+        sim.spend_on_crowd(len(factors))
+    for effect in factors:
         if effect.state == ACTIVE:
             ratio(factor := effect.rule.clock_rate(effect))
             rate *= factor
