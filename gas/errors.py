@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import reprlib
 from collections.abc import Iterable
+from heapq import nlargest
 
 from attrs import frozen
 
@@ -89,7 +90,15 @@ def missing_extra(purpose: str, extra: str) -> GasError:
 def closest(name: object, known: Iterable[str]) -> str | None:
     """The known name that `name` is most likely a misspelling of."""
     spellings = {candidate.casefold(): candidate for candidate in known}
-    matches = difflib.get_close_matches(str(name)[:100].casefold(), spellings, n=1)
+    word = str(name)[:100].casefold()
+    matcher = difflib.SequenceMatcher(b=word)
+
+    def shared_letters(candidate: str) -> float:
+        matcher.set_seq1(candidate)
+        return matcher.quick_ratio() if matcher.real_quick_ratio() >= 0.6 else 0.0
+
+    # Comparing in full costs the square of the length, so only the likeliest are.
+    matches = difflib.get_close_matches(word, nlargest(20, spellings, shared_letters), n=1)
     return spellings[matches[0]] if matches else None
 
 

@@ -71,7 +71,7 @@ class Build:
         return {ability.name for effect in effects for ability, _, _ in effect.abilities}
 
     def spend(self, path: Path, nodes: int) -> None:
-        """Shared formulas and sets are written out at each use, so a small pack can be vast."""
+        """What is shared is written out at each use, so a small pack can be vast."""
         self._nodes += nodes
         if self._nodes > limits.PACK_NODES:
             message = f"written out in full, a pack may have at most {limits.PACK_NODES:,} parts"

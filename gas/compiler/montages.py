@@ -122,6 +122,7 @@ def _window(build: Build, path: Path, written: Window, index: int) -> WindowRule
         for index, name in enumerate(written.accepts)
         for tag in commands_under(build, (*path, "accepts", index), name)
     )
+    build.spend(path, len(rule.grants) + len(rule.accepts) + len(written.effects))
     effects: list[EffectRule] = []
     for index, name in enumerate(written.effects):
         at = (*path, "effects", index)
@@ -158,6 +159,7 @@ def _hook(w: TaskWriter, path: Path, listed: tasks.Tasks, parent: str | None) ->
 def _compile(w: TaskWriter, name: str) -> MontageRule:
     build, path, written = w.build, ("montages", name), w.build.pack.montages[name]
     listed = _frames(written)
+    build.spend(path, len(listed) + len(written.sections))
     fixed: Frames = tuple(e[1] if e and isinstance(e[1], float) else None for e in listed)
     read_frames = None
     if any(each and isinstance(each[1], str) for each in listed):

@@ -54,6 +54,7 @@ def _moveset(build: Build, path: Path, written: Moveset) -> MovesetRule:
     named = [route.to for route in written.routes if not route.beside]
     named += [name for route in written.routes for name in _starts(route)]
     actions = [abilities[name] for name in dict.fromkeys(named) if name and name in abilities]
+    build.spend(path, 3 * len(build.rules.commands) + len(written.routes) * len(actions) // 4)
     routes: dict[str | None, list[RouteRule]] = {}
     for index, route in enumerate(written.routes):
         at = (*path, "routes", index)

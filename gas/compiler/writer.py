@@ -84,6 +84,7 @@ class Writer:
     def finish(self, result: str | None = None) -> Code:
         if result is not None:
             self.line(f"return {result}")
+        self.build.spend(self.function.origin[0], self.function.length)
         try:
             return self.unit.define(self.function)
         except (SyntaxError, RecursionError, MemoryError):

@@ -30,6 +30,10 @@ class Function:
     def line(self, text: str) -> None:
         self._lines.append((self._indent + text, self.origin))
 
+    @property
+    def length(self) -> int:
+        return len(self._lines)
+
     @contextmanager
     def block(self, header: str) -> Iterator[None]:
         self.line(header + ":")

@@ -14,6 +14,11 @@ from gas.loading.formats import READERS
 
 _IN_FOLDERS = tuple(suffix for suffix in READERS if suffix != ".txt")
 _NOT_TEXT = "not UTF-8 text, nor UTF-16 with a byte-order mark; save it as UTF-8"
+# Each byte as `[` if it starts a line, list or table, as a space if it parts words, or else as `w`.
+_SHAPES = bytes(
+    ord("[" if char in "[{\n\r" else " " if char in " \t,;|=:+-*/" else "w")
+    for char in map(chr, range(256))
+)
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 
@@ -57,9 +62,23 @@ def content_files(path: Path) -> list[Path]:
 
 
 def check_size(pack: Path, files: list[Path]) -> None:
-    sizes = (os.path.getsize(file) for file in files if os.path.isfile(file))
-    if sum(size for size in sizes if size <= limits.FILE_BYTES) > limits.PACK_BYTES:
+    """Parsing costs by the word, so words are counted first, which takes a moment."""
+    plain = (file for file in files if os.path.isfile(file) and not _leads_out(file, pack))
+    sizes = {file: size for file in plain if (size := os.path.getsize(file)) <= limits.FILE_BYTES}
+    total = sum(sizes.values())
+    if total > limits.PACK_BYTES:
         raise unreadable(str(pack), None, f"a pack may be at most {limits.PACK_BYTES >> 20} MiB")
+    if total > limits.PACK_WORDS and sum(map(_words, sizes)) > limits.PACK_WORDS:
+        message = f"a pack may have at most {limits.PACK_WORDS:,} words, numbers and lines"
+        raise unreadable(str(pack), None, message)
+
+
+def _words(file: Path) -> int:
+    try:
+        shape = file.read_bytes().translate(_SHAPES, b"\0")  # Half of UTF-16 is zeros.
+    except OSError:  # Reading it says why.
+        return 0
+    return shape.count(b" w") + shape.count(b"[") + shape.count(b"[w")
 
 
 def _refuse(error: OSError) -> None:

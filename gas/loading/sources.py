@@ -14,6 +14,7 @@ from gas.loading.documents import Document
 
 SECTIONS = tuple(field.name for field in attrs.fields(Pack))
 NAME_LISTS = ("tags", "redirects", "visibility")  # text, under names that may be dotted
+_COPYING = ("extends", "cases")
 _SUGGESTION_BUDGET = 100_000  # names compared, so that many mistakes in a large pack load quickly
 
 
@@ -95,18 +96,21 @@ class Sources:
         return None if chain else merged
 
     def within_limits(self, section: str, name: str) -> Any:
-        """As `resolved`, but None once `extends` has copied too much, as each copy is compiled."""
+        """As `resolved`, but None once too much has been copied, as each copy is compiled."""
         own = self.written[section][name]
-        if not (isinstance(own, dict) and "extends" in own):
+        key = next((key for key in _COPYING if isinstance(own, dict) and key in own), None)
+        if key is None:
             return own
         if self._values_inherited > limits.INHERITED_VALUES:
             return None
         merged = self.resolved(section, name)
         self._values_inherited += max(_size(merged) - _size(own), 0)
+        if section == "scenarios" and merged and isinstance(rows := merged.get("cases"), list):
+            self._values_inherited += len(rows) * (_size(merged) - _size(rows))
         if self._values_inherited <= limits.INHERITED_VALUES:
             return merged
-        message = f"`extends` may copy at most {limits.INHERITED_VALUES:,} values in one pack"
-        self.report((section, name, "extends"), message)
+        message = f"`{key}` may copy at most {limits.INHERITED_VALUES:,} values in one pack"
+        self.report((section, name, key), message)
         return None
 
     def _unknown_parent(self, parent: str, known: Collection[str]) -> str:

@@ -99,6 +99,7 @@ def files_under(folder: Path) -> list[Path]:
 def _sections(file: Path) -> set[str]:
     """The sections that a file has. One that cannot be read may have any."""
     try:
+        check_size(file, [file])
         return read_file(file, file.parent).data.keys() & SECTIONS
     except ContentError:
         return set(SECTIONS)

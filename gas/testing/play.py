@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from attrs import frozen
 
-from gas.errors import Path
+from gas import limits
+from gas.errors import GasError, Path
 from gas.runtime.actor import Actor
 from gas.runtime.records import Refused
+from gas.runtime.schedule import Listing
 from gas.testing.fight import Fight
 
 
@@ -21,6 +24,18 @@ class Miss:
     finding: tuple[Any, ...]  # the fields of a `Failure`, after its place
 
 
+class _CountedTimers(deque[Listing]):
+    """The front of a schedule. One step may let any time pass, so timers have a limit too."""
+
+    fired = 0
+
+    def popleft(self) -> Listing:
+        self.fired += 1
+        if self.fired > limits.SCENARIO_TIMERS:
+            raise GasError(f"a scenario may run at most {limits.SCENARIO_TIMERS:,} timers")
+        return super().popleft()
+
+
 class Play:
     def __init__(self, fight: Fight, names: dict[str, Any]) -> None:
         self.fight = fight
@@ -28,6 +43,7 @@ class Play:
         self.actors: dict[str, Any] = {}
         self.path: Path = ()  # of the step in progress
         self.steps = 0
+        self.timers = fight._sim.schedule.near = _CountedTimers()
         self.checks = 0
         self.misses: list[Miss] = []
         self.at_end: list[Callable[[], None]] = []

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from attrs import frozen
 
 from gas.api import AbilitySystemComponent
-from gas.errors import printable, printable_lines
+from gas.errors import printable_lines
 from gas.runtime.audience import Trace
 from gas.testing.fight import Fight
 from gas.testing.report import RECENT, indented, trace_section
@@ -27,7 +27,7 @@ class Failure:
 
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}:{self.line}"
-        lines = f"{printable(place)}: at {self.time:g} s: {self.message}".split("\n")
+        lines = [f"{place}: at {self.time:g} s: {self.message}"]
         if self.expected is not None:
             lines += [f"  expected: {self.expected}", f"  actual:   {self.actual}"]
         return printable_lines(lines)

@@ -49,12 +49,12 @@ class Case:
     def run(self) -> Result:
         """Play it. Of several runs the result has the first that failed, or else the last."""
         scenario, samples = self._scenario, dict[Any, list[Any]]()
-        steps = 0
+        spent = 0, 0
         for seed in range(scenario.seed, scenario.seed + scenario.runs):
-            play = self._play(seed, steps)
+            play = self._play(seed, spent)
             if play.misses:
                 break
-            steps = play.steps
+            spent = play.steps, play.timers.fired
             for claim, *sample in play.samples:
                 samples.setdefault(claim, []).append(sample)
         else:
@@ -68,9 +68,9 @@ class Case:
         )
         return Result(self.name, self.title, play.fight, play.actors, failures)
 
-    def _play(self, seed: int, steps: int) -> Play:
+    def _play(self, seed: int, spent: tuple[int, int]) -> Play:
         play = Play(Fight(self.content, seed), {"level": 1.0} | _numbers(self.values))
-        play.steps = steps
+        play.steps, play.timers.fired = spent
         try:
             for play.path, action in self._actions:
                 action(play)
