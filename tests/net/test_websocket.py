@@ -26,7 +26,11 @@ HELLO = {"kind": "hello", "version": 1, "content": state.fingerprint(CONTENT), "
 
 def start(*arguments):
     return subprocess.Popen(
-        [sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True
+        [sys.executable, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        text=True,
+        # A test run that was started in the background passes on its deafness to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
 
