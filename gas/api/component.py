@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from gas.api import calls
 from gas.api.buffer import ActionBufferComponent, PressHandle
+from gas.api.emitting import Emitting, Params
 from gas.api.listening import Listening
 from gas.errors import GasError, shown, unknown
-from gas.runtime import abilities, application, events, grants, pace
+from gas.runtime import abilities, application, grants, pace
 from gas.runtime.abilities import Run
 from gas.runtime.actor import Actor
 from gas.runtime.attributes import value_for
@@ -26,7 +27,7 @@ from gas.runtime.handles import (
     effect_handle,
 )
 from gas.runtime.journal import EMPTY
-from gas.runtime.records import GameplayEvent, Record
+from gas.runtime.records import Record
 from gas.runtime.results import Allowed, Refusal
 from gas.runtime.rules import AbilityRule, Names
 from gas.runtime.values import (
@@ -43,11 +44,10 @@ from gas.tags import TagQuery
 if TYPE_CHECKING:
     from gas.explain import Explanation
 
-Params = Mapping[str, Any] | None
 _end_effect = ActiveEffect.end
 
 
-class AbilitySystemComponent(Actor, Listening):
+class AbilitySystemComponent(Actor, Emitting, Listening):
     """An actor's tags, attributes, effects and abilities. `world.spawn` makes one.
 
     Once despawned it can still be read, as it was at that moment.
@@ -303,21 +303,7 @@ class AbilitySystemComponent(Actor, Listening):
         """Its commands and montages."""
         return ActionBufferComponent(self)
 
-    # Events and time
-
-    def emit(
-        self,
-        event: str,
-        source: Actor | None = None,
-        params: Params = None,
-        tags: Iterable[str] = (),
-    ) -> GameplayEvent | None:
-        """Raise an event on this actor, and return it as its triggers left it."""
-        sim = self._sim
-        rule = sim.rules.event(event)
-        source = self if source is None else member(sim, source, "the source")
-        given = checked_params(sim, rule.signature, params)
-        return sim.operate(events.emit, sim, rule, self, source, given, tag_container(sim, tags))
+    # Time
 
     @property
     def clock_rate(self) -> float:

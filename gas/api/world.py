@@ -2,33 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from gas import limits, state
-from gas.api.component import AbilitySystemComponent, Params
+from gas.api.component import AbilitySystemComponent
+from gas.api.emitting import Emitting
 from gas.api.listening import Listening
 from gas.api.persistence import Host as Host
 from gas.api.persistence import Persistence
 from gas.errors import GasError, shown
 from gas.loading import Content
-from gas.runtime import events, lifecycle, pace, snapshots
+from gas.runtime import lifecycle, pace, snapshots
 from gas.runtime.actor import Actor
 from gas.runtime.audience import Subscription, Trace
 from gas.runtime.clocks import WORLD
 from gas.runtime.flicks import SECOND, to_flicks
-from gas.runtime.records import GameplayCue, GameplayEvent
+from gas.runtime.records import GameplayCue
 from gas.runtime.snapshots import Snapshot
 from gas.runtime.values import (
-    checked_params,
     member,
     number,
-    tag_container,
     time_step,
     whole_number,
 )
 
 
-class World(Persistence, Listening):
+class World(Persistence, Emitting, Listening):
     """Actors, time and randomness. Two worlds share nothing but their content.
 
     `host` supplies the functions that the content declares in `[host]`.
@@ -116,20 +115,6 @@ class World(Persistence, Listening):
 
     def __iter__(self) -> Iterator[AbilitySystemComponent]:
         return iter(self.actors)
-
-    def emit(
-        self,
-        event: str,
-        source: Actor | None = None,
-        params: Params = None,
-        tags: Iterable[str] = (),
-    ) -> GameplayEvent | None:
-        """Send an event with no target, for world listeners and `as = "world"` triggers."""
-        sim = self._sim
-        rule = sim.rules.event(event)
-        source = None if source is None else member(sim, source, "the source")
-        given = checked_params(sim, rule.signature, params)
-        return sim.operate(events.emit, sim, rule, None, source, given, tag_container(sim, tags))
 
     # Observing
 

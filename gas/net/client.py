@@ -10,7 +10,7 @@ from typing import Any
 from gas import limits, state
 from gas.api import AbilitySystemComponent, World
 from gas.api.checks import check_hooks
-from gas.api.component import Params
+from gas.api.emitting import Params
 from gas.api.world import Host
 from gas.errors import GasError, printable, shown
 from gas.loading import Content
