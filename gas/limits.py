@@ -39,7 +39,8 @@ SAVE_BYTES = 512 * 2**20  # bytes in one save or replay
 # Simulating
 SIM_SECONDS = 86_400  # seconds in one fight
 SIM_FIGHTERS = 200  # fighters in one fight
-SIM_ACTS = 1_000  # acts by one fighter at one instant
+SIM_ACTS = 1_000  # acts by one fighter in one 60 Hz frame
+SIM_INSTANTS = 1_000_000  # instants at which something happens in one fight
 SIM_RUNS = 1_000_000_000  # runs of one simulation
 SIM_VARIANTS = 200  # values in one sweep
 

@@ -9,8 +9,10 @@ from typing import Any, Final
 
 from attrs import evolve, frozen
 
+from gas import limits
 from gas.api import AbilitySystemComponent, World
 from gas.api.persistence import new_component
+from gas.errors import GasError
 from gas.runtime import records
 from gas.runtime.actor import Actor
 from gas.runtime.clocks import WORLD
@@ -202,6 +204,9 @@ class Fight:
                 return "timeout", None
             instant = self._next_instant(min(limit, turn_due, *clocks.values()))
             self.instants += instant > sim.now
+            if self.instants > limits.SIM_INSTANTS:
+                most = f"{limits.SIM_INSTANTS:,} instants at which something happens"
+                raise GasError(f"a fight may have at most {most}; shorten its `time_limit`")
             sim.advance(instant, 0.0)
             for name, due in clocks.items():
                 if due == sim.now:
@@ -211,6 +216,7 @@ class Fight:
     def _next_act(self) -> bool:
         if self._asking:
             player, ability = self._asking.pop(0)
+            player.count_act(self.sim.now)
             target = player.actor.alive and player.aim(player.role.target)
             player.actor.give_target(ability, *([target] if target else []))
             return True

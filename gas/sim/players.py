@@ -11,7 +11,7 @@ from gas import limits
 from gas.api import AbilitySystemComponent
 from gas.errors import GasError
 from gas.runtime import abilities, records
-from gas.runtime.flicks import to_flicks
+from gas.runtime.flicks import FRAME, to_flicks
 from gas.runtime.results import Reason
 from gas.runtime.rules import AbilityRule
 from gas.runtime.values import number
@@ -50,7 +50,7 @@ class Player:
         self._presses: dict[str, Any] = {}  # the last of each command
         self._pressed_at: dict[str, int] = {}
         self._last_run: Any = None
-        self._instant, self._acts = -1, 0
+        self._frame, self._acts = -1, 0
 
     def stir(self, topic: int) -> None:
         """Something of this kind happened to the fighter, and may have freed an ability."""
@@ -88,7 +88,7 @@ class Player:
         self.acts_at = NEVER
         acted = any(map(self._try, self._wishes(True)))
         if acted:
-            self._count_act(now)
+            self.count_act(now)
         return acted
 
     def has_something_to_do(self, counting: bool = True) -> bool:
@@ -240,11 +240,11 @@ class Player:
         else:
             release()
 
-    def _count_act(self, now: int) -> None:
-        self._acts = self._acts + 1 if now == self._instant else 1
-        self._instant = now
+    def count_act(self, now: int) -> None:
+        self._acts = self._acts + 1 if now // FRAME == self._frame else 1
+        self._frame = now // FRAME
         if self._acts > limits.SIM_ACTS:
             raise GasError(
-                f"{self.role.name} acted {limits.SIM_ACTS:,} times at one instant;"
+                f"{self.role.name} acted {limits.SIM_ACTS:,} times in one frame;"
                 " give its abilities a cooldown or a wait, or give it a `reaction`"
             )

@@ -126,9 +126,19 @@ def test_a_quiet_day_costs_only_what_happens_in_it(monkeypatch):
     assert starts(run) == [(0, "nap"), (43200, "nap")] and len(looks) < 12
 
 
-def test_an_ability_that_takes_no_time_is_stopped_with_advice():
-    with pytest.raises(gas.GasError, match="hero acted 1,000 times at one instant; give"):
-        once(solo("[abilities.blink]", ["blink"]))
+@pytest.mark.parametrize(
+    "keys",
+    ["", "cooldown = 1e-9", "tasks = [{ repeat = true, do = [{ wait = { target = true } }] }]"],
+)
+def test_an_ability_that_takes_no_time_is_stopped_with_advice(keys):
+    with pytest.raises(gas.GasError, match="hero acted 1,000 times in one frame; give"):
+        once(solo(f"[abilities.blink]\n{keys}", ["blink"]))
+
+
+def test_a_fight_in_which_too_much_happens_is_stopped(monkeypatch):
+    monkeypatch.setattr("gas.limits.SIM_INSTANTS", 100)
+    with pytest.raises(gas.GasError, match="at most 100 instants"):
+        once(solo("[abilities.blink]\ncooldown = 0.001", ["blink"], 86400))
 
 
 def test_presses_follow_combos_and_pass_over_what_cannot_start():
