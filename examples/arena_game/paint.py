@@ -22,6 +22,7 @@ def on_screen(position: Vector2) -> Vector2:
 
 @functools.cache
 def font(size: int) -> pygame.font.Font:
+    pygame.register_quit(font.cache_clear)  # Using a font after pygame.quit() crashes Python.
     return pygame.font.Font(None, size)
 
 
