@@ -140,3 +140,20 @@ def test_a_cell_may_hold_tasks_or_toml(load):
 )
 def test_a_faulty_definition_is_reported_at_its_row(problem, sheet, expected):
     assert expected in problem({"rules.toml": RULES, "s.csv": sheet})
+
+
+@pytest.mark.parametrize(
+    "sheet, section",
+    [
+        ("duration,Effect\n4,hex", "effects"),
+        ("Armor.add,Effect,duration\n1,hex,4", "effects"),
+        ("Armor,Actor,extends\n1,hex,dummy", "actors"),
+    ],
+)
+def test_the_column_of_names_need_not_be_first(load, sheet, section):
+    assert "hex" in getattr(load({"rules.toml": RULES, "s.csv": sheet}), section)
+
+
+def test_look_up_data_may_have_a_column_named_effect(load):
+    content = load({"potions.csv": "Potion,Effect,Duration\nred,heal,4"})
+    assert content.tables["potions"]("red", "Duration") == 4

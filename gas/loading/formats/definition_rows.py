@@ -36,17 +36,25 @@ def read_actors(sheet: Sheet, title: str) -> None:
 
 
 def read_effects(sheet: Sheet, title: str) -> None:
+    _read(sheet, "effects", _effect_column)
+
+
+def _effect_column(name: str) -> _Column | None:
     """`Health.add` is a modifier, and `tick.Health.add` is one for each tick."""
+    parts = [part.strip() for part in name.split(".")]
+    ticks = len(parts) == 3 and folded(parts[0]) == "tick"
+    if folded(parts[0]) in _fields(GameplayEffect) or len(parts) != 2 + ticks:
+        return _key(GameplayEffect, name)
+    channel = parts[-1].lower() if parts[-1].istitle() or parts[-1].isupper() else parts[-1]
+    return _Column((MODIFIER_LISTS[ticks], parts[-2], channel))
 
-    def column(name: str) -> _Column | None:
-        parts = [part.strip() for part in name.split(".")]
-        ticks = len(parts) == 3 and folded(parts[0]) == "tick"
-        if folded(parts[0]) in _fields(GameplayEffect) or len(parts) != 2 + ticks:
-            return _key(GameplayEffect, name)
-        channel = parts[-1].lower() if parts[-1].istitle() or parts[-1].isupper() else parts[-1]
-        return _Column((MODIFIER_LISTS[ticks], parts[-2], channel))
 
-    _read(sheet, "effects", column)
+def shows_keys(sheet: Sheet, section: str) -> bool:
+    """Whether a header is of definitions, where look-up data might also have such a column."""
+    first = sheet.columns[0]
+    if section == "effects":
+        return bool(_effect_column(first))
+    return bool(_key(Actor, first) or sheet.column("attributesets", "extends"))
 
 
 @cache
@@ -76,7 +84,7 @@ def _key(kind: Any, name: str) -> _Column | None:
 def _read(sheet: Sheet, section: str, meaning: Callable[[str], _Column | None]) -> None:
     kind = section[:-1]
     unreal = "---" if "---" in sheet.columns else sheet.column("name", "rowname")
-    key = sheet.column(kind, f"{kind}name") or unreal or sheet.columns[0]
+    key = sheet.column(kind, section, f"{kind}name") or unreal or sheet.columns[0]
     columns = _columns(sheet, key, meaning)
     for name, row in sheet.named_rows(key):
         path = (section, name)

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import PurePath
 
 from gas.loading.documents import Document, plain_text
-from gas.loading.formats.definition_rows import read_actors, read_effects
+from gas.loading.formats.definition_rows import read_actors, read_effects, shows_keys
 from gas.loading.formats.merging import INTERPOLATIONS, folded
 from gas.loading.formats.numbers import readings
 from gas.loading.formats.sheet import Sheet
@@ -57,7 +57,8 @@ def _words_for(sheet: Sheet, stem: str) -> list[str]:
     if keys and 2 * keys >= len(others):
         return ["curves"]
     for word in ("actors", "effects"):
-        if stem == word or corner in (word, word[:-1], f"{word[:-1]}name"):
+        naming = {word, word[:-1], f"{word[:-1]}name"}
+        if stem == word or corner in naming or (naming & {*others} and shows_keys(sheet, word)):
             return [word]
     # Unreal reads `Stat,Value` as curves of one key. To anyone else it is look-up data.
     cells = (str(row.cells.get(sheet.columns[-1])) for row in sheet.rows)
