@@ -15,6 +15,8 @@ from gas.bundled import bundled_pack
 from gas.definitions import AbilityTask
 from gas.errors import ContentError, GasError, dotted, shown, unknown
 from gas.loading import Content, load
+from gas.loading.files import as_path
+from gas.loading.structure import checked_tasks
 from gas.testing.discovery import files_under
 from gas.testing.scenarios import run_scenario
 
@@ -58,9 +60,9 @@ def add_recipe(
     If the pack would then not load, it raises `GasError` and leaves the pack as it was.
     """
     recipes = {each.name: each for each in list_recipes()}
-    if name not in recipes:
+    if not isinstance(name, str) or name not in recipes:
         raise GasError(unknown("recipe", name, recipes, "`gas recipes` lists them"))
-    pack, tasks = Path(pack), tuple(tasks)
+    pack, tasks = as_path(pack), checked_tasks(tasks)
     folder = pack / name
     if os.path.lexists(pack) and not pack.is_dir():
         raise GasError(f"{shown(str(pack))} is not a folder")

@@ -12,8 +12,13 @@ def checked_world(world: object) -> World:
     return world
 
 
+def check_function(name: str, function: object) -> None:
+    if not callable(function):
+        raise GasError(f"`{name}` must be a function, not {shown(function)}")
+
+
 def check_hooks(**hooks: object) -> None:
     """Each is a function, or None."""
     for name, hook in hooks.items():
-        if hook is not None and not callable(hook):
-            raise GasError(f"`{name}` must be a function, not {shown(hook)}")
+        if hook is not None:
+            check_function(name, hook)

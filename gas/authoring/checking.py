@@ -25,6 +25,7 @@ from gas.errors import (
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks, Source
 from gas.loading.files import as_path, read_text
+from gas.loading.structure import checked_tasks
 from gas.testing import check_scenarios, find_packs
 from gas.testing.discovery import FoundPack
 
@@ -120,7 +121,7 @@ def check_packs(
     *paths: str | os.PathLike[str], tasks: OwnTasks = (), ignore: Iterable[str] = ()
 ) -> CheckReport:
     """Check each pack at or under these paths on its own. They are found as by `gas test`."""
-    tasks, ignored = tuple(tasks), CODES.keys() - _codes_except(ignore)
+    tasks, ignored = checked_tasks(tasks), CODES.keys() - _codes_except(ignore)
     reports: dict[Path, CheckReport] = {}
     for path in map(as_path, paths):
         try:
@@ -136,9 +137,11 @@ def check_packs(
 
 
 def _codes_except(ignore: Iterable[str]) -> list[str]:
-    ignored = [ignore] if isinstance(ignore, str) else list(ignore)
+    ignored = (
+        [*ignore] if isinstance(ignore, Iterable) and not isinstance(ignore, str) else [ignore]
+    )
     for code in ignored:
-        if code not in CODES:
+        if not isinstance(code, str) or code not in CODES:
             raise GasError(unknown("warning", code, CODES))
     return [code for code in CODES if code not in ignored]
 

@@ -15,7 +15,7 @@ from gas.definitions.keys import file_key
 from gas.definitions.tasks import BUILT_IN_TASKS
 from gas.loading.content import OwnTasks
 from gas.loading.sources import NAME_LISTS
-from gas.loading.structure import structurer
+from gas.loading.structure import checked_tasks, structurer
 from gas.testing.definitions import Scenario
 
 Schema = dict[str, Any]
@@ -150,8 +150,8 @@ def json_schema(tasks: OwnTasks = ()) -> Schema:
     """The shape of a content file, in JSON Schema draft 7. `tasks` are the game's own."""
     from gas.sim import Simulation
 
-    own = tuple(tasks)
-    structurer(own)  # It refuses a class that is no task.
+    own = checked_tasks(tasks)
+    structurer(own)  # It refuses two tasks with one key.
     generator = _Generator([*BUILT_IN_TASKS, *own])
     elsewhere = {"scenarios": Scenario, "simulations": Simulation}
     sections: dict[str, Schema] = {"$schema": {"type": "string"}}

@@ -14,6 +14,7 @@ from gas.errors import ContentError, GasError, shown
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
 from gas.loading.files import content_files
+from gas.loading.structure import checked_tasks
 from gas.runtime.values import number
 
 logger = logging.getLogger("gas")
@@ -34,7 +35,7 @@ class PackWatcher:
         self.interval = number(interval, "the interval")
         self.error: GasError | None = None
         """Why the last save was not taken up, or None if it was."""
-        self._tasks = tuple(tasks)
+        self._tasks = checked_tasks(tasks)
         self._reported = self._seen = tuple(self._stamps())
         self._looked = time.monotonic()
 

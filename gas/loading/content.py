@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
 from gas import limits
 from gas.compiler import compile_pack
@@ -26,6 +26,7 @@ from gas.loading.structure import checked_tasks, structurer
 from gas.runtime.rules import Names
 from gas.tags import TagRegistry
 
+T = TypeVar("T")
 Source = str | os.PathLike[str] | Mapping[str, Any] | Pack
 OwnTasks = Iterable[type[AbilityTask]]
 
@@ -49,10 +50,11 @@ class Content:
             problems = sorted([*unread, *found], key=lambda each: (each.file, each.line or 0))
             raise ContentError(problems[: limits.PROBLEMS])
         self._rules = self._compiled.rules
-        self._curves: Names[CurveFunction] = Names("curve")
-        self._curves.update(self._compiled.curves)
-        self._tables: Names[Table] = Names("table")
-        self._tables.update(self._compiled.tables)
+        self._curves = _by_name("curve", self._compiled.curves)
+        self._tables = _by_name("table", self._compiled.tables)
+        self._effects = _by_name("effect", self._pack.effects)
+        self._abilities = _by_name("ability", self._pack.abilities)
+        self._actors = _by_name("actor", self._pack.actors)
 
     @property
     def pack(self) -> Pack:
@@ -67,27 +69,27 @@ class Content:
     @property
     def curves(self) -> Mapping[str, CurveFunction]:
         """Each curve by name, to call with x."""
-        return MappingProxyType(self._curves)
+        return self._curves
 
     @property
     def tables(self) -> Mapping[str, Table]:
         """Each table by name, to call with one key for each level."""
-        return MappingProxyType(self._tables)
+        return self._tables
 
     @property
     def effects(self) -> Mapping[str, GameplayEffect]:
         """The definition of each effect, by name."""
-        return self._pack.effects
+        return self._effects
 
     @property
     def abilities(self) -> Mapping[str, GameplayAbility]:
         """The definition of each ability, by name."""
-        return self._pack.abilities
+        return self._abilities
 
     @property
     def actors(self) -> Mapping[str, Actor]:
         """The definition of each kind of actor, by name."""
-        return self._pack.actors
+        return self._actors
 
     def generated_code(self, name: str) -> str:
         """The Python that a definition was compiled to: `generated_code("effects.burn")`."""
@@ -104,6 +106,12 @@ class Content:
             f"{len(getattr(self, each))} {each}" for each in ("effects", "abilities", "actors")
         )
         return f"<Content: {len(self.tags)} tags, {', '.join(counts)}>"
+
+
+def _by_name(kind: str, items: Mapping[str, T]) -> Mapping[str, T]:
+    names: Names[T] = Names(kind)
+    names.update(items)
+    return MappingProxyType(names)
 
 
 def checked_content(content: object) -> Content:

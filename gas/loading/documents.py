@@ -9,15 +9,17 @@ import unicodedata
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import attrs
 
 from gas import limits
+from gas.definitions import Pack
 from gas.definitions.keys import file_key
 from gas.errors import ContentError, Path, Problem, shown
 from gas.loading.lines import key_lines, too_deep_at
 
+KINDS = {section: get_args(kind)[1] for section, kind in get_type_hints(Pack).items()}
 _SCALARS = frozenset({str, int, float, bool})
 _TOO_DEEP = f"tables and lists may nest at most {limits.CONTENT_DEPTH} deep"
 # In runs, because composing takes time that grows with the square of the accents on one letter.
@@ -40,6 +42,10 @@ _TOML_FIXES = {
     "Unclosed array": "a comma or a ] is missing here, or on the line before",
     r"[=[] *(?!true|false)[A-Za-z].*\n.*Invalid value": "put text and formulas in quotes",
 }
+
+
+class Inherited(str):
+    """The `extends` of a loaded definition. Inheriting again would undo its resets."""
 
 
 @attrs.define(eq=False, slots=False)
@@ -90,6 +96,8 @@ def from_data(name: str, data: object, text: str = "") -> Document:
                 for index, item in enumerate(value)
             ]
         if not isinstance(value, dict) and attrs.has(type(value)):
+            if len(path) == 2 and (fault := _misplaced(value, path[0])):
+                raise unreadable(name, None, fault, path)
             value = _written_keys(value)
         if not isinstance(value, dict | Mapping):
             return value
@@ -106,6 +114,13 @@ def from_data(name: str, data: object, text: str = "") -> Document:
     return Document(name, result, text)
 
 
+def _misplaced(definition: object, section: object) -> str | None:
+    homes = [name for name, kind in KINDS.items() if type(definition) is kind]
+    if homes and section not in homes:
+        return f"this {type(definition).__name__} belongs in `{homes[0]}`"
+    return None
+
+
 def _written_keys(definition: Any) -> dict[str, Any]:
     """What a file would say: the keys that differ from their defaults."""
     keys: dict[str, Any] = {}
@@ -114,6 +129,8 @@ def _written_keys(definition: Any) -> dict[str, Any]:
         default = default.factory() if hasattr(default, "factory") else default
         if field.metadata.get("rest") and isinstance(value, Mapping):
             keys.update(value)
+        elif isinstance(value, Inherited):
+            continue
         elif value != default or isinstance(value, bool) != isinstance(default, bool):
             keys[file_key(field)] = value
     return keys

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from types import MappingProxyType
-from typing import Any, get_args, get_type_hints
+from typing import Any
+
+from attrs import evolve
 
 from gas.definitions import Pack
+from gas.loading.documents import KINDS, Inherited
 from gas.loading.sources import Sources
 from gas.loading.structure import Mismatch, Structurer
 
 _REPAIR_ROUNDS = 4
-_KINDS = {section: get_args(kind)[1] for section, kind in get_type_hints(Pack).items()}
 
 
 def structure_pack(sources: Sources, converter: Structurer) -> tuple[Pack, dict[str, set[str]]]:
@@ -18,11 +20,13 @@ def structure_pack(sources: Sources, converter: Structurer) -> tuple[Pack, dict[
     sections: dict[str, Any] = {}
     broken: dict[str, set[str]] = {}
     for section, entries in sources.written.items():
-        kind, definitions = _KINDS[section], {}
+        kind, definitions = KINDS[section], {}
         for name, own in entries.items():
             definition = _definition(sources, converter, section, name, kind)
             if definition is None:
                 broken.setdefault(section, set()).add(name)
+            elif parent := getattr(definition, "extends", None):
+                definitions[name] = evolve(definition, extends=Inherited(parent))
             else:
                 definitions[name] = definition
             if section == "attribute_sets" and isinstance(own, dict):

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from gas.errors import GasError
+from gas.errors import GasError, shown
 from gas.net.client import Client
 from gas.net.connection import Connection
 from gas.net.protocol import Message
@@ -45,6 +45,8 @@ class Link:
             raise GasError("a Link takes a Server, then a Client")
         self.latency, self.jitter = span(latency, "the latency"), span(jitter, "the jitter")
         self._client, self._connection, self._tap = client, server.connect(), tap
+        if type(seed) is not int:
+            raise GasError(f"the seed must be a whole number, not {shown(seed)}")
         self._random = random.Random(seed)
         self._now = self._stalled_until = 0.0
         self._up: Line = deque()

@@ -14,6 +14,7 @@ from gas.explain import Explanation, explain
 from gas.explain.subjects import split_subject
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
+from gas.loading.structure import checked_tasks
 from gas.replay import entries, facts
 from gas.replay.arguments import Reader, rules_text, written_rules
 from gas.replay.calls import CALLS
@@ -198,8 +199,8 @@ class Replay:
     def __init__(
         self, path: files.FilePath, content: Content | None = None, tasks: OwnTasks = ()
     ) -> None:
+        name, tasks = printable(str(path)), checked_tasks(tasks)
         self._data = data = files.read(path, "replay")
-        name, tasks = printable(str(path)), tuple(tasks)
         check(entries.REPLAY, data, name)
         self._given = content
         if content is None:

@@ -7,6 +7,7 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from types import UnionType
 from typing import Any, TypeVar, overload
 
 from gas import limits
@@ -112,6 +113,8 @@ class Trace(Sequence[Record]):
 
     def of(self, kind: type[R]) -> list[R]:
         """The records of one class."""
+        if not isinstance(kind, type | UnionType | tuple):
+            raise GasError(f"expected a class of records, such as gas.TagChange, got {shown(kind)}")
         return [record for record in self._records if isinstance(record, kind)]
 
     @overload

@@ -73,8 +73,12 @@ class OwnedTags(TagMatcher):
 
     def __iter__(self) -> Iterator[GameplayTag]:
         """The tags that were granted, without their implied parents."""
-        held = [tag for tag, count in self._actor._counts.items() if count]
-        return (GameplayTag(tag) for tag in sorted(held) if self.count(tag, exact=True))
+        counts = self._actor._counts
+        held = sorted(tag for tag, count in counts.items() if count)
+        return (GameplayTag(tag, counts.registry) for tag in held if self.count(tag, exact=True))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getattr, (self._actor, "tags")
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

@@ -52,7 +52,11 @@ class GameplayTagContainer(TagMatcher):
 
     def __init__(self, registry: TagRegistry, tags: Iterable[str] = ()) -> None:
         self._registry = registry
-        self.explicit = frozenset(map(registry.canonical, _listed(tags)))
+        try:
+            canonical = registry.canonical
+        except AttributeError:
+            raise GasError(f"expected `content.tags` first, got {shown(registry)}") from None
+        self.explicit = frozenset(map(canonical, _listed(tags)))
         self.implied = frozenset(each for tag in self.explicit for each in registry.lineage[tag])
 
     def has(self, tag: str, exact: bool = False) -> bool:
@@ -66,7 +70,7 @@ class GameplayTagContainer(TagMatcher):
         return GameplayTagContainer(self._registry, (*self.explicit, *_listed(other)))
 
     def __iter__(self) -> Iterator[GameplayTag]:
-        return map(GameplayTag, sorted(self.explicit))
+        return (GameplayTag(tag, self._registry) for tag in sorted(self.explicit))
 
     def __len__(self) -> int:
         return len(self.explicit)

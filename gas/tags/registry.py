@@ -29,16 +29,27 @@ def name_fault(name: str) -> str | None:
 class GameplayTag(str):
     """A declared tag, in its declared spelling."""
 
-    __slots__ = ()
+    __slots__ = ("_registry",)
+    _registry: TagRegistry | None
+
+    def __new__(cls, name: str, registry: TagRegistry | None = None) -> GameplayTag:
+        tag = super().__new__(cls, name)
+        tag._registry = registry
+        return tag
+
+    def __reduce__(self) -> tuple[type[GameplayTag], tuple[str]]:
+        return GameplayTag, (str(self),)  # A game that stores one tag does not store them all.
 
     @property
     def parent(self) -> GameplayTag | None:
         """The tag one level up, or None at the top."""
         name = self.rpartition(".")[0]
-        return GameplayTag(name) if name else None
+        return GameplayTag(name, self._registry) if name else None
 
     def matches(self, other: str) -> bool:
         """Whether this is `other` or lies below it."""
+        if self._registry is not None:
+            other = self._registry.canonical(other)
         return other.casefold() in lineage_of(self.casefold())
 
 
@@ -85,13 +96,13 @@ class TagRegistry:
         return tag
 
     def __getitem__(self, name: str) -> GameplayTag:
-        return GameplayTag(self.canonical(name))
+        return GameplayTag(self.canonical(name), self)
 
     def __contains__(self, name: object) -> bool:
         return self.find(name) is not None
 
     def __iter__(self) -> Iterator[GameplayTag]:
-        return map(GameplayTag, self.lineage)
+        return (GameplayTag(tag, self) for tag in self.lineage)
 
     def __len__(self) -> int:
         return len(self.lineage)

@@ -10,7 +10,7 @@ from typing import Any
 from attrs import frozen
 
 from gas.api import World
-from gas.api.checks import check_hooks, checked_world
+from gas.api.checks import check_function, check_hooks, checked_world
 from gas.errors import GasError, Path, dotted, shown
 from gas.explain import describe
 from gas.runtime.records import Record
@@ -53,7 +53,8 @@ def check_determinism(
     Raises `DeterminismError` at the first difference.
     """
     checked_world(world)
-    check_hooks(step=step, save=save, restore=restore)
+    check_function("step", step)
+    check_hooks(save=save, restore=restore)
     if (save is None) != (restore is None):
         raise GasError("give both `save` and `restore`, or neither")
     recent: deque[_Frame] = deque(maxlen=whole_number(rollback, "rollback", 1))

@@ -11,6 +11,7 @@ from gas.loading import Content, load
 from gas.loading.content import OwnTasks
 from gas.loading.files import as_path, check_size, content_files, read_file
 from gas.loading.sources import SECTIONS
+from gas.loading.structure import checked_tasks
 from gas.testing.scenarios import check_scenarios, scenario_names
 
 _PROJECT_ROOTS = (".git", "pyproject.toml")  # No pack reaches above a folder with one of these.
@@ -46,7 +47,7 @@ class PackFinder:
     """Finds packs, loading each folder at most once."""
 
     def __init__(self, tasks: OwnTasks = ()) -> None:
-        self._pack = cache(partial(FoundPack, tasks=tuple(tasks)))
+        self._pack = cache(partial(FoundPack, tasks=checked_tasks(tasks)))
 
     def find(self, path: Path) -> list[FoundPack]:
         if not path.exists():

@@ -130,3 +130,9 @@ def test_an_unknown_parent_is_reported_once_with_a_suggestion(problem):
     assert problem({"a.toml": text}) == (
         "a.toml:7: effects.b.extends: unknown definition to extend 'brun'; did you mean 'burn'?"
     )
+
+
+def test_a_loaded_pack_loads_again_without_inheriting_twice():
+    pack = gas.loads(BURN, 'effects.ember = { extends = "burn", grants = [] }').pack
+    ember = gas.load(pack).effects["ember"]
+    assert (ember.duration, ember.grants) == (6, ())
