@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from operator import getitem
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +40,7 @@ from gas.runtime.values import (
     time_step,
     whole_number,
 )
+from gas.state.specs import up_to_date
 from gas.tags import TagQuery
 
 if TYPE_CHECKING:
@@ -64,6 +66,12 @@ class AbilitySystemComponent(Actor, Emitting, Listening):
     def alive(self) -> bool:
         """Whether it is still in the world."""
         return bool(self._alive)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is the same actor in a copy of the world."""
+        if not self._alive or (world := self._sim.world()) is None:
+            raise GasError(f"{self} is no longer in a world, so it cannot be copied with one")
+        return getitem, (world, self.id)
 
     # Attributes
 
@@ -131,6 +139,8 @@ class AbilitySystemComponent(Actor, Emitting, Listening):
                 raise GasError("a spec already has its source and level")
             if not isinstance(params, Mapping | None):
                 raise GasError(f"params must be a dict, not {shown(params)}")
+            if sim.redirects:
+                effect = up_to_date(sim, effect)
             known = sim.rules.effects.named(effect.effect).signature
             names = known.required + known.optional  # A reload may have taken some away.
             given = {name: value for name, value in effect.params.items() if name in names}

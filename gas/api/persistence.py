@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import logging
+import weakref
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from typing import Any, Self
 
 from gas.api.component import AbilitySystemComponent
@@ -52,6 +54,7 @@ class Persistence:
         self._content = content
         self._sim = Kernel(content._rules, seed, host)
         self._sim.new_actor = new_component
+        self._sim.world = weakref.ref(self)
         self._adjustments: tuple[Adjustment, ...] = ()
         self._reloaded = False
         self._specs: Specs = {}
@@ -134,8 +137,12 @@ class Persistence:
         return type(self).from_data, self._recipe()
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        copy = type(self).from_data(*self._recipe())
-        memo.update((id(actor), copy._sim.actors[n]) for n, actor in self._sim.actors.items())
+        data, content, host = self._recipe()
+        copy = memo[id(self)] = type(self).from_data(data, content, host)
+        for name, function in host.items():
+            # When the game is being copied too, the new world must ask the new game.
+            if id(getattr(function, "__self__", None)) in memo:
+                copy._sim.host[name] = deepcopy(function, memo)
         return copy
 
     def _recipe(self) -> tuple[dict[str, Any], Content, Host]:

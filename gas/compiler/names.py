@@ -71,7 +71,8 @@ def declare_lookups(build: Build) -> None:
         else:
             catalog.curves[name] = CurveFunction(points, curve.interpolation)
     for name, rows in pack.tables.items():
-        table = catalog.tables[name] = Table(name, _cells(build, ("tables", name), rows))
+        cells = _cells(build, ("tables", name), rows)
+        table = catalog.tables[name] = Table(name, cells, rules.tags)
         catalog.words.update(word for word in table.words() if word not in rules.tags)
     rules.words = frozenset(catalog.words)
     for name, clock in pack.clocks.items():
@@ -86,7 +87,9 @@ def _cells(build: Build, path: Path, rows: Mapping[str, Any]) -> dict[str, Any]:
     cells: dict[str, Any] = {}
     spellings: dict[object, str] = {}
     for key, cell in rows.items():
-        if (first := spellings.setdefault(table_key(key), key)) != key:
+        if (
+            first := spellings.setdefault(table_key(build.rules.tags.find(key) or key), key)
+        ) != key:
             build.report((*path, key), f"{key!r} is the same key as {first!r}")
         if isinstance(cell, Mapping):
             cells[key] = _cells(build, (*path, key), cell)

@@ -8,6 +8,7 @@ from typing import Any
 
 from gas.errors import GasError, shown, unknown
 from gas.formula.maths import lerp
+from gas.tags import TagRegistry
 
 ANY_OTHER = "*"
 
@@ -62,13 +63,15 @@ def table_key(key: object) -> object:
 class Table:
     """Nested rows. Call it with one key for each level; a `*` row answers for any other key."""
 
-    __slots__ = ("name", "rows", "spellings")
+    __slots__ = ("name", "rows", "spellings", "tags")
 
-    def __init__(self, name: str, rows: Mapping[str, Any]) -> None:
-        self.name = name
+    def __init__(self, name: str, rows: Mapping[str, Any], tags: TagRegistry) -> None:
+        self.name, self.tags = name, tags
         self.spellings = tuple(rows)
         self.rows = {
-            table_key(key): Table(f"{name}.{key}", row) if isinstance(row, Mapping) else row
+            table_key(tags.find(key) or key): (
+                Table(f"{name}.{key}", row, tags) if isinstance(row, Mapping) else row
+            )
             for key, row in rows.items()
         }
 
@@ -83,7 +86,10 @@ class Table:
         return found
 
     def row(self, key: object) -> Any:
-        row = self.rows.get(table_key(key), self.rows.get(ANY_OTHER))
+        rows = self.rows
+        row = rows.get(table_key(key))
+        if row is None:  # It may be the old name of a tag.
+            row = rows.get(table_key(self.tags.find(key)), rows.get(ANY_OTHER))
         if row is None:
             raise GasError(f"table {self.name!r}: " + unknown("key", key, self.spellings))
         return row

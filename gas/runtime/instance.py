@@ -10,8 +10,9 @@ import math
 from collections.abc import Sequence
 from operator import attrgetter
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any, Final, NoReturn
 
+from gas.errors import GasError
 from gas.formula.changes import ANY_CHANGE
 from gas.runtime import schedule
 from gas.runtime.actor import Actor
@@ -65,6 +66,9 @@ class Instance(Mortal):
         for name, method in vars(cls.__mro__[1]).items():
             if isinstance(method, FunctionType) and name not in vars(cls):
                 setattr(cls, name, _copy_of(method))
+
+    def __reduce__(self) -> NoReturn:
+        raise GasError("a handle cannot be copied; keep its `id`, and find that in the new world")
 
     def begin(self, owner: Actor, state: int = ACTIVE) -> None:
         sim = owner._sim

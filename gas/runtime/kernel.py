@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from gas import limits
 from gas.errors import GasError
@@ -40,7 +40,7 @@ class Kernel:
         *("host", "dice", "audience", "no_counts", "history", "schedule"),
         *("log", "busy", "asking", "muted", "depth", "steps", "woken", "unsettled", "notices"),
         *("errors", "due_now", "hurried", "hurried_since", "no_tag_lookup", "tape", "deferred"),
-        *("new_actor", "toiled", "toiled_in", "__weakref__"),
+        *("new_actor", "toiled", "toiled_in", "world", "redirects", "__weakref__"),
     )
 
     def __init__(self, rules: Rules, seed: int | str, host: Mapping[str, Callable[..., Any]]):
@@ -57,6 +57,8 @@ class Kernel:
         self.host = dict(host)
         # Makes the blank actor for a `spawn` task, from its kind and the task's source.
         self.new_actor: Callable[[Kernel, ActorRule, Actor | None], Actor]
+        self.world: Callable[[], object]  # a weak reference
+        self.redirects: dict[str, str] = EMPTY  # of every reload so far, by case-folded old name
         self.dice = Dice()
         self.audience = Audience(self.actors)
         self.no_counts = Counts(rules.tags)  # shared by every actor that has never had a tag
@@ -83,6 +85,9 @@ class Kernel:
         self.hurried_since = 0
         self.toiled = 0
         self.toiled_in: tuple[object, int] = (None, 0)  # a call, by its `errors`, and a frame
+
+    def __reduce__(self) -> NoReturn:
+        raise GasError("snapshots, traces and subscriptions stay with their world; leave them out")
 
     @property
     def seconds(self) -> float:

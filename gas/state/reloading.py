@@ -47,6 +47,9 @@ def reload(world: Ruled, content: Content, new_actor: NewActor) -> None:
     put(sim.log, world, "_content", content)
     put(sim.log, world, "_adjustments", adjustments)
     put(sim.log, sim, "rules", content._rules)
+    if fitted:
+        earlier = {old: fitted.redirected(new) for old, new in sim.redirects.items()}
+        put(sim.log, sim, "redirects", earlier | fitted.redirects)
     put(sim.log, sim, "no_counts", no_counts)
     put(sim.log, sim, "no_tag_lookup", no_counts.__getitem__)
     known = {actor.id: actor for actor in encoder.mentioned}

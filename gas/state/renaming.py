@@ -17,7 +17,7 @@ class Renamer:
     def __init__(self, content: Content) -> None:
         self.content, self.rules = content, content._rules
         self.actor_id: int | None = None
-        self._redirects = {old.casefold(): new for old, new in content._compiled.redirects.items()}
+        self.redirects = {old.casefold(): new for old, new in content._compiled.redirects.items()}
         self._notes: dict[tuple[str, str, str, str], dict[int, None]] = {}
 
     def note(self, kind: str, name: str, outcome: str, reason: str) -> None:
@@ -32,7 +32,7 @@ class Renamer:
         )
 
     def redirected(self, name: str) -> str:
-        return self._redirects.get(name.casefold(), name)
+        return self.redirects.get(name.casefold(), name)
 
     def find(self, name: str, known: Container[str]) -> str | None:
         if name not in known:

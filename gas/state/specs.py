@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Final
+from collections.abc import Container, Mapping
+from typing import Any, Final
 
 from gas.errors import GasError, shown
 from gas.runtime.handles import EffectSpec
@@ -20,6 +20,23 @@ Specs = Mapping[str, EffectSpec]
 SHAPE: Final = named(table(effect=text, source=schema.ID, level=real, params=schema.VALUES))
 
 
+def up_to_date(sim: Kernel, spec: EffectSpec) -> EffectSpec:
+    """A spec under the names that reloads have since given to what it mentions."""
+    rules = sim.rules
+
+    def present(value: Any, known: Container[str] = rules.words) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(present, value))
+        if not isinstance(value, str) or value in known:
+            return value
+        if known is rules.words and value in rules.tags:
+            return value
+        return sim.redirects.get(value.casefold(), value)
+
+    params = {name: present(value) for name, value in spec.params.items()}
+    return EffectSpec(present(spec.effect, rules.effects), spec.source, spec.level, params)
+
+
 def encode(sim: Kernel, specs: Specs, encoder: Encoder) -> Plain:
     """`encoder` comes to mention their actors, so despawned sources are saved too."""
     if not isinstance(specs, Mapping):
@@ -33,6 +50,7 @@ def _encode(sim: Kernel, name: object, spec: object, encoder: Encoder) -> Plain:
     what = f"the spec {shown(name)}"
     if not isinstance(spec, EffectSpec):
         raise GasError(f"{what} must come from make_spec, not be {shown(spec)}")
+    spec = up_to_date(sim, spec)
     params = {key: game_value(sim, value, what) for key, value in spec.params.items()}
     return {
         "effect": sim.rules.effects.named(spec.effect).name,

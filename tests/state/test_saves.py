@@ -74,6 +74,41 @@ def test_a_copy_is_a_world_of_its_own(clone):
     assert (twin[2]["Health"], ogre["Health"]) == (66, 100)
 
 
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda w: pickle.loads(pickle.dumps(w))])
+def test_actors_are_copied_with_their_world_and_handles_are_refused(clone):
+    world, mage, ogre = fight()
+    actor, tags, spec, twin = clone((ogre, ogre.tags, mage.make_spec("link"), world))
+    assert actor is twin[2] is not ogre and tags is actor.tags and spec.source is twin[1]
+
+    with pytest.raises(gas.GasError, match="keep its `id`"):
+        clone(ogre.apply_effect("link", source=mage))
+    world.despawn(mage)
+    with pytest.raises(gas.GasError, match="no longer in a world"):
+        clone((world, mage))
+
+
+def test_the_world_of_a_copied_game_asks_that_game():
+    class Game:
+        def __init__(self):
+            self.depth = 1
+            self.world = gas.World(gas.loads(rules), host={"water": self.water})
+            self.diver = self.world.spawn("diver")
+
+        def water(self):
+            return self.depth
+
+    rules = """
+attribute_sets.Body.Air = 10
+actors.diver.attribute_sets = ["Body"]
+host.water.returns = "number"
+effects.dive.on_apply = ["owner.Air -= water()"]
+"""
+    twin = copy.deepcopy(Game())
+    twin.depth = 4
+    twin.diver.apply_effect("dive")
+    assert twin.world[1]["Air"] == 6
+
+
 def test_an_effect_still_reads_a_source_that_despawned_before_the_save():
     world, mage, ogre = fight()
     ogre.apply_effect("link", source=mage)

@@ -73,6 +73,36 @@ def test_a_shot_lands_after_a_reload_took_one_of_its_vars_away():
         world[2].apply_effect(shots["a"], params={"spare": 1})
 
 
+def test_a_held_spec_follows_the_redirects_of_each_reload():
+    world, shots = volley()
+    world.reload(gas.loads(RULES.replace("arrow", "bolt"), 'redirects.arrow = "bolt"'))
+    before = world.snapshot()
+    world.reload(gas.loads(RULES.replace("arrow", "dart"), 'redirects.bolt = "dart"'))
+    assert world.to_data(shots)["specs"]["a"]["effect"] == "dart"
+    assert land(world, shots) == (60, 8)
+    world.restore(before)
+    world.reload(gas.loads(RULES.replace("arrow", "dart"), 'redirects.bolt = "dart"'))
+    assert land(world, shots) == (60, 8)
+
+
+def test_a_held_spec_follows_redirects_in_its_params():
+    rules = (
+        RULES
+        + """
+[effects.flask]
+vars = { payload = "'venom'" }
+on_apply = [{ apply = "payload" }]
+"""
+    )
+    world = gas.World(gas.loads(rules))
+    unit = world.spawn("unit")
+    flask = unit.make_spec("flask")
+    world.reload(gas.loads(rules.replace("venom", "toxin"), 'redirects.venom = "toxin"'))
+    victim = world.spawn("unit")
+    victim.apply_effect(flask)
+    assert victim.stacks("toxin") == 1
+
+
 def test_a_spec_is_copied_along_with_its_world():
     world, _ = volley()
     twin, shots = copy.deepcopy((world, {"own": world[2].make_spec("arrow")}))

@@ -74,3 +74,24 @@ def test_an_undeclared_tag_is_an_error_and_not_a_quiet_false():
     _, a = scene()
     with pytest.raises(gas.GasError, match="did you mean 'Stunned'"):
         assert "Stuned" in a.tags
+
+
+RENAMED = 'tags = { "Elem.Fire" = "", "Elem.Ice" = "" }\nredirects.Hot = "Elem.Fire"\n'
+
+
+def test_one_tag_matches_an_old_name_and_refuses_an_undeclared_one():
+    fire = gas.loads(RENAMED).tags["elem.fire"]
+    assert fire.matches("hot") and fire.matches("Elem") and not fire.parent.matches("Hot")
+    with pytest.raises(gas.GasError, match="did you mean 'Elem.Fire'"):
+        fire.matches("Elem.Fyre")
+
+
+@pytest.mark.parametrize("written", ["Hot", "Elem.Fire"])
+def test_a_table_takes_either_name_of_a_tag(written):
+    resist = gas.loads(RENAMED + f'tables.resist = {{ "{written}" = 5, "*" = 1 }}').tables["resist"]
+    assert [resist("Elem.Fire"), resist("hot"), resist("Elem.Ice")] == [5, 5, 1]
+
+
+def test_a_table_may_not_have_both_names_of_a_tag():
+    with pytest.raises(gas.ContentError, match="'Hot' is the same key as 'Elem.Fire'"):
+        gas.loads(RENAMED + 'tables.resist = { "Elem.Fire" = 5, Hot = 1 }')
