@@ -129,7 +129,7 @@ def _start(press: Press, route: RouteRule, action: Run | None) -> tuple[Reason, 
         press.finish("rejected", tuple(reasons))
         return press.reasons
     replaced = None if route.beside else action
-    if not reasons or (replaced and _MAY_BE_THE_ACTIONS.issuperset(reasons)):
+    if not reasons or (replaced and not _MAY_BE_THE_ACTIONS.isdisjoint(reasons)):
         run.combo, run.buttons, run.released = _count(route, action), press.buttons, press.released
         press.start(rule.name)
         if replaced:
@@ -150,4 +150,6 @@ def _make_way(
     if before:
         run.owner._sim.react()
     after = obstacles(run, amounts)
+    if own := [reason for reason in before if reason not in _MAY_BE_THE_ACTIONS]:
+        return own + [each for each in after if each in before and each not in own]
     return [reason for reason in after if reason in before or reason not in ("requires", "if")]

@@ -93,6 +93,14 @@ def test_a_refused_command_costs_nothing_and_blocks_nothing(bout):
     assert (b.starts, b.fighter["Stamina"]) == ("L1@0 Dodge@12", 0)
 
 
+def test_a_refused_command_does_not_blame_the_action_that_it_would_replace(bout):
+    fighter = bout(Stamina=10).play("L@0", until=9).fighter
+    assert fighter.buffer.press("D").reasons == ("cost",)
+    assert fighter.buffer.action == "L1" and "Attacking" in fighter.tags
+    fighter.tags.add("Attacking")
+    assert fighter.buffer.press("D").reasons == ("cost", "blocked_by")
+
+
 def test_a_route_can_need_the_hit_to_have_landed(bout):
     assert bout().play((0, lambda a: a.tags.add("Close")), "L@0 S@5").starts == "L1@0 Special@6"
     miss = bout().play("L@0 S@5")
