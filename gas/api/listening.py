@@ -48,6 +48,9 @@ class Listening:
         known = list(dict.fromkeys(each for kind in kinds for each in kind.layout.attributes))
         if name not in known:
             raise GasError(unknown("attribute", name, known))
+        rules = [kind.layout.attributes[name] for kind in kinds if name in kind.layout.attributes]
+        if all(rule.meta for rule in rules):
+            raise GasError(f"{name} is meta, so it never changes; use on_event({rules[0].meta!r})")
         return self._listen(records.ATTRIBUTES, listener, about=name.__eq__)
 
     def on_tag(self, tag: str, listener: Callable[[TagChange], object]) -> Subscription:

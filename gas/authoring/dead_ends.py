@@ -12,8 +12,8 @@ from gas.errors import Path
 
 
 def dead_ends(survey: Survey) -> Found:
-    """An effect that never ticks, a thing that ends itself, or a route that no press can take."""
-    for find in (_never_ticks, _ends_itself, _accepted_too_late):
+    """Something that never ticks, fires or opens, that ends itself, or that comes too late."""
+    for find in (_never_ticks, _ends_itself, _never_played, _edited_too_late, _accepted_too_late):
         for path, message in find(survey):
             if path[:2] not in survey.parents:
                 yield path, message
@@ -37,6 +37,27 @@ def _ends_itself(survey: Survey) -> Found:
             for tag in ending if isinstance(ending, tuple) else [ending]:
                 if isinstance(tag, str) and survey.tags.find(tag) in held:
                     yield (*path, key), f"it grants {tag!r} itself, so it ends at once"
+
+
+def _never_played(survey: Survey) -> Found:
+    for path, montage in survey.all(d.Montage):
+        for index, notify in enumerate(montage.notifies):
+            if isinstance(notify.frame, float) and not montage.plays(notify.frame):
+                yield (*path, "notifies", index), f"no section plays frame {notify.frame:g}"
+        spans = [each.frames for each in montage.sections]
+        for index, window in enumerate(montage.windows):
+            opens, closes = window.frames or (None, None)
+            if not (spans and isinstance(opens, float) and isinstance(closes, float)):
+                continue
+            if not any(start < closes and opens < end for start, end in spans):
+                yield (*path, "windows", index), f"no section plays frames {opens:g} to {closes:g}"
+
+
+def _edited_too_late(survey: Survey) -> Found:
+    late = {path for path, trigger in survey.all(d.Trigger) if trigger.after}
+    for path, name in survey.assigned:
+        if name.startswith("event.") and path[:4] in late:
+            yield path, f"the event has already happened; to edit {name}, use `before`"
 
 
 def _accepted_too_late(survey: Survey) -> Found:

@@ -81,7 +81,7 @@ def _unrouted(survey: Survey) -> Found:
 
 
 def _unread(survey: Survey) -> Found:
-    """A param or var that no formula reads."""
+    """A param, var or local that no formula reads."""
     pack = survey.pack
     # A montage's formulas, and a route's, read the vars of an ability.
     shared = set().union(
@@ -97,6 +97,14 @@ def _unread(survey: Survey) -> Found:
             for each, place in places.items():
                 if each not in survey.words[section, name] and each not in elsewhere:
                     yield (section, name, *place), f"nothing reads {each!r}"
+    for path, local in survey.assigned:
+        written = getattr(pack, str(path[0]))[path[1]]
+        declared = (*getattr(written, "params", ()), *getattr(written, "vars", ()))
+        if local.isidentifier() and local not in declared and path[:2] not in survey.parents:
+            # What a montage assigns is its ability's, which may be any.
+            own = survey.said if path[0] == "montages" else survey.words[path[:2]]
+            if not any(local in words for words in (own, shared, survey.quoted)):
+                yield path, f"nothing reads {local!r}"
 
 
 def _as_query(written: Any, survey: Survey) -> TagQuery | None:

@@ -22,6 +22,7 @@ TRIALS = ("scenarios", "simulations")
 # The keys with which a scenario does what a game's code would. `cases` may fill in any of them.
 _DEEDS = {"apply", "grant", "emit", "broadcast", "add_tag", "tags", "cases"}
 _WORD = re.compile(r"""'([^']+)'|"([^"]+)"|(\w+)""")
+_ASSIGNMENT = re.compile(r"\s*(\w+|event\.\w+)\s*[-+*/]?=(?!=)")
 
 
 class Survey:
@@ -34,6 +35,7 @@ class Survey:
         self._tables: dict[type, list[tuple[Path, Any]]] = defaultdict(list)
         self.words: dict[Path, set[str]] = defaultdict(set)
         self.quoted: set[str] = set()  # text within formulas
+        self.assigned: list[tuple[Path, str]] = []  # locals, vars and event fields
         self.tried: set[str] = set()  # what scenarios apply, grant, emit and add
         self.parents: set[Path] = set()  # definitions that another extends
         for field in attrs.fields(Pack):
@@ -50,6 +52,9 @@ class Survey:
             words.add(value)
             if path[0] == "scenarios" and _DEEDS.intersection(path[2:]):
                 self.tried.add(value)
+            if path[0] not in (*TRIALS, "tables") and (assignment := _ASSIGNMENT.match(value)):
+                self.assigned.append((path, assignment[1]))
+                value = value[assignment.end() :]  # To write a name is not to read it.
             for single, double, bare in _WORD.findall(value):
                 words.add(single or double or bare)
                 self.quoted.add(single or double)

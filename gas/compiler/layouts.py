@@ -55,6 +55,7 @@ class _LayoutWriter:
         layout, build = self.layout, self.build
         writable = written.derived is None and written.meta is None
         rule = AttributeRule(name, len(layout.cells), writable, written.combine)
+        rule.meta = written.meta
         rule.changed = hearing.built_in(build, hearing.ATTRIBUTE_CHANGED, name, build.rules.no_tags)
         layout.cells.append(0.0)
         layout.values[name] = 0.0

@@ -36,7 +36,9 @@ def check_montages(build: Build) -> None:
                 _check_span(build, (*path, "windows", index), "window", window.frames, written)
             _window(build, (*path, "windows", index), window, index)
         for index, notify in enumerate(written.notifies):
-            _check_inside(build, (*path, "notifies", index, "frame"), notify.frame, written)
+            at = (*path, "notifies", index, "frame")
+            _check_inside(build, at, notify.frame, written)
+            _check_reached(build, at, notify.frame, written)
         _check_sections(build, path, written)
         timed = [each is not None for each in _frames(written)]
         if written.length is None and not written.sections and timed and all(timed):
@@ -47,6 +49,16 @@ def _check_inside(build: Build, path: Path, frame: object, montage: Montage) -> 
     length = math.inf if montage.length is None else montage.length
     if isinstance(frame, float) and length > 0 and not 0 <= frame <= length:
         build.report(path, f"frame {frame:g} is outside the montage, which is 0 to {length:g}")
+
+
+def _check_reached(build: Build, path: Path, frame: object, montage: Montage) -> None:
+    """Sections are [start, end), so an end frame is played only as a part of another section."""
+    if isinstance(frame, float) and not montage.plays(frame):
+        for section in montage.sections:
+            if len(section.frames) == 2 and section.frames[1] == frame:
+                what = f"{section.name!r} ends just before frame {frame:g}, so this never fires"
+                build.conflict(path, f"{what}; put it at frame {frame - 1:g}")
+                return
 
 
 def _check_span(

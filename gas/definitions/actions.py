@@ -76,6 +76,15 @@ class Montage(Definition):
     notifies: Sequence[Notify] = key("One-shot moments.", ())
     sections: Sequence[Section] = key("Parts to link, loop and jump between.", ())
 
+    def plays(self, frame: float) -> bool:
+        """Whether what starts at this frame can be reached. A last section also plays its end."""
+        return not self.sections or any(
+            each.frames[0] <= frame < each.frames[1]
+            or (frame == each.frames[1] == self.length and each.next is None)
+            for each in self.sections
+            if len(each.frames) == 2
+        )
+
 
 @frozen(kw_only=True)
 class Route:

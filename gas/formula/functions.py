@@ -271,6 +271,9 @@ def _table(t: Translator, name: str, nodes: Nodes) -> Term:
 @function(chance="probability", rand_int="low, high", rand="low, high")
 def _draw(t: Translator, name: str, nodes: Nodes) -> Term:
     t.impure(RANDOM)
+    given = nodes[0].value if isinstance(nodes[0], ast.Constant) else None
+    if name == "chance" and isinstance(given, int | float) and 1 < given <= 100:
+        raise FormulaError(f"a chance is from 0 to 1; write {given / 100:g}")
     code = f"sim.dice.{name}({t.scope.roller}, {_numbers(t, nodes)})"
     return Term(code, BOOLEAN if name == "chance" else NUMBER)
 

@@ -233,6 +233,7 @@ class AttributeRule:
     slots: dict[str, int] = Factory(dict)  # by channel, for those that some effect uses
     dependents: tuple[AttributeRule, ...] = ()  # those that read it directly
     cascade: tuple[AttributeRule, ...] = ()  # all that depend on it, each after what it reads
+    meta: str | None = None  # the event that it emits, if it holds nothing
     changed: EventRule | None = None
     refresh: Code = field(init=False)  # (actor, source, cascade=True): work out current again
     change: Code = field(init=False)  # (actor, scale, offset, source, tags): write base

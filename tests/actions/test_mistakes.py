@@ -26,6 +26,21 @@ def problem(**parts):
         ('windows = [{ name = "a", effects = ["blow"] }]', "'blow' is instant"),
         ('windows = [{ name = "a", on_open = [{ wait = 1 }] }]', "only an ability's `tasks`"),
         ('windows = [{ name = "a", on_open = [{ jump = "B" }] }]', "unknown section 'B'"),
+        (
+            'sections = [{ name = "A", frames = [0, 5], next = "A" }]\n'
+            'notifies = [{ name = "step", frame = 5 }]',
+            "'A' ends just before frame 5, so this never fires; put it at frame 4",
+        ),
+        (
+            'length = 5\nsections = [{ name = "A", frames = [0, 5], next = "A" }]\n'
+            'notifies = [{ name = "step", frame = 5 }]',
+            "never fires",
+        ),
+        (
+            'length = 9\nsections = [{ name = "A", frames = [0, 5] }]\n'
+            'notifies = [{ name = "step", frame = 5 }]',
+            "never fires",
+        ),
         ("length = 0", "`length` must be above zero"),
     ],
 )
@@ -72,6 +87,6 @@ def test_an_ability_that_an_effect_grants_may_be_routed_to():
     fighter = world.spawn("fighter")
     fighter.buffer.press("H")
     press = fighter.buffer.press("S")
-    assert press.reasons == ("not_granted", "blocked_by")
+    assert press.reasons == ("not_granted",)
     fighter.apply_effect("scroll")
     assert press.outcome == "started"

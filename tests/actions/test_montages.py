@@ -149,6 +149,16 @@ windows = [
     assert "Close" not in b.fighter.tags
 
 
+def test_a_notify_on_an_end_frame_fires_in_the_next_section_or_as_the_montage_ends():
+    montage = """
+length = 9
+sections = [{ name = "A", frames = [0, 5], next = "B" }, { name = "B", frames = [5, 9] }]
+notifies = [{ name = "step", frame = 5 }, { name = "step", frame = 9 }]
+"""
+    b = Bout(60, playing(montage)).play((0, start))
+    assert b.windows("M", "step") == [("notify", 5, None), ("notify", 9, None)]
+
+
 def test_a_jump_that_takes_no_time_stops_with_an_error():
     montage = """
 sections = [{ name = "A", frames = [0, 10] }]

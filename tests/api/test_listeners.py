@@ -248,3 +248,9 @@ def test_a_listener_that_tests_as_false_is_still_called(mage):
     mage.on_attribute("Mana", log := Log())
     mage.set_base("Mana", 1)
     assert [change.new for change in log] == [1]
+
+
+def test_a_listener_that_could_never_hear_is_refused(world, mage):
+    for subject in (world, mage):
+        with pytest.raises(gas.GasError, match=r"use on_event\('Event.Damage'\)"):
+            subject.on_attribute("Damage", print)

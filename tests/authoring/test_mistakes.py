@@ -15,6 +15,11 @@ abilities = ["act"]
 ACT = "[abilities.act]\n"
 WET = '[tags]\n"State.Wet" = ""\n'
 SOAK = 'tasks = [{ apply = "soak" }]\n[effects.soak]\nduration = 1\n'
+PLAY = """tasks = [{ play = "swing" }]
+[montages.swing]
+length = 9
+sections = [{ name = "Start", frames = [0, 5] }]
+"""
 
 
 def combo(accepted_from=19):
@@ -96,7 +101,11 @@ def test_a_definition_that_nothing_uses(rules, path):
             "abilities.act.tasks[0].wait.event",
         ),
         (ACT + "cost = { Mana = 60 }", "unusable", "actors.hero.abilities[0]"),
-        (ACT + SOAK + "period = 2\non_tick = ['x = 1']", "dead-end", "effects.soak.period"),
+        (
+            ACT + SOAK + "period = 2\non_tick = ['owner.Mana = 1']",
+            "dead-end",
+            "effects.soak.period",
+        ),
         (
             WET + ACT + SOAK + 'grants = ["State.Wet"]\nends_when = ["State"]',
             "dead-end",
@@ -106,6 +115,25 @@ def test_a_definition_that_nothing_uses(rules, path):
             WET + ACT + 'grants = ["State.Wet"]\ninterrupted_by = ["State.Wet"]',
             "dead-end",
             "abilities.act.interrupted_by",
+        ),
+        (ACT + "vars = { n = 1 }\ntasks = ['m = n - 1']", "unread", "abilities.act.tasks[0]"),
+        (ACT + "vars = { n = 1 }\ntasks = ['n += 1']", "unread", "abilities.act.vars.n"),
+        (
+            ACT + PLAY + 'notifies = [{ name = "step", frame = 7 }]',
+            "dead-end",
+            "montages.swing.notifies[0]",
+        ),
+        (
+            ACT + PLAY + 'windows = [{ name = "hit", frames = [5, 8] }]',
+            "dead-end",
+            "montages.swing.windows[0]",
+        ),
+        (
+            ACT + 'tasks = [{ emit = "Bang" }]\n'
+            'triggers = [{ after = "Bang", do = ["event.size *= 2"] }]\n'
+            "[events.Bang]\nvars = { size = 1 }",
+            "dead-end",
+            "abilities.act.triggers[0].do[0]",
         ),
         (combo(accepted_from=20), "dead-end", "movesets.sword.routes[1].window"),
         (combo() + '[commands."Key.Lost"]', "unused", 'commands."Key.Lost"'),
@@ -127,7 +155,7 @@ def test_a_likely_mistake(rules, code, path):
     "rules",
     [
         combo(),
-        ACT + SOAK + "period = 2\npartial_tick = true\non_tick = ['x = 1']",
+        ACT + SOAK + "period = 2\npartial_tick = true\non_tick = ['owner.Mana = 1']",
         WET + ACT + 'requires = ["State"]\n' + SOAK + 'grants = ["State.Wet"]',
         WET + ACT + 'requires = { none = ["State.Wet"] }',
         WET + ACT + 'blocked_by = ["State.Wet"]',

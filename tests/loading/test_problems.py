@@ -204,3 +204,8 @@ def test_a_task_written_the_obvious_wrong_way_is_told_the_right_one(task, advice
         )
     (problem,) = caught.value.problems
     assert advice in problem.message
+
+
+def test_a_chance_written_as_a_percentage_is_refused():
+    with pytest.raises(gas.ContentError, match="a chance is from 0 to 1; write 0.25"):
+        gas.loads('effects.crit.if = "chance(25)"')
