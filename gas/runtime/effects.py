@@ -246,7 +246,12 @@ class PeriodicEffect(ActiveEffect):
         """The share of a tick that has built up by the time it expires."""
         if not self.rule.partial_tick or self.ends is None:
             return 0.0
-        return max(1 - (self.next_tick - self.ends) / self.period, 0.0)
+        early = self.next_tick - self.ends
+        return 1 - early / self.period if self.period - early > self._rounding() else 0.0
+
+    def _rounding(self) -> int:
+        """How far the ticks so far may have strayed, as each period is a whole number of flicks."""
+        return min((self.next_tick - self.started) // self.period, self.period // 1000)
 
     def start_period(self, start: int) -> None:
         rule = self.rule
@@ -259,6 +264,8 @@ class PeriodicEffect(ActiveEffect):
         if self.ends is None or due <= self.ends:
             self.arm(rule.clock, due, TICK)
         else:
+            if start < self.ends and due - self.ends <= self._rounding():
+                self.next_tick = self.ends
             self.reschedule()
 
     def fire(self) -> None:

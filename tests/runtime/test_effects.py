@@ -273,3 +273,22 @@ def test_an_actors_clock_rate_stretches_only_its_own_effects():
     apply_at(world, a, "freeze", 2)
     world.advance_to(20)
     assert [(time, name) for time, name, _ in log] == [(4, "buff"), (5, "freeze"), (11, "buff")]
+
+
+@pytest.mark.parametrize("partial", ["false", "true"])
+def test_a_period_that_divides_the_duration_gives_that_many_ticks_at_any_haste(partial):
+    world, _ = scene(
+        f"""
+[effects.hasted]
+params = ["haste"]
+duration = "12 / (1 + haste / 100)"
+period = "1.5 / (1 + haste / 100)"
+partial_tick = {partial}
+on_tick = ["owner.X += 1"]
+"""
+    )
+    units = [world.spawn("unit", {"X": 0}) for _ in range(60)]
+    for haste, unit in enumerate(units):
+        unit.apply_effect("hasted", params={"haste": haste})
+    world.tick(12)
+    assert {unit["X"] for unit in units} == {8}
