@@ -252,6 +252,11 @@ def _finish(w: TaskWriter, path: Path, task: tasks.Finish) -> None:
 def _timers(w: TaskWriter, path: Path, task: tasks.Retime) -> str:
     at, build = (*path, "retime"), w.build
     if isinstance(task.retime, str):
+        if task.retime in build.pack.abilities and not (
+            task.retime in build.pack.effects or task.retime in build.rules.tags
+        ):
+            build.report(at, f'this is an ability; write retime = {{ cooldown = "{task.retime}" }}')
+            return "()"
         return _effects(w, path, task, at, task.retime)
     timed = task.retime
     if [timed.effect, timed.cooldown, timed.wait].count(None) != 2:

@@ -116,6 +116,10 @@ def _wait(w: TaskWriter, path: Path, task: tasks.Wait) -> None:
     if task.wait == "release" and "release" not in w.scope.names:
         build.report(at, "text is a formula for seconds; write wait = { release = true }")
         wanted = tasks.WaitFor(release=True)
+    elif isinstance(task.wait, str) and "." in task.wait and task.wait in build.rules.tags:
+        event = f'{{ event = "{task.wait}" }}'
+        build.report(at, f"text is a formula for seconds; write wait = {event}, or use `until`")
+        wanted = tasks.WaitFor(event=task.wait)
     if (wanted.time, wanted.event, wanted.until) == (None,) * 3 and not (
         wanted.release or wanted.target
     ):

@@ -10,6 +10,7 @@ from attrs import Factory, define
 
 from gas.definitions import Formula, HostFunction
 from gas.formula.lookups import CurveFunction, Table
+from gas.tags import TagRegistry
 
 # Kinds of value. ANY is one that is not known until the formula runs.
 NUMBER, BOOLEAN, TAG, ACTOR, LIST = "number", "boolean", "tag", "actor", "list"
@@ -46,6 +47,7 @@ class Vocabulary(Protocol):
     """The names that a pack declares. Each look-up raises `FormulaError` for an unknown one."""
 
     attributes: Collection[str]
+    tags: TagRegistry
     formulas: Mapping[str, Formula | None]  # None if its definition is broken
     host: Mapping[str, HostFunction | None]
 

@@ -86,6 +86,8 @@ def _assignment(text: str) -> Assignment:
             return Assignment(target, None, value)
         case ast.AugAssign(target=target, op=operator, value=value):
             return Assignment(target, operator, value)
+        case ast.Expr(value=ast.Name(id="commit" | "flush" | "finish" as task)):
+            raise FormulaError(f"a task is a table; write {{ {task} = true }}")
     raise FormulaError(
         "a task written as text must be one assignment, such as 'x = 1' or 'x = 1 if y > 0'"
     )

@@ -167,6 +167,7 @@ class Translator:
             case ast.Name(id=name):
                 return self.name(name)
             case ast.Attribute(value=subject, attr=name):
+                self._refuse_bare_tag(node)
                 return self._attribute(self.term(subject), name)
             case ast.BinOp(left=left, op=op, right=right):
                 return self.arithmetic(self.term(left), op, self.term(right))
@@ -200,6 +201,14 @@ class Translator:
                 return Term(code, ANY, stored=True)
         raise FormulaError(f"{ast.unparse(node)[:60]!r} is not part of the formula language")
 
+    def _refuse_bare_tag(self, node: ast.expr) -> None:
+        root = node
+        while isinstance(root, ast.Attribute):
+            root = root.value
+        undefined = isinstance(root, ast.Name) and root.id not in self.scope.names
+        if undefined and (dotted := ast.unparse(node)) in self.vocabulary.tags:
+            raise FormulaError(f"a tag in a formula takes quotes; write {dotted!r}")
+
     def name(self, name: str) -> Term:
         names, vocabulary = self.scope.names, self.vocabulary
         if name not in names:
@@ -223,6 +232,8 @@ class Translator:
             return Term(f"{subject.code}.{part}", kind)
         fields = self.scope.event_fields
         if name not in fields:
+            if name in ("cancelled", "canceled"):
+                raise FormulaError('to cancel an event, use the task { cancel = "event" }')
             raise FormulaError(
                 self.vocabulary.unknown("event field", name, [*fields, *EVENT_PARTS])
             )

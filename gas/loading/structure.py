@@ -88,8 +88,20 @@ def _wrong(value: object, kinds: Sequence[Any]) -> _MismatchError:
         hint = "; a list is a formula, so put it in quotes"
     elif type(value) in (int, float) and str in kinds:
         hint = "; put it in quotes"
+    elif tables := [kind for kind in kinds if attrs.has(kind) and kind is not AbilityTask]:
+        hint = "" if str in kinds else _keys_hint(tables[0])
+    elif "a table" in words and AbilityTask not in kinds:
+        hint = "; write { name = value }"
     expected = " or ".join(dict.fromkeys(words))
     return _MismatchError(Mismatch((), f"expected {expected}, got {shown(value)}{hint}"))
+
+
+def _keys_hint(kind: Any) -> str:
+    """The keys that a table needs, or else those that it takes if they are few."""
+    fields = [each for each in attrs.fields(kind) if not each.metadata.get("rest")]
+    if needed := [file_key(each) for each in fields if each.default is attrs.NOTHING]:
+        return f"; write {{ {', '.join(f'{key} = ...' for key in needed)} }}"
+    return f"; its keys are {', '.join(map(file_key, fields))}" if 2 < len(fields) < 10 else ""
 
 
 def _scalar(value: Any, kind: Any) -> Any:
@@ -215,6 +227,8 @@ class Structurer:
         if named:
             message = f"one table is one task, but this has {' and '.join(keys)}; split it"
             raise _MismatchError(Mismatch((), message))
+        if "then" in value:
+            raise _MismatchError(Mismatch(("then",), "unknown key 'then'; write `do`", "do"))
         common = set(map(file_key, attrs.fields(AbilityTask)))
         own = [key for key in value if key not in common][:20] or [""]
         key = next((key for key in own if closest(key, self._tasks)), own[0])
@@ -255,6 +269,9 @@ def _mismatches(error: BaseException, path: Path) -> Iterator[Mismatch]:
             advice = "put a dotted name in quotes" if key[:1].isupper() and not path else ""
             if key == "target" and "on" in known:
                 advice = "`on` names the actor that a task acts on"
+            if key in ("tag", "tags", "condition") and "until" in known:
+                yield Mismatch((*path, key), f"unknown key {key!r}; write `until`", "until")
+                continue
             yield Mismatch((*path, key), unknown("key", key, known, advice), closest(key, known))
     elif isinstance(error, BaseValidationError):
         for inner in error.exceptions:

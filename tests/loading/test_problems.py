@@ -209,3 +209,29 @@ def test_a_task_written_the_obvious_wrong_way_is_told_the_right_one(task, advice
 def test_a_chance_written_as_a_percentage_is_refused():
     with pytest.raises(gas.ContentError, match="a chance is from 0 to 1; write 0.25"):
         gas.loads('effects.crit.if = "chance(25)"')
+
+
+@pytest.mark.parametrize(
+    "written, fix",
+    [
+        ("curves.c = [[1, 2]]", "write { points = ... }"),
+        ('formulas.f = "1 + 2"', "write { value = ... }"),
+        ("abilities.a.cost = 30", "write { name = value }"),
+        ("effects.e = { duration = 1, stacking = true }", "its keys are by, limit"),
+        ('abilities.a.tasks = ["commit"]', "write { commit = true }"),
+        ('abilities.a.tasks = [{ if = true, then = ["x = 1"] }]', "write `do`"),
+        ('abilities.a.tasks = [{ wait = { tag = "State.Wet" } }]', "write `until`"),
+        ('abilities.a.tasks = [{ wait = "State.Wet" }]', 'wait = { event = "State.Wet" }'),
+        ('abilities.a.tasks = [{ retime = "a", by = -1 }]', 'retime = { cooldown = "a" }'),
+        ('abilities.a.if = "has(target, State.Wet)"', "write 'State.Wet'"),
+        (
+            'abilities.a.triggers = [{ before = "State", do = ["event.cancelled = true"] }]',
+            '{ cancel = "event" }',
+        ),
+    ],
+)
+def test_a_natural_but_wrong_spelling_is_given_the_right_one(written, fix):
+    with pytest.raises(gas.ContentError) as caught:
+        gas.loads(f'tags."State.Wet" = ""\n{written}')
+    [problem] = caught.value.problems
+    assert fix in problem.message
