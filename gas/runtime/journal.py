@@ -107,6 +107,12 @@ class Version:
             versions.append(following)
         return versions
 
+    def in_full(self) -> Log:
+        """Its entries, with one that makes each object in `passed` unborn."""
+        self.entries += [(each, each.LIFE, None) for each in self.passed or ()]
+        self.passed = None
+        return self.entries
+
     def absorb_dropped(self) -> None:
         """Take over the versions that follow, for as long as no snapshot holds them."""
         while (skipped := self.next) and not skipped.holder() and skipped.next:
@@ -135,7 +141,7 @@ class History:
         version = Version()
         version.entries, version.next, version.passed = [], None, None
         version.holder, version.traced = weakref.ref(holder), traced
-        if self._newest and (previous := self._newest()):
+        if self._newest is not None and (previous := self._newest()) is not None:
             previous.next = version
         self._newest = newest = weakref.ref(version)
         self._versions.append(newest)
@@ -158,23 +164,20 @@ class History:
 
     def return_to(self, version: Version) -> tuple[Log, int]:
         """Make `version` the present. Returns the fields written, and the trace that holds."""
-        path = [version] if version.next is None else version.path()
-        for step in path:
-            if step.passed:
-                step.entries += [(each, each.LIFE, None) for each in step.passed]
-                step.passed = None
-        later = path.pop()
-        written = revert(later.entries)
+        earlier_ones = [version] if version.next is None else version.path()
+        later = earlier_ones.pop()
+        written = revert(later.entries if later.passed is None else later.in_full())
         traced = later.traced
-        while path:
-            earlier = path.pop()
-            later.entries = [(each, key, _current(each, key)) for each, key, _ in earlier.entries]
+        while earlier_ones:
+            earlier = earlier_ones.pop()
+            entries = earlier.in_full()
+            later.entries = [(each, key, _current(each, key)) for each, key, _ in entries]
             later.next = earlier
-            written += revert(earlier.entries)
+            written += revert(entries)
             traced = min(traced, earlier.traced)
             later = earlier
+            self._newest = weakref.ref(later)
         version.entries, version.next = [], None
-        self._newest = weakref.ref(version)
         return written, traced
 
     def _tidy(self) -> None:

@@ -165,10 +165,11 @@ class Kernel:
                 self.audience.tune(target)
             elif isinstance(target, Instance):
                 touched[target] = None
-        was_busy, self.busy = self.busy, False
-        for instance in touched:
-            instance.reschedule()
-        self.busy = was_busy
+        if touched:
+            was_busy, self.busy = self.busy, False
+            for instance in touched:
+                instance.reschedule()
+            self.busy = was_busy
         return touched
 
     def enter(self) -> None:

@@ -14,6 +14,8 @@ class Snapshot:
     __slots__ = ("_sim", "_version", "_scalars", "__weakref__")
 
     def __init__(self, sim: Kernel) -> None:
+        if sim.busy:
+            raise GasError("a host function or task may not take a snapshot")
         self._sim = sim
         self._version = sim.history.mark(self, sim.audience.traced)
         self._scalars = (sim.now, sim.carry, sim.age)
@@ -31,12 +33,6 @@ class Snapshot:
 
     def __repr__(self) -> str:
         return f"<Snapshot at {self.time:g} s>"
-
-
-def take(sim: Kernel) -> Snapshot:
-    if sim.busy:
-        raise GasError("a host function or task may not take a snapshot")
-    return Snapshot(sim)
 
 
 def restore(sim: Kernel, snapshot: Snapshot) -> None:
