@@ -45,5 +45,5 @@ class Changes:
             for container in self._containers.pop(actor, ()):
                 self._owners.pop(id(container), None)
             if actor._alive:
-                self._containers[actor] = containers = (actor._cells, actor._values)
+                self._containers[actor] = containers = (actor._cells, actor._values, actor._loose)
                 self._owners.update((id(container), actor) for container in containers)

@@ -196,3 +196,13 @@ def test_a_formula_that_fails_on_a_blank_does_not_stop_a_client():
     assert ann.client.reason is None and ann.me["Speed"] == 3
     table.run(1)
     assert ann.me["Speed"] == 1
+
+
+def test_each_tag_that_the_game_adds_or_removes_is_sent(table):
+    ann, bob = table.pair()
+    seen = []
+    for change, tag in [("add", "Burning"), ("add", "Stunned"), ("remove", "Burning")]:
+        getattr(bob.real.tags, change)(f"State.{tag}")
+        table.run(0.5)
+        seen.append(list(ann.sees(bob).tags))
+    assert seen == [["State.Burning"], ["State.Burning", "State.Stunned"], ["State.Stunned"]]
