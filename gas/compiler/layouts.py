@@ -198,7 +198,7 @@ class _LayoutWriter:
         w.at(plan.path)
         w.line(f"old = values[{rule.name!r}]")
         with w.block(f"if {value} != old"):
-            w.line(f"sim.log.append((values, {rule.name!r}, old))")
+            w.line(f"actor._sim.log.append((values, {rule.name!r}, old))")
             w.line(f"values[{rule.name!r}] = {value}")
             watched = f"{rule.name!r} in actor._hooks or {ANY_CHANGE!r} in actor._hooks"
             wanted = "" if rule.changed else f"if actor._heard or actor._hooks and ({watched}): "
@@ -253,7 +253,7 @@ class _LayoutWriter:
         self._write_clamp(w, plan, "base")
         w.line(f"old = cells[{rule.slot}]")
         w.line("if base == old: return")
-        w.line(f"sim.log.append((cells, {rule.slot}, old))")
+        w.line(f"actor._sim.log.append((cells, {rule.slot}, old))")
         w.line(f"cells[{rule.slot}] = base")
         self._write_update(w, plan, "True")
         w.line(f"elif actor._hooks: notify(actor, {rule.name!r})")

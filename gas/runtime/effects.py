@@ -189,7 +189,7 @@ class ActiveEffect(Holder):
         effects = owner._effects
         sim.log.append((owner, "_effects", effects))
         owner._effects = effects[:-1] if effects[-1] is self else without(effects, self)
-        if owner._heard & EFFECTS:
+        if owner._heard:
             self.report("ended", reason)
         if owner._hooks:
             notify(owner, EFFECTS_CHANGE)
@@ -276,7 +276,7 @@ class PeriodicEffect(ActiveEffect):
                 super().fire()
                 return
         if self.state == ACTIVE:
-            if self.owner._heard & EFFECTS:
+            if self.owner._heard:
                 self.report("ticked")
             tick = self.rule.tick
             tick(self, fraction)
@@ -311,14 +311,14 @@ def start(
     effect.begin(owner)
     sim.log.append((owner, "_effects", others))
     owner._effects = others + (effect,)
-    if owner._heard & EFFECTS:
+    if owner._heard:
         effect.report("applied")
     if owner._hooks:
         notify(owner, EFFECTS_CHANGE)
     if rule.plain:
         if ends is not None:
             effect.arm(rule.clock, ends, EXPIRY)
-        if place_modifiers := rule.place:
+        if (place_modifiers := rule.place) is not None:
             place_modifiers(effect)
     else:
         _start_features(effect)
