@@ -41,10 +41,8 @@ class _Recorder(Tap):
             self._link({"start": self._world.to_data(), "rules": rules_text(self._world.content)})
 
     def _link(self, item: object) -> None:
-        history = self._world._sim.history
-        if history.recording:
-            history.keep([(self, "_head", self._head)])
-        self._head, self.silent_timers = (item, self._head), 0
+        self._world._sim.history.put(self, "_head", (item, self._head))
+        self.silent_timers = 0
 
     def _entry(self, kind: str, *parts: object) -> list[Any]:
         return [kind, self.sim.now, *parts]

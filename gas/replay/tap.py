@@ -63,7 +63,7 @@ class _TappedKernel(Kernel):
         if self.busy:
             return Kernel.operate(self, action, *arguments)
         tap: Tap = self.tape
-        if isinstance(getattr(action, "__self__", None), Instance):
+        if isinstance(getattr(action, "__self__", None), Instance | Kernel):  # It fires or fails.
             tap.silent_timers += 1
             tap.timer()
         else:

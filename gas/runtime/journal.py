@@ -162,6 +162,13 @@ class History:
         if self._growth > self._tidy_above:
             self._tidy()
 
+    def put(self, target: object, name: str, value: object) -> None:
+        """Write a field between operations, so that restoring a snapshot puts it back."""
+        entries: Log = []
+        put(entries, target, name, value)  # First, or tidying would take it for a write reversed.
+        if self.recording:
+            self.keep(entries)
+
     def return_to(self, version: Version) -> tuple[Log, int]:
         """Make `version` the present. Returns the fields written, and the trace that holds."""
         earlier_ones = [version] if version.next is None else version.path()

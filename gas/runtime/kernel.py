@@ -317,9 +317,10 @@ class Kernel:
         assert self.errors is not None
         self.errors.append(error)
         quietly = self._fail_quietly
-        for attempt in (timer.fail, lambda: quietly(timer, False), lambda: quietly(timer, True)):
+        attempts: Any = (timer.fail,), (quietly, timer, False), (quietly, timer, True)
+        for attempt in attempts:
             try:
-                self.operate(attempt)
+                self.operate(*attempt)
                 return
             except Exception as further:
                 self.errors.append(further)

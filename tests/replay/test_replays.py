@@ -241,3 +241,30 @@ def test_a_world_changed_behind_the_api_is_not_passed_off_as_a_replay(path):
     gas.state.overwrite(world._sim, world.to_data()["world"], gas.AbilitySystemComponent)
     with pytest.raises(gas.GasError, match="cannot hold"):
         recording.save(path)
+
+
+def test_a_timer_that_fails_and_whose_on_end_fails_too_is_recorded(path):
+    rules = """
+    attribute_sets.Stats = { Fuse = 0 }
+    actors.unit.attribute_sets = ["Stats"]
+    effects.dud = { duration = 1, on_end = ["owner.Fuse = 1 / owner.Fuse"] }
+    """
+    world = gas.World(gas.loads(rules))
+    with replay.record(world, path):
+        world.spawn("unit").apply_effect("dud")
+        play.run_on(world, 2)
+    assert world[1].effects == () and assert_plays_back(path, world).errors
+
+
+def test_restoring_rewinds_a_recording_whenever_the_journal_is_tidied(path, monkeypatch):
+    monkeypatch.setattr("gas.runtime.journal._TIDY_ABOVE", 0)
+    for lead in range(12):
+        world, mage, _ = fight()
+        before = world.snapshot()
+        for mana in range(lead):
+            mage.set_base("Mana", mana)
+        with replay.record(world, path):
+            mage.apply_effect("ward")
+            world.restore(before)
+            mage.apply_effect("hit")
+        assert_plays_back(path, world)
