@@ -203,7 +203,8 @@ class Audience:
 
     def tune(self, actor: Actor) -> None:
         """Work out which records about the actor anyone wants."""
-        actor._heard = self.topics
+        # The world does not list the despawned, so it could not tune them for a later listener.
+        actor._heard = EVERYTHING if actor._alive is False else self.topics
         if actor._listeners is not None:
             actor._heard |= actor._listeners.topics
 

@@ -107,3 +107,4 @@ def despawn(actor: Actor) -> None:
     notify(actor, LIFE_CHANGE)
     if actor._heard & ACTORS:
         sim.notices.append(ActorChange(sim.seconds, actor, "despawned"))
+    sim.audience.tune(actor)

@@ -73,10 +73,10 @@ class Decoder(RunningDecoder):
         self.known[actor_id] = actor
         if plain["alive"] and not actor._alive:
             put_item(self.log, sim.actors, actor_id, actor)
-            sim.audience.tune(actor)
         elif actor._alive and not plain["alive"]:
             drop_item(self.log, sim.actors, actor_id)
         self.write(actor, _kind=kind, _alive=plain["alive"])
+        sim.audience.tune(actor)
         return actor
 
     def _actor(self, actor: Actor, plain: Plain) -> None:

@@ -115,3 +115,12 @@ def test_an_ability_is_refused_if_a_trigger_despawns_its_owner_as_it_starts():
     )
     unit.apply_effect("trap")
     assert unit.activate("flee").reasons == ("despawned",)
+
+
+def test_a_listener_hears_about_an_actor_that_despawned_before_it_was_added():
+    world, unit = scene("abilities.flee = {}")
+    world.despawn(unit)
+    heard = []
+    world.on_refusal(heard.append)
+    unit.activate("flee")
+    assert [(each.actor, each.reasons) for each in heard] == [(unit, ("despawned",))]
