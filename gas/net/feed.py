@@ -50,10 +50,16 @@ class Feed:
         self._mentions: dict[str, list[Actor]] = {}
         self._dead: set[str] = set()
         self._cues: list[GameplayCue] = []
+        self._refreshes = self._refreshes_that_stand = 0  # The second is journalled.
         self.subscription = world._listen(CUES, self._hear, lambda cue: cue.instance is None)
 
     def _hear(self, cue: GameplayCue) -> None:
         self._cues.append(cue)
+
+    @property
+    def undone(self) -> bool:
+        """Whether a restore has taken back something that clients have been told."""
+        return self._refreshes_that_stand != self._refreshes
 
     def look_again(self, actor: Actor) -> None:
         self._unseen[actor] = None
@@ -61,6 +67,8 @@ class Feed:
     def refresh(self, owned: Collection[Actor]) -> News:
         touched, self._unseen = self._unseen | self._changes.touched(), {}
         self._changes.learn(touched)
+        self._refreshes += 1
+        self._world._sim.history.put(self, "_refreshes_that_stand", self._refreshes)
         self._changes.restart()
         scalars = encode_scalars(self._world._sim)
         del scalars["seed"]

@@ -226,7 +226,8 @@ class Server:
         """Let time pass, run the requests that fall due, and queue an update if one is due."""
         step, sim = time_step(seconds), self.world._sim
         sim.require_rest("tick")
-        if self.world.content is not self._feed.content or sim.now < self._latest:
+        feed = self._feed
+        if self.world.content is not feed.content or feed.undone or sim.now < self._latest:
             self._start_again()
         self._see_off()
         end = sim.now + step

@@ -156,6 +156,27 @@ def test_restoring_the_server_to_an_earlier_time_makes_clients_join_again(table)
     assert len(ann.world.actors) == 1 and ann.me.id == ann.real.id
 
 
+def test_so_does_restoring_it_and_playing_the_same_time_another_way(table):
+    ann, _ = table.pair()
+    earlier = table.world.snapshot()
+    table.world.spawn("mage")
+    table.run(0.5)
+    table.world.restore(earlier)
+    table.world.tick(0.5)
+    table.run(0.2)
+    assert ann.client.reason == "the server's world was reloaded or restored"
+
+
+def test_the_server_may_try_something_and_take_it_back_between_ticks(table):
+    ann, _ = table.pair()
+    before = table.world.snapshot()
+    table.world.spawn("mage")
+    table.world.tick(5)
+    table.world.restore(before)
+    table.run(0.5)
+    assert ann.client.connected and len(ann.world.actors) == 2
+
+
 def test_after_a_reload_clients_need_the_new_content(table):
     ann, _ = table.pair()
     table.world.reload(edited := gas.loads(RULES.read_text().replace("Mana = 30", "Mana = 40")))
