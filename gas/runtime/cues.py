@@ -33,9 +33,10 @@ class LastingCue:
         """It has ended or been inhibited. This follows every `start`, once."""
 
 
-def _safely(cue: GameplayCue, function: Callable[..., Any] | None, *arguments: object) -> Any:
+def _safely(function: Callable[..., Any] | None, cue: GameplayCue, given: bool = True) -> Any:
+    """Call a handler, with the cue if it is `given`."""
     try:
-        return function and function(*arguments)
+        return None if function is None else function(cue) if given else function()
     except Exception:
         logger.exception("the handler of cue %r failed", cue.tag)
         return None
@@ -67,7 +68,7 @@ class CuePlayer:
             table[tag] = rest
         for instance, (cue, players) in list(self._playing.items()):
             if subscription in players:
-                _safely(cue, getattr(players.pop(subscription), "stop", None), _stop(cue))
+                _safely(getattr(players.pop(subscription), "stop", None), _stop(cue))
                 if not players:
                     self._playing.pop(instance, None)
 
@@ -76,19 +77,19 @@ class CuePlayer:
             self._play_lasting(cue)
             return
         for subscription in _nearest(self.one_shot, cue.tag):
-            _safely(cue, subscription.plain or subscription.function(), cue)
+            _safely(subscription.plain or subscription.function(), cue)
 
     def _play_lasting(self, cue: GameplayCue) -> None:
         players = self._playing.pop(cue.instance)[1] if cue.instance in self._playing else {}
         told = players
         if cue.phase == "start":
             makers = (each for each in _nearest(self.lasting, cue.tag) if each not in players)
-            told = {each: _safely(cue, make) for each in makers if (make := each.function())}
+            told = {each: _safely(make, cue, False) for each in makers if (make := each.function())}
             players = players | told
         if players and cue.phase != "stop":
             self._playing[cue.instance] = (cue, players)
         for player in list(told.values()):
-            _safely(cue, getattr(player, cue.phase, None), cue)
+            _safely(getattr(player, cue.phase, None), cue)
 
     def reconcile(self, holders: Iterable[Holder]) -> None:
         """Make the lasting cues of these effects and runs match their state."""

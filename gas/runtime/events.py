@@ -108,8 +108,9 @@ def _hearers(
     for key, party in keys:
         host = target if not party else source if party == ON_SOURCE else sim
         if host is not None and key in host._hooks:
-            for instance, payloads in host._hooks[key].items():
-                for payload in payloads:
+            table = host._hooks[key]
+            for instance in table:
+                for payload in table[instance]:
                     hearers.append((instance, payload))
     return hearers
 

@@ -352,9 +352,10 @@ class Kernel:
 
 
 def _raise_first(errors: list[Exception]) -> None:
+    if not errors:
+        return
     for further in errors[1:_ERRORS_LOGGED]:
         logger.error("a further error in the same call: %s", further)
     if len(errors) > _ERRORS_LOGGED:
         logger.error("and %d more errors in the same call", len(errors) - _ERRORS_LOGGED)
-    if errors:
-        raise errors[0]
+    raise errors[0]
