@@ -36,6 +36,7 @@ def _unused(survey: Survey) -> Found:
         applied.update(each if isinstance(each, str) else each.effect for each in actor.effects)
     holders: list[d.Actor | d.GameplayEffect] = [*pack.actors.values(), *pack.effects.values()]
     granted = {name for holder in holders for name in _granted_abilities(holder)}
+    granted |= _named(survey, {task.grant for _, task in survey.all(tasks.Grant)}, pack.abilities)
     uses: dict[str, tuple[Collection[str | None], str]] = {
         "effects": (applied, "nothing applies this effect"),
         "abilities": (granted, "no actor or effect grants this ability"),

@@ -5,15 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from gas import limits
-from gas.compiler.choices import choose
+from gas.compiler.choices import choose, choose_picker, choose_tag, effect_picker
 from gas.compiler.task_list import TaskWriter, writes
 from gas.compiler.writer import Writer, number
 from gas.definitions import tasks
-from gas.definitions.tasks import EffectQuery
 from gas.errors import GasError, Path
 from gas.formula.scope import ANY, LIST, TAG, TAGS, TIME, FormulaError
+from gas.runtime.clocks import WORLD
 from gas.runtime.lifecycle import check_settable
-from gas.runtime.rules import Picker
 
 _TIMER = {
     "remaining": number(f"min(timer.remaining(), {limits.SECONDS!r})", TIME),
@@ -21,23 +20,6 @@ _TIMER = {
 }
 _UNSTACKED = " has no `stacking`, so it is applied one at a time"
 _UNBINDABLE = " is instant, so it cannot be bound"
-
-
-def effect_picker(w: Writer, path: Path, written: Any) -> tuple[str, str | None]:
-    """Code for the picker of some effects, and for the source that they must have."""
-    build = w.build
-    if not isinstance(written, EffectQuery):
-        return w.ref(build.picker("effect", path, written), "picker"), None
-    name = written.effect and build.named("effect", (*path, "effect"), written.effect)
-    everything = written.effect is None and written.tags is None
-    if everything and written.source is None:
-        build.conflict(path, "a query needs `effect`, `tags` or `source`")
-    query = None
-    if written.tags is not None or everything:
-        query = build.query((*path, "tags"), written.tags or (), "all" if everything else "any")
-    picker = Picker(frozenset([name] if name else []), query, bool(name and query))
-    source = None if written.source is None else w.actor((*path, "source"), written.source, "")
-    return w.ref(picker, "picker"), source
 
 
 def selection(w: Writer, path: Path, actor: str, written: Any) -> str:
@@ -60,6 +42,11 @@ def _stacks(w: TaskWriter, path: Path, written: float | str) -> str:
     if isinstance(term.constant, float) and (term.constant < 1 or term.constant % 1):
         w.build.report((*path, "stacks"), f"expected a whole number above 0, got {term.constant:g}")
     return "1" if term.constant == 1 else f"stack_count({term.code})"
+
+
+def _level(w: TaskWriter, path: Path, written: float | str | None) -> str:
+    default: float | str = "level" if "level" in w.scope.names else 1
+    return w.keep(w.number((*path, "level"), default if written is None else written))
 
 
 def _is_bare_tag(w: TaskWriter, text: str) -> bool:
@@ -99,11 +86,10 @@ def _apply(w: TaskWriter, path: Path, task: tasks.Apply) -> None:
         and not w.build.pack.effects[rule.name].stacking
     ):
         w.build.conflict((*path, "stacks"), f"{name!r}{_UNSTACKED}")
-    default_level: float | str = "level" if "level" in w.scope.names else 1
     arguments = [
         w.subject(path, task),
         w.keep(w.source(path, task.source)),
-        w.keep(w.number((*path, "level"), default_level if task.level is None else task.level)),
+        _level(w, path, task.level),
         effect.arguments(w, path, rule.signature if rule else None, task.params),
         w.keep(_stacks(w, path, task.stacks)),
     ]
@@ -152,11 +138,11 @@ def _emit(w: TaskWriter, path: Path, task: tasks.Emit) -> None:
 
 @writes(tasks.PlayCue)
 def _cue(w: TaskWriter, path: Path, task: tasks.PlayCue) -> None:
-    tag = w.build.tag((*path, "cue"), task.cue)
+    tag = choose_tag(w, (*path, "cue"), task.cue)
     subject, source = w.subject(path, task), w.source(path, task.source)
     params = w.arguments((*path, "params"), None, task.params)
     size = w.number((*path, "magnitude"), task.magnitude)
-    w.line(f"play_cue({subject}, {tag!r}, {source}, {size}, {_tags(w, path, task.tags)}, {params})")
+    w.line(f"play_cue({subject}, {tag}, {source}, {size}, {_tags(w, path, task.tags)}, {params})")
 
 
 @writes(tasks.Activate)
@@ -169,6 +155,22 @@ def _activate(w: TaskWriter, path: Path, task: tasks.Activate) -> None:
     given = ability.arguments(w, path, rule.signature if rule else None, task.params)
     w.nested(path, f"outcome = activate({subject}, {ability.code}, {target}, {given})")
     _outcome(w, path, task.into)
+
+
+@writes(tasks.Grant)
+def _grant(w: TaskWriter, path: Path, task: tasks.Grant) -> None:
+    ability = choose(w, (*path, "grant"), "ability", task.grant)
+    w.build.granted_by_tasks.update([ability.name] if ability.name else w.build.pack.abilities)
+    subject, level = w.subject(path, task), _level(w, path, task.level)
+    w.nested(path, f"if {subject}._alive: grant({subject}, {ability.code}, {level})")
+    w.settle()
+
+
+@writes(tasks.Revoke)
+def _revoke(w: TaskWriter, path: Path, task: tasks.Revoke) -> None:
+    ability, subject = choose(w, (*path, "revoke"), "ability", task.revoke), w.subject(path, task)
+    w.nested(path, f"if {subject}._alive: revoke({subject}, {ability.code})")
+    w.settle()
 
 
 @writes(tasks.Spawn)
@@ -217,7 +219,7 @@ def _cancel(w: TaskWriter, path: Path, task: tasks.Cancel) -> None:
             w.build.conflict(at, "`this` names an ability only in that ability's tasks")
         w.nested(path, "this.end('cancelled')")
     else:
-        picker = w.ref(w.build.picker("ability", at, task.cancel), "picker")
+        picker = choose_picker(w, at, "ability", task.cancel)
         spared = "this" if w.setting.this == "ability" else None
         w.nested(path, f"cancel_runs({w.subject(path, task)}, {picker}, {spared})")
     w.settle()
@@ -262,7 +264,7 @@ def _timers(w: TaskWriter, path: Path, task: tasks.Retime) -> str:
     if [timed.effect, timed.cooldown, timed.wait].count(None) != 2:
         build.conflict(at, "give one of `effect`, `cooldown` and `wait`")
     if timed.cooldown is not None:
-        picker = w.ref(build.picker("ability", (*at, "cooldown"), timed.cooldown), "picker")
+        picker = choose_picker(w, (*at, "cooldown"), "ability", timed.cooldown)
         return f"select_cooldowns({w.subject(path, task)}, {picker})"
     if (name := timed.wait) is None:
         return _effects(w, path, task, (*at, "effect"), timed.effect or ())
@@ -290,6 +292,21 @@ def _retime(w: TaskWriter, path: Path, task: tasks.Retime) -> None:
                 w.line(f"timer.retime(timer.remaining() + {change})")
             else:
                 w.line(f"timer.retime({w.number((*path, 'to'), task.to)})")
+    w.settle()
+
+
+@writes(tasks.Advance)
+def _advance(w: TaskWriter, path: Path, task: tasks.Advance) -> None:
+    clock = w.build.named("clock", (*path, "advance"), task.advance)
+    holder = "None"
+    if clock and w.build.rules.clocks[clock] == WORLD:
+        w.no_subject(path, task)
+    else:
+        holder = w.subject(path, task)
+    if isinstance(task.by, float) and task.by < 0:
+        w.build.report((*path, "by"), "a clock cannot go back")
+    amount = w.keep(w.number((*path, "by"), task.by))
+    w.nested(path, f"advance_by_task(sim, {holder}, {clock!r}, {amount})")
     w.settle()
 
 

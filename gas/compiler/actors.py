@@ -83,8 +83,12 @@ def _combined(
         if not build.named("attribute set", at, name):
             whole = False
             continue
-        for attribute in sorted(sets[name].keys() & declared.keys())[:1]:
-            build.report(at, f"{attribute!r} is in both {declared[attribute][0][1]} and {name}")
+        for attribute in sorted(sets[name].keys() & declared.keys()):
+            (_, other, *_), rival = declared[attribute]
+            if not sets[name][attribute][1].is_like(rival):
+                fix = "declare it alike in both, or delete one"
+                build.report(at, f"{attribute!r} is in both {other} and {name}, and differs; {fix}")
+                break
         declared |= sets[name]
     return declared, whole
 

@@ -20,7 +20,7 @@ from gas.formula.scope import NUMBER, STANDARD_NAMES, FormulaError, Term
 from gas.formula.syntax import is_name
 from gas.runtime.clocks import WORLD
 from gas.runtime.faults import ORIGIN
-from gas.runtime.rules import Picker, Rules, Signature
+from gas.runtime.rules import Picker, Signature
 from gas.tags import GameplayTagContainer, TagQuery
 
 
@@ -42,7 +42,7 @@ class Build:
     def __init__(self, pack: Pack, catalog: Catalog, reporter: Reporter) -> None:
         self.pack = pack
         self.catalog = catalog
-        self.rules = Rules(pack, catalog.tags, GameplayTagContainer(catalog.tags))
+        self.rules = catalog.rules
         self.report = reporter.report
         self.units: dict[Path, Unit] = {}
         self.heard: set[str] = set()  # hook keys of the events that some content listens to
@@ -56,6 +56,7 @@ class Build:
         }
         self.read: defaultdict[Path, set[str]] = defaultdict(set)  # names, by definition
         self.read_live: defaultdict[Path, set[str]] = defaultdict(set)
+        self.granted_by_tasks: set[str] = set()
         self.wait_names: set[str] = set()
         self.kept: dict[str, list[str]] = {}  # by ability: the values that a run holds
         self.commands_by_tag: dict[str, list[str]] = {}  # each tag's own, and those below it
@@ -66,9 +67,10 @@ class Build:
 
     @cached_property
     def grantable(self) -> set[str]:
-        """The abilities that some effect grants."""
+        """The abilities that some effect or task may grant."""
         effects = self.rules.effects.values()
-        return {ability.name for effect in effects for ability, _, _ in effect.abilities}
+        lent = {ability.name for effect in effects for ability, _, _ in effect.abilities}
+        return lent | self.granted_by_tasks
 
     def spend(self, path: Path, nodes: int) -> None:
         """What is shared is written out at each use, so a small pack can be vast."""

@@ -9,9 +9,10 @@ from gas.definitions import Attribute, AttributeSet, Pack
 from gas.errors import unknown
 from gas.formula.lookups import CurveFunction, Table
 from gas.formula.scope import FormulaError
+from gas.runtime.clocks import WORLD
 from gas.runtime.results import END_REASONS, REFUSAL_KINDS, WAKE_REASONS
-from gas.runtime.rules import Picker
-from gas.tags import TagQuery, TagRegistry
+from gas.runtime.rules import Picker, Rules
+from gas.tags import GameplayTagContainer, TagRegistry
 
 SECTIONS = {
     "effect": "effects",
@@ -47,6 +48,7 @@ class Catalog:
         self.pack = pack
         self.tags = tags
         self.broken = broken
+        self.rules = Rules(pack, tags, GameplayTagContainer(tags))
         self.declarations: dict[str, list[Attribute]] = {}
         for attribute_set in pack.attribute_sets.values():
             for name, attribute in attributes_of(attribute_set):
@@ -61,7 +63,6 @@ class Catalog:
         self.words.update(name for name in pack.actors if name not in tags)
         self.used: set[tuple[str, str]] = set()  # (section, name) of all that is referred to
         self._vars = {name for each in pack.effects.values() for name in (*each.params, *each.vars)}
-        self._pickers: dict[tuple[str, str], Picker] = {}
         self._budget = _SUGGESTION_BUDGET
 
     def _with_broken(self, section: str) -> dict[str, Any]:
@@ -120,17 +121,18 @@ class Catalog:
     def table(self, name: str) -> Table:
         return self.tables[self.named("table", name)]
 
+    def clock(self, name: str) -> str:
+        return name if name == WORLD else self.named("clock", name)
+
     def picker(self, kind: str, name: str) -> Picker:
         """Picks the effect or ability of this name, or else those with this tag."""
-        if (kind, name) not in self._pickers:
-            section = SECTIONS[kind]
-            known = getattr(self.pack, section)
-            if name in known or name in self.broken.get(section, ()):
-                picker = Picker(frozenset([self.named(kind, name)]), None)
-            elif name in self.tags:
-                picker = Picker(frozenset(), TagQuery(any=(self.tag(name),)))
-            else:
-                names = [*known, *self.tags.lineage] if self._budget > 0 else []
-                raise FormulaError(self.unknown(f"{kind} or tag", name, names))
-            self._pickers[kind, name] = picker
-        return self._pickers[kind, name]
+        section = SECTIONS[kind]
+        known = getattr(self.pack, section)
+        if name in known or name in self.broken.get(section, ()):
+            self.named(kind, name)
+        elif name in self.tags:
+            self.tag(name)
+        else:
+            names = [*known, *self.tags.lineage] if self._budget > 0 else []
+            raise FormulaError(self.unknown(f"{kind} or tag", name, names))
+        return self.rules.picker(kind, name)

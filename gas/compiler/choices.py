@@ -1,18 +1,20 @@
-"""The name in `apply`, `activate`, `emit` or `spawn`: written out, or given by a formula."""
+"""The definition or tag that a task names: written out, or given by a formula."""
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Iterator
+from collections.abc import Container
 from typing import Any, Final, NamedTuple
 
+from gas.compiler.build import Build
 from gas.compiler.catalog import SECTIONS
 from gas.compiler.writer import Writer
 from gas.definitions.keys import Values
+from gas.definitions.tasks import EffectQuery
 from gas.errors import Path
+from gas.formula.functions import picker_code, quoted_answers
 from gas.formula.scope import TAG
 from gas.formula.syntax import parse_expression
-from gas.runtime.rules import Signature
+from gas.runtime.rules import Picker, Signature
 
 _FORMULA_SIGNS: Final = frozenset("'\"([")
 
@@ -34,16 +36,22 @@ class Choice(NamedTuple):
         return w.keep(given)
 
 
+def _is_formula(w: Writer, written: str, *defined: Container[str]) -> bool:
+    """A definition wins over a var of its name."""
+    if any(written in names for names in defined):
+        return False
+    return written.partition(".")[0] in w.scope.names or not _FORMULA_SIGNS.isdisjoint(written)
+
+
 def choose(w: Writer, path: Path, kind: str, written: str) -> Choice:
-    """`kind` is effect, ability, event or actor. A definition wins over a var of its name."""
+    """`kind` is effect, ability, event or actor."""
     build, table = w.build, "events" if kind == "event" else SECTIONS[kind]
 
     def checked(name: str) -> str:
         return build.catalog.tag(name) if kind == "event" else build.catalog.named(kind, name)
 
     defined: Any = build.catalog.tags if kind == "event" else getattr(build.pack, table)
-    is_formula = written.partition(".")[0] in w.scope.names or _FORMULA_SIGNS.intersection(written)
-    if written in defined or not is_formula:
+    if not _is_formula(w, written, defined):
         with build.checking(path):
             name = checked(written)
             if kind == "actor":  # Actors are compiled last.
@@ -52,7 +60,7 @@ def choose(w: Writer, path: Path, kind: str, written: str) -> Choice:
         return Choice("placeholder")
     with w.translating(path, written) as translator:
         node = parse_expression(written)
-        for name in _quoted_answers(node):
+        for name in quoted_answers(node):
             checked(name)
         look_up = "event" if kind == "event" else f"{table}.named"
         code = w.keep(f"sim.rules.{look_up}({translator.code(node, TAG)})", kind)
@@ -60,13 +68,49 @@ def choose(w: Writer, path: Path, kind: str, written: str) -> Choice:
     return Choice("placeholder")
 
 
-def _quoted_answers(node: ast.expr) -> Iterator[str]:
-    """The names that a formula plainly may give."""
-    match node:
-        case ast.Constant(value=str() as name):
-            yield name
-        case ast.IfExp(body=yes, orelse=no):
-            yield from (*_quoted_answers(yes), *_quoted_answers(no))
-        case ast.Subscript(value=ast.List(elts=items)):
-            for item in items:
-                yield from _quoted_answers(item)
+def choose_tag(w: Writer, path: Path, written: str) -> str:
+    """Code for a declared tag."""
+    if _is_formula(w, written, w.build.catalog.tags):
+        return f"{choose(w, path, 'event', written).code}.tag"  # Every tag is also an event.
+    return repr(w.build.tag(path, written))
+
+
+def choose_picker(w: Writer, path: Path, kind: str, written: Any) -> str:
+    """Code for what picks effects or abilities, from a name, a tag, a list, or a tag query."""
+    defined = getattr(w.build.pack, SECTIONS[kind]), w.build.catalog.tags
+    if not (isinstance(written, str) and _is_formula(w, written, *defined)):
+        return w.ref(w.build.picker(kind, path, written), "picker")
+    with w.translating(path, written) as translator:
+        return picker_code(translator, kind, parse_expression(written))
+    return "placeholder"
+
+
+def effect_picker(w: Writer, path: Path, written: Any) -> tuple[str, str | None]:
+    """Code for the picker of some effects, and for the source that they must have."""
+    if not isinstance(written, EffectQuery):
+        return choose_picker(w, path, "effect", written), None
+    build, named, effect = w.build, [], Choice("")
+    if written.effect is not None:
+        effect = choose(w, (*path, "effect"), "effect", written.effect)
+        named.append(frozenset([effect.name] if effect.name else build.pack.effects))
+    if written.modifies is not None:
+        named.append(_modifying(build, (*path, "modifies"), written.modifies))
+    everything = not named and written.tags is None
+    if everything and written.source is None:
+        build.conflict(path, "a query needs `effect`, `tags`, `modifies` or `source`")
+    query = None
+    if written.tags is not None or everything:
+        query = build.query((*path, "tags"), written.tags or (), "all" if everything else "any")
+    names = frozenset.intersection(*named) if named else frozenset()
+    picker = w.ref(Picker(names, query, bool(named and query)), "picker")
+    source = None if written.source is None else w.actor((*path, "source"), written.source, "")
+    return f"{picker}.only({effect.code}.name)" if effect.computed else picker, source
+
+
+def _modifying(build: Build, path: Path, attribute: str) -> frozenset[str]:
+    build.attribute(path, attribute)
+    return frozenset(
+        name
+        for name, effect in build.pack.effects.items()
+        if any(each.attribute == attribute for each in (*effect.modifiers, *effect.tick_modifiers))
+    )

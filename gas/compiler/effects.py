@@ -8,8 +8,8 @@ from attrs import fields
 
 from gas import limits
 from gas.compiler import hearing
-from gas.compiler.acting_tasks import effect_picker
 from gas.compiler.build import Build
+from gas.compiler.choices import effect_picker
 from gas.compiler.holders import Frame, cue_tags, fill_holder, lasting_magnitudes, magnitudes
 from gas.compiler.modifiers import compile_lasting, write_base_changes
 from gas.compiler.task_list import Setting
@@ -20,8 +20,10 @@ from gas.errors import Path
 from gas.formula.scope import ANY, TIME, Scope, Term
 from gas.runtime.attributes import FOR_TAGS
 from gas.runtime.clocks import WORLD
+from gas.runtime.effects import PeriodicEffect
 from gas.runtime.flicks import to_flicks
 from gas.runtime.handles import instant_handle
+from gas.runtime.metering import MeteredEffect
 from gas.runtime.rules import AbilityRule, EffectRule, StackRule
 from gas.runtime.values import stack_count
 
@@ -153,10 +155,16 @@ def _period(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
     if not (written.tick_modifiers or written.on_tick or written.cues):
         hint = "; `modifiers` last, and do not tick" if written.modifiers else ""
         build.conflict((*path, "period"), f"a period needs `tick_modifiers` or `on_tick`{hint}")
-    if written.partial_tick and not is_timed(written):
-        build.conflict((*path, "partial_tick"), "an infinite effect has no last tick")
-    rule.tick_on_apply, rule.partial_tick = written.tick_on_apply, written.partial_tick
-    rule.period_on_resume = written.period_on_resume
+    if written.partial_tick is True and not is_timed(written):
+        message = 'an infinite effect has no last tick; to pay when it stops, write "always"'
+        build.conflict((*path, "partial_tick"), message)
+    rule.tick_on_apply, rule.partial_tick = written.tick_on_apply, bool(written.partial_tick)
+    rule.periodic, rule.period_on_resume = PeriodicEffect, written.period_on_resume
+    if written.partial_tick == "always":
+        rule.periodic, rule.period_on_resume = MeteredEffect, "restart"
+        if written.period_on_resume == "tick" or (rule.stacking and rule.stacking.reset_period):
+            message = "`always` pays by time alone; leave out `period_on_resume` and `reset_period`"
+            build.conflict((*path, "partial_tick"), message)
     w = frame.writer((*path, "period"))
     period = w.formula((*path, "period"), written.period)
     code = f"period_flicks({period.code})"

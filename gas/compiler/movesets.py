@@ -33,7 +33,7 @@ def compile_movesets(build: Build) -> None:
 
 
 def moveset_for(build: Build, path: Path, name: str, own: Collection[str]) -> MovesetRule | None:
-    """An actor's moveset. Each ability in it must be its own, or one that an effect grants."""
+    """An actor's moveset. Each ability in it must be its own, or one that the rules grant."""
     if not build.named("moveset", path, name):
         return None
     for ability in dict.fromkeys(route.to for route in build.pack.movesets[name].routes):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Literal
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from gas.definitions.keys import Condition, Definition, Number, TagTest, Visibility, key
 
@@ -33,6 +33,13 @@ class Attribute:
     combine: str = key("The current value, from `base` and the channels.", DEFAULT_COMBINE)
     visible_to: Visibility = key("Who is sent it in a networked game.", "everyone")
     description: str = key("Text for people. The rules ignore it.", "")
+
+    def is_like(self, other: Attribute) -> bool:
+        """Whether the two follow the same rules, so that an actor can take them as one."""
+        first, second = (
+            evolve(each, initial=each.initial or 0.0, description="") for each in (self, other)
+        )
+        return first == second
 
 
 @frozen(kw_only=True)

@@ -55,7 +55,9 @@ class GameplayEffect(Parameterised):
     clock: str | None = key("`world`, or a name in [clocks]. By default the holder's.", None)
     period: Number | None = key("Seconds between ticks, read again at each.", None)
     tick_on_apply: bool = key("Add a tick at the start.", False)
-    partial_tick: bool = key("At expiry, pay the share of a tick that has built up.", False)
+    partial_tick: bool | Literal["always"] = key(
+        "Pay the share of a tick that has built up: at expiry, or `always` when it stops.", False
+    )
     period_on_resume: Literal["keep", "restart", "tick"] = key(
         "When inhibition lifts: keep the beat, restart the period, or tick and restart it.", "keep"
     )

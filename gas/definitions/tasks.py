@@ -52,8 +52,9 @@ Tasks = Sequence[str | AbilityTask]
 class EffectQuery:
     """Picks active effects. Each part that is given must match."""
 
-    effect: str | None = key("The effect's name.", None)
+    effect: str | None = key("The effect's name, or a formula that gives it.", None)
     tags: TagTest | None = key("A test on its `tags` and `grants`. A list means any.", None)
+    modifies: str | None = key("An attribute in its `modifiers` or `tick_modifiers`.", None)
     source: str | None = key("A formula for the actor who applied it.", None)
 
 
@@ -89,7 +90,7 @@ class Apply(AbilityTask):
 class Remove(AbilityTask):
     """Remove active effects."""
 
-    remove: Effects = key("An effect's name, tags, a query, or `this`.")
+    remove: Effects = key("An effect's name, tags, a query, a formula, or `this`.")
     stacks: Number | None = key("Take only this many stacks, from the first in `order`.", None)
     order: Number = key("Lowest first, then oldest. `remaining` and `elapsed` are each one's.", 0)
 
@@ -108,7 +109,7 @@ class Emit(AbilityTask):
 class PlayCue(AbilityTask):
     """Play a one-shot cue."""
 
-    cue: str = key("The cue's tag.")
+    cue: str = key("The cue's tag, or a formula that gives it.")
     magnitude: Number = key("The number that the cue carries.", 0)
     params: Values = key("Further values for the handler, in `cue.params`.", {})
     tags: Tags | str = key("Tags to add to `cue.tags`, or a formula that gives them.", ())
@@ -123,6 +124,21 @@ class Activate(AbilityTask):
     target: str | None = key("Its target. By default the actor itself.", None)
     params: Values = key("Values for the ability's params and vars.", {})
     into: str | None = key("A local that is set to whether the ability started.", None)
+
+
+@frozen(kw_only=True)
+class Grant(AbilityTask):
+    """Give an actor an ability until it is revoked. Grants are counted."""
+
+    grant: str = key("The ability, or a formula that gives its name.")
+    level: Number | None = key("The ability's level. By default the current `level`.", None)
+
+
+@frozen(kw_only=True)
+class Revoke(AbilityTask):
+    """Take back the newest grant that no effect holds. With the last grant, its runs end."""
+
+    revoke: str = key("The ability, or a formula that gives its name.")
 
 
 @frozen(kw_only=True)
@@ -145,7 +161,7 @@ class Despawn(AbilityTask):
 class Cancel(AbilityTask):
     """Cancel running abilities, or the event that a `before` trigger heard."""
 
-    cancel: Abilities = key("An ability's name, tags, a query, `this` or `event`.")
+    cancel: Abilities = key("An ability's name, tags, a query, a formula, `this` or `event`.")
 
 
 @frozen(kw_only=True)
@@ -178,6 +194,14 @@ class Retime(AbilityTask):
     retime: str | Timed = key("An effect's name, a tag, `this`, or a table that picks the timer.")
     by: Number | None = key("Seconds to add. `remaining` and `elapsed` are the timer's.", None)
     to: Number | None = key("Seconds left. `remaining` and `elapsed` are the timer's.", None)
+
+
+@frozen(kw_only=True)
+class Advance(AbilityTask):
+    """Move a hand clock on. All that falls due happens before the next task."""
+
+    advance: str = key("A name in [clocks].")
+    by: Number = key("How far.", 1)
 
 
 @frozen(kw_only=True)
@@ -291,5 +315,6 @@ class Trigger:
 
 BUILT_IN_TASKS: tuple[type[AbilityTask], ...] = (
     *(Apply, Remove, Emit, PlayCue, Activate, Cancel, Commit, Finish, Retime, Flush),
-    *(Spawn, Despawn, Group, Repeat, Each, Wait, Parallel, Race, Play, Jump, PlayRate),
+    *(Grant, Revoke, Advance, Spawn, Despawn),
+    *(Group, Repeat, Each, Wait, Parallel, Race, Play, Jump, PlayRate),
 )

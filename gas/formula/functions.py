@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
@@ -205,18 +205,38 @@ def _value(t: Translator, name: str, nodes: Nodes) -> Term:
     )
 
 
+def quoted_answers(node: ast.expr) -> Iterator[str]:
+    """The names that a formula plainly may give."""
+    match node:
+        case ast.Constant(value=str() as name):
+            yield name
+        case ast.IfExp(body=yes, orelse=no):
+            yield from (*quoted_answers(yes), *quoted_answers(no))
+        case ast.Subscript(value=ast.List(elts=items)):
+            for item in items:
+                yield from quoted_answers(item)
+
+
+def picker_code(t: Translator, kind: str, node: ast.expr) -> str:
+    """Code for what picks the effects or abilities whose name or tag a formula gives."""
+    pickers = [t.vocabulary.picker(kind, name) for name in quoted_answers(node)]
+    if pickers and isinstance(node, ast.Constant):
+        return t.unit.ref(pickers[0], "picker")
+    return f"sim.rules.picker({kind!r}, {t.code(node, TAG)})"
+
+
 def _picked(t: Translator, kind: str, nodes: Nodes, key: str) -> str:
-    picker = t.vocabulary.picker(kind, _literal(nodes[1], f"the {kind} or tag"))
-    return f"{t.watched(t.term(nodes[0]), key)}, {t.unit.ref(picker, 'picker')}"
+    return f"{t.watched(t.term(nodes[0]), key)}, {picker_code(t, kind, nodes[1])}"
 
 
 @function(stacks="actor, 'effect or tag', [source]", count="actor, 'effect or tag', [source]")
-@function(remaining="actor, 'effect or tag', [source]")
+@function(remaining="actor, 'effect or tag', [source]", effects="actor, 'effect or tag', [source]")
 def _effects(t: Translator, name: str, nodes: Nodes) -> Term:
     if name == "remaining":
         t.impure(TIME)
     source = "".join(f", {t.code(node, ACTOR)}" for node in nodes[2:])
-    return Term(f"{name}_of({_picked(t, 'effect', nodes, EFFECTS_CHANGE)}{source})", NUMBER)
+    kind = LIST if name == "effects" else NUMBER
+    return Term(f"{name}_of({_picked(t, 'effect', nodes, EFFECTS_CHANGE)}{source})", kind)
 
 
 @function(sources="actor, 'effect or tag'")
@@ -240,6 +260,14 @@ def _running(t: Translator, name: str, nodes: Nodes) -> Term:
 def _cooldown(t: Translator, name: str, nodes: Nodes) -> Term:
     t.impure(TIME)
     return Term(f"cooldown_of({_picked(t, 'ability', nodes, ABILITIES_CHANGE)})", NUMBER)
+
+
+@function(time="actor, ['clock']")
+def _time(t: Translator, name: str, nodes: Nodes) -> Term:
+    t.impure(TIME)
+    clock = t.vocabulary.clock(_literal(nodes[1], "the clock")) if nodes[1:] else None
+    actor = t.watched(t.term(nodes[0]), LIFE_CHANGE)
+    return Term(f"(reading({actor}, {clock!r}) / SECOND)", NUMBER, stored=True)
 
 
 @function(combo="actor")

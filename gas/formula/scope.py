@@ -69,6 +69,9 @@ class Vocabulary(Protocol):
     def table(self, name: str) -> Table:
         ...
 
+    def clock(self, name: str) -> str:
+        ...
+
     def picker(self, kind: str, name: str) -> object:
         ...
 

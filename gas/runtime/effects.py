@@ -14,7 +14,7 @@ from gas.runtime.attributes import FOR_TAGS, place
 from gas.runtime.clocks import reading
 from gas.runtime.events import announce
 from gas.runtime.flicks import SECOND, to_flicks
-from gas.runtime.holder import Holder, cancel_runs
+from gas.runtime.holder import Holder, cancel_runs, trim_bindings
 from gas.runtime.instance import (
     ACTIVE,
     CLOCK_FACTORS,
@@ -159,6 +159,8 @@ class ActiveEffect(Holder):
         rule, owner, old = self.rule, self.owner, self.stacks
         owner._sim.log.append((self, "stacks", old))
         self.stacks = stacks
+        if stacks < old:
+            trim_bindings(self)
         if owner._heard:
             self.report("stacked")
         if rule.live:
@@ -246,8 +248,13 @@ class PeriodicEffect(ActiveEffect):
         """The share of a tick that has built up by the time it expires."""
         if not self.rule.partial_tick or self.ends is None:
             return 0.0
-        early = self.next_tick - self.ends
-        return 1 - early / self.period if self.period - early > self._rounding() else 0.0
+        return self.built_up(self.ends)
+
+    def built_up(self, until: int) -> float:
+        """The share of the period in progress that has passed at this reading."""
+        early = self.next_tick - until
+        noise = self._rounding() + 1 if early else 0
+        return 1 - early / self.period if self.period - early > noise else 0.0
 
     def _rounding(self) -> int:
         """How far the ticks so far may have strayed, as each period is a whole number of flicks."""
@@ -297,7 +304,7 @@ def start(
     sim, others = owner._sim, owner._effects
     if len(others) >= limits.ACTOR_EFFECTS:
         raise GasError(f"{owner} already has {limits.ACTOR_EFFECTS:,} effects, which is the limit")
-    effect = ActiveEffect() if rule.period is None else PeriodicEffect()
+    effect: ActiveEffect = ActiveEffect() if rule.period is None else rule.periodic()
     effect.rule = rule
     effect.source = source
     effect.level = level

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from gas.formula.changes import ABILITIES_CHANGE, EFFECTS_CHANGE
 from gas.runtime.actor import Actor
-from gas.runtime.instance import ACTIVE, BLOCKERS, Instance, notify
+from gas.runtime.instance import ACTIVE, BINDERS, BLOCKERS, Instance, hooked, notify
 from gas.runtime.journal import EMPTY, put
 from gas.runtime.owned_tags import shift_tags
 from gas.runtime.records import DETAILS, LASTING_CUES, GameplayCue, GameplayEvent, TriggerFired
@@ -43,6 +43,13 @@ class Holder(Instance):
             self.link(owner._sim if worldwide else owner, key, triggers)
         if self.rule.blocks:
             self.link(owner, BLOCKERS)
+        if self.bound:
+            for effect, _ in self.bound:
+                self._follow_stacks(effect)
+
+    def _follow_stacks(self, effect: ActiveEffect) -> None:
+        if effect.state and effect.rule.stacking and effect.rule.stacking.fixed_limit != 1:
+            self.link(effect.owner, BINDERS)
 
     def hold(self, holding: bool) -> None:
         """Give or take back its tags, blocks and cues."""
@@ -68,8 +75,10 @@ class Holder(Instance):
             effect.drop_stacks(stacks, "unbound")
         elif stacks:
             standing = {each: count for each, count in self.bound if each.state}
-            standing[effect] = min(standing.get(effect, 0) + stacks, effect.stacks)
+            standing[effect] = standing.get(effect, 0) + stacks
             put(self.owner._sim.log, self, "bound", tuple(standing.items()))
+            self._follow_stacks(effect)
+            trim_bindings(effect)
 
     def release_bound(self) -> None:
         sim, bound = self.owner._sim, self.bound
@@ -123,6 +132,19 @@ class Holder(Instance):
 
     def __repr__(self) -> str:
         return f"{self.rule.name} on {self.owner}"
+
+
+def trim_bindings(effect: ActiveEffect) -> None:
+    """Forget bound stacks that have gone. Unbound ones go first, then the oldest parent's."""
+    left = effect.stacks
+    for parent in reversed(hooked(effect.owner, BINDERS)):
+        bound = dict(parent.bound)
+        claimed = bound.get(effect, 0)
+        if claimed > left:
+            bound[effect] = left
+            kept = tuple(each for each in bound.items() if each[1])
+            put(effect.owner._sim.log, parent, "bound", kept)
+        left = max(left - claimed, 0)
 
 
 def cancel_runs(actor: Actor, picker: Picker, spared: Holder | None) -> None:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import lru_cache
+from heapq import heappop, heappush
 
 from gas import limits
 from gas.errors import GasError
 from gas.runtime.actor import Actor
 from gas.runtime.clocks import Clock, reading
 from gas.runtime.flicks import SECOND
-from gas.runtime.instance import ACTIVE, CLOCK_FACTORS, hooked
+from gas.runtime.instance import ACTIVE, CLOCK_FACTORS, Instance, hooked
 from gas.runtime.journal import put, put_entry
 from gas.runtime.kernel import CROWD, Kernel
 from gas.runtime.records import ACTORS, DETAILS, ActorChange, ClockChange
+from gas.runtime.values import time_step
 
 _FINEST = 10**6
 _KEEPING_WORLD_TIME = Clock(0, 0, 1, 1, Fraction(1))
@@ -55,8 +57,8 @@ def retune(actor: Actor, own_rate: float | None = None) -> None:
         sim.notices.append(ActorChange(sim.seconds, actor, "clock", ticks / per))
 
 
-def step_clock(sim: Kernel, holder: Actor | None, clock: str, goal: int) -> None:
-    """Move a hand clock towards `goal`, as far as the first reading where something is due."""
+def _step(sim: Kernel, holder: Actor | None, clock: str, goal: int) -> list[Instance]:
+    """Move a hand clock towards `goal`, as far as the first timers that are due. Returns those."""
     keeper = holder or sim
     now, actors = keeper._turns.get(clock, 0), [holder] if holder else sim.actors.values()
     dues = [(timer, timer.due_on(clock)) for actor in actors for timer in actor._timers()]
@@ -65,9 +67,39 @@ def step_clock(sim: Kernel, holder: Actor | None, clock: str, goal: int) -> None
     put_entry(sim.log, keeper, "_turns", clock, stop)
     if (holder._heard if holder else sim.audience.topics) & DETAILS:
         sim.notices.append(ClockChange(sim.seconds, holder, clock, now / SECOND, stop / SECOND))
-    for timer, due in waiting:
-        if due == stop:
-            timer.reschedule()
+    return [timer for timer, due in waiting if due == stop]
+
+
+def step_clock(sim: Kernel, holder: Actor | None, clock: str, goal: int) -> None:
+    for timer in _step(sim, holder, clock, goal):
+        timer.reschedule()
+
+
+def advance_by_task(sim: Kernel, holder: Actor | None, clock: str, amount: float) -> None:
+    """Timers fire as part of the task's operation, so the next task sees what they did."""
+    keeper, left = holder or sim, time_step(amount)
+    while left and (holder is None or holder._alive):
+        sim.spend(1 if holder else len(sim.actors))
+        start = keeper._turns.get(clock, 0)
+        timers = _step(sim, holder, clock, start + left)
+        stop = keeper._turns[clock]
+        left -= stop - start
+        _fire_in_order(sim, timers, clock, stop)
+
+
+def _fire_in_order(sim: Kernel, timers: list[Instance], clock: str, stop: int) -> None:
+    """One may be due again at once, as an effect is after its last tick."""
+    queue = sorted((timer.next_due()[2], timer.age, timer) for timer in timers)
+    while queue:
+        phase, age, timer = heappop(queue)
+        due = timer.due_on(clock) if timer.state else None
+        if due is not None and due <= stop:
+            sim.spend(1)
+            if timer.next_due()[2] == phase:
+                timer.arm(None, None, phase)
+                timer.fire()
+                sim.react()
+            heappush(queue, (timer.next_due()[2] if timer.state else phase, age, timer))
 
 
 def advance_by_hand(sim: Kernel, holder: Actor | None, clock: str, amount: int) -> None:

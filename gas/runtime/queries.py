@@ -33,6 +33,11 @@ def sources_of(actor: Actor, picker: Picker) -> tuple[Actor, ...]:
     return tuple(dict.fromkeys(effect.source for effect in active))
 
 
+def effects_of(actor: Actor, picker: Picker, source: Actor | None = None) -> tuple[str, ...]:
+    active = (effect for effect in select(actor, picker, source) if effect.state == ACTIVE)
+    return tuple(dict.fromkeys(effect.rule.name for effect in active))
+
+
 def stacks_of(actor: Actor, picker: Picker, source: Actor | None = None) -> float:
     return float(sum(effect.stacks for effect in select(actor, picker, source)))
 

@@ -91,6 +91,9 @@ class Picker:
             answer = self.memo[candidate] = (named and tagged) if self.both else (named or tagged)
         return answer
 
+    def only(self, name: str) -> Picker:
+        return Picker(self.names & {name}, self.query, self.both)
+
 
 @define(eq=False, repr=False)
 class HolderRule:
@@ -144,6 +147,7 @@ class EffectRule(HolderRule):
     tick_on_apply: bool = False
     partial_tick: bool = False
     period_on_resume: str = "keep"
+    periodic: Any = None  # the class of its instances, if it has a period
     place: Code | None = None  # (this): put its modifiers in their channels
     channels: tuple[tuple[str, bool], ...] = ()  # (key, whether last for its attribute)
     live: bool = False  # whether anything must be worked out again when the world changes
@@ -285,6 +289,7 @@ class Rules:
     host: Names[str] = Factory(lambda: Names("host function", "declare it in [host]"))
     formulas: Names[Code] = Factory(lambda: Names("formula"))  # (sim, source, target, level, args)
     events: dict[str, EventRule] = Factory(dict)  # every declared tag
+    pickers: dict[tuple[str, str], Picker] = Factory(dict)  # by kind and name
     tag_events: dict[str, tuple[EventRule | None, ...]] = Factory(dict)  # gained, lost, counted
     commands: dict[str, Any] = Factory(dict)
     montage_parts: dict[str, Names[None]] = Factory(  # the names in all montages, by kind
@@ -294,3 +299,16 @@ class Rules:
 
     def event(self, name: str) -> EventRule:
         return self.events[self.tags.canonical(name)]
+
+    def picker(self, kind: str, name: str) -> Picker:
+        """Picks the effect or ability of this name, or else those with this tag."""
+        if (kind, name) not in self.pickers:
+            known = self.pack.effects if kind == "effect" else self.pack.abilities
+            if name in known:
+                picker = Picker(frozenset([name]), None)
+            elif tag := self.tags.find(name):
+                picker = Picker(frozenset(), TagQuery(any=(tag,)))
+            else:
+                raise GasError(unknown(f"{kind} or tag", name, [*known, *self.tags.lineage]))
+            self.pickers[kind, name] = picker
+        return self.pickers[kind, name]

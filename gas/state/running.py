@@ -16,7 +16,7 @@ from gas.runtime.attributes import FormulaWatcher
 from gas.runtime.branches import Branch, Join, Pause, Wait
 from gas.runtime.cooldowns import Cooldown
 from gas.runtime.custom_tasks import TaskWait
-from gas.runtime.effects import ActiveEffect, PeriodicEffect
+from gas.runtime.effects import ActiveEffect
 from gas.runtime.grants import Standby
 from gas.runtime.holder import Holder
 from gas.runtime.instance import ACTIVE, INHIBITED, Instance, by_age
@@ -191,7 +191,8 @@ class RunningDecoder:
             "state": INHIBITED if plain["inhibited"] else ACTIVE,
         }
         if ticks:
-            return self.holder(PeriodicEffect, owner, plain, rule, values | ticks)
+            periodic: type[ActiveEffect] = rule.periodic
+            return self.holder(periodic, owner, plain, rule, values | ticks)
         return self.holder(ActiveEffect, owner, plain, rule, values)
 
     def _run(self, owner: Actor, plain: Plain) -> Run:

@@ -142,7 +142,16 @@ class Effects:
                     self.end(effect)
                 else:
                     effect.stacks -= count
+                    self.trim_bindings(effect)
         return taken
+
+    def trim_bindings(self, effect):
+        holders = [each for actor in self.state.actors for each in actor.effects + actor.runs]
+        left = effect.stacks
+        for parent in sorted(holders, key=lambda each: -each.age):
+            if effect in parent.bound:
+                parent.bound[effect] = min(parent.bound[effect], left)
+                left -= parent.bound[effect]
 
     def end(self, holder):
         """End an effect or a run."""

@@ -179,6 +179,7 @@ class Rules(Facts, Effects, Abilities):
 
     def _bind(self, holder, effect, stacks):
         if stacks > 0 and holder.alive:
-            holder.bound[effect] = min(holder.bound.get(effect, 0) + stacks, effect.stacks)
+            holder.bound[effect] = holder.bound.get(effect, 0) + stacks
+            self.trim_bindings(effect)
         elif stacks > 0:
             self.remove([effect], stacks)

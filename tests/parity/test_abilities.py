@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.scene import ends, scene
+from tests.scene import ends, readings, scene
 
 LONG = "tasks = [{ wait = 9 }]"
 
@@ -196,3 +196,33 @@ def test_only_revoking_the_last_grant_ends_a_run():
     assert run.active
     unit.revoke_ability("q")
     assert not run.active
+
+
+def test_a_task_gives_and_clears_an_ability_that_a_moveset_may_name():
+    world, _ = scene(
+        f"""
+        abilities.q.{LONG}
+        effects.learn.on_apply = [{{ grant = "q", level = "level + 1" }}]
+        effects.forget.on_apply = [{{ revoke = "q" }}]
+        commands.Go = {{}}
+        movesets.m.routes = [{{ command = "Go", to = "q" }}]
+        actors.pupil.moveset = "m"
+        """
+    )
+    pupil = world.spawn("pupil")
+    pupil.apply_effect("learn", level=2)
+    assert pupil.abilities == {"q": 3} and pupil.buffer.press("Go").outcome == "started"
+    pupil.apply_effect("forget")
+    assert not pupil.abilities and not pupil.running
+
+
+def test_blocks_are_counted_and_one_can_bar_every_ability():
+    world, unit = scene(
+        """
+        abilities.q = {}
+        effects.e = { duration = "level", blocks = { none = ["Ab.Aim"] } }
+        """
+    )
+    unit.apply_effect("e", level=1)
+    unit.apply_effect("e", level=2)
+    assert readings(world, lambda: bool(unit.can_activate("q")), 1, 2) == [False, True]

@@ -224,3 +224,22 @@ def test_a_meta_attribute_is_spent_on_others():
     unit = world.spawn("shielded")
     unit.apply_effect("e")
     assert (unit["Shield"], unit["Health"]) == (0, 85)
+
+
+def test_a_direct_write_skips_immunity_but_is_heard_by_triggers():
+    _, unit = scene(
+        """[effects.e]
+        duration = "infinite"
+        immune_to = { modifies = "X" }
+        triggers = [{ before = "Gas.Attribute.Changed.X", do = ["event.new += 1"] }]"""
+    )
+    unit.apply_effect("e")
+    unit.set_base("X", 5)
+    assert unit["X"] == 6
+
+
+def test_an_actor_takes_an_attribute_once_from_two_sets_that_declare_it_alike():
+    rules = 'attribute_sets.More.Armor = {}\nactors.a.attribute_sets = ["Stats", "More"]'
+    assert scene(rules.format("{ description = 'Mail.' }"))[0].spawn("a")["Armor"] == 0
+    with pytest.raises(gas.ContentError, match="declare it alike in both, or delete one"):
+        scene(rules.format(5))

@@ -70,3 +70,23 @@ def test_a_cue_carries_raw_and_normalised_sizes_and_may_need_a_change_or_be_mute
     unit.tags.add("Silenced")
     unit.emit("Harm", params={"amount": 25})
     assert [(cue.magnitude, cue.params["share"]) for cue in fight.cues()] == [(25, 0.25)]
+
+
+def test_a_handler_may_pass_a_cue_to_its_parents_and_skip_a_muted_owner():
+    world, unit = scene('effects.e.cues = ["Cue.Hit.Fire"]')
+    played = []
+
+    def hit(cue):
+        played.append("thud")
+
+    def fire(cue):
+        if "Silenced" not in cue.target.tags:
+            played.append("flame")
+            hit(cue)
+
+    world.on_cue("Cue.Hit", hit)
+    world.on_cue("Cue.Hit.Fire", fire)
+    unit.apply_effect("e")
+    unit.tags.add("Silenced")
+    unit.apply_effect("e")
+    assert played == ["flame", "thud"]

@@ -251,3 +251,47 @@ def test_an_effect_grants_blocks_and_cancels_abilities_only_while_active():
     assert unit.activate("aim") and "q" not in unit.abilities
     unit.tags.add("Wet")
     assert unit.activate("aim").reasons == ("blocked",) and unit.activate("q")
+
+
+def test_a_query_picks_effects_by_the_attribute_that_they_modify():
+    _, unit = scene(
+        effect("slow", "add = -1", attribute="Speed")
+        + effect("shred", "add = -1", attribute="Armor")
+        + effect("e", more='removes.modifies = "Speed"\nimmune_to.modifies = "Speed"')
+    )
+    landed = [bool(unit.apply_effect(name)) for name in ("slow", "shred", "e", "slow", "shred")]
+    assert (landed, unit["Speed"], unit["Armor"]) == ([True, True, True, False, True], 600, -2)
+
+
+def test_effects_are_removed_by_the_tags_of_their_source():
+    world, unit = scene(
+        effect("curse")
+        + """[[effects.e.on_apply]]
+        each = "sources(owner, 'curse')"
+        as = "caster"
+        do = [{ remove = { effect = "curse", source = "caster" }, if = "has(caster, 'Wet')" }]"""
+    )
+    witch = world.spawn("unit")
+    witch.tags.add("Wet")
+    for source in (unit, witch):
+        unit.apply_effect("curse", source=source)
+    unit.apply_effect("e")
+    assert [each.source for each in unit.effects] == [unit]
+
+
+def test_an_inhibited_effect_gives_no_immunity_but_still_stacks():
+    ward = 'immune_to = "poison"\nactive_while = ["Wet"]\nstacking = { limit = 2 }'
+    _, unit = scene(effect("poison") + effect("ward", more=ward))
+    unit.apply_effect("ward")
+    assert unit.apply_effect("ward").stacks == 2 and unit.apply_effect("poison")
+
+
+def test_a_bound_effect_chosen_by_the_caller_adds_to_what_a_spec_grants():
+    world, unit = scene(
+        """
+        effects.soak = { duration = "infinite", grants = ["Wet"] }
+        effects.e = { params = ["x"], duration = 1, on_apply = [{ apply = "x", bound = true }] }
+        """
+    )
+    unit.apply_effect("e", params={"x": "soak"})
+    assert readings(world, lambda: "Wet" in unit.tags, 0, 1) == [True, False]

@@ -81,3 +81,12 @@ def test_a_chain_of_redirects_leads_old_names_to_the_new_one():
     )
     unit.apply_effect("e")
     assert list(unit.tags) == ["Wet"]
+
+
+def test_a_tag_is_reported_before_its_parents():
+    _, unit = scene()
+    heard = []
+    for tag in ("Status", "Status.Burn.Severe", "Status.Burn"):
+        unit.on_tag(tag, lambda change: heard.append(change.tag))
+    unit.tags.add("Status.Burn.Severe")
+    assert heard == ["Status.Burn.Severe", "Status.Burn", "Status"]

@@ -171,3 +171,14 @@ def test_a_toggle_consumes_its_second_press():
     buffer = world.spawn("player").buffer
     outcomes = [(buffer.press("Go").outcome, buffer.action) for _ in range(3)]
     assert outcomes == [("started", "q"), ("rejected", None), ("started", "q")]
+
+
+def test_a_task_spawns_an_actor_and_sets_it_up():
+    world, unit = scene(
+        """abilities.q.tasks = [
+          { spawn = "unit", attributes = { Power = "2 * source.Power" }, into = "pet" },
+          "pet.Gold = 3",
+        ]"""
+    )
+    unit.activate("q")
+    assert (world.actors[1]["Power"], world.actors[1]["Gold"]) == (10, 3)
