@@ -84,7 +84,7 @@ class _Player(Tap):
                 self._diverge(_NOTHING)
             if entry[0] == entries.TIME:
                 self._take()
-            if entry[1] > sim.now or not calls:
+            if entry[1] > sim.now or entry[0] != entries.REPLY:
                 self._try(partial(sim.advance, entry[1], 0.0))
             if len(self._left) == count:
                 self._make_call() if calls else self._diverge(_NOTHING)

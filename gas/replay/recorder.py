@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
+from itertools import takewhile
 from typing import Any, Self
 
 from gas.api import World
@@ -64,9 +65,18 @@ class _Recorder(Tap):
             return
         encoder = Encoder()
         written = CALLS[name].write(encoder, arguments)
-        kind = entries.REPLY if self.sim.audience.delivering else entries.CALL
+        kind = entries.REPLY if self._within_an_instant() else entries.CALL
         for entry in (*self._records_for(encoder), self._entry(kind, name, written)):
             self._link(entry)
+
+    def _within_an_instant(self) -> bool:
+        """In a listener, or back at a snapshot that one took while timers were still due."""
+        sim = self.sim
+        if sim.audience.delivering or sim.schedule.soonest() > sim.now:
+            return sim.audience.delivering
+        sim.schedule.draw_near(sim.now)
+        due = takewhile(lambda listing: listing[0] <= sim.now, sim.schedule.near)
+        return any(timer.due == time and timer.world_due() <= sim.now for time, *_, timer in due)
 
     def timer(self) -> None:
         self._begin()

@@ -32,6 +32,14 @@ class Tap:
         self._trace.stop()
         sim.tape, sim.host, sim.__class__ = None, dict(sim.host), Kernel
 
+    def aside(self, method: Callable[..., T], *arguments: Any) -> T:
+        """Use a method of `Kernel` for a question, which is no part of the fight."""
+        was_probing, self.probing = self.probing, self.probing or not self.sim.busy
+        try:
+            return method(self.sim, *arguments)
+        finally:
+            self.probing = was_probing
+
     def call(self, action: Callable[..., object], arguments: tuple[Any, ...]) -> None:
         """An operation from outside is about to start."""
 
@@ -79,8 +87,4 @@ class _TappedKernel(Kernel):
 
     def probe(self, action: Callable[..., T], *arguments: Any) -> T:
         tap: Tap = self.tape
-        was_probing, tap.probing = tap.probing, tap.probing or not self.busy
-        try:
-            return Kernel.probe(self, action, *arguments)
-        finally:
-            tap.probing = was_probing
+        return tap.aside(Kernel.probe, action, *arguments)

@@ -13,6 +13,7 @@ from gas.formula.scope import ACTOR, ANY, EVENT, STANDARD_NAMES, FormulaError
 from gas.loading import Content, load
 from gas.runtime.actor import Actor
 from gas.runtime.dice import Dice
+from gas.runtime.kernel import Kernel
 from gas.runtime.records import GameplayCue, GameplayEvent, Record, Refused
 from gas.runtime.values import game_value, number, tag_container
 from gas.testing.dice import Chance, Face, ForcedDice
@@ -157,6 +158,8 @@ class Fight(World):
         try:
             if sim.busy:  # It is the answer of a host function.
                 return expression(sim, self._roller, names)
+            if sim.tape is not None:
+                return sim.tape.aside(Kernel.operate, expression, sim, self._roller, names)
             return sim.operate(expression, sim, self._roller, names)
         except KeyError as error:
             raise GasError(f"an actor in this formula has no attribute {error}") from None

@@ -8,6 +8,7 @@ import pytest
 import gas
 from gas import replay
 from gas.replay.calls import CALLS
+from gas.testing import Fight
 from tests.state import play
 from tests.state.game import CONTENT, fight, patched, without
 
@@ -268,3 +269,25 @@ def test_restoring_rewinds_a_recording_whenever_the_journal_is_tidied(path, monk
             world.restore(before)
             mage.apply_effect("hit")
         assert_plays_back(path, world)
+
+
+def test_a_call_after_restoring_a_listeners_snapshot_comes_before_the_timers_still_due(path):
+    world, mage, ogre = fight()
+    marks = []
+    with replay.record(world, path):
+        for actor in (ogre, mage):
+            actor.apply_effect("ward")
+        with ogre.on_attribute("Armor", lambda _: marks.append(world.snapshot())):
+            world.tick(10)
+        world.restore(marks[-1])
+        assert (ogre["Armor"], mage["Armor"]) == (5, 15)
+        mage.set_base("Armor", 1)
+        world.tick(1)
+    assert_plays_back(path, world)
+
+
+def test_a_test_may_evaluate_formulas_while_it_records(path):
+    world = Fight(patched(*ASKING, add=FORCE), host={"force": 3})
+    with replay.record(world, path):
+        assert world.evaluate("force(mage) + roll('1d1')", mage=world.spawn("mage")) == 4
+    assert_plays_back(path, world)
