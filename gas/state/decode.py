@@ -170,6 +170,7 @@ def overwrite(
         derive.watch_again(sim, decoder.instances.values(), decoder.guard)
 
     cues = derive.standing_cues(sim, present)
+    sim.due_now = False  # A failed call or a restore may have left it set.
     sim.operate(write)
     derive.follow_cues(sim, cues, decoder.actors)
     return decoder.actors

@@ -4,7 +4,7 @@ import pytest
 
 import gas
 from gas import state
-from tests.state.game import patched
+from tests.state.game import fight, patched
 from tests.state.play import CONTENT, HOST, new_world, run_on, step
 
 
@@ -81,3 +81,15 @@ def test_a_formula_that_fails_for_want_of_a_hidden_value_is_skipped():
     del seen["actors"][0]["bases"]["Secret"], seen["actors"][0]["values"]["Secret"]
     (ogre,) = overwrite(client, seen)
     assert (ogre["Armor"], ogre["Secret"]) == (8, 0)
+
+
+def test_no_timer_fires_even_if_a_restore_has_just_left_one_due():
+    world, mage, ogre = fight()
+    marks = []
+    for actor in (ogre, mage):
+        actor.apply_effect("ward")
+    with ogre.on_attribute("Armor", lambda _: marks.append(world.snapshot())):
+        world.tick(10)
+    world.restore(marks[-1])
+    overwrite(world, encoded(world))
+    assert mage["Armor"] == 15
