@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Final
 
@@ -17,7 +18,6 @@ from gas.runtime.results import Reason
 __all__ = ["EVERYONE", "OWNER", "Secrecy"]
 
 _LEVELS: Final = {"everyone": EVERYONE, "owner": OWNER, "server": SERVER}
-_PUNCTUATION: Final = "'\"()[],:;."
 
 
 class Levels(dict[str, int]):
@@ -34,6 +34,11 @@ class Levels(dict[str, int]):
     def strictest(self, names: Iterable[str]) -> int:
         return max((self[name] for name in names), default=EVERYONE)
 
+    def above(self, viewer: int) -> re.Pattern[str]:
+        """Finds the names hidden from a viewer in any text, such as a formula."""
+        names = [re.escape(name) for name, level in self.items() if level > viewer]
+        return re.compile(rf"(?<!\w)({'|'.join(names) or '(?!)'})(?!\w)", re.IGNORECASE)
+
 
 class Secrecy:
     def __init__(self, content: Content) -> None:
@@ -49,6 +54,7 @@ class Secrecy:
         attributes = Levels(each for kind in self.attributes.values() for each in kind.items())
         named = (attributes, self.tags, self.effects, self.abilities)
         self.names = Levels(each for levels in named for each in levels.items())
+        self._hidden_names = {each: self.names.above(each) for each in (EVERYONE, OWNER)}
         self.vars = Levels(tainted_names(content, attributes, self.names).items())
 
     def _tag_levels(self) -> Levels:
@@ -122,7 +128,5 @@ class Secrecy:
     def told(self, reason: Reason) -> list[str]:
         """A reason for the owner of an actor, without its detail if that names anything hidden."""
         viewer = OWNER if reason.kind in ("cost", "cooldown") else EVERYONE
-        words = [word.strip(_PUNCTUATION) for word in reason.detail.split()]
-        spaced = (name for name in self.names if " " in name and name in reason.detail)
-        hidden = self.names.strictest([*words, *spaced]) > viewer
+        hidden = self._hidden_names[viewer].search(reason.detail)
         return [reason.kind, "" if hidden else reason.detail]

@@ -66,6 +66,22 @@ def test_a_reason_does_not_name_what_is_hidden():
     assert [str(reason) for reason in request.reasons] == ["blocked_by"]
 
 
+@pytest.mark.parametrize("test", ["owner.Luck>1", "len(actors('Marked'))>0", "has(owner,'Marked')"])
+def test_nor_does_it_quote_a_formula_that_does(test):
+    rules = f"""
+    tags.Marked = ""
+    visibility.Marked = "server"
+    attribute_sets.Stats.Luck = {{ initial = 0, visible_to = "server" }}
+    abilities.pray.if = "{test}"
+    actors.mage = {{ attribute_sets = ["Stats"], abilities = ["pray"] }}
+    """
+    table = Table(gas.loads(rules))
+    ann, _ = table.pair()
+    request = ann.client.activate(ann.me, "pray")
+    table.run(0.5)
+    assert [str(reason) for reason in request.reasons] == ["if"]
+
+
 def test_a_hidden_change_sends_no_update():
     table = Table()
     ann, bob = table.pair()
