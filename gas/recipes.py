@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from attrs import frozen
 
 from gas.bundled import bundled_pack
-from gas.definitions import AbilityTask
+from gas.compiler.catalog import attributes_of
+from gas.definitions import AbilityTask, Attribute
 from gas.errors import ContentError, GasError, dotted, shown, unknown
 from gas.loading import Content, load
 from gas.loading.files import as_path
@@ -23,6 +25,9 @@ from gas.testing.scenarios import run_scenario
 __all__ = ["Recipe", "AddedRecipe", "list_recipes", "add_recipe"]
 
 Definitions = Mapping[tuple[str, str], Any]  # by section and name
+Sections = Mapping[str, Mapping[str, Any]]
+
+_STAND_IN = "Dummy"  # how the name of each attribute set in a scenarios.toml starts
 
 
 @frozen
@@ -37,11 +42,12 @@ class Recipe:
 @frozen
 class AddedRecipe:
     """The new `files`, the pack's own definitions that were `kept` in place of the recipe's, and
-    the recipe's scenarios that are `failing` with those."""
+    the recipe's scenarios that are `failing` with those. `advice` lists the steps that remain."""
 
     files: tuple[Path, ...]
     kept: tuple[str, ...]
     failing: tuple[str, ...]
+    advice: tuple[str, ...]
 
 
 def list_recipes() -> list[Recipe]:
@@ -91,7 +97,68 @@ def add_recipe(
             f"{name} does not fit the pack's own {', '.join(kept) or 'rules'}, so nothing was "
             f"written. Add it to an empty folder, and copy from there. It caused {error}"
         ) from None
-    return AddedRecipe(tuple(sorted(folder.iterdir())), tuple(kept), tuple(failing))
+    rules, stand_ins = (tomllib.loads(texts[file]) for file in ("rules.toml", "scenarios.toml"))
+    advice = (
+        *_to_give(rules, stand_ins),
+        *_to_supply(rules, stand_ins, own, content),
+        *_to_merge(rules, own, content),
+    )
+    return AddedRecipe(tuple(sorted(folder.iterdir())), tuple(kept), tuple(failing), advice)
+
+
+def _to_give(rules: Sections, stand_ins: Sections) -> Iterator[str]:
+    """What the recipe's test actors have of it."""
+    given: dict[str, dict[str, None]] = {}
+    for actor in stand_ins["actors"].values():
+        for key in ("attribute_sets", "effects", "abilities"):
+            for each in actor.get(key, ()):
+                name = each if isinstance(each, str) else each.get("effect", each.get("ability"))
+                if name in rules.get(key, ()):
+                    given.setdefault(key, {})[name] = None
+        if "moveset" in actor:
+            given.setdefault("moveset", {})[actor["moveset"]] = None
+    for key, names in given.items():
+        yield f"Add to your actors' `{key}`: {', '.join(names)}"
+    for name in rules.get("host", ()):
+        yield f"Give the world the host function {name}"
+
+
+def _attributes(content: Content, sets: Iterable[str]) -> Iterator[tuple[str, str, Attribute]]:
+    for each in sets:
+        for name, attribute in attributes_of(content.pack.attribute_sets[each]):
+            yield each, name, attribute
+
+
+def _own_sets(own: Definitions) -> list[str]:
+    """Another recipe's stand-ins are not the game's."""
+    sets = (name for section, name in own if section == "attribute_sets")
+    return [name for name in sets if not name.startswith(_STAND_IN)]
+
+
+def _to_supply(
+    rules: Sections, stand_ins: Sections, own: Definitions, content: Content
+) -> Iterator[str]:
+    """What its rules use, and only its scenarios define."""
+    used = set(re.findall(r"\w+", str(rules))) | set(re.findall(r"[\w.]+", str(rules)))
+    had = {name for _, name, _ in _attributes(content, _own_sets(own))}
+    for _, name, _ in _attributes(content, stand_ins.get("attribute_sets", ())):
+        if name in used - had:
+            yield f"Give your actors the attribute {name}"
+    for name in stand_ins.get("events", ()):
+        if name in used and ("events", name) not in own:
+            yield f"Move {name} from scenarios.toml to your own rules"
+
+
+def _to_merge(rules: Sections, own: Definitions, content: Content) -> Iterator[str]:
+    """Attributes that would keep an actor from having both its set and one of the pack's."""
+    theirs = list(_attributes(content, _own_sets(own)))
+    for new_set, name, attribute in _attributes(content, rules.get("attribute_sets", ())):
+        for old_set, old_name, old in theirs:
+            if name == old_name and not attribute.is_like(old):
+                yield (
+                    f"{name} differs between {old_set} and {new_set}; "
+                    f"to give an actor both, delete it from {old_set} or declare it alike"
+                )
 
 
 def _passes(content: Content, scenario: str) -> bool:
@@ -101,7 +168,7 @@ def _passes(content: Content, scenario: str) -> bool:
         return False
 
 
-def _definitions(sections: Mapping[str, Mapping[str, Any]]) -> Definitions:
+def _definitions(sections: Sections) -> Definitions:
     """Tags are left out, since one may be declared twice."""
     return {
         (section, name): written

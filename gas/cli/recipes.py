@@ -42,3 +42,5 @@ def add(name: str, pack: Path, tasks: OwnTasks) -> None:
         click.echo(f"Kept the pack's own {each}, which differs from the recipe's")
     for each in added.failing:
         click.secho(f"The scenario {each} fails in this pack; `gas test` says why", fg="yellow")
+    for each in added.advice:
+        click.echo(printable(f"Next: {each}"))

@@ -13,12 +13,13 @@ def test_explain_prints_the_timeline_and_the_subjects(gas_command, game):
     result = gas_command("explain game a_stun_interrupts_the_cast ogre.smash mage.Event.Hit")
     lines = result.output.splitlines()
     assert "1.000s  mage  ability fireball ended (interrupted)" in lines
-    assert lines[-7:] == [
+    assert lines[-8:] == [
         "smash is refused for ogre",
         "  cooldown: smash has 2 s left",
         "",
         "Event.Hit on mage from ogre: amount = 20",
-        "  Health 100 -> 80 (-20) by ogre",
+        "  Event.Damage on mage from ogre: amount = 20",
+        "    Health 100 -> 80 (-20) by ogre",
         "",
         "passed",
     ]

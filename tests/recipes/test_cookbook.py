@@ -47,8 +47,47 @@ def test_recipes_added_to_a_new_folder_can_be_tested_together_or_apart(tmp_path)
     assert run("recipes", "add", "shields", pack)[0] == 0
     assert run("test", pack) == (0, "1 passed\n")
     assert run("recipes", "add", "ignite", pack)[0] == 0
-    assert run("test", pack) == (0, "3 passed\n")
-    assert run("test", pack / "ignite") == (0, "2 passed\n")
+    assert run("test", pack) == (0, "4 passed\n")
+    assert run("test", pack / "ignite") == (0, "3 passed\n")
+
+
+def test_recipes_act_on_the_starters_own_actors_and_spells(tmp_path):
+    run("init", tmp_path)
+    for name in ("shields", "armor", "delayed_damage"):
+        add_recipe(name, tmp_path)
+    (tmp_path / "own.toml").write_text(
+        """[actors.knight]
+        attribute_sets = ["Vitals", "Armored"]
+        attributes = { Armor = 25 }
+        effects = ["delays_damage"]"""
+    )
+    world = gas.World(gas.load(tmp_path))
+    mage, knight = world.spawn("mage"), world.spawn("knight")
+    knight.apply_effect("damage_shield", params={"pool": 10, "seconds": 9})
+    mage.activate("fireball", target=knight)
+    world.tick(0.5)
+    assert knight["Health"] == 82  # 50 is 40 after armour, 28 now, and 18 past the shield.
+
+
+@pytest.mark.parametrize(
+    "name, advice",
+    [
+        ("dispel", ["Give the world the host function are_allies"]),
+        ("grievous_wounds", ["Move Event.Heal from scenarios.toml to your own rules"]),
+        (
+            "penetration",
+            [
+                "Add to your actors' `attribute_sets`: Penetration",
+                "Add to your actors' `effects`: penetrable_armor",
+                "Armor differs between Vitals and Penetration; to give an actor both, "
+                "delete it from Vitals or declare it alike",
+            ],
+        ),
+    ],
+)
+def test_adding_a_recipe_says_what_is_left_to_do(tmp_path, name, advice):
+    run("init", tmp_path)
+    assert list(add_recipe(name, tmp_path).advice) == advice
 
 
 def test_a_packs_own_definition_is_kept_and_named(tmp_path):
