@@ -43,6 +43,8 @@ class Effects:
         event = self.built_in("before", "Gas.Effect.Applied", new, duration=length)
         if event.cancelled:
             return {"cancelled"}
+        if owner.remains:
+            return {"despawned"}
         if timed and event.duration <= 0:
             return {"duration"}
         effect, new.left = new, event.duration if timed else math.inf
