@@ -47,7 +47,7 @@ def _single(plain: Any) -> None:
         real(plain)
 
 
-_several = listed(_single, most=limits.NET_LIST)
+_several = listed(_single)
 
 
 def _param(plain: Any) -> None:
@@ -57,6 +57,8 @@ def _param(plain: Any) -> None:
 def _params(plain: Any) -> None:
     if type(plain) is not dict or len(plain) > limits.NET_LIST:
         raise expected(f"a table of at most {limits.NET_LIST} params", plain)
+    if sum(len(each) for each in plain.values() if type(each) is list) > limits.NET_LIST:
+        raise expected(f"at most {limits.NET_LIST} items in all the lists", plain)
     for name in plain:
         _short_text(name)
     named(_param)(plain)

@@ -95,7 +95,7 @@ async def _carry(socket: Socket, end: End, delay: float = 0.0) -> None:
     async def read(arriving: Stream) -> None:
         try:
             async for data in arriving:
-                end.receive(unpack(data))
+                end.receive(unpack(data, from_client=isinstance(end, Connection)))
         except GasError as error:
             end.close(str(error))
         finally:

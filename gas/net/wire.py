@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, Final
 
 import msgpack
+import msgpack.fallback
 
 from gas.errors import GasError
 from gas.net.protocol import Message
@@ -30,9 +31,11 @@ def pack(message: Message) -> bytes:
     return data
 
 
-def unpack(data: bytes | str) -> Any:
+def unpack(data: bytes | str, from_client: bool = False) -> Any:
     """Whatever the bytes hold. The client or connection that receives it checks its shape."""
+    # The compiled reader makes room for the length that a list claims, and leaks it on an error.
+    read = msgpack.fallback.unpackb if from_client else msgpack.unpackb
     try:
-        return msgpack.unpackb(data, ext_hook=_unpack_big, unicode_errors=_ANY_TEXT)
-    except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
+        return read(data, ext_hook=_unpack_big, unicode_errors=_ANY_TEXT)
+    except (ValueError, TypeError, OverflowError, MemoryError, msgpack.UnpackException):
         raise GasError("a message is not MessagePack") from None

@@ -99,6 +99,7 @@ def test_a_param_that_breaks_a_later_task_costs_only_that_run(table, caplog):
         {"params": {"far": float("nan")}},
         {"params": {"far": [[1]]}},
         {"params": {"far": [1] * 65}},
+        {"params": {"far": [1] * 33, "wide": [1] * 32}},
         {"params": {"far": {"actor": "1"}}},
         {"params": {1: 1}},
     ],

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tracemalloc
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -103,6 +104,20 @@ def test_bad_bytes_cost_only_their_sender_the_connection(data, answer):
             assert str(await last_words(raw)).startswith(answer)
 
     asyncio.run(scene())
+
+
+def test_lists_that_claim_to_be_long_take_no_memory():
+    async def scene():
+        async with running(Table()) as url, websockets.connect(url) as raw:
+            tracemalloc.start()
+            await raw.send(b"\xdc\xfd\x00" * 100 + bytes(65_000))
+            assert await last_words(raw) == "a message is not MessagePack"
+            return tracemalloc.get_traced_memory()[1]
+
+    try:
+        assert asyncio.run(scene()) < 10_000_000  # They claim 50 MB.
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_client_that_stops_reading_holds_nobody_up():
