@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 import webencodings
@@ -65,19 +66,26 @@ def check_size(pack: Path, files: list[Path]) -> None:
     """Parsing costs by the word, so words are counted first, which takes a moment."""
     plain = (file for file in files if os.path.isfile(file) and not _leads_out(file, pack))
     sizes = {file: size for file in plain if (size := os.path.getsize(file)) <= limits.FILE_BYTES}
-    total = sum(sizes.values())
-    if total > limits.PACK_BYTES:
-        raise unreadable(str(pack), None, f"a pack may be at most {limits.PACK_BYTES >> 20} MiB")
-    if total > limits.PACK_WORDS and sum(map(_words, sizes)) > limits.PACK_WORDS:
+    check_bulk(str(pack), sum(sizes.values()), map(_bytes_of, sizes))
+
+
+def check_bulk(name: str, size: int, parts: Iterable[bytes]) -> None:
+    if size > limits.PACK_BYTES:
+        raise unreadable(name, None, f"a pack may be at most {limits.PACK_BYTES >> 20} MiB")
+    if size > limits.PACK_WORDS and sum(map(_words, parts)) > limits.PACK_WORDS:
         message = f"a pack may have at most {limits.PACK_WORDS:,} words, numbers and lines"
-        raise unreadable(str(pack), None, message)
+        raise unreadable(name, None, message)
 
 
-def _words(file: Path) -> int:
+def _bytes_of(file: Path) -> bytes:
     try:
-        shape = file.read_bytes().translate(_SHAPES, b"\0")  # Half of UTF-16 is zeros.
+        return file.read_bytes()
     except OSError:  # Reading it says why.
-        return 0
+        return b""
+
+
+def _words(data: bytes) -> int:
+    shape = data.translate(_SHAPES, b"\0")  # Half of UTF-16 is zeros.
     return shape.count(b" w") + shape.count(b"[") + shape.count(b"[w")
 
 

@@ -10,6 +10,7 @@ from gas.api import AbilitySystemComponent, World
 from gas.errors import GasError, unknown
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
+from gas.loading.files import check_bulk
 from gas.runtime.actor import Actor
 from gas.runtime.rules import ActorRule, Names
 from gas.runtime.values import living, tag_container
@@ -27,6 +28,7 @@ def rules_text(content: Content) -> str:
 
 
 def written_rules(text: str) -> dict[str, dict[str, Any]]:
+    check_bulk("the replay's rules", len(text), [text.encode(errors="replace")])
     try:
         sections = json.loads(text)
     except (ValueError, RecursionError):

@@ -204,8 +204,9 @@ class Replay:
         check(entries.REPLAY, data, name)
         self._given = content
         if content is None:
+            written = written_rules(data["rules"])
             try:
-                content = load(written_rules(data["rules"]), tasks=tasks)
+                content = load(written, tasks=tasks)
             except ContentError as error:
                 hint = "if they use the game's own tasks, give those"
                 raise GasError(f"the rules in {name} do not load; {hint}. {error}") from None

@@ -78,6 +78,12 @@ def read(path: FilePath, kind: str) -> Plain:
     """What `write` was given."""
     file = as_path(path)
     name = printable(str(file))
+    with suppress(MemoryError):  # Leaving the block frees what had been read.
+        return _read(file, kind, name)
+    raise GasError(f"cannot read {name}: there is not enough memory")
+
+
+def _read(file: Path, kind: str, name: str) -> Plain:
     data = _parse(_text(file, name), kind, name)
     check_heading(data, kind, name)
     assert isinstance(data, dict)

@@ -291,3 +291,10 @@ def test_a_test_may_evaluate_formulas_while_it_records(path):
     with replay.record(world, path):
         assert world.evaluate("force(mage) + roll('1d1')", mage=world.spawn("mage")) == 4
     assert_plays_back(path, world)
+
+
+def test_a_replays_rules_are_held_to_the_size_of_a_pack(path, monkeypatch):
+    record_duel(path)
+    monkeypatch.setattr("gas.limits.PACK_WORDS", 50)
+    with pytest.raises(gas.GasError, match="the replay's rules: a pack may have at most 50 words"):
+        replay.Replay(path)

@@ -99,3 +99,11 @@ def test_damaged_data_is_refused_with_its_place():
     data["world"]["actors"][1]["effects"][0]["stacks"] = "many"
     with pytest.raises(gas.GasError, match=r"world.actors\[1\].effects\[0\].stacks: expected a"):
         gas.World.from_data(data, CONTENT)
+
+
+def test_a_file_too_big_for_memory_says_so(saved, monkeypatch):
+    def exhausted(text):
+        raise MemoryError
+
+    monkeypatch.setattr(json, "loads", exhausted)
+    assert refusal(saved).endswith("slot.save: there is not enough memory")
