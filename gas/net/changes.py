@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from gas.api import World
+from gas.api import AbilitySystemComponent, World
 from gas.runtime.actor import Actor
 from gas.runtime.branches import Branch
 from gas.runtime.instance import Instance
@@ -31,7 +31,7 @@ class Changes:
             for target, _, _ in version.entries:
                 if isinstance(target, Instance):
                     touched[target.owner] = None
-                elif isinstance(target, Actor):
+                elif isinstance(target, AbilitySystemComponent):
                     touched[target] = None
                 elif isinstance(target, Branch):
                     touched[target.run.owner] = None
