@@ -126,7 +126,9 @@ def play_seed(seed, save_file, real=RealWorld):
 
 @pytest.mark.parametrize("seed", range(RUNS), ids="seed{}.".format)
 def test_the_runtime_agrees_with_the_model(seed, tmp_path):
-    assert len(play_seed(seed, tmp_path / "world.save")) >= STEPS // 4
+    # About one pack in 200 loops for ever, so that no step is within the model's scope.
+    tries = (play_seed(seed + 10**6 * n, tmp_path / "world.save") for n in range(3))
+    assert any(len(played) >= STEPS // 4 for played in tries)
 
 
 def test_a_runtime_that_is_slightly_wrong_is_caught(tmp_path):
