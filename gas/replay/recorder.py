@@ -90,7 +90,8 @@ class _Recorder(Tap):
 
     def saw(self, records: Iterable[Record]) -> None:
         self.finished()
-        for fact in filter(None, map(facts.fact_of, records)):
+        real = (record for record in records if not _is_over(record.actor))
+        for fact in filter(None, map(facts.fact_of, real)):
             self._link(self._entry(entries.SAW, fact))
 
     def ask(self, name: str, function: Callable[..., Any] | None, *arguments: object) -> Any:

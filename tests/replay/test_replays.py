@@ -298,3 +298,12 @@ def test_a_replays_rules_are_held_to_the_size_of_a_pack(path, monkeypatch):
     monkeypatch.setattr("gas.limits.PACK_WORDS", 50)
     with pytest.raises(gas.GasError, match="the replay's rules: a pack may have at most 50 words"):
         replay.Replay(path)
+
+
+def test_refusing_an_actor_of_an_undone_timeline_is_no_part_of_the_fight(path):
+    world = gas.World(CONTENT)
+    with replay.record(world, path):
+        before, ghost = world.snapshot(), world.spawn("mage")
+        world.restore(before)
+        assert ghost.activate("fireball").reasons == ("despawned",)
+    assert_plays_back(path, world)
