@@ -20,6 +20,7 @@ docs: .venv/installed-dev
 
 fuzz: .venv/installed-dev
 	GAS_FUZZ_RUNS=2000 $(BIN)/pytest -q -n 2 tests/fuzz tests/model tests/properties
+	GAS_FUZZ_RUNS=400 $(BIN)/pytest -q -n 2 tests/differential
 
 play: .venv/installed-dev
 	$(BIN)/python examples/pygame_arena.py

@@ -71,12 +71,12 @@ class Table:
                 seat.link.tick(FRAME)
             self.server.tick(FRAME)
 
-    def freeze(self):
+    def freeze(self, seconds=1.5):
         """Stop the server, and leave each client at its very instant, with no prediction."""
         for seat in self.seats:
             seat.link.tick(99)
             seat.link.tick(99)
-        self.server.tick(1.5)
+        self.server.tick(seconds)
         for connection in self.server._players.values():
             connection._pong = connection._pong or [0, 0]  # so that each is told the time
         self.server.tick(1 / 30)
