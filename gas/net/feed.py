@@ -16,6 +16,8 @@ from gas.runtime.actor import Actor
 from gas.runtime.records import CUES, GameplayCue
 from gas.state import Encoder, Plain, encode_scalars
 
+_Cues = tuple[GameplayCue, "_Cues"] | None  # the newest, and those before it
+
 
 @define
 class News:
@@ -49,12 +51,19 @@ class Feed:
         self._unseen: dict[Actor, None] = dict.fromkeys(world)
         self._mentions: dict[str, list[Actor]] = {}
         self._dead: set[str] = set()
-        self._cues: list[GameplayCue] = []
+        self._cues: _Cues = None  # journalled, so that a restore takes its cues back
         self._refreshes = self._refreshes_that_stand = 0  # The second is journalled.
         self.subscription = world._listen(CUES, self._hear, lambda cue: cue.instance is None)
 
     def _hear(self, cue: GameplayCue) -> None:
-        self._cues.append(cue)
+        self._world._sim.history.put(self, "_cues", (cue, self._cues))
+
+    def _take_cues(self) -> list[GameplayCue]:
+        cues = []
+        while self._cues:
+            cue, self._cues = self._cues
+            cues.append(cue)
+        return cues[::-1]
 
     @property
     def undone(self) -> bool:
@@ -73,10 +82,9 @@ class Feed:
         scalars = encode_scalars(self._world._sim)
         del scalars["seed"]
         news, encoder = News(scalars), Encoder()
-        for cue in self._cues:
+        for cue in self._take_cues():
             versions = self._everyone.cue(cue, encoder), self._owner.cue(cue, encoder)
             news.cues.append((cue.actor.id, *versions))
-        self._cues.clear()
         for actor in touched:
             if actor._alive or str(actor.id) in self.public:
                 encoder.ref(actor)

@@ -57,8 +57,13 @@ class _Guesses(Dice):
         return 2**63 if self.keyed else bits
 
 
-def _catch_up(sim: Kernel) -> None:
+def _catch_up(sim: Kernel, turned: bool) -> None:
     """Move periodic effects on to their next tick: the server sends only their beat."""
+    for actor in sim.actors.values() if turned else ():
+        for each in actor._effects:  # One on a hand clock is not scheduled until it is due.
+            if each.rule.clock:
+                each.reschedule()
+    sim.due_now = False
     for effect in sim.schedule:
         if isinstance(effect, PeriodicEffect) and effect.due is not None and effect.due <= sim.now:
             late = reading(effect.owner, effect.rule.clock) - effect.next_tick
@@ -158,34 +163,49 @@ class Mirror:
             self.advance(time, logging.DEBUG)
         affected |= dict.fromkeys(written) | changes.touched()
         confirmed = [self._cue(*plain) for plain in backlog.cues]
-        for key in backlog.forgotten - self.views.keys():
+        for key in filter(str.isdecimal, backlog.forgotten - self.views.keys()):
             self._known.pop(int(key), None)
         self._announce(
             affected, self._presenter.ledger.unplayed(confirmed, predicted, time / SECOND)
         )
 
     def _overwrite(self, backlog: _Backlog) -> list[Any]:
-        missing = backlog.forgotten - backlog.changed.keys()
-        gone = [self.world[int(key)] for key in missing if int(key) in self.world]
-        actors = [frozen_record(state.Encoder().actor(actor)) for actor in gone]
+        gone, turns = self._take_out_strangers(backlog), self._sim._turns
         try:
-            actors += [as_state(view, self.views) for view in backlog.changed.values()]
-            # After a server's restart, those to take out may have ids that it has not reached.
-            spawned = max([self.scalars["spawned"], *(each["id"] for each in actors)])
+            actors = [as_state(view, self.views) for view in backlog.changed.values()]
             for each in actors:
                 if predicted := self._summons.take(each["id"], each["kind"]):
                     self._known[predicted.id] = predicted
+            self._summons.forget(self.scalars["spawned"])
         except (LookupError, TypeError, AttributeError) as error:
             raise BadUpdate(f"an update is damaged: {error!r}") from None
-        self._summons.forget(spawned)
-        whole = self.scalars | {"seed": 0, "spawned": spawned, "actors": actors}
+        written = self._write(self.scalars | {"seed": 0, "actors": actors})
+        self._sim.operate(_catch_up, self._sim, turns != self._sim._turns)
+        self._confirmed = self._sim.now
+        return gone + written
+
+    def _take_out_strangers(self, backlog: _Backlog) -> list[Actor]:
+        """After a gap, an actor may be long gone, or its id may belong to another kind."""
+        strangers = [
+            actor
+            for key in backlog.forgotten
+            if key.isdecimal() and (actor := self._known.get(int(key)))
+            if backlog.changed.get(key, {}).get("kind") != actor._kind.name
+        ]
+        gone = [actor for actor in strangers if actor._alive]
+        if gone:
+            records = [frozen_record(state.Encoder().actor(actor)) for actor in gone]
+            self._write(state.encode_scalars(self._sim) | {"actors": records})
+        for actor in strangers:
+            if str(actor.id) in backlog.changed:
+                del self._known[actor.id]
+        return gone
+
+    def _write(self, plain: Plain) -> list[Actor]:
         try:
-            written = state.overwrite(self._sim, whole, AbilitySystemComponent, self._known)
+            return state.overwrite(self._sim, plain, AbilitySystemComponent, self._known)
         except GasError as error:
             raise BadUpdate(str(error)) from None
-        self._sim.operate(_catch_up, self._sim)
-        self._confirmed = self._sim.now
-        return written
 
     def _replay(self, message: Message) -> None:
         self.advance(message["at"], logging.DEBUG)

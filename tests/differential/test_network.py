@@ -10,7 +10,7 @@ import gas
 from gas.net.feed import Feed
 from gas.net.views import as_state
 from gas.net.wire import unpack
-from gas.state import Encoder
+from gas.state import Encoder, despawned_in_use
 from tests.differential.packs import content_for, seeds
 from tests.differential.player import Glows, Hoarder, Player, host_for, params_for
 from tests.net.table import FRAME, SEED, Table, encoded
@@ -171,13 +171,14 @@ def test_a_client_that_knows_everything_predicts_what_the_server_goes_on_to_do(s
             game.step(dice.random())
         for actor in table.world:
             table.server.assign(actor, "ann")
-        table.freeze(seconds=0)
         marks, spawned = [], table.world._sim.spawned
+        table.freeze(seconds=0)
+        haunted = despawned_in_use(table.world._sim)
         for world in (table.world, seat.world):
             marks.append((world, world.snapshot()))
             run_on(world, 2)
-        # A client does not have the dice of an actor that is yet to spawn.
-        if table.world._sim.spawned == spawned:
+        # A client does not have the dice of an actor that has despawned or is yet to spawn.
+        if table.world._sim.spawned == spawned and not haunted:
             assert [*map(encoded, seat.world)] == [*map(encoded, table.world)]
         for world, mark in marks:
             world.restore(mark)

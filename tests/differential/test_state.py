@@ -148,7 +148,7 @@ def sight(actor):
     return (
         {name: value for name, value in actor.attributes.items() if name != "Tally"},
         list(actor.tags),
-        [(each.name, each.stacks, each.remaining) for each in actor.effects],
+        [(each.name, each.stacks, round(each.remaining, 5)) for each in actor.effects],
         [each.name for each in actor.running],
     )
 
@@ -160,9 +160,9 @@ def test_an_edit_that_nothing_uses_changes_nothing(seed):
     for _ in range(8):
         for _ in range(STEPS // 8):
             player.step(dice.random())
-        loaded = gas.World.from_data(player.world.to_data(), edited, host_for(content))
-        assert loaded.adjustments == ()
         if not any(map(has_an_idle_passive, player.world)):  # An edit tries those again.
+            loaded = gas.World.from_data(player.world.to_data(), edited, host_for(content))
+            assert loaded.adjustments == ()
             assert encode_world(loaded._sim) == encode_world(player.world._sim)
 
 

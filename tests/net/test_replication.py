@@ -169,12 +169,50 @@ def test_so_does_restoring_it_and_playing_the_same_time_another_way(table):
 
 def test_the_server_may_try_something_and_take_it_back_between_ticks(table):
     ann, _ = table.pair()
-    before = table.world.snapshot()
-    table.world.spawn("mage")
+    before, cues = table.world.snapshot(), cue_log(ann.world)
+    table.world.spawn("mage").activate("fireball")
     table.world.tick(5)
     table.world.restore(before)
     table.run(0.5)
-    assert ann.client.connected and len(ann.world.actors) == 2
+    assert ann.client.connected and len(ann.world.actors) == 2 and cues == []
+
+
+def test_an_id_that_now_belongs_to_another_kind_gets_a_new_component():
+    table = Table(gas.loads("actors = { mage = {}, wolf = {}, crate = {} }"))
+    ann, _ = table.pair()
+    earlier = table.world.snapshot()
+    table.world.spawn("wolf")
+    table.run(0.5)
+    wolf = ann.world[3]
+    wolf.body = "fur"
+    table.world.restore(earlier)
+    table.world.spawn("crate")
+    table.run(0.5)
+    ann.connect()
+    table.run(0.5)
+    assert (ann.world[3].kind, ann.world[3].body) == ("crate", None)
+    assert (wolf.kind, wolf.alive) == ("wolf", False)
+
+
+def test_a_tick_on_a_shared_clock_that_changed_nothing_is_not_predicted_later():
+    rules = """
+    clocks.round.scope = "world"
+    attribute_sets.Stats.Health = { initial = 100, min = 0, max = 100 }
+    abilities.bleed.tasks = ["owner.Health -= 50", { retime = "regrow", by = 1 }]
+    actors.mage = { attribute_sets = ["Stats"], abilities = ["bleed"], effects = ["regrow"] }
+
+    [effects.regrow]
+    clock = "round"
+    duration = 9
+    period = 1
+    tick_modifiers = [{ attribute = "Health", add = 10 }]
+    """
+    table = Table(gas.loads(rules))
+    ann, _ = table.pair()
+    table.world.advance_clock("round", 3)
+    table.run(0.5)
+    ann.client.activate(ann.me, "bleed")
+    assert ann.me["Health"] == 50
 
 
 def test_after_a_reload_clients_need_the_new_content(table):
