@@ -317,7 +317,8 @@ class Kernel:
         assert self.errors is not None
         self.errors.append(error)
         quietly = self._fail_quietly
-        attempts: Any = (timer.fail,), (quietly, timer, False), (quietly, timer, True)
+        endings = (None, self._settle, self._settle_what_can)
+        attempts: Any = (timer.fail,), *((quietly, timer, each) for each in endings)
         for attempt in attempts:
             try:
                 self.operate(*attempt)
@@ -326,14 +327,26 @@ class Kernel:
                 self.errors.append(further)
         timer.arm(None, None, 0)
 
-    def _fail_quietly(self, timer: Instance, reactions_too: bool) -> None:
+    def _fail_quietly(self, timer: Instance, settle: Job | None) -> None:
         self.muted = True
         try:
             timer.fail()
-            if reactions_too:
-                self._settle()
+            if settle:
+                settle()
         finally:
             self.muted = False
+
+    def _settle_what_can(self) -> None:
+        """Skip the reactions that fail. Each has an equal share of an operation's steps."""
+        jobs = [*self.woken, *self.unsettled.values()]
+        self.woken, self.unsettled = [], {}
+        for job in jobs:
+            self.steps = limits.STEPS - limits.STEPS // len(jobs)
+            self.woken.append(job)
+            try:
+                self.operate(self._settle)
+            except Exception:
+                self.woken.clear()
 
     def hurry(self, due: int) -> int:
         """Count a very short timer: an endless run of them would stop time from passing."""

@@ -174,6 +174,8 @@ def test_a_client_that_knows_everything_predicts_what_the_server_goes_on_to_do(s
         marks, spawned = [], table.world._sim.spawned
         table.freeze(seconds=0)
         haunted = despawned_in_use(table.world._sim)
+        for actor in seat.world:  # Alone, the counter of ids is not sent.
+            actor._serial = table.world[actor.id]._serial
         for world in (table.world, seat.world):
             marks.append((world, world.snapshot()))
             run_on(world, 2)

@@ -132,3 +132,22 @@ def test_time_and_lists_from_the_game_have_limits():
         world.tick(2e12)
     with pytest.raises(gas.GasError, match="more than 100,000 items"):
         actor.activate("go", params={"items": range(10**12)})
+
+
+def test_an_effect_ends_on_time_even_if_its_end_sets_conditions_switching():
+    rules = """
+    tags = { Calm = "", Lit = "" }
+    attribute_sets.Stats.Armor = 0
+    actors.unit = { attribute_sets = ["Stats"], effects = ["calm", "flicker", "guard"] }
+
+    [effects]
+    calm = { duration = 1, grants = ["Calm"] }
+    flicker = { duration = "infinite", grants = ["Lit"], active_while = { none = ["Calm", "Lit"] } }
+    guard.duration = "infinite"
+    guard.modifiers = [{ attribute = "Armor", add = 5, if = ["Calm"] }]
+    """
+    world = gas.World(gas.loads(rules))
+    unit = world.spawn("unit")
+    with pytest.raises(gas.GasError, match="keep switching"):
+        world.tick(2)
+    assert (unit.stacks("calm"), list(unit.tags), unit["Armor"]) == (0, [], 0)
