@@ -191,7 +191,7 @@ class Persistence:
     def _restore_across_reloads(self, snapshot: Snapshot) -> None:
         sim, content = self._sim, self._content
         sim.require_rest("restore")
-        present = snapshots.Snapshot(sim)
+        present = snapshots.take(sim)
         cues = derive.standing_cues(sim, sim.actors.values())
         snapshots.restore(sim, snapshot)
         if self._content is not content:

@@ -141,7 +141,7 @@ class World(Persistence, Emitting, Listening):
 
     def snapshot(self) -> Snapshot:
         """Mark this moment. While a snapshot is held, the world keeps what has changed since."""
-        return Snapshot(self._sim)
+        return snapshots.take(self._sim)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Return to a snapshot. No listener is called; lasting cues are started and stopped.

@@ -19,7 +19,6 @@ EMPTY: Final[dict[Any, Any]] = {}
 """Stands for any table not yet in use. It is replaced, never written."""
 
 _TIDY_ABOVE: Final = 4096
-_CONTAINERS: Final[Any] = (dict, list)
 
 
 class Mortal:
@@ -74,9 +73,10 @@ def _current(target: Any, key: Any) -> Any:
 def revert(entries: Log) -> Log:
     """Undo the entries. Returns those that were fields of objects."""
     fields = []
-    for entry in reversed(entries):
+    for entry in entries[::-1]:
         target, key, old = entry
-        if not isinstance(target, _CONTAINERS):
+        kind = type(target)
+        if kind is not list and kind is not dict and not issubclass(kind, dict):
             setattr(target, key, old)
             fields.append(entry)
         elif old is ABSENT:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from gas.errors import GasError, shown
 from gas.runtime.flicks import SECOND
 from gas.runtime.holder import Holder
+from gas.runtime.journal import Version
 from gas.runtime.kernel import Kernel
 
 
@@ -13,12 +14,9 @@ class Snapshot:
 
     __slots__ = ("_sim", "_version", "_scalars", "__weakref__")
 
-    def __init__(self, sim: Kernel) -> None:
-        if sim.busy:
-            raise GasError("a host function or task may not take a snapshot")
-        self._sim = sim
-        self._version = sim.history.mark(self, sim.audience.traced)
-        self._scalars = (sim.now, sim.carry, sim.age)
+    _sim: Kernel
+    _version: Version
+    _scalars: tuple[int, float, int]
 
     @property
     def time(self) -> float:
@@ -33,6 +31,16 @@ class Snapshot:
 
     def __repr__(self) -> str:
         return f"<Snapshot at {self.time:g} s>"
+
+
+def take(sim: Kernel) -> Snapshot:
+    if sim.busy:
+        raise GasError("a host function or task may not take a snapshot")
+    snapshot = Snapshot()  # Made bare, since a Python `__init__` is slow to call.
+    snapshot._sim = sim
+    snapshot._version = sim.history.mark(snapshot, sim.audience.traced)
+    snapshot._scalars = (sim.now, sim.carry, sim.age)
+    return snapshot
 
 
 def restore(sim: Kernel, snapshot: Snapshot) -> None:
