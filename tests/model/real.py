@@ -69,8 +69,10 @@ class RealWorld:
                 return set(actor.apply_effect(effect, actors[source], level).reasons)
             case "activate", _, ability, target:
                 asked = actor.can_activate(ability, actors[target]).reasons
-                assert actor.activate(ability, actors[target]).reasons == asked
-                return set(asked)
+                reasons = actor.activate(ability, actors[target]).reasons
+                # Asking runs no tasks, so it cannot foresee a retriggered run despawning its owner.
+                assert reasons == asked or (not asked and reasons == ("despawned",))
+                return set(reasons)
             case "remove", _, wanted, stacks:
                 return actor.remove_effect(wanted, stacks)
             case "cancel", _, wanted:

@@ -71,10 +71,11 @@ def add_seal(pack):
 
 
 @seeds
-def test_removing_every_effect_leaves_no_tag_modifier_timer_or_cue(seed):
+def test_removing_every_effect_leaves_no_tag_modifier_timer_or_cue(seed, monkeypatch):
     game = Game(seed, add_seal)
     game.play_on(60)
     world, game.listener = game.world, (None, None)
+    monkeypatch.undo()  # Ending 30 effects that hear one another end passes the lowered limits.
     for _ in range(3):  # Ending one thing may fail while another lasts.
         for actor in world:
             game.play(("set_base", actor.id, "Fuse", 1))
