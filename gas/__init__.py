@@ -1,6 +1,5 @@
 """The Gameplay Ability System: rules in data files, run exactly in your own game loop."""
 
-from gas.actions.records import CommandChange, MontageChange
 from gas.api import AbilitySystemComponent, World
 from gas.api.buffer import ActionBufferComponent, Playhead, PressHandle
 from gas.definitions import (
@@ -13,13 +12,15 @@ from gas.definitions import (
     Pack,
     Value,
 )
-from gas.errors import ContentError, GasError, Problem
-from gas.loading import Content, load, loads
-from gas.runtime.audience import Subscription, Trace
-from gas.runtime.cues import LastingCue
-from gas.runtime.custom_tasks import TaskContext
-from gas.runtime.handles import AbilityHandle, CooldownStatus, EffectHandle, EffectSpec
-from gas.runtime.records import (
+from gas.engine.abilities.custom_tasks import TaskContext
+from gas.engine.abilities.handles import AbilityHandle, CooldownStatus
+from gas.engine.actions.records import CommandChange, MontageChange
+from gas.engine.core.results import Reason, Refusal
+from gas.engine.core.snapshots import Snapshot
+from gas.engine.effects.handles import EffectHandle, EffectSpec
+from gas.engine.listeners.cues import LastingCue
+from gas.engine.listeners.dispatcher import Subscription, Trace
+from gas.engine.listeners.records import (
     AbilityChange,
     ActorChange,
     AttributeChange,
@@ -33,8 +34,8 @@ from gas.runtime.records import (
     TagChange,
     TriggerFired,
 )
-from gas.runtime.results import Reason, Refusal
-from gas.runtime.snapshots import Snapshot
+from gas.errors import ContentError, GasError, Problem
+from gas.loading import Content, load, loads
 from gas.state import Adjustment
 from gas.tags import GameplayTag, GameplayTagContainer, TagQuery
 

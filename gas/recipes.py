@@ -13,8 +13,8 @@ from typing import Any
 from attrs import frozen
 
 from gas.bundled import bundled_pack
-from gas.compiler.catalog import attributes_of
 from gas.definitions import AbilityTask, Attribute
+from gas.engine.compiler.catalog import attributes_of
 from gas.errors import ContentError, GasError, dotted, shown, unknown
 from gas.loading import Content, load
 from gas.loading.files import as_path

@@ -28,8 +28,8 @@ import pytest
 from click.testing import CliRunner
 
 from gas.cli import main
-from gas.compiler.task_list import EMITTERS
-from gas.formula.functions import FUNCTIONS
+from gas.engine.compiler.task_list import EMITTERS
+from gas.engine.formula.functions import FUNCTIONS
 from gas.loading.formats import READERS
 
 ROOT = Path(__file__).parents[1]

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from gas import limits
-from gas.compiler.hearing import BUILT_IN_EVENTS
-from gas.formula.functions import FUNCTIONS
-from gas.runtime.results import END_REASONS, REFUSAL_KINDS
+from gas.engine.compiler.builtin_events import BUILT_IN_EVENTS
+from gas.engine.core.results import END_REASONS, REFUSAL_KINDS
+from gas.engine.formula.functions import FUNCTIONS
 
 DOCS = Path(__file__).parents[1] / "docs"
 

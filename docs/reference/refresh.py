@@ -20,7 +20,7 @@ import gas
 from gas import limits
 from gas.cli import main
 from gas.definitions import keys, tasks
-from gas.runtime.owned_tags import OwnedTags
+from gas.engine.actors.owned_tags import OwnedTags
 from gas.sim import Simulation
 from gas.tags import TagRegistry
 from gas.testing import Scenario

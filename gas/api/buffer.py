@@ -7,19 +7,19 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from gas.actions import animation, buffer, playback
-from gas.actions.buffer import Press
-from gas.actions.playback import Playback, playbacks
-from gas.actions.routes import combo_of, current_action
-from gas.actions.rules import CommandRule
+from gas.engine.abilities.activation import Run
+from gas.engine.actions import animation, buffer, playback
+from gas.engine.actions.buffer import Press
+from gas.engine.actions.playback import Playback, playbacks
+from gas.engine.actions.routes import combo_of, current_action
+from gas.engine.actions.rules import CommandRule
+from gas.engine.actors.actor import Actor
+from gas.engine.core.journal import EMPTY
+from gas.engine.core.results import Reason
+from gas.engine.core.values import checked_params, member, number
+from gas.engine.time.clocks import reading
+from gas.engine.time.flicks import SECOND
 from gas.errors import GasError, unknown
-from gas.runtime.abilities import Run
-from gas.runtime.actor import Actor
-from gas.runtime.clocks import reading
-from gas.runtime.flicks import SECOND
-from gas.runtime.journal import EMPTY
-from gas.runtime.results import Reason
-from gas.runtime.values import checked_params, member, number
 
 
 class PressHandle:
@@ -124,30 +124,30 @@ class ActionBufferComponent:
     ) -> PressHandle:
         """A button has gone down. `target` and `params` go to the ability that it starts."""
         actor, rule = self._actor, self._command(command)
-        sim, given = actor._sim, EMPTY
+        kernel, given = actor._kernel, EMPTY
         if params is not None or rule.signature.required:
-            given = checked_params(sim, rule.signature, params)
-        target = actor if target is None else member(sim, target, "the target")
-        return PressHandle(sim.operate(buffer.press, actor, rule, target, given))
+            given = checked_params(kernel, rule.signature, params)
+        target = actor if target is None else member(kernel, target, "the target")
+        return PressHandle(kernel.operate(buffer.press, actor, rule, target, given))
 
     def release(
         self, command: str, target: Actor | None = None, params: Mapping[str, Any] | None = None
     ) -> None:
         """A button has come up. A `target` or `params` replace those of its press."""
         actor, rule = self._actor, self._command(command)
-        sim, given, needs = actor._sim, EMPTY, rule.signature
+        kernel, given, needs = actor._kernel, EMPTY, rule.signature
         if params is not None:
             lenient = evolve(needs, required=(), optional=needs.required + needs.optional)
-            given = checked_params(sim, lenient, params)
-        target = None if target is None else member(sim, target, "the target")
-        sim.operate(buffer.release, actor, rule.tag, target, given)
+            given = checked_params(kernel, lenient, params)
+        target = None if target is None else member(kernel, target, "the target")
+        kernel.operate(buffer.release, actor, rule.tag, target, given)
 
     def _command(self, name: str) -> CommandRule:
         actor = self._actor
         if actor._kind.moveset is None:
             raise GasError(f"{actor} has no `moveset`, so it takes no commands")
         commands: dict[str, CommandRule] = actor._kind.moveset.commands
-        tag = actor._sim.rules.tags.find(name)
+        tag = actor._kernel.rules.tags.find(name)
         if tag not in commands:
             raise GasError(unknown("command", name, commands))
         return commands[tag]
@@ -155,8 +155,10 @@ class ActionBufferComponent:
     def flush(self, *commands: str) -> int:
         """Drop the commands with these tags, or all of them. Returns how many there were."""
         actor = self._actor
-        tags = tuple(map(actor._sim.rules.tags.canonical, commands)) or None
-        return actor._sim.operate(buffer.Buffer.flush, actor._buffer, tags) if actor._buffer else 0
+        tags = tuple(map(actor._kernel.rules.tags.canonical, commands)) or None
+        return (
+            actor._kernel.operate(buffer.Buffer.flush, actor._buffer, tags) if actor._buffer else 0
+        )
 
     @property
     def commands(self) -> tuple[PressHandle, ...]:
@@ -183,7 +185,7 @@ class ActionBufferComponent:
 
     def _playing(self, ability: str | None) -> Run | None:
         actor = self._actor
-        rule = None if ability is None else actor._sim.rules.abilities.named(ability)
+        rule = None if ability is None else actor._kernel.rules.abilities.named(ability)
         runs = (current_action(actor), *reversed(actor._runs))
         return next(
             (run for run in runs if run and rule in (None, run.rule) and playbacks(run)), None
@@ -191,10 +193,10 @@ class ActionBufferComponent:
 
     def _drive(self, ability: str | None, call: Callable[..., bool], *arguments: object) -> bool:
         run = self._playing(ability)
-        return run is not None and self._actor._sim.operate(call, run, *arguments)
+        return run is not None and self._actor._kernel.operate(call, run, *arguments)
 
     def _named(self, kind: str, name: str) -> str:
-        known = self._actor._sim.rules.montage_parts[kind]
+        known = self._actor._kernel.rules.montage_parts[kind]
         known.named(name)
         return name
 

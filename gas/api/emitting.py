@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from gas.runtime import events
-from gas.runtime.actor import Actor
-from gas.runtime.kernel import Kernel
-from gas.runtime.records import GameplayEvent
-from gas.runtime.values import checked_params, member, tag_container
+from gas.engine.actors.actor import Actor
+from gas.engine.core.kernel import Kernel
+from gas.engine.core.values import checked_params, member, tag_container
+from gas.engine.events import emitting
+from gas.engine.listeners.records import GameplayEvent
 
 Params = Mapping[str, object] | None
 
 
 class Emitting:
     __slots__ = ()
-    _sim: Kernel
+    _kernel: Kernel
 
     def emit(
         self,
@@ -25,8 +25,10 @@ class Emitting:
         tags: Iterable[str] = (),
     ) -> GameplayEvent | None:
         """Raise an event, and return it as its triggers left it. The world's has no target."""
-        sim, target = self._sim, self if isinstance(self, Actor) else None
-        rule = sim.rules.event(event)
-        source = target if source is None else member(sim, source, "the source")
-        given = checked_params(sim, rule.signature, params)
-        return sim.operate(events.emit, sim, rule, target, source, given, tag_container(sim, tags))
+        kernel, target = self._kernel, self if isinstance(self, Actor) else None
+        rule = kernel.rules.event(event)
+        source = target if source is None else member(kernel, source, "the source")
+        given = checked_params(kernel, rule.signature, params)
+        return kernel.operate(
+            emitting.emit, kernel, rule, target, source, given, tag_container(kernel, tags)
+        )

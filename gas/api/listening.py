@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from gas.actions.records import CommandChange, MontageChange
-from gas.errors import GasError, unknown
-from gas.runtime import records
-from gas.runtime.actor import Actor
-from gas.runtime.audience import Filter, Subscription
-from gas.runtime.kernel import Kernel
-from gas.runtime.records import (
+from gas.engine.actions.records import CommandChange, MontageChange
+from gas.engine.actors.actor import Actor
+from gas.engine.core.kernel import Kernel
+from gas.engine.listeners import records
+from gas.engine.listeners.dispatcher import Filter, Subscription
+from gas.engine.listeners.records import (
     AbilityChange,
     ActorChange,
     AttributeChange,
@@ -22,13 +21,14 @@ from gas.runtime.records import (
     Refused,
     TagChange,
 )
+from gas.errors import GasError, unknown
 
 
 class Listening:
     """On an actor these hear that actor. On the world they hear every actor."""
 
     __slots__ = ()
-    _sim: Kernel
+    _kernel: Kernel
 
     def _listen(
         self,
@@ -38,13 +38,13 @@ class Listening:
         about: Filter | None = None,
     ) -> Subscription:
         actor = self if isinstance(self, Actor) else None
-        return self._sim.audience.listen(actor, topics, listener, about, accepts)
+        return self._kernel.dispatcher.listen(actor, topics, listener, about, accepts)
 
     def on_attribute(
         self, name: str, listener: Callable[[AttributeChange], object]
     ) -> Subscription:
         """Hear each change of an attribute's current value."""
-        kinds = [self._kind] if isinstance(self, Actor) else self._sim.rules.actors.values()
+        kinds = [self._kind] if isinstance(self, Actor) else self._kernel.rules.actors.values()
         known = list(dict.fromkeys(each for kind in kinds for each in kind.layout.attributes))
         if name not in known:
             raise GasError(unknown("attribute", name, known))
@@ -55,29 +55,29 @@ class Listening:
 
     def on_tag(self, tag: str, listener: Callable[[TagChange], object]) -> Subscription:
         """Hear a tag being gained or lost."""
-        tag = self._sim.rules.tags.canonical(tag)
+        tag = self._kernel.rules.tags.canonical(tag)
         return self._listen(
             records.TAGS, listener, lambda change: not (change.old and change.new), tag.__eq__
         )
 
     def on_tag_count(self, tag: str, listener: Callable[[TagChange], object]) -> Subscription:
         """Hear each change of a tag's count."""
-        tag = self._sim.rules.tags.canonical(tag)
+        tag = self._kernel.rules.tags.canonical(tag)
         return self._listen(records.TAGS, listener, about=tag.__eq__)
 
     def on_event(self, tag: str, listener: Callable[[GameplayEvent], object]) -> Subscription:
         """Hear events with this tag or one below it, unless a trigger cancelled them."""
-        sim = self._sim
-        if isinstance(tag, str) and tag.startswith("Gas.") and tag not in sim.rules.tags:
+        kernel = self._kernel
+        if isinstance(tag, str) and tag.startswith("Gas.") and tag not in kernel.rules.tags:
             raise GasError(
                 "hear built-in events with on_effect, on_ability, on_attribute or on_tag"
             )
-        tag = sim.rules.tags.canonical(tag)
+        tag = kernel.rules.tags.canonical(tag)
         return self._listen(
             records.EVENTS,
             listener,
             lambda event: not event.cancelled,
-            lambda emitted: tag in sim.rules.tags.lineage[emitted],
+            lambda emitted: tag in kernel.rules.tags.lineage[emitted],
         )
 
     def on_effect(self, listener: Callable[[EffectChange], object]) -> Subscription:

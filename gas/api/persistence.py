@@ -9,17 +9,17 @@ from copy import deepcopy
 from typing import Any, Self
 
 from gas.api.component import AbilitySystemComponent
+from gas.engine.actors.actor import Actor
+from gas.engine.actors.lifecycle import blank
+from gas.engine.actors.rules import ActorRule
+from gas.engine.core import snapshots
+from gas.engine.core.kernel import Kernel
+from gas.engine.core.snapshots import Snapshot
+from gas.engine.core.values import living, member
 from gas.errors import GasError, printable, shown
 from gas.loading import Content
 from gas.loading.bulk import in_bulk
 from gas.loading.content import checked_content
-from gas.runtime import snapshots
-from gas.runtime.actor import Actor
-from gas.runtime.kernel import Kernel
-from gas.runtime.lifecycle import blank
-from gas.runtime.rules import ActorRule
-from gas.runtime.snapshots import Snapshot
-from gas.runtime.values import living, member
 from gas.state import Adjustment, derive, files, reloading, saves, specs, travel
 from gas.state.decode import Decoder
 from gas.state.specs import Specs
@@ -40,21 +40,21 @@ def checked_host(content: Content, host: Host | None) -> Host:
     return host or {}
 
 
-def new_component(sim: Kernel, kind: ActorRule, source: Actor | None) -> AbilitySystemComponent:
-    return blank(sim, AbilitySystemComponent(), kind, sim.spawned + 1)
+def new_component(kernel: Kernel, kind: ActorRule, source: Actor | None) -> AbilitySystemComponent:
+    return blank(kernel, AbilitySystemComponent(), kind, kernel.spawned + 1)
 
 
 class Persistence:
-    __slots__ = ("_sim", "_content", "_adjustments", "_reloaded", "_specs")
+    __slots__ = ("_kernel", "_content", "_adjustments", "_reloaded", "_specs")
 
     def __init__(self, content: Content, seed: int | str = 0, host: Host | None = None) -> None:
         host = checked_host(content, host)
         if type(seed) not in (int, str):
             raise GasError(f"a seed must be a whole number or text, not {shown(seed)}")
         self._content = content
-        self._sim = Kernel(content._rules, seed, host)
-        self._sim.new_actor = new_component
-        self._sim.world = weakref.ref(self)
+        self._kernel = Kernel(content._rules, seed, host)
+        self._kernel.new_actor = new_component
+        self._kernel.world = weakref.ref(self)
         self._adjustments: tuple[Adjustment, ...] = ()
         self._reloaded = False
         self._specs: Specs = {}
@@ -84,7 +84,7 @@ class Persistence:
     def to_data(self, specs: Specs | None = None) -> dict[str, Any]:
         """The whole state as dicts, lists, text and numbers, for a game's own save file."""
         with in_bulk():
-            return saves.to_data(self._sim, self._content, specs)
+            return saves.to_data(self._kernel, self._content, specs)
 
     @classmethod
     def load(
@@ -128,8 +128,8 @@ class Persistence:
         held = specs.fit(data.get("specs", {}), fitted) if fitted else data.get("specs", {})
         if fitted and not drop_missing:
             saves.refuse_missing(fitted, what)
-        actors = saves.load(self._sim, data, fitted, AbilitySystemComponent)
-        self._specs = specs.decode(held, Decoder(self._sim, AbilitySystemComponent, actors))
+        actors = saves.load(self._kernel, data, fitted, AbilitySystemComponent)
+        self._specs = specs.decode(held, Decoder(self._kernel, AbilitySystemComponent, actors))
         self._adjustments = fitted.adjustments() if fitted else ()
         return actors
 
@@ -142,26 +142,26 @@ class Persistence:
         for name, function in host.items():
             # When the game is being copied too, the new world must ask the new game.
             if id(getattr(function, "__self__", None)) in memo:
-                copy._sim.host[name] = deepcopy(function, memo)
+                copy._kernel.host[name] = deepcopy(function, memo)
         return copy
 
     def _recipe(self) -> tuple[dict[str, Any], Content, Host]:
-        declared = self._sim.rules.host
-        host = {name: each for name, each in self._sim.host.items() if name in declared}
+        declared = self._kernel.rules.host
+        host = {name: each for name, each in self._kernel.host.items() if name in declared}
         return self.to_data(), self._content, host
 
     def export_actor(self, actor: Actor) -> dict[str, Any]:
         """One actor as plain data, for `import_actor` of any world. It stays in this one."""
-        return travel.export(living(member(self._sim, actor, "what is exported")), self._content)
+        return travel.export(living(member(self._kernel, actor, "what is exported")), self._content)
 
     def import_actor(
         self, data: dict[str, Any], body: object = None, *, drop_missing: bool = False
     ) -> AbilitySystemComponent:
         """Add an exported actor under a new id. Each of its timers has as long to go as it had."""
-        self._sim.require_rest("import an actor")
+        self._kernel.require_rest("import an actor")
         travel.check_traveller(data)
         new = AbilitySystemComponent
-        actor = self._sim.operate(travel.arrive, self, data, new, body, bool(drop_missing))
+        actor = self._kernel.operate(travel.arrive, self, data, new, body, bool(drop_missing))
         self._log_adjustments()
         assert isinstance(actor, new)
         return actor
@@ -171,33 +171,33 @@ class Persistence:
 
         If that fails, the old rules keep running. `host` adds to the world's host functions.
         """
-        sim, host = self._sim, checked_host(content, host)
-        sim.require_rest("reload")
-        old_host = dict(sim.host)
-        sim.host.update(host)
+        kernel, host = self._kernel, checked_host(content, host)
+        kernel.require_rest("reload")
+        old_host = dict(kernel.host)
+        kernel.host.update(host)
         self._reloaded = True
-        cues = derive.standing_cues(sim, sim.actors.values())
+        cues = derive.standing_cues(kernel, kernel.actors.values())
         try:
             with in_bulk():
-                sim.operate(reloading.reload, self, content, AbilitySystemComponent)
+                kernel.operate(reloading.reload, self, content, AbilitySystemComponent)
         finally:  # A listener's error comes after the change has been made.
             if self._content is not content:
-                sim.host.clear()
-                sim.host.update(old_host)
-            derive.follow_cues(sim, cues, list(sim.actors.values()))
+                kernel.host.clear()
+                kernel.host.update(old_host)
+            derive.follow_cues(kernel, cues, list(kernel.actors.values()))
         self._log_adjustments()
         return self._adjustments
 
     def _restore_across_reloads(self, snapshot: Snapshot) -> None:
-        sim, content = self._sim, self._content
-        sim.require_rest("restore")
-        present = snapshots.take(sim)
-        cues = derive.standing_cues(sim, sim.actors.values())
-        snapshots.restore(sim, snapshot)
+        kernel, content = self._kernel, self._content
+        kernel.require_rest("restore")
+        present = snapshots.take(kernel)
+        cues = derive.standing_cues(kernel, kernel.actors.values())
+        snapshots.restore(kernel, snapshot)
         if self._content is not content:
             try:
                 self.reload(content)
             finally:
                 if self._content is not content:
-                    snapshots.restore(sim, present)
-                derive.follow_cues(sim, cues, list(sim.actors.values()))
+                    snapshots.restore(kernel, present)
+                derive.follow_cues(kernel, cues, list(kernel.actors.values()))

@@ -10,21 +10,23 @@ from gas.api.emitting import Emitting
 from gas.api.listening import Listening
 from gas.api.persistence import Host as Host
 from gas.api.persistence import Persistence
-from gas.errors import GasError, shown
-from gas.loading import Content
-from gas.runtime import lifecycle, pace, snapshots
-from gas.runtime.actor import Actor
-from gas.runtime.audience import Subscription, Trace
-from gas.runtime.clocks import WORLD
-from gas.runtime.flicks import SECOND, to_flicks
-from gas.runtime.records import GameplayCue
-from gas.runtime.snapshots import Snapshot
-from gas.runtime.values import (
+from gas.engine.actors import lifecycle
+from gas.engine.actors.actor import Actor
+from gas.engine.core import snapshots
+from gas.engine.core.snapshots import Snapshot
+from gas.engine.core.values import (
     member,
     number,
     time_step,
     whole_number,
 )
+from gas.engine.listeners.dispatcher import Subscription, Trace
+from gas.engine.listeners.records import GameplayCue
+from gas.engine.time import clock_rates
+from gas.engine.time.clocks import WORLD
+from gas.engine.time.flicks import SECOND, to_flicks
+from gas.errors import GasError, shown
+from gas.loading import Content
 
 
 class World(Persistence, Emitting, Listening):
@@ -43,37 +45,37 @@ class World(Persistence, Emitting, Listening):
     @property
     def seed(self) -> int | str:
         """What every actor's random stream is derived from."""
-        return self._sim.seed
+        return self._kernel.seed
 
     # Time
 
     @property
     def now(self) -> float:
         """Seconds since the world began."""
-        return self._sim.now / SECOND
+        return self._kernel.now / SECOND
 
     def tick(self, seconds: float) -> None:
         """Let time pass. However it is split into ticks, the result is the same."""
         if seconds.__class__ is not float or not 0 <= seconds <= limits.SECONDS:
             time_step(seconds)
-        sim = self._sim
-        exact = float(seconds) * SECOND + sim.carry
+        kernel = self._kernel
+        exact = float(seconds) * SECOND + kernel.carry
         flicks = round(exact) if exact > 0 else 0
-        sim.advance(sim.now + flicks, exact - flicks)
+        kernel.advance(kernel.now + flicks, exact - flicks)
 
     def advance_to(self, time: float) -> None:
         """Let time pass until `now` is `time`."""
-        sim, time = self._sim, number(time, "the time")
+        kernel, time = self._kernel, number(time, "the time")
         end = to_flicks(time)
-        if end < sim.now and time != self.now:
+        if end < kernel.now and time != self.now:
             raise GasError(f"time cannot go back from {self.now:g} to {time:g}; restore a snapshot")
-        sim.advance(max(end, sim.now), 0.0)
+        kernel.advance(max(end, kernel.now), 0.0)
 
     def advance_clock(self, clock: str, amount: float = 1.0) -> None:
         """Move on a hand clock that all actors share, such as rounds."""
-        if self._sim.rules.clocks.named(clock) != WORLD:
+        if self._kernel.rules.clocks.named(clock) != WORLD:
             raise GasError(f"each actor has its own {clock!r}; call actor.advance_clock")
-        pace.advance_by_hand(self._sim, None, clock, time_step(amount))
+        clock_rates.advance_by_hand(self._kernel, None, clock, time_step(amount))
 
     # Actors
 
@@ -81,37 +83,37 @@ class World(Persistence, Emitting, Listening):
         self, actor: str, attributes: Mapping[str, float] | None = None, body: object = None
     ) -> AbilitySystemComponent:
         """Make an actor. `attributes` replace initial base values; `body` is the game's object."""
-        sim = self._sim
-        kind, given = sim.rules.actors.named(actor), {}
+        kernel = self._kernel
+        kind, given = kernel.rules.actors.named(actor), {}
         if not isinstance(attributes, Mapping | None):
             raise GasError(f"attributes must be a dict, not {shown(attributes)}")
         for name, value in (attributes or {}).items():
             lifecycle.check_settable(kind, name)
             given[name] = number(value, name)
         component = AbilitySystemComponent()
-        sim.operate(lifecycle.spawn, sim, component, kind, given, body)
+        kernel.operate(lifecycle.spawn, kernel, component, kind, given, body)
         return component
 
     def despawn(self, actor: Actor) -> None:
         """End all that an actor has running, and take it out. Doing so twice does nothing."""
-        if member(self._sim, actor, "what is despawned")._alive:
-            self._sim.operate(lifecycle.despawn, actor)
+        if member(self._kernel, actor, "what is despawned")._alive:
+            self._kernel.operate(lifecycle.despawn, actor)
 
     @property
     def actors(self) -> tuple[AbilitySystemComponent, ...]:
         """Those in the world, in the order that they spawned."""
-        return tuple(self[actor_id] for actor_id in sorted(self._sim.actors))
+        return tuple(self[actor_id] for actor_id in sorted(self._kernel.actors))
 
     def __getitem__(self, actor_id: int) -> AbilitySystemComponent:
-        actor = self._sim.actors.get(actor_id) if type(actor_id) is int else None
+        actor = self._kernel.actors.get(actor_id) if type(actor_id) is int else None
         if not isinstance(actor, AbilitySystemComponent):
             raise GasError(f"no actor in the world has the id {shown(actor_id)}")
         return actor
 
     def __contains__(self, actor: object) -> bool:
         if isinstance(actor, Actor):
-            return actor._sim is self._sim and bool(actor._alive)
-        return type(actor) is int and actor in self._sim.actors
+            return actor._kernel is self._kernel and bool(actor._alive)
+        return type(actor) is int and actor in self._kernel.actors
 
     def __iter__(self) -> Iterator[AbilitySystemComponent]:
         return iter(self.actors)
@@ -120,28 +122,30 @@ class World(Persistence, Emitting, Listening):
 
     def trace(self, limit: int = 100_000) -> Trace:
         """Start recording everything that happens, keeping the newest `limit` records."""
-        return self._sim.audience.trace(whole_number(limit, "the limit", 1))
+        return self._kernel.dispatcher.trace(whole_number(limit, "the limit", 1))
 
     def on_cue(self, tag: str, handler: Callable[[GameplayCue], object]) -> Subscription:
         """Handle one-shot cues with this tag, and those below it that have no handler."""
-        return self._sim.audience.handle_cue(self._sim.rules.tags.canonical(tag), handler, False)
+        return self._kernel.dispatcher.handle_cue(
+            self._kernel.rules.tags.canonical(tag), handler, False
+        )
 
     def on_lasting_cue(self, tag: str, make: Callable[[], object]) -> Subscription:
         """Handle lasting cues: `make`, often a `LastingCue` subclass, is called for each instance.
 
         Cues that are already running start at once.
         """
-        audience = self._sim.audience
-        subscription = audience.handle_cue(self._sim.rules.tags.canonical(tag), make, True)
+        dispatcher = self._kernel.dispatcher
+        subscription = dispatcher.handle_cue(self._kernel.rules.tags.canonical(tag), make, True)
         holders = (holder for actor in self for holder in (*actor._effects, *actor._runs))
-        audience.cues.reconcile([holder for holder in holders if holder.rule.cues])
+        dispatcher.cues.reconcile([holder for holder in holders if holder.rule.cues])
         return subscription
 
     # State
 
     def snapshot(self) -> Snapshot:
         """Mark this moment. While a snapshot is held, the world keeps what has changed since."""
-        return snapshots.take(self._sim)
+        return snapshots.take(self._kernel)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Return to a snapshot. No listener is called; lasting cues are started and stopped.
@@ -151,11 +155,11 @@ class World(Persistence, Emitting, Listening):
         if self._reloaded:
             self._restore_across_reloads(snapshot)
         else:
-            snapshots.restore(self._sim, snapshot)
+            snapshots.restore(self._kernel, snapshot)
 
     def checksum(self) -> str:
         """A digest of the whole state, equal wherever the same things happened."""
-        return state.checksum(self._sim)
+        return state.checksum(self._kernel)
 
     def __repr__(self) -> str:
-        return f"<World at {self.now:g} s with {len(self._sim.actors)} actors>"
+        return f"<World at {self.now:g} s with {len(self._kernel.actors)} actors>"

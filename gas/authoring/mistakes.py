@@ -8,8 +8,8 @@ from typing import Any
 from gas import definitions as d
 from gas.authoring.dead_ends import dead_ends
 from gas.authoring.survey import Found, Survey
-from gas.compiler.catalog import attributes_of
 from gas.definitions import tasks
+from gas.engine.compiler.catalog import attributes_of
 from gas.errors import Path
 from gas.loading import Content
 from gas.tags import TagQuery

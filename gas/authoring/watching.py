@@ -10,12 +10,12 @@ from pathlib import Path
 
 from gas.api import World
 from gas.api.checks import checked_world
+from gas.engine.core.values import number
 from gas.errors import ContentError, GasError, shown
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
 from gas.loading.files import content_files
 from gas.loading.structure import checked_tasks
-from gas.runtime.values import number
 
 logger = logging.getLogger("gas")
 

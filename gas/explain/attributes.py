@@ -9,13 +9,13 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from gas.compiler.catalog import attributes_of
-from gas.compiler.modifiers import channels_read
 from gas.definitions import Attribute
+from gas.engine.actors.actor import Actor
+from gas.engine.attributes.channels import OVERRIDE, value_for
+from gas.engine.compiler.catalog import attributes_of
+from gas.engine.compiler.modifiers import channels_read
 from gas.explain.modifiers import ModifierShare, shares
 from gas.explain.wording import Explanation, Wording, columns, number
-from gas.runtime.actor import Actor
-from gas.runtime.attributes import OVERRIDE, value_for
 from gas.tags import GameplayTagContainer
 
 _REDUCERS: dict[str, Callable[[list[float]], Any]] = {
@@ -110,7 +110,7 @@ def _worked(written: float | str | None, values: Mapping[str, float]) -> str:
 
 
 def _definition(actor: Actor, name: str) -> Attribute:
-    pack = actor._sim.rules.pack
+    pack = actor._kernel.rules.pack
     sets = (pack.attribute_sets[each] for each in pack.actors[actor._kind.name].attribute_sets)
     return next(written for each in sets for key, written in attributes_of(each) if key == name)
 
@@ -138,7 +138,7 @@ def explain_attribute(
     actor: Actor, name: str, tags: GameplayTagContainer | None = None
 ) -> AttributeExplanation:
     rule = actor._kind.layout.attributes.named(name)
-    tags = actor._sim.rules.no_tags if tags is None else tags
+    tags = actor._kernel.rules.no_tags if tags is None else tags
     written = _definition(actor, name)
     reductions = channels_read(written)
     modifiers = shares(actor, rule, tags)

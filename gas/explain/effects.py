@@ -8,11 +8,11 @@ from typing import Any
 
 from attrs import frozen
 
+from gas.engine.actors.actor import Actor
+from gas.engine.core.instance import ACTIVE, INHIBITED, hooked
+from gas.engine.effects.active_effect import ActiveEffect
 from gas.errors import counted
 from gas.explain.wording import Explanation, Wording, condition_text, number
-from gas.runtime.actor import Actor
-from gas.runtime.effects import ActiveEffect
-from gas.runtime.instance import ACTIVE, INHIBITED, hooked
 
 
 @frozen
@@ -64,13 +64,13 @@ def _inhibition(effect: ActiveEffect) -> str | None:
         return None
     rule, owner = effect.rule, effect.owner
     if rule.active_while and not rule.active_while(effect):
-        written = owner._sim.rules.pack.effects[rule.name].active_while
+        written = owner._kernel.rules.pack.effects[rule.name].active_while
         return f"`active_while` does not hold: {condition_text(written)}"
     winners = [each.rule.name for each in hooked(owner, rule.rank_key) if each.state == ACTIVE]
     return f"only the strongest is active: {', '.join(dict.fromkeys(winners))}"
 
 
 def explain_effect(actor: Actor, name: str) -> EffectExplanation:
-    rule = actor._sim.rules.effects.named(name)
+    rule = actor._kernel.rules.effects.named(name)
     instances = tuple(instance_of(each) for each in actor._effects if each.rule is rule)
     return EffectExplanation(actor, rule.name, instances)

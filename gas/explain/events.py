@@ -7,11 +7,11 @@ from typing import Any
 
 from attrs import frozen
 
+from gas.engine.actors.actor import Actor
+from gas.engine.listeners.records import GameplayEvent, Record, TriggerFired
 from gas.errors import GasError
 from gas.explain.records import happening
 from gas.explain.wording import Explanation, Wording, indented
-from gas.runtime.actor import Actor
-from gas.runtime.records import GameplayEvent, Record, TriggerFired
 
 TRACE_FIRST = "call world.trace() before it happens"
 
@@ -68,10 +68,10 @@ def direct_results(record: Record) -> Iterator[Record]:
 
 def latest_event(actor: Actor, name: str) -> GameplayEvent:
     """The newest traced event on an actor with this tag or one below it."""
-    sim = actor._sim
-    tag = sim.rules.tags.canonical(name)
-    for trace in sim.audience.traces:
+    kernel = actor._kernel
+    tag = kernel.rules.tags.canonical(name)
+    for trace in kernel.dispatcher.traces:
         for event in reversed(trace.of(GameplayEvent)):
-            if event.actor is actor and tag in sim.rules.tags.lineage.get(event.tag, ()):
+            if event.actor is actor and tag in kernel.rules.tags.lineage.get(event.tag, ()):
                 return event
     raise GasError(f"no {tag} on {actor} has been traced; {TRACE_FIRST}")

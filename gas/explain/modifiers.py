@@ -7,19 +7,19 @@ from typing import Any
 
 from attrs import frozen
 
-from gas.compiler.build import Build
-from gas.compiler.catalog import Catalog
-from gas.compiler.effects import effect_frame
-from gas.compiler.names import declare_lookups
 from gas.definitions import Modifier
+from gas.engine.actors.actor import Actor
+from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE
+from gas.engine.attributes.rules import AttributeRule
+from gas.engine.compiler.build import Build
+from gas.engine.compiler.catalog import Catalog
+from gas.engine.compiler.effects import effect_frame
+from gas.engine.compiler.names import declare_lookups
+from gas.engine.core.instance import by_age
+from gas.engine.effects.active_effect import ActiveEffect
 from gas.errors import GasError, Path
 from gas.explain.effects import EffectInstance, instance_of
 from gas.explain.wording import condition_text
-from gas.runtime.actor import Actor
-from gas.runtime.attributes import FOR_TAGS, OVERRIDE
-from gas.runtime.effects import ActiveEffect
-from gas.runtime.instance import by_age
-from gas.runtime.rules import AttributeRule
 from gas.tags import GameplayTagContainer
 
 
@@ -71,7 +71,7 @@ def _shares_of(
     tags: GameplayTagContainer,
 ) -> Iterator[ModifierShare]:
     written: dict[str, list[tuple[Modifier, str]]] = {}
-    for modifier in effect.owner._sim.rules.pack.effects[effect.rule.name].modifiers:
+    for modifier in effect.owner._kernel.rules.pack.effects[effect.rule.name].modifiers:
         for channel in modifier.amounts if modifier.attribute == attribute.name else ():
             kept_in = channel if modifier.for_ is None else FOR_TAGS
             written.setdefault(kept_in, []).append((modifier, channel))
@@ -115,7 +115,7 @@ def _holds(effect: ActiveEffect, modifier: Modifier) -> bool:
     """Whether a modifier's `if` holds. The runtime has it only inside a larger function."""
     if modifier.if_ is None:
         return True
-    rules = effect.owner._sim.rules
+    rules = effect.owner._kernel.rules
     build = Build(rules.pack, Catalog(rules.pack, rules.tags, {}), _Checked())
     declare_lookups(build)
     frame = effect_frame(build, effect.rule, rules.pack.effects[effect.rule.name])

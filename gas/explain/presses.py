@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
-from gas.actions.buffer import Press
-from gas.actions.records import CommandChange, MontageChange
+from gas.engine.actions.buffer import Press
+from gas.engine.actions.records import CommandChange, MontageChange
+from gas.engine.actors.actor import Actor
+from gas.engine.core.results import Reason
+from gas.engine.listeners.records import AbilityChange, Record
 from gas.errors import GasError
 from gas.explain.events import TRACE_FIRST
 from gas.explain.records import happening, press_state
 from gas.explain.wording import Explanation, Wording, columns
-from gas.runtime.actor import Actor
-from gas.runtime.records import AbilityChange, Record
-from gas.runtime.results import Reason
 
 
 @frozen(repr=False)
@@ -47,7 +47,7 @@ def _action_records(actor: Actor) -> list[Record]:
     """What the longest trace says of an actor's presses, actions and windows."""
     moveset = actor._kind.moveset
     actions = {rule.name for rule in moveset.actions} if moveset else set()
-    trace: Sequence[Record] = max(actor._sim.audience.traces, key=len, default=())
+    trace: Sequence[Record] = max(actor._kernel.dispatcher.traces, key=len, default=())
     return [
         each
         for each in trace
@@ -95,7 +95,7 @@ def explain_press(subject: Press | CommandChange) -> PressExplanation:
 
 def latest_press(actor: Actor, name: str) -> CommandChange:
     """The newest traced press of a command, or of one below it."""
-    registry = actor._sim.rules.tags
+    registry = actor._kernel.rules.tags
     tag = registry.canonical(name)
     presses = [
         each

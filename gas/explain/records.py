@@ -9,10 +9,8 @@ from functools import singledispatch
 
 from attrs import fields
 
-from gas.actions.records import CommandChange, MontageChange
-from gas.errors import counted
-from gas.explain.wording import Wording, number, signed
-from gas.runtime.records import (
+from gas.engine.actions.records import CommandChange, MontageChange
+from gas.engine.listeners.records import (
     AbilityChange,
     ActorChange,
     AttributeChange,
@@ -26,6 +24,8 @@ from gas.runtime.records import (
     TagChange,
     TriggerFired,
 )
+from gas.errors import counted
+from gas.explain.wording import Wording, number, signed
 
 _PRESS_STATES = {
     "refused": "waits",

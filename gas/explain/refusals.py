@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import frozen
 
+from gas.engine.actors.actor import Actor
+from gas.engine.core.results import Reason
 from gas.explain.attributes import explain_attribute
 from gas.explain.tags import explain_tag
 from gas.explain.wording import Explanation, Wording, indented
-from gas.runtime.actor import Actor
-from gas.runtime.results import Reason
 
 _CONDITIONS = {
     "requires": "owner",
@@ -61,7 +61,7 @@ class RefusalExplanation(Explanation):
 
 def _causes(reason: Reason, parties: Mapping[str, Actor | None], actor: Actor) -> list[Explanation]:
     """The detail of a reason names what it read. A party that is not known is left out."""
-    registry, detail = actor._sim.rules.tags, reason.detail
+    registry, detail = actor._kernel.rules.tags, reason.detail
     attributes, tags = [], []
     if reason == "cost":
         attributes = [("owner", name) for name in re.findall(r"(\w+),", detail)]

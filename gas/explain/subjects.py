@@ -5,8 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from gas.actions.buffer import Press
-from gas.actions.records import CommandChange
+from gas.engine.abilities import activation
+from gas.engine.actions.buffer import Press
+from gas.engine.actions.records import CommandChange
+from gas.engine.actors.actor import Actor
+from gas.engine.core.results import Refusal
+from gas.engine.core.values import checked_params, member, tag_container
+from gas.engine.listeners.records import GameplayEvent, Refused
 from gas.errors import GasError, shown, unknown
 from gas.explain.attributes import explain_attribute
 from gas.explain.effects import explain_effect
@@ -15,11 +20,6 @@ from gas.explain.presses import explain_press, latest_press
 from gas.explain.refusals import explain_refusal
 from gas.explain.tags import explain_tag
 from gas.explain.wording import Explanation
-from gas.runtime import abilities
-from gas.runtime.actor import Actor
-from gas.runtime.records import GameplayEvent, Refused
-from gas.runtime.results import Refusal
-from gas.runtime.values import checked_params, member, tag_container
 
 _SECTIONS = ("attributes", "abilities", "effects", "events", "commands", "tags")
 
@@ -39,14 +39,14 @@ def explain(
     """
     if not isinstance(actor, Actor):
         raise GasError(f"expected an actor, got {shown(actor)}")
-    sim = actor._sim
-    member(sim, actor, "the actor")
+    kernel = actor._kernel
+    member(kernel, actor, "the actor")
     if target is not None:
-        member(sim, target, "the target")
+        member(kernel, target, "the target")
     if isinstance(subject, GameplayEvent):
         return explain_event(subject)
     if isinstance(subject, Refusal | Refused):
-        return sim.probe(_refusal, actor, subject, target)
+        return kernel.probe(_refusal, actor, subject, target)
     if isinstance(press := getattr(subject, "_press", subject), Press | CommandChange):
         return explain_press(press)
     if not isinstance(subject, str):
@@ -57,7 +57,7 @@ def explain(
     if section != "attributes" and tags:
         raise GasError(f"only an attribute is read for tags, and {name!r} is in {section}")
     if section == "attributes":
-        return sim.probe(explain_attribute, actor, name, tag_container(sim, tags))
+        return kernel.probe(explain_attribute, actor, name, tag_container(kernel, tags))
     if section == "abilities":
         return _ability(actor, name, target or actor, params)
     if section == "events":
@@ -65,8 +65,8 @@ def explain(
     if section == "commands":
         return explain_press(latest_press(actor, name))
     if section == "effects":
-        return sim.probe(explain_effect, actor, name)
-    return sim.probe(explain_tag, actor, name)
+        return kernel.probe(explain_effect, actor, name)
+    return kernel.probe(explain_tag, actor, name)
 
 
 def split_subject(subject: str, actors: Collection[str]) -> tuple[str, str]:
@@ -80,7 +80,7 @@ def split_subject(subject: str, actors: Collection[str]) -> tuple[str, str]:
 
 
 def _section_of(actor: Actor, subject: str) -> tuple[str, str]:
-    rules = actor._sim.rules
+    rules = actor._kernel.rules
     names: tuple[Collection[str], ...] = (actor._values, rules.abilities, rules.effects)
     for section, known in zip(_SECTIONS, names, strict=False):
         if subject in known:
@@ -98,18 +98,18 @@ def _section_of(actor: Actor, subject: str) -> tuple[str, str]:
 
 
 def _ability(actor: Actor, name: str, target: Actor, params: object) -> Explanation:
-    sim = actor._sim
-    rule = sim.rules.abilities.named(name)
-    given = checked_params(sim, rule.signature, params)
-    reasons = sim.probe(abilities.check, actor, rule, target, given)
-    return sim.probe(explain_refusal, actor, rule.name, reasons, actor, target)
+    kernel = actor._kernel
+    rule = kernel.rules.abilities.named(name)
+    given = checked_params(kernel, rule.signature, params)
+    reasons = kernel.probe(activation.check, actor, rule, target, given)
+    return kernel.probe(explain_refusal, actor, rule.name, reasons, actor, target)
 
 
 def _refusal(actor: Actor, refusal: Refusal | Refused, target: Actor | None) -> Explanation:
     """A `Refusal` does not say who else took part, so only what is certain is assumed."""
-    rules, name = actor._sim.rules, refusal.name
+    rules, name = actor._kernel.rules, refusal.name
     if isinstance(refusal, Refused):
-        actor, source = member(actor._sim, refusal.actor, "the refused actor"), refusal.source
+        actor, source = member(actor._kernel, refusal.actor, "the refused actor"), refusal.source
         is_effect = refusal.kind == "effect"
     else:
         source = None if name in rules.effects else actor

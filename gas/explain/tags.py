@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
-from gas.actions.playback import playbacks
+from gas.engine.actions.playback import playbacks
+from gas.engine.actors.actor import Actor
 from gas.errors import counted
 from gas.explain.effects import EffectInstance, instance_of
 from gas.explain.wording import Explanation, Wording, columns
-from gas.runtime.actor import Actor
 
 
 @frozen
@@ -80,7 +80,7 @@ def _grants(actor: Actor) -> Iterator[Grant]:
 
 
 def explain_tag(actor: Actor, name: str) -> TagExplanation:
-    registry = actor._sim.rules.tags
+    registry = actor._kernel.rules.tags
     tag = registry.canonical(name)
     grants = tuple(each for each in _grants(actor) if tag in registry.lineage[each.tag])
     return TagExplanation(actor, tag, actor.tags.count(tag), grants)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from gas.engine.listeners.records import AttributeChange, Record, TagChange
 from gas.errors import GasError, printable_lines, shown
 from gas.explain.events import direct_results
 from gas.explain.records import happening
 from gas.explain.wording import Wording, columns
-from gas.runtime.records import AttributeChange, Record, TagChange
 
 Names = Mapping[int, str] | None
 Nested = Iterator[tuple[int, Record]]

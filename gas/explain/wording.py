@@ -6,8 +6,8 @@ import math
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
+from gas.engine.actors.actor import Actor
 from gas.errors import GasError, printable, printable_lines, shown
-from gas.runtime.actor import Actor
 
 _ACTOR = re.compile(r"<([^<>]+) #(\d+)>")  # its repr
 

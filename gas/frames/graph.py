@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from gas.compiler.montages import montages_of
-from gas.compiler.movesets import ANYTHING
 from gas.definitions.actions import Route
+from gas.engine.compiler.montages import montages_of
+from gas.engine.compiler.movesets import ANYTHING
 from gas.frames.data import Link
 from gas.loading import Content
 

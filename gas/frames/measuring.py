@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from gas.definitions import Pack
+from gas.engine.core.values import number, whole_number
 from gas.errors import GasError, shown, unknown
 from gas.frames.data import FrameData, Link, Move
 from gas.frames.graph import Entry, Graph
@@ -14,7 +15,6 @@ from gas.frames.probes import with_probes
 from gas.frames.trial import LONGEST, Bout, Trial, stand_in_params
 from gas.loading import Content
 from gas.loading.content import checked_content
-from gas.runtime.values import number, whole_number
 
 _MOST_FPS = 1000
 _MOST_HOLD = 10_000

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve, frozen
 
-from gas.actions.records import MontageChange
-from gas.actions.routes import HELD
 from gas.api import AbilitySystemComponent
+from gas.engine.actions.records import MontageChange
+from gas.engine.actions.routes import HELD
+from gas.engine.listeners.records import AbilityChange
 from gas.errors import GasError
 from gas.frames.data import Span
 from gas.frames.graph import Entry
 from gas.loading import Content
-from gas.runtime.records import AbilityChange
 from gas.testing import Fight
 
 LONGEST = 10  # seconds: a move or a stun that lasts longer counts as endless

@@ -11,11 +11,12 @@ from types import MappingProxyType
 from typing import Any, TypeVar
 
 from gas import limits
-from gas.compiler import compile_pack
-from gas.compiler.build import TooLargeError
 from gas.definitions import AbilityTask, Actor, GameplayAbility, GameplayEffect, Pack
+from gas.engine.compiler import compile_pack
+from gas.engine.compiler.build import TooLargeError
+from gas.engine.core.rules import Names
+from gas.engine.formula.lookups import CurveFunction, Table
 from gas.errors import ContentError, GasError, Problem, dotted, shown, unknown
-from gas.formula.lookups import CurveFunction, Table
 from gas.loading.bulk import in_bulk
 from gas.loading.documents import Document, from_data, parse_toml, plain_text
 from gas.loading.files import check_size, content_files, read_file
@@ -23,7 +24,6 @@ from gas.loading.formats.merging import INTERPOLATIONS, fit_together
 from gas.loading.packs import structure_pack
 from gas.loading.sources import Sources
 from gas.loading.structure import checked_tasks, structurer
-from gas.runtime.rules import Names
 from gas.tags import TagRegistry
 
 T = TypeVar("T")

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from gas.api import AbilitySystemComponent, World
-from gas.runtime.actor import Actor
-from gas.runtime.branches import Branch
-from gas.runtime.instance import Instance
+from gas.engine.abilities.branches import Branch
+from gas.engine.actors.actor import Actor
+from gas.engine.core.instance import Instance
 
 
 class Changes:

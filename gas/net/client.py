@@ -12,6 +12,10 @@ from gas.api import AbilitySystemComponent, World
 from gas.api.checks import check_hooks
 from gas.api.emitting import Params
 from gas.api.world import Host
+from gas.engine.core.results import Reason
+from gas.engine.core.values import game_value, member, time_step
+from gas.engine.listeners.dispatcher import Subscription
+from gas.engine.time.flicks import SECOND
 from gas.errors import GasError, printable, shown
 from gas.loading import Content
 from gas.net import protocol, requests
@@ -19,10 +23,6 @@ from gas.net.mirror import BadUpdate, MakeBody, Mirror
 from gas.net.pacing import Pacer
 from gas.net.protocol import Message
 from gas.net.requests import Request
-from gas.runtime.audience import Subscription
-from gas.runtime.flicks import SECOND
-from gas.runtime.results import Reason
-from gas.runtime.values import game_value, member, time_step
 from gas.state.shapes import check
 
 Actor = AbilitySystemComponent
@@ -109,7 +109,7 @@ class Client:
 
     def give_target(self, actor: Actor, ability: str, *targets: Actor) -> Request:
         """Answer an ability that waits for a target."""
-        ids = [member(self.world._sim, each, "the target").id for each in targets]
+        ids = [member(self.world._kernel, each, "the target").id for each in targets]
         return self._ask("give_target", actor, ability, targets=ids)
 
     def press(
@@ -127,18 +127,20 @@ class Client:
     def _aim(self, target: Actor | None, params: Params) -> dict[str, Any]:
         if not isinstance(params, Mapping | None):
             raise GasError(f"params must be a dict, not {shown(params)}")
-        sim = self.world._sim
-        given = {name: game_value(sim, each, shown(name)) for name, each in (params or {}).items()}
-        target_id = None if target is None else member(sim, target, "the target").id
+        kernel = self.world._kernel
+        given = {
+            name: game_value(kernel, each, shown(name)) for name, each in (params or {}).items()
+        }
+        target_id = None if target is None else member(kernel, target, "the target").id
         return {"target": target_id, "params": state.Encoder().values(given)}
 
     def _ask(self, kind: str, actor: Actor, name: str, **more: Any) -> Request:
-        sim = self.world._sim
-        if sim.busy:
+        kernel = self.world._kernel
+        if kernel.busy:
             raise GasError("a host function or task may not make a request")
-        member(sim, actor, "who acts")
+        member(kernel, actor, "who acts")
         name = str(name) if isinstance(name, str) else name
-        message = {"kind": kind, "at": sim.now, "actor": actor.id, "name": name, **more}
+        message = {"kind": kind, "at": kernel.now, "actor": actor.id, "name": name, **more}
         check(protocol.FROM_CLIENT, message, "the request")
         request, order = Request(kind, actor, name), requests.read_order(self.world, message)
         obstacle = self._obstacle(message)
@@ -242,7 +244,7 @@ class Client:
     def tick(self, seconds: float) -> None:
         """Apply what the server has sent, then play on. Call it in place of the world's `tick`."""
         step = time_step(seconds)
-        self.world._sim.require_rest("tick")
+        self.world._kernel.require_rest("tick")
         self._pacer.clock += step
         self._allowance.refill(step)
         self._silent += protocol.waited(step)
@@ -260,11 +262,11 @@ class Client:
                 listener(request)
 
     def _play(self, step: int) -> None:
-        mirror, sim = self._mirror, self.world._sim
+        mirror, kernel = self._mirror, self.world._kernel
         if self._welcomed and not self._playing:
             self._playing, step = True, 0
             mirror.correct((), self._pacer.target)
         elif mirror.stale:
-            mirror.correct(list(self._pending.values()), sim.now)
+            mirror.correct(list(self._pending.values()), kernel.now)
         if self._playing:  # A listener may have closed it.
-            mirror.advance(self._pacer.step_from(sim.now, step))
+            mirror.advance(self._pacer.step_from(kernel.now, step))

@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
 from gas import limits
+from gas.engine.actors.actor import Actor
 from gas.errors import GasError
 from gas.net import protocol
 from gas.net.feed import Feed, News
 from gas.net.patches import difference
 from gas.net.protocol import Message
-from gas.runtime.actor import Actor
 from gas.state import Plain
 from gas.state.shapes import check
 

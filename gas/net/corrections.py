@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
-from gas.actions.playback import playbacks
-from gas.actions.records import MontageChange
-from gas.runtime import records
-from gas.runtime.actor import Actor
-from gas.runtime.flicks import SECOND
-from gas.runtime.instance import INHIBITED
-from gas.runtime.records import Record
+from gas.engine.actions.playback import playbacks
+from gas.engine.actions.records import MontageChange
+from gas.engine.actors.actor import Actor
+from gas.engine.core.instance import INHIBITED
+from gas.engine.listeners import records
+from gas.engine.listeners.records import Record
+from gas.engine.time.flicks import SECOND
 
 BY_THE_SERVER: Final = "server"
 """The reason for an end that the client did not predict."""
@@ -67,7 +67,7 @@ def summarise(actor: Actor) -> Summary:
 
 def corrections(actor: Actor, old: Summary, new: Summary) -> Iterator[Record]:
     """Causes come before what they cause: effects and runs, then tags, then attributes."""
-    about: tuple[float, Any] = (actor._sim.seconds, actor)
+    about: tuple[float, Any] = (actor._kernel.seconds, actor)
     if new.alive and not old.alive:
         yield records.ActorChange(*about, "spawned")
     elif not old.alive:

@@ -8,12 +8,12 @@ from typing import Any
 from attrs import Factory, define
 
 from gas.api import World
+from gas.engine.actors.actor import Actor
+from gas.engine.listeners.records import CUES, GameplayCue
 from gas.net.changes import Changes
 from gas.net.patches import difference
 from gas.net.secrecy import EVERYONE, OWNER, Secrecy
 from gas.net.views import Viewer
-from gas.runtime.actor import Actor
-from gas.runtime.records import CUES, GameplayCue
 from gas.state import Encoder, Plain, encode_scalars
 
 _Cues = tuple[GameplayCue, "_Cues"] | None  # the newest, and those before it
@@ -56,7 +56,7 @@ class Feed:
         self.subscription = world._listen(CUES, self._hear, lambda cue: cue.instance is None)
 
     def _hear(self, cue: GameplayCue) -> None:
-        self._world._sim.history.put(self, "_cues", (cue, self._cues))
+        self._world._kernel.history.put(self, "_cues", (cue, self._cues))
 
     def _take_cues(self) -> list[GameplayCue]:
         cues = []
@@ -77,9 +77,9 @@ class Feed:
         touched, self._unseen = self._unseen | self._changes.touched(), {}
         self._changes.learn(touched)
         self._refreshes += 1
-        self._world._sim.history.put(self, "_refreshes_that_stand", self._refreshes)
+        self._world._kernel.history.put(self, "_refreshes_that_stand", self._refreshes)
         self._changes.restart()
-        scalars = encode_scalars(self._world._sim)
+        scalars = encode_scalars(self._world._kernel)
         del scalars["seed"]
         news, encoder = News(scalars), Encoder()
         for cue in self._take_cues():

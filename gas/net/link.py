@@ -7,12 +7,12 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
+from gas.engine.core.values import number
 from gas.errors import GasError, shown
 from gas.net.client import Client
 from gas.net.connection import Connection
 from gas.net.protocol import Message
 from gas.net.server import Server
-from gas.runtime.values import number
 
 End = Client | Connection
 Line = deque[tuple[float, Any]]

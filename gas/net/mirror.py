@@ -12,6 +12,14 @@ from attrs import Factory, define
 from gas import limits, state
 from gas.api import AbilitySystemComponent, World
 from gas.api.world import Host
+from gas.engine.actors.actor import Actor
+from gas.engine.core.dice import Dice
+from gas.engine.core.journal import put
+from gas.engine.core.kernel import Kernel
+from gas.engine.effects.active_effect import PeriodicEffect
+from gas.engine.listeners.records import GameplayCue, Record
+from gas.engine.time.clocks import reading
+from gas.engine.time.flicks import SECOND
 from gas.errors import GasError
 from gas.loading import Content
 from gas.net import requests
@@ -23,14 +31,6 @@ from gas.net.protocol import Message
 from gas.net.secrecy import EVERYONE, OWNER, Secrecy
 from gas.net.summons import Summons
 from gas.net.views import as_state
-from gas.runtime.actor import Actor
-from gas.runtime.clocks import reading
-from gas.runtime.dice import Dice
-from gas.runtime.effects import PeriodicEffect
-from gas.runtime.flicks import SECOND
-from gas.runtime.journal import put
-from gas.runtime.kernel import Kernel
-from gas.runtime.records import GameplayCue, Record
 from gas.state import Plain
 from gas.state.decode import Decoder
 from gas.state.encode import frozen_record
@@ -57,18 +57,22 @@ class _Guesses(Dice):
         return 2**63 if self.keyed else bits
 
 
-def _catch_up(sim: Kernel, turned: bool) -> None:
+def _catch_up(kernel: Kernel, turned: bool) -> None:
     """Move periodic effects on to their next tick: the server sends only their beat."""
-    for actor in sim.actors.values() if turned else ():
+    for actor in kernel.actors.values() if turned else ():
         for each in actor._effects:  # One on a hand clock is not scheduled until it is due.
             if each.rule.clock:
                 each.reschedule()
-    sim.due_now = False
-    for effect in sim.schedule:
-        if isinstance(effect, PeriodicEffect) and effect.due is not None and effect.due <= sim.now:
+    kernel.due_now = False
+    for effect in kernel.schedule:
+        if (
+            isinstance(effect, PeriodicEffect)
+            and effect.due is not None
+            and effect.due <= kernel.now
+        ):
             late = reading(effect.owner, effect.rule.clock) - effect.next_tick
             missed = max(late // effect.period + 1, 0)
-            put(sim.log, effect, "next_tick", effect.next_tick + missed * effect.period)
+            put(kernel.log, effect, "next_tick", effect.next_tick + missed * effect.period)
             effect.reschedule()
 
 
@@ -87,13 +91,13 @@ class Mirror:
         self.owned: frozenset[int] = frozenset()
         self.views: dict[str, Plain] = {}
         self.scalars: Plain = {"now": 0}
-        self._sim = sim = self.world._sim
+        self._kernel = kernel = self.world._kernel
         self._secrecy = Secrecy(content)
         self._make_body = make_body
-        sim.audience = self._presenter = Presenter(sim.actors, self._shows)
-        sim.dice = _Guesses()
+        kernel.dispatcher = self._presenter = Presenter(kernel.actors, self._shows)
+        kernel.dice = _Guesses()
         self._summons = Summons()
-        sim.new_actor = self._summons.new_actor
+        kernel.new_actor = self._summons.new_actor
         if make_body:
             self.world.on_actor(lambda change: self._embody(change.actor))
         self._changes = Changes(self.world)
@@ -119,7 +123,7 @@ class Mirror:
             yield
         finally:
             presenter.delivering = was_delivering
-        self._sim._follow_up()
+        self._kernel._follow_up()
 
     @property
     def stale(self) -> bool:
@@ -170,7 +174,7 @@ class Mirror:
         )
 
     def _overwrite(self, backlog: _Backlog) -> list[Any]:
-        gone, turns = self._take_out_strangers(backlog), self._sim._turns
+        gone, turns = self._take_out_strangers(backlog), self._kernel._turns
         try:
             actors = [as_state(view, self.views) for view in backlog.changed.values()]
             for each in actors:
@@ -180,8 +184,8 @@ class Mirror:
         except (LookupError, TypeError, AttributeError) as error:
             raise BadUpdate(f"an update is damaged: {error!r}") from None
         written = self._write(self.scalars | {"seed": 0, "actors": actors})
-        self._sim.operate(_catch_up, self._sim, turns != self._sim._turns)
-        self._confirmed = self._sim.now
+        self._kernel.operate(_catch_up, self._kernel, turns != self._kernel._turns)
+        self._confirmed = self._kernel.now
         return gone + written
 
     def _take_out_strangers(self, backlog: _Backlog) -> list[Actor]:
@@ -195,7 +199,7 @@ class Mirror:
         gone = [actor for actor in strangers if actor._alive]
         if gone:
             records = [frozen_record(state.Encoder().actor(actor)) for actor in gone]
-            self._write(state.encode_scalars(self._sim) | {"actors": records})
+            self._write(state.encode_scalars(self._kernel) | {"actors": records})
         for actor in strangers:
             if str(actor.id) in backlog.changed:
                 del self._known[actor.id]
@@ -203,7 +207,7 @@ class Mirror:
 
     def _write(self, plain: Plain) -> list[Actor]:
         try:
-            return state.overwrite(self._sim, plain, AbilitySystemComponent, self._known)
+            return state.overwrite(self._kernel, plain, AbilitySystemComponent, self._known)
         except GasError as error:
             raise BadUpdate(str(error)) from None
 
@@ -217,13 +221,13 @@ class Mirror:
     def advance(self, time: int, level: int = logging.WARNING) -> None:
         time = min(time, self._confirmed + _HORIZON)
         try:
-            self.world.advance_to(max(time, self._sim.now) / SECOND)
+            self.world.advance_to(max(time, self._kernel.now) / SECOND)
         except GasError as error:  # A formula may fail on the blank that stands for a secret.
             logger.log(level, "while predicting: %s", error)
 
     def _cue(self, time: float, target: int, tag: str, source: int, *rest: Any) -> GameplayCue:
         magnitude, tags, params = rest
-        decoder = Decoder(self._sim, AbilitySystemComponent, self._known)
+        decoder = Decoder(self._kernel, AbilitySystemComponent, self._known)
         try:
             about = decoder.actor(source), magnitude, GameplayTagContainer(decoder.rules.tags, tags)
             return GameplayCue(
@@ -238,10 +242,10 @@ class Mirror:
             old, new = self._told.pop(actor, Summary()), summarise(actor)
             if new.alive:
                 self._told[actor] = new
-            if actor._heard and old != new:
+            if actor._subscribed_topics and old != new:
                 records += corrections(actor, old, new)
-        with self._sim.passing_time("tick"):
-            assert self._sim.errors is not None
-            self._presenter.announce([*records, *cues], self._sim.errors)
+        with self._kernel.passing_time("tick"):
+            assert self._kernel.errors is not None
+            self._presenter.announce([*records, *cues], self._kernel.errors)
             if self._presenter.cues.lasting:
                 self._presenter.lasting_cues.follow(affected)

@@ -6,7 +6,7 @@ from collections import deque
 from statistics import median_low
 from typing import Final
 
-from gas.runtime.flicks import MILLISECOND, SECOND
+from gas.engine.time.flicks import MILLISECOND, SECOND
 
 _MARGIN: Final = 25 * MILLISECOND
 _SLACK: Final = 50 * MILLISECOND  # of extra lead, which is left alone so that the pace is even

@@ -8,11 +8,11 @@ from typing import Any, Final
 
 from attrs import define, evolve
 
-from gas.runtime.actor import Actor
-from gas.runtime.audience import Audience
-from gas.runtime.cues import CuePlayer
-from gas.runtime.records import GameplayCue, Record
-from gas.state.encode import holders_of
+from gas.engine.actors.actor import Actor
+from gas.engine.listeners.cues import CuePlayer
+from gas.engine.listeners.dispatcher import Dispatcher
+from gas.engine.listeners.records import GameplayCue, Record
+from gas.state.encode import active_rules_of
 
 Shows = Callable[[Record], bool]
 
@@ -85,7 +85,7 @@ class _LastingCues(CuePlayer):
 
     def follow(self, actors: Collection[Actor]) -> None:
         """Match the actors' state. A cue plays on if only the id of its effect was mispredicted."""
-        holders = [each for one in actors for each in holders_of(one) if each.rule.cues]
+        holders = [each for one in actors for each in active_rules_of(one) if each.rule.cues]
         wanted = [cue for holder in holders for cue in holder.standing_cues() if self._shows(cue)]
         former = [each for each in self._playing.values() if each[0].actor in actors]
         kept: dict[object, Any] = {}
@@ -97,7 +97,7 @@ class _LastingCues(CuePlayer):
                     del self._playing[match[0].instance]
                     kept[cue.instance] = (evolve(match[0], instance=cue.instance), match[1])
         for cue, _ in former:
-            self.play(evolve(cue, phase="stop", time=cue.actor._sim.seconds))
+            self.play(evolve(cue, phase="stop", time=cue.actor._kernel.seconds))
         self._playing.update(kept)
         self.reconcile(holders)
 
@@ -108,8 +108,8 @@ def _same_cue(one: GameplayCue, other: GameplayCue, exactly: bool) -> bool:
     return alike and (one.instance == other.instance or not exactly)
 
 
-class Presenter(Audience):
-    """A client's audience. It passes on what is predicted for the first time, and corrections."""
+class Presenter(Dispatcher):
+    """A client's dispatcher. It passes on what is predicted for the first time, and corrections."""
 
     def __init__(self, actors: dict[int, Actor], shows: Shows) -> None:
         super().__init__(actors)

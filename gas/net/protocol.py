@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Final
 
 from gas import limits
-from gas.runtime.flicks import SECOND
+from gas.engine.time.flicks import SECOND
 from gas.state import Plain
 from gas.state.schema import COUNT, ID, LENGTH, VALUES
 from gas.state.shapes import (

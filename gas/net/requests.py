@@ -9,8 +9,8 @@ from typing import Any
 from attrs import Factory, define, frozen
 
 from gas.api import AbilitySystemComponent, World
+from gas.engine.core.results import Reason
 from gas.net.protocol import Message
-from gas.runtime.results import Reason
 
 SUCCESSES = ("started", "done")
 _recognisers = attrgetter("tap", "hold", "charge", "chord", "sequence")

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Final
 
-from gas.actions.records import MontageChange
 from gas.definitions import Attribute
 from gas.definitions.parts import parts
 from gas.definitions.tasks import Play
+from gas.engine.actions.records import MontageChange
+from gas.engine.core.results import Reason
+from gas.engine.listeners import records
 from gas.loading import Content
 from gas.net.taint import EVERYONE, OWNER, SERVER, tainted_names
-from gas.runtime import records
-from gas.runtime.results import Reason
 
 __all__ = ["EVERYONE", "OWNER", "Secrecy"]
 

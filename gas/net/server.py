@@ -12,15 +12,15 @@ from typing import Any
 from gas import limits, state
 from gas.api import AbilitySystemComponent, World
 from gas.api.checks import check_hooks, checked_world
+from gas.engine.core.results import Reason
+from gas.engine.core.values import living, member, number, time_step, whole_number
+from gas.engine.time.flicks import SECOND
 from gas.errors import GasError, shown
 from gas.net import protocol, requests
 from gas.net.connection import Connection
 from gas.net.feed import Feed
 from gas.net.protocol import Message
 from gas.net.requests import Order, refused
-from gas.runtime.flicks import SECOND
-from gas.runtime.results import Reason
-from gas.runtime.values import living, member, number, time_step, whole_number
 
 logger = logging.getLogger("gas.net")
 
@@ -79,7 +79,7 @@ class Server:
         self._arrivals = itertools.count()
         self._leavers: list[Connection] = []
         self._interval, self._since_update = round(SECOND / rate), 0
-        self._latest = world._sim.now
+        self._latest = world._kernel.now
 
     # Players
 
@@ -90,7 +90,7 @@ class Server:
 
     def assign(self, actor: AbilitySystemComponent, player: str | None) -> None:
         """Give an actor to a player, connected or not, or with None to nobody."""
-        member(self.world._sim, actor, "what is assigned")
+        member(self.world._kernel, actor, "what is assigned")
         if player is None:
             self._owners.pop(actor, None)
         elif isinstance(player, str):
@@ -142,7 +142,7 @@ class Server:
     # Messages
 
     def _handle(self, connection: Connection, message: Message) -> None:
-        now = self.world._sim.now
+        now = self.world._kernel.now
         if message["kind"] == "hello":
             self._greet(connection, message)
         if message["kind"] in ("hello", "ping"):
@@ -224,20 +224,20 @@ class Server:
 
     def tick(self, seconds: float) -> None:
         """Let time pass, run the requests that fall due, and queue an update if one is due."""
-        step, sim = time_step(seconds), self.world._sim
-        sim.require_rest("tick")
+        step, kernel = time_step(seconds), self.world._kernel
+        kernel.require_rest("tick")
         feed = self._feed
-        if self.world.content is not feed.content or feed.undone or sim.now < self._latest:
+        if self.world.content is not feed.content or feed.undone or kernel.now < self._latest:
             self._start_again()
         self._see_off()
-        end = sim.now + step
+        end = kernel.now + step
         while self._queue and self._queue[0][0] <= end:
             self._advance(self._queue[0][0])
             _, _, connection, message, untimely = heappop(self._queue)
             if connection.reason is None:
                 self._reach(connection, message, untimely)
         self._advance(end)
-        self._latest = sim.now
+        self._latest = kernel.now
         for connection in list(self._connections):
             connection._age(step)
         self._since_update += step
@@ -247,7 +247,7 @@ class Server:
 
     def _advance(self, time: int) -> None:
         try:
-            self.world.advance_to(max(time, self.world._sim.now) / SECOND)
+            self.world.advance_to(max(time, self.world._kernel.now) / SECOND)
         except GasError as error:  # A client's params can cause one, and the world is still whole.
             logger.error("%s", error)
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from gas.api.persistence import new_component
-from gas.runtime.actor import Actor
-from gas.runtime.kernel import Kernel
-from gas.runtime.lifecycle import blank
-from gas.runtime.rules import ActorRule
+from gas.engine.actors.actor import Actor
+from gas.engine.actors.lifecycle import blank
+from gas.engine.actors.rules import ActorRule
+from gas.engine.core.kernel import Kernel
 
 
 class Summons:
@@ -15,8 +15,8 @@ class Summons:
     def __init__(self) -> None:
         self._predicted: dict[int, Actor] = {}
 
-    def new_actor(self, sim: Kernel, kind: ActorRule, source: Actor | None) -> Actor:
-        actor = self.take(sim.spawned + 1, kind.name) or new_component(sim, kind, source)
+    def new_actor(self, kernel: Kernel, kind: ActorRule, source: Actor | None) -> Actor:
+        actor = self.take(kernel.spawned + 1, kind.name) or new_component(kernel, kind, source)
         self._predicted[actor.id] = actor
         return actor
 
@@ -26,9 +26,9 @@ class Summons:
         if actor is None or actor._alive is not None or actor._kind.name != kind:
             return None
         body, listeners = actor.body, actor._listeners
-        blank(actor._sim, actor, actor._kind, actor_id)
+        blank(actor._kernel, actor, actor._kind, actor_id)
         actor.body, actor._listeners = body, listeners
-        actor._sim.audience.tune(actor)
+        actor._kernel.dispatcher.tune(actor)
         return actor
 
     def forget(self, spawned: int) -> None:

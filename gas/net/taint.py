@@ -15,8 +15,8 @@ import attrs
 from gas.definitions import AbilityTask, Attribute, Modifier
 from gas.definitions.parts import parts
 from gas.definitions.tasks import BUILT_IN_TASKS, Each, Repeat
-from gas.formula.scope import FormulaError
-from gas.formula.syntax import parse_assignment, parse_expression
+from gas.engine.formula.scope import FormulaError
+from gas.engine.formula.syntax import parse_assignment, parse_expression
 from gas.loading import Content
 
 EVERYONE: Final = 0

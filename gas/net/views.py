@@ -10,12 +10,12 @@ from functools import partial
 from operator import itemgetter
 from typing import Any, Final
 
+from gas.engine.actors.actor import Actor
+from gas.engine.core.dice import first_state
+from gas.engine.core.results import Reason
+from gas.engine.listeners.records import GameplayCue
 from gas.net.secrecy import EVERYONE, OWNER, Levels, Secrecy
 from gas.net.taint import loops_of
-from gas.runtime.actor import Actor
-from gas.runtime.dice import first_state
-from gas.runtime.records import GameplayCue
-from gas.runtime.results import Reason
 from gas.state import Encoder, Plain
 
 _STAND_INS: Final[dict[type, Any]] = {float: 0.0, bool: False, list: []}
@@ -88,7 +88,7 @@ class Viewer:
             }
         if self._sees_dice:
             drawn = plain["random"]
-            view["random"] = first_state(actor._sim.seed, actor.id) if drawn is None else drawn
+            view["random"] = first_state(actor._kernel.seed, actor.id) if drawn is None else drawn
         return view
 
     def _effect(self, actor: Actor, plain: Plain) -> Plain:
@@ -136,7 +136,7 @@ class Viewer:
 
     def _sees_effect(self, actor: Actor, holder_id: int, effect_id: int) -> bool:
         level = self._level if holder_id == actor.id else EVERYONE
-        effects = actor._sim.actors[holder_id]._effects
+        effects = actor._kernel.actors[holder_id]._effects
         name = next(each.rule.name for each in effects if each.id == effect_id)
         return self._secrecy.effects[name] <= level
 

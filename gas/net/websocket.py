@@ -10,12 +10,12 @@ from ssl import SSLContext
 from typing import Any
 
 from gas import limits
+from gas.engine.core.values import number
 from gas.errors import GasError, missing_extra, printable, shown
 from gas.net.client import Client
 from gas.net.connection import Connection
 from gas.net.link import End, span
 from gas.net.server import Server
-from gas.runtime.values import number
 
 try:
     import websockets.client

@@ -7,13 +7,14 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from gas.api import AbilitySystemComponent, World
+from gas.engine.actors.actor import Actor
+from gas.engine.actors.rules import ActorRule
+from gas.engine.core.rules import Names
+from gas.engine.core.values import living, tag_container
 from gas.errors import GasError, unknown
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
 from gas.loading.files import check_bulk
-from gas.runtime.actor import Actor
-from gas.runtime.rules import ActorRule, Names
-from gas.runtime.values import living, tag_container
 from gas.state import Encoder, Plain, despawned_in_use, schema, travel
 from gas.state.decode import Decoder
 from gas.state.outline import NOT_RULES
@@ -42,7 +43,7 @@ class Reader(Decoder):
     """Finds what a replay's names and ids stand for in the world that plays it."""
 
     def __init__(self, world: World, known: dict[int, Actor], tasks: OwnTasks) -> None:
-        super().__init__(world._sim, AbilitySystemComponent, known)
+        super().__init__(world._kernel, AbilitySystemComponent, known)
         self.playing, self.tasks = world, tuple(tasks)
         self.renamer = Renamer(world.content)
         self.records: dict[int, Plain] = {}  # of despawned actors that the game has mentioned
@@ -50,17 +51,17 @@ class Reader(Decoder):
         self.kind: ActorRule  # likewise, the kind that is being spawned
 
     def follow_reload(self) -> None:
-        if self.rules is not self.sim.rules:
-            self.rules, self.renamer = self.sim.rules, Renamer(self.playing.content)
+        if self.rules is not self.kernel.rules:
+            self.rules, self.renamer = self.kernel.rules, Renamer(self.playing.content)
 
     def actor(self, actor_id: int) -> Actor:
-        sim = self.sim
-        if actor_id not in sim.actors and actor_id not in self.known:
-            self.known |= despawned_in_use(sim)
+        kernel = self.kernel
+        if actor_id not in kernel.actors and actor_id not in self.known:
+            self.known |= despawned_in_use(kernel)
             if actor_id not in self.known and actor_id in self.records:
-                written = len(sim.log)
+                written = len(kernel.log)
                 self.write_actors([self.records[actor_id]])
-                del sim.log[written:]  # The record is the game's, and no part of the world.
+                del kernel.log[written:]  # The record is the game's, and no part of the world.
         return super().actor(actor_id)
 
     def named(self, name: str, rules: Names[Any]) -> Any:
@@ -157,7 +158,7 @@ def _traveller(_: Reader, data: Plain) -> Plain:
     return data
 
 
-KERNEL = _implied(lambda r: r.sim)
+KERNEL = _implied(lambda r: r.kernel)
 WORLD = _implied(lambda r: r.playing)
 COMPONENT = _implied(lambda r: AbilitySystemComponent())
 COMPONENT_CLASS = _implied(lambda r: AbilitySystemComponent)
@@ -173,7 +174,9 @@ KIND = Argument(text, lambda e, v: v.name, _kind)
 BASES = Argument(named(real), lambda e, v: dict(v), _bases)
 PARAMS = Argument(schema.VALUES, Encoder.values, lambda r, p: dict(r.values(r.renamer.values(p))))
 TAG = Argument(text, lambda e, v: str(v), lambda r, p: r.rules.tags.canonical(p))
-TAGS = Argument(listed(text), lambda e, v: sorted(v.explicit), lambda r, p: tag_container(r.sim, p))
+TAGS = Argument(
+    listed(text), lambda e, v: sorted(v.explicit), lambda r, p: tag_container(r.kernel, p)
+)
 EVENT = Argument(text, lambda e, v: v.tag, lambda r, p: r.rules.event(p))
 COMMAND = Argument(text, lambda e, v: v.tag, _command)
 CLOCK = Argument(text, lambda e, v: v, _clock)

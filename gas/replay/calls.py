@@ -5,13 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from gas.actions import animation, buffer, playback
 from gas.api import calls
+from gas.engine.abilities import activation, grants
+from gas.engine.actions import animation, buffer, playback
+from gas.engine.actors import lifecycle, owned_tags
+from gas.engine.core.pack_rules import Rules
+from gas.engine.effects import application
+from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.effects.rules import EffectRule
+from gas.engine.events import emitting
+from gas.engine.time import clock_rates
 from gas.replay import arguments as a
 from gas.replay.arguments import Argument, Reader, optional, several
-from gas.runtime import abilities, application, events, grants, lifecycle, owned_tags, pace
-from gas.runtime.effects import ActiveEffect
-from gas.runtime.rules import EffectRule, Rules
 from gas.state import Encoder, Plain, reloading, travel
 from gas.state.shapes import table
 
@@ -31,7 +36,7 @@ class Call:
 
     def make(self, reader: Reader, plain: Plain) -> None:
         values = [each.read(reader, plain.get(name)) for name, each in self._arguments.items()]
-        reader.sim.operate(self.action, *values)
+        reader.kernel.operate(self.action, *values)
 
 
 def _apply(effect: EffectRule, *arguments: object) -> None:
@@ -54,7 +59,12 @@ _RUNS, _TARGETS = several(a.RUN), several(a.ACTOR)
 
 CALLS = {
     "spawn": Call(
-        lifecycle.spawn, sim=a.KERNEL, new=a.COMPONENT, kind=a.KIND, attributes=a.BASES, body=a.BODY
+        lifecycle.spawn,
+        kernel=a.KERNEL,
+        new=a.COMPONENT,
+        kind=a.KIND,
+        attributes=a.BASES,
+        body=a.BODY,
     ),
     "despawn": Call(lifecycle.despawn, actor=a.LIVING),
     "import_actor": Call(
@@ -69,17 +79,21 @@ CALLS = {
     "set_base": Call(calls.set_base, actor=a.LIVING, attribute=a.ATTRIBUTE, value=a.NUMBER),
     "shift_tag": Call(owned_tags.shift_loose_tag, actor=a.LIVING, tag=a.TAG, by=a.CHANGE),
     "emit": Call(
-        events.emit,
-        sim=a.KERNEL,
+        emitting.emit,
+        kernel=a.KERNEL,
         event=a.EVENT,
         target=optional(a.ACTOR),
         source=optional(a.ACTOR),
         params=a.PARAMS,
         tags=a.TAGS,
     ),
-    "set_clock_rate": Call(pace.retune, actor=a.LIVING, rate=a.NUMBER),
+    "set_clock_rate": Call(clock_rates.retune, actor=a.LIVING, rate=a.NUMBER),
     "step_clock": Call(
-        pace.step_clock, sim=a.KERNEL, actor=optional(a.LIVING), clock=a.CLOCK, towards=a.READING
+        clock_rates.step_clock,
+        kernel=a.KERNEL,
+        actor=optional(a.LIVING),
+        clock=a.CLOCK,
+        towards=a.READING,
     ),
     # Effects
     "apply_effect": Call(
@@ -100,14 +114,14 @@ CALLS = {
     "retime_effect": Call(ActiveEffect.retime, effect=a.ACTIVE_EFFECT, remaining=a.NUMBER),
     # Abilities
     "activate": Call(
-        abilities.activate, actor=a.ACTOR, ability=a.ABILITY, target=a.ACTOR, params=a.PARAMS
+        activation.activate, actor=a.ACTOR, ability=a.ABILITY, target=a.ACTOR, params=a.PARAMS
     ),
     "cancel_runs": Call(calls.cancel, runs=_RUNS),
     "release_runs": Call(calls.release, runs=_RUNS),
     "target_runs": Call(calls.give_targets, runs=_RUNS, targets=_TARGETS),
-    "end_run": Call(abilities.Run.end, run=a.RUN, reason=a.TEXT),
-    "release_run": Call(abilities.release, run=a.RUN),
-    "target_run": Call(abilities.give_targets, run=a.RUN, targets=_TARGETS),
+    "end_run": Call(activation.Run.end, run=a.RUN, reason=a.TEXT),
+    "release_run": Call(activation.release, run=a.RUN),
+    "target_run": Call(activation.give_targets, run=a.RUN, targets=_TARGETS),
     "grant_ability": Call(grants.grant, actor=a.LIVING, ability=a.ABILITY, level=a.NUMBER),
     "revoke_ability": Call(grants.revoke, actor=a.LIVING, ability=a.ABILITY),
     "set_ability_level": Call(

@@ -6,11 +6,11 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from gas.actions.records import CommandChange, MontageChange
+from gas.engine.actions.records import CommandChange, MontageChange
+from gas.engine.core.results import Reason
+from gas.engine.listeners import records
+from gas.engine.listeners.records import Record
 from gas.errors import printable
-from gas.runtime import records
-from gas.runtime.records import Record
-from gas.runtime.results import Reason
 from gas.state import Encoder
 
 # Part of the file format. The first fields say what the record is about, and are shown bare.

@@ -9,6 +9,11 @@ from typing import Any, NoReturn
 from attrs import frozen
 
 from gas.api import AbilitySystemComponent, World
+from gas.engine.core.values import number
+from gas.engine.listeners.dispatcher import Trace
+from gas.engine.listeners.records import Record
+from gas.engine.time.clocks import reading
+from gas.engine.time.flicks import SECOND, to_flicks
 from gas.errors import ContentError, GasError, dotted, printable, shown
 from gas.explain import Explanation, explain
 from gas.explain.subjects import split_subject
@@ -19,11 +24,6 @@ from gas.replay import entries, facts
 from gas.replay.arguments import Reader, rules_text, written_rules
 from gas.replay.calls import CALLS
 from gas.replay.tap import SILENT_TIMERS, Tap
-from gas.runtime.audience import Trace
-from gas.runtime.clocks import reading
-from gas.runtime.flicks import SECOND, to_flicks
-from gas.runtime.records import Record
-from gas.runtime.values import number
 from gas.state import Plain, files, fingerprint
 from gas.state.shapes import check
 
@@ -51,7 +51,7 @@ class _Player(Tap):
     """Makes the recorded calls, and takes an entry off for each thing that the world then does."""
 
     def __init__(self, reader: Reader, data: Plain, renaming: bool) -> None:
-        super().__init__(reader.sim, _Host(self))
+        super().__init__(reader.kernel, _Host(self))
         self.errors: list[tuple[float, str]] = []
         self.divergence: Divergence | None = None
         self.playing = False
@@ -75,23 +75,23 @@ class _Player(Tap):
 
     def play(self, until: int, reached: Callable[[], bool]) -> bool:
         """False if it stopped short of `until`, because something else was `reached`."""
-        sim = self.sim
+        kernel = self.kernel
         while (entry := self.next()) and entry[1] <= until:
             if reached():
                 return False
             count, calls = len(self._left), entry[0] in (entries.CALL, entries.REPLY)
-            if entry[1] < sim.now:
+            if entry[1] < kernel.now:
                 self._diverge(_NOTHING)
             if entry[0] == entries.TIME:
                 self._take()
-            if entry[1] > sim.now or entry[0] != entries.REPLY:
-                self._try(partial(sim.advance, entry[1], 0.0))
+            if entry[1] > kernel.now or entry[0] != entries.REPLY:
+                self._try(partial(kernel.advance, entry[1], 0.0))
             if len(self._left) == count:
                 self._make_call() if calls else self._diverge(_NOTHING)
-        if until > sim.now:
+        if until > kernel.now:
             if reached():
                 return False
-            self._try(partial(sim.advance, until, 0.0))
+            self._try(partial(kernel.advance, until, 0.0))
         return True
 
     def _try(self, step: Callable[[], object]) -> None:
@@ -100,7 +100,7 @@ class _Player(Tap):
             step()
         except GasError as error:
             self._error = "; ".join(map(printable, str(error).splitlines()))
-            self.errors.append((self.sim.seconds, self._error))
+            self.errors.append((self.kernel.seconds, self._error))
 
     def _make_call(self) -> None:
         _, _, name, arguments = self._take()
@@ -108,7 +108,9 @@ class _Player(Tap):
 
     def _reply(self, _: Record) -> None:
         while (
-            self.playing and (entry := self.next()) and entry[:2] == [entries.REPLY, self.sim.now]
+            self.playing
+            and (entry := self.next())
+            and entry[:2] == [entries.REPLY, self.kernel.now]
         ):
             self._make_call()
 
@@ -121,14 +123,14 @@ class _Player(Tap):
 
     def timer(self) -> None:
         upcoming = self.next()
-        if upcoming and upcoming[:2] == [entries.TIME, self.sim.now]:
+        if upcoming and upcoming[:2] == [entries.TIME, self.kernel.now]:
             self._take()
         if self.silent_timers > 2 * SILENT_TIMERS:
             self._diverge("timers that keep firing")
 
     def _matches(self, kinds: tuple[str, ...], *parts: Any) -> bool:
         entry = self.next()
-        if not entry or entry[0] not in kinds or entry[1] != self.sim.now:
+        if not entry or entry[0] not in kinds or entry[1] != self.kernel.now:
             return False
         recorded, played = entry[2 : 2 + len(parts)], list(parts)
         renamed = self._reader.renamer.value
@@ -165,7 +167,7 @@ class _Player(Tap):
         return f"the game is asked {printable(name)}({facts.said(arguments, self._name)[1:-1]})"
 
     def _diverge(self, played: str) -> NoReturn:
-        entry, now, recorded = self.next(), self.sim.now, _NOTHING
+        entry, now, recorded = self.next(), self.kernel.now, _NOTHING
         if entry and entry[0] == entries.SAW:
             recorded = facts.describe(entry[2], self._name)
         elif entry and entry[0] in (entries.ANSWER, entries.FAILURE):
@@ -274,9 +276,9 @@ class Replay:
         With `clock`, it stops once that hand clock reads `until` for anyone.
         """
         player, world, end = self._player, self._world, self._data["end"]
-        sim, goal = world._sim, end if until is None else to_flicks(number(until, "the time"))
+        kernel, goal = world._kernel, end if until is None else to_flicks(number(until, "the time"))
         if clock is not None:
-            sim.rules.clocks.named(clock)
+            kernel.rules.clocks.named(clock)
             if until is None:
                 raise GasError(f"give the reading of {clock!r} at which to stop")
 
@@ -284,7 +286,7 @@ class Replay:
             return clock is not None and any(reading(each, clock) >= goal for each in world)
 
         stop = min(goal, end) if clock is None else end
-        if until is not None and stop < sim.now and not self._over:
+        if until is not None and stop < kernel.now and not self._over:
             raise GasError(f"the replay is already at {world.now:g} s, and cannot go back")
         if not self._over:
             player.playing = True

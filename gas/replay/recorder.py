@@ -9,16 +9,16 @@ from typing import Any, Self
 
 from gas.api import World
 from gas.api.checks import checked_world
+from gas.engine.actors.actor import Actor
+from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.dice import Dice
+from gas.engine.core.values import game_value
+from gas.engine.listeners.records import Record
 from gas.errors import GasError
 from gas.replay import entries, facts
 from gas.replay.arguments import rules_text
 from gas.replay.calls import CALLS, NAMES, compiled_calls
 from gas.replay.tap import SILENT_TIMERS, Tap
-from gas.runtime.actor import Actor
-from gas.runtime.dice import Dice
-from gas.runtime.holder import Holder
-from gas.runtime.records import Record
-from gas.runtime.values import game_value
 from gas.state import Encoder, Plain, files
 
 _UNKNOWN = "unknown"
@@ -34,7 +34,7 @@ class _Recorder(Tap):
         self._answers: list[list[Any]] = []  # held back until the operation is over
         self._asking = False
         self._begin()
-        super().__init__(world._sim, _Host(self, world._sim.host))
+        super().__init__(world._kernel, _Host(self, world._kernel.host))
 
     def _begin(self) -> None:
         """Also when a snapshot from before the recording has been restored."""
@@ -42,11 +42,11 @@ class _Recorder(Tap):
             self._link({"start": self._world.to_data(), "rules": rules_text(self._world.content)})
 
     def _link(self, item: object) -> None:
-        self._world._sim.history.put(self, "_head", (item, self._head))
+        self._world._kernel.history.put(self, "_head", (item, self._head))
         self.silent_timers = 0
 
     def _entry(self, kind: str, *parts: object) -> list[Any]:
-        return [kind, self.sim.now, *parts]
+        return [kind, self.kernel.now, *parts]
 
     def _records_for(self, encoder: Encoder) -> list[list[Any]]:
         """The game may hold a despawned actor that the world no longer does."""
@@ -58,7 +58,7 @@ class _Recorder(Tap):
         if any(map(_is_over, arguments)):
             return
         name = NAMES.get(action)
-        if name is None and (own := self._compiled_calls(self.sim.rules).get(action)):
+        if name is None and (own := self._compiled_calls(self.kernel.rules).get(action)):
             name, arguments = own[0], (own[1], *arguments)
         if name is None:
             self._link(self._entry(_UNKNOWN))
@@ -71,12 +71,12 @@ class _Recorder(Tap):
 
     def _within_an_instant(self) -> bool:
         """In a listener, or back at a snapshot that one took while timers were still due."""
-        sim = self.sim
-        if sim.audience.delivering or sim.schedule.soonest() > sim.now:
-            return sim.audience.delivering
-        sim.schedule.draw_near(sim.now)
-        due = takewhile(lambda listing: listing[0] <= sim.now, sim.schedule.near)
-        return any(timer.due == time and timer.world_due() <= sim.now for time, *_, timer in due)
+        kernel = self.kernel
+        if kernel.dispatcher.delivering or kernel.schedule.soonest() > kernel.now:
+            return kernel.dispatcher.delivering
+        kernel.schedule.draw_near(kernel.now)
+        due = takewhile(lambda listing: listing[0] <= kernel.now, kernel.schedule.near)
+        return any(timer.due == time and timer.world_due() <= kernel.now for time, *_, timer in due)
 
     def timer(self) -> None:
         self._begin()
@@ -95,14 +95,14 @@ class _Recorder(Tap):
             self._link(self._entry(entries.SAW, fact))
 
     def ask(self, name: str, function: Callable[..., Any] | None, *arguments: object) -> Any:
-        sim, question = self.sim, (name, facts.plain(arguments))
-        kept, was_asking = sim.busy and not (self.probing or self._asking), self._asking
+        kernel, question = self.kernel, (name, facts.plain(arguments))
+        kept, was_asking = kernel.busy and not (self.probing or self._asking), self._asking
         self._asking = True
         try:
             if function is None:
                 raise GasError(f"the world has no host function {name!r}")
-            what, kind = f"the answer of {name}", sim.rules.host[name]
-            answer = game_value(sim, function(*arguments), what, kind)
+            what, kind = f"the answer of {name}", kernel.rules.host[name]
+            answer = game_value(kernel, function(*arguments), what, kind)
         except Exception as error:
             if kept:
                 failure = f"{type(error).__name__}: {error}"
@@ -118,8 +118,8 @@ class _Recorder(Tap):
 
     def data(self, complete: bool) -> Plain:
         """Unless it is `complete`, it ends part-way through an instant and so has no checksum."""
-        sim = self.sim
-        if sim.busy:
+        kernel = self.kernel
+        if kernel.busy:
             raise GasError("a host function or task may not save or stop a recording")
         self._begin()
         items, node = [], self._head
@@ -127,14 +127,14 @@ class _Recorder(Tap):
             item, node = node
             items.append(item)
         beginning = items.pop()
-        complete = complete and sim.errors is None
-        ending = {"end": sim.now, "checksum": self._world.checksum() if complete else None}
+        complete = complete and kernel.errors is None
+        ending = {"end": kernel.now, "checksum": self._world.checksum() if complete else None}
         return {**files.heading("replay"), **beginning, "entries": items[::-1], **ending}
 
 
 def _is_over(argument: object) -> bool:
     """A call on what has ended, or on an actor from an undone timeline, changes nothing."""
-    if isinstance(argument, Holder):
+    if isinstance(argument, ActiveRule):
         return not argument.state
     return isinstance(argument, Actor) and getattr(argument, "_alive", True) is None
 
@@ -152,9 +152,9 @@ class Recording:
     """A recording in progress. As a context manager it stops, and saves, even after an error."""
 
     def __init__(self, world: World, path: files.FilePath | None = None) -> None:
-        if checked_world(world)._sim.tape is not None:
+        if checked_world(world)._kernel.tape is not None:
             raise GasError("this world is already being recorded or played back")
-        if type(world._sim.dice) is not Dice:
+        if type(world._kernel.dice) is not Dice:
             raise GasError("a client's world, or one with forced dice, cannot be recorded")
         self._path = None if path is None else files.writable(path)
         self._recorder = _Recorder(world)

@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from gas.runtime.instance import Instance
-from gas.runtime.kernel import Kernel
-from gas.runtime.records import Record
+from gas.engine.core.instance import Instance
+from gas.engine.core.kernel import Kernel
+from gas.engine.listeners.records import Record
 
 T = TypeVar("T")
 
@@ -19,24 +19,24 @@ SILENT_TIMERS = 5_000
 class Tap:
     """While attached it swaps the kernel's class, so that other worlds pay nothing for it."""
 
-    def __init__(self, sim: Kernel, host: dict[str, Callable[..., Any]]) -> None:
-        self.sim = sim
+    def __init__(self, kernel: Kernel, host: dict[str, Callable[..., Any]]) -> None:
+        self.kernel = kernel
         self.probing = False  # a question from outside, which changes nothing
         self.silent_timers = 0
-        sim.tape, sim.host, sim.__class__ = self, host, _TappedKernel
-        self._trace = sim.audience.trace(0)
+        kernel.tape, kernel.host, kernel.__class__ = self, host, _TappedKernel
+        self._trace = kernel.dispatcher.trace(0)
         self._trace._records = _Sink(self.saw)
 
     def detach(self) -> None:
-        sim = self.sim
+        kernel = self.kernel
         self._trace.stop()
-        sim.tape, sim.host, sim.__class__ = None, dict(sim.host), Kernel
+        kernel.tape, kernel.host, kernel.__class__ = None, dict(kernel.host), Kernel
 
     def aside(self, method: Callable[..., T], *arguments: Any) -> T:
         """Use a method of `Kernel` for a question, which is no part of the fight."""
-        was_probing, self.probing = self.probing, self.probing or not self.sim.busy
+        was_probing, self.probing = self.probing, self.probing or not self.kernel.busy
         try:
-            return method(self.sim, *arguments)
+            return method(self.kernel, *arguments)
         finally:
             self.probing = was_probing
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from gas.definitions.parts import parts
-from gas.formula.scope import FormulaError
-from gas.formula.syntax import parse_assignment
+from gas.engine.abilities.activation import Run
+from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.rules import Code
+from gas.engine.formula.scope import FormulaError
+from gas.engine.formula.syntax import parse_assignment
+from gas.engine.listeners.records import GameplayEvent
 from gas.loading import Content
-from gas.runtime.abilities import Run
-from gas.runtime.holder import Holder
-from gas.runtime.records import GameplayEvent
-from gas.runtime.rules import Code
 from gas.sim.books import Account
 
 _WRITE = "Gas.Attribute.Changed"
@@ -65,7 +65,7 @@ def _harm(event: GameplayEvent, amounts: Mapping[str, str], health: str) -> floa
 
 
 def _metered(do: Code, amounts: Mapping[str, str], health: str) -> Code:
-    def metered(this: Holder, event: GameplayEvent) -> None:
+    def metered(this: ActiveRule, event: GameplayEvent) -> None:
         before = _harm(event, amounts, health)
         do(this, event)
         saved, account = before - _harm(event, amounts, health), this.source.body

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from attrs import Factory, define
 
-from gas.runtime.records import AbilityChange, EffectChange, Refused, TagChange
+from gas.engine.listeners.records import AbilityChange, EffectChange, Refused, TagChange
 
 Key = tuple[str, ...]
 """A metric, such as `("damage", "mage", "effect", "burn")`. Users see it joined with dots."""

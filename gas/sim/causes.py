@@ -11,11 +11,14 @@ import sys
 from types import FrameType
 from typing import Any
 
-from gas.runtime.abilities import Run
-from gas.runtime.actor import Actor
-from gas.runtime.application import standing_stack
-from gas.runtime.faults import ORIGIN
-from gas.runtime.rules import AttributeRule, Code, EffectRule, Rules
+from gas.engine.abilities.activation import Run
+from gas.engine.actors.actor import Actor
+from gas.engine.attributes.rules import AttributeRule
+from gas.engine.core.error_locations import ORIGIN
+from gas.engine.core.pack_rules import Rules
+from gas.engine.core.rules import Code
+from gas.engine.effects.application import standing_stack
+from gas.engine.effects.rules import EffectRule
 from gas.sim.books import Account
 
 _ROUNDING = 1e-9

@@ -9,12 +9,12 @@ from typing import Any, Final
 
 from attrs import evolve
 
+from gas.engine.core.values import number
 from gas.errors import GasError, Path, dotted, shown, unknown
 from gas.loading import Content
 from gas.loading.content import checked_content
 from gas.loading.documents import Document
 from gas.loading.sources import NAME_LISTS, Sources
-from gas.runtime.values import number
 
 _STEP: Final = re.compile(r"""\.?(?:"([^"]*)"|'([^']*)'|([^.\[\]"']+))|\[(\d{1,9})\]""")
 # Quoted text is matched too, so that digits inside it are passed over.

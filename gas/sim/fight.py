@@ -12,14 +12,14 @@ from attrs import evolve, frozen
 from gas import limits
 from gas.api import AbilitySystemComponent, World
 from gas.api.persistence import new_component
+from gas.engine.actors.actor import Actor
+from gas.engine.actors.rules import ActorRule
+from gas.engine.core.error_locations import explained
+from gas.engine.core.kernel import Kernel
+from gas.engine.listeners import records
+from gas.engine.time.clocks import WORLD
+from gas.engine.time.flicks import MILLISECOND, SECOND, to_flicks
 from gas.errors import GasError
-from gas.runtime import records
-from gas.runtime.actor import Actor
-from gas.runtime.clocks import WORLD
-from gas.runtime.faults import explained
-from gas.runtime.flicks import MILLISECOND, SECOND, to_flicks
-from gas.runtime.kernel import Kernel
-from gas.runtime.rules import ActorRule
 from gas.sim.books import Account, Key
 from gas.sim.plan import Plan, Role
 from gas.sim.players import NEVER, Player
@@ -48,7 +48,7 @@ class Result:
 
 
 class Fight:
-    """The formulas of a plan read `sim`, `actors`, `standing`, `allies` and `enemies`."""
+    """The formulas of a plan read `kernel`, `actors`, `standing`, `allies` and `enemies`."""
 
     def __init__(self, setup: Setup, seed: int, charted: bool = False) -> None:
         self.setup, self.seed = setup, seed
@@ -57,8 +57,8 @@ class Fight:
             name: partial(self._stand_in, formula.code) for name, formula in self.plan.host.items()
         }
         self.world = World(self.plan.content, seed, {**host, **setup.host})
-        self.sim = self.world._sim
-        self.abilities = self.sim.rules.abilities
+        self.kernel = self.world._kernel
+        self.abilities = self.kernel.rules.abilities
         self.actors: list[AbilitySystemComponent] = []
         self.standing: dict[str, Side] = dict.fromkeys(self.plan.teams, ())
         self.allies: dict[AbilitySystemComponent, Side] = {}
@@ -74,7 +74,7 @@ class Fight:
         self._timeline: Timeline | None = [] if charted else None
 
     def play(self) -> Result:
-        self.sim.new_actor = self._new_summon
+        self.kernel.new_actor = self._new_summon
         try:
             # Not a bound method, which would be held weakly and be slower to call.
             with self.world._listen(_HEARD, partial(Fight._hear, self)):
@@ -83,7 +83,7 @@ class Fight:
         except Exception as error:
             raise explained(error) from error.__cause__
         finally:
-            self.sim.new_actor = new_component
+            self.kernel.new_actor = new_component
 
     def still_in(self, places: Sequence[int]) -> Side:
         return tuple(self.actors[place] for place in places if self.actors[place]._alive)
@@ -97,7 +97,7 @@ class Fight:
         return [each for each in self.world.actors if each not in self._players]
 
     def step_clock(self, name: str, actors: Sequence[AbilitySystemComponent]) -> None:
-        if self.sim.rules.clocks[name] == WORLD:
+        if self.kernel.rules.clocks[name] == WORLD:
             self.world.advance_clock(name)
             return
         for actor in actors:
@@ -114,13 +114,13 @@ class Fight:
         lineage: dict[object, str | None] = {}
         for role in self.plan.cast:
             raised = self.setup.raised.get(role.fighter, {})
-            actor = create(self.sim, role, raised, Account(role.name, lineage))
+            actor = create(self.kernel, role, raised, Account(role.name, lineage))
             self.actors.append(actor)
             self._teams[actor] = role.team
             self._enlist(actor, role)
         self._regroup()
         for actor in self.actors:
-            self.sim.operate(start, actor)
+            self.kernel.operate(start, actor)
         # Whoever is listed first must not win every tie.
         shuffle = random.Random(self.seed).random
         self._in = sorted(self._players.values(), key=lambda _: shuffle())
@@ -130,9 +130,9 @@ class Fight:
         policy = policies.get(role.name, policies.get(role.fighter))
         self._players[actor] = Player(self, role, actor, policy)
 
-    def _new_summon(self, sim: Kernel, kind: ActorRule, source: Actor | None) -> Actor:
+    def _new_summon(self, kernel: Kernel, kind: ActorRule, source: Actor | None) -> Actor:
         """It has its side at once, since it may strike before any listener hears of it."""
-        actor = new_component(sim, kind, source)
+        actor = new_component(kernel, kind, source)
         if source is not None and (team := self._teams.get(source)):
             actor.body, self._teams[actor] = source.body.of_summon(), team
             self.allies[actor], self.enemies[actor] = self.standing[team], self._foes(team)
@@ -166,7 +166,7 @@ class Fight:
             return
         if topic == records.EFFECTS:
             player.account.note_effect(record)
-            if self.sim.rules.effects[record.effect].blocks:
+            if self.kernel.rules.effects[record.effect].blocks:
                 player.stir(records.ABILITIES)
             return
         if topic == records.TAGS:
@@ -182,16 +182,16 @@ class Fight:
         player.stir(topic)
 
     def _run(self) -> tuple[str, str | None]:
-        sim, limit = self.sim, to_flicks(self.plan.written.time_limit)
+        kernel, limit = self.kernel, to_flicks(self.plan.written.time_limit)
         clocks = dict(self.plan.clocks)  # when each next steps
         turns = self.plan.written.turns and take_turns(self, self.plan.written.turns)
         turn_due = 0 if turns else NEVER
         while True:
             ending = self._judge()
-            if turns and turn_due <= sim.now and ending is None:
+            if turns and turn_due <= kernel.now and ending is None:
                 turn_due = next(turns)
                 continue
-            acting = sim.now < limit
+            acting = kernel.now < limit
             while ending is None and acting:
                 acting = self._next_act()
                 if acting or self.setup.policies:  # Python may have changed the world by itself.
@@ -200,23 +200,23 @@ class Fight:
                 self._chart(self._timeline)
             if ending is not None:
                 return ending
-            if sim.now >= limit:
+            if kernel.now >= limit:
                 return "timeout", None
             instant = self._next_instant(min(limit, turn_due, *clocks.values()))
-            self.instants += instant > sim.now
+            self.instants += instant > kernel.now
             if self.instants > limits.SIM_INSTANTS:
                 most = f"{limits.SIM_INSTANTS:,} instants at which something happens"
                 raise GasError(f"a fight may have at most {most}; shorten its `time_limit`")
-            sim.advance(instant, 0.0)
+            kernel.advance(instant, 0.0)
             for name, due in clocks.items():
-                if due == sim.now:
+                if due == kernel.now:
                     clocks[name] += self.plan.clocks[name]
                     self.step_clock(name, [each.actor for each in self._in] + self.props())
 
     def _next_act(self) -> bool:
         if self._asking:
             player, ability = self._asking.pop(0)
-            player.count_act(self.sim.now)
+            player.count_act(self.kernel.now)
             target = player.actor.alive and player.aim(player.role.target)
             player.actor.give_target(ability, *([target] if target else []))
             return True
@@ -228,8 +228,8 @@ class Fight:
         return [player for player in self._in if player.actor is self.mover]
 
     def _next_instant(self, latest: float) -> int:
-        sim, watched = self.sim, self.plan.timed
-        end: Any = min(max(sim.schedule.soonest(), sim.now), latest)
+        kernel, watched = self.kernel, self.plan.timed
+        end: Any = min(max(kernel.schedule.soonest(), kernel.now), latest)
         for player in self._free_to_act():
             due = player.next_due()
             end = due if due < end else end
@@ -238,13 +238,13 @@ class Fight:
 
     def _first_change(self, end: int) -> int:
         """The millisecond before `end` at which a condition that reads the time comes true."""
-        sim, start = self.sim, self.sim.now
+        kernel, start = self.kernel, self.kernel.now
         watchers = [
             each for each in self._free_to_act() if each.watches_clock and each.acts_at == NEVER
         ]
 
         def holds(millisecond: int) -> bool:
-            sim.now = millisecond * MILLISECOND
+            kernel.now = millisecond * MILLISECOND
             return bool(
                 (self.plan.timed and (self._fallen() or self._ending()))
                 or any(player.has_something_to_do(counting=False) for player in watchers)
@@ -262,7 +262,7 @@ class Fight:
                 low = high
             return end
         finally:
-            sim.now = start
+            kernel.now = start
 
     def _fallen(self) -> list[Player]:
         defeated, health = self.plan.defeated, self.plan.written.health
@@ -317,7 +317,7 @@ class Fight:
             timeline.append((self.world.now, healths))
 
     def _result(self, outcome: str, winner: str | None) -> Result:
-        plan, duration, health = self.plan, self.sim.now / SECOND, self.plan.written.health
+        plan, duration, health = self.plan, self.kernel.now / SECOND, self.plan.written.health
         figures: dict[Key, float] = {("duration",): duration}
         if winner is None:
             figures[outcome,] = 1.0

@@ -7,16 +7,16 @@ from typing import Any
 
 from attrs import frozen
 
-from gas.compiler.build import Build
-from gas.compiler.catalog import Catalog
-from gas.compiler.names import declare_lookups
-from gas.compiler.writer import NOW, Writer, actor
+from gas.engine.compiler.build import Build
+from gas.engine.compiler.catalog import Catalog
+from gas.engine.compiler.names import declare_lookups
+from gas.engine.compiler.writer import NOW, Writer, actor
+from gas.engine.formula.scope import ACTOR, ANY, LIST, RANDOM, FormulaError, Scope, Term
+from gas.engine.formula.syntax import is_name
 from gas.errors import Path, Problem
-from gas.formula.scope import ACTOR, ANY, LIST, RANDOM, FormulaError, Scope, Term
-from gas.formula.syntax import is_name
 from gas.loading import Content
 
-_BINDINGS = {"sim": "fight.sim", "source": "owner"}
+_BINDINGS = {"kernel": "fight.kernel", "source": "owner"}
 
 
 @frozen

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from gas.engine.core.results import REFUSAL_KINDS
 from gas.errors import GasError, unknown
-from gas.runtime.results import REFUSAL_KINDS
 from gas.sim.books import NO_CAUSE, Key
 
 if TYPE_CHECKING:

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any, Final
 
 from gas import limits
 from gas.api import AbilitySystemComponent
+from gas.engine.abilities import activation
+from gas.engine.abilities.rules import AbilityRule
+from gas.engine.core.results import Reason
+from gas.engine.core.values import number
+from gas.engine.listeners import records
+from gas.engine.time.flicks import FRAME, to_flicks
 from gas.errors import GasError
-from gas.runtime import abilities, records
-from gas.runtime.flicks import FRAME, to_flicks
-from gas.runtime.results import Reason
-from gas.runtime.rules import AbilityRule
-from gas.runtime.values import number
 from gas.sim.books import Account
 from gas.sim.formulas import Formula
 from gas.sim.metrics import PRESS_FAILURES
@@ -65,7 +66,7 @@ class Player:
 
     def play(self) -> bool:
         """Do the next thing that is due at this instant. False if there is none."""
-        now = self.fight.sim.now
+        now = self.fight.kernel.now
         if self.alarm <= now:
             self.alarm = NEVER
         if self.releases:
@@ -110,7 +111,7 @@ class Player:
         if self.policy or wish.params or rule.rolls:
             return actor.can_activate(wish.name, wish.target, wish.params).reasons
         # With nothing to validate and no draw to undo, this gives the same for half the cost.
-        return abilities.check(actor, rule, wish.target or actor, {})
+        return activation.check(actor, rule, wish.target or actor, {})
 
     def aim(self, formula: Formula) -> AbilitySystemComponent | None:
         found = formula.code(self.fight, self.actor)
@@ -133,7 +134,7 @@ class Player:
                 if acting or not line.random:
                     found = self._read(line)
                 else:
-                    found = self.fight.sim.probe(self._read, line, False)
+                    found = self.fight.kernel.probe(self._read, line, False)
                 if found is not None:
                     yield found
 
@@ -201,7 +202,7 @@ class Player:
         )
 
     def _command(self, name: str) -> str:
-        tags = self.fight.sim.rules.tags
+        tags = self.fight.kernel.rules.tags
         if tags.find(name) is None:
             self.fight.abilities.named(name)
         return tags.canonical(name)
@@ -236,7 +237,7 @@ class Player:
 
     def _hold(self, name: str, seconds: float, release: Callable[[], object]) -> None:
         if seconds > 0:
-            self.releases[name] = self.fight.sim.now + to_flicks(seconds), release
+            self.releases[name] = self.fight.kernel.now + to_flicks(seconds), release
         else:
             release()
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from attrs import define
 
 from gas.api import AbilitySystemComponent, World
+from gas.engine.core.values import number
+from gas.engine.time.flicks import to_flicks
 from gas.errors import GasError, shown
-from gas.runtime.flicks import to_flicks
-from gas.runtime.values import number
 
 if TYPE_CHECKING:
     from gas.sim.players import Player
@@ -56,7 +56,7 @@ class Turn:
     def wake_at(self, time: float) -> None:
         """Be asked again at this time, even if nothing happens until then."""
         player, due = self._player, to_flicks(number(time, "the time"))
-        if due > player.fight.sim.now:
+        if due > player.fight.kernel.now:
             player.alarm = min(player.alarm, due)
 
 

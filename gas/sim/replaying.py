@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
+from gas.engine.listeners.records import Record
 from gas.errors import printable
 from gas.explain import timeline
 from gas.loading import Content
-from gas.runtime.records import Record
 from gas.sim.batches import error_text
 from gas.sim.fight import Fight
 from gas.sim.metrics import metric_name

@@ -13,8 +13,8 @@ from attrs import Factory, frozen
 
 from gas import limits
 from gas.api.checks import check_hooks
+from gas.engine.core.values import number
 from gas.errors import GasError, shown
-from gas.runtime.values import number
 from gas.sim import executors
 from gas.sim.batches import Batch, Job, run_seed, setups_of
 from gas.sim.collecting import Collector

@@ -7,26 +7,26 @@ from collections.abc import Mapping
 from attrs import evolve
 
 from gas.api import AbilitySystemComponent
-from gas.runtime import lifecycle
-from gas.runtime.grants import stand_by
-from gas.runtime.kernel import Kernel
+from gas.engine.abilities.grants import stand_by
+from gas.engine.actors import lifecycle
+from gas.engine.core.kernel import Kernel
 from gas.sim.plan import Role
 
 
 def create(
-    sim: Kernel, role: Role, raised: Mapping[str, float], body: object
+    kernel: Kernel, role: Role, raised: Mapping[str, float], body: object
 ) -> AbilitySystemComponent:
     """An actor with its attributes, those in `raised` by that much, and nothing running."""
-    kind = sim.rules.actors[role.actor]
+    kind = kernel.rules.actors[role.actor]
     bare = evolve(kind, standing=(), start=None)
 
     def spawn(given: dict[str, float]) -> AbilitySystemComponent:
-        return lifecycle.spawn(sim, AbilitySystemComponent(), bare, given, body)
+        return lifecycle.spawn(kernel, AbilitySystemComponent(), bare, given, body)
 
     given = {name: float(value) for name, value in role.attributes.items()}
     for name, amount in raised.items():
-        given[name] = amount + sim.probe(lambda each: spawn(given).base(each), name)
-    actor = sim.operate(spawn, given)
+        given[name] = amount + kernel.probe(lambda each: spawn(given).base(each), name)
+    actor = kernel.operate(spawn, given)
     actor._kind = kind
     return actor
 

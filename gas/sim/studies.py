@@ -11,9 +11,9 @@ from attrs import evolve, fields_dict
 
 from gas import limits
 from gas.api import World
+from gas.engine.core.values import number
 from gas.errors import GasError, shown, unknown
 from gas.loading import Content
-from gas.runtime.values import number
 from gas.sim.editing import edited_documents
 from gas.sim.plan import Role, make_plan
 from gas.sim.results import Change, Report, Study
@@ -103,7 +103,7 @@ def _steps(
 
     def base(attribute: str, step: float) -> float:
         world = World(content, options.seed, options.host)
-        return create(world._sim, role, {attribute: step}, None).base(attribute)
+        return create(world._kernel, role, {attribute: step}, None).base(attribute)
 
     def usual_step(attribute: str) -> float:
         value = base(attribute, 0.0)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from gas.api import AbilitySystemComponent
-from gas.runtime.flicks import to_flicks
+from gas.engine.time.flicks import to_flicks
 from gas.sim.definitions import Turns
 from gas.sim.players import NEVER
 
@@ -17,18 +17,18 @@ if TYPE_CHECKING:
 
 def take_turns(fight: Fight, turns: Turns) -> Iterator[float]:
     """Gives the time at which to go on. It stops after each step, since any may end the fight."""
-    sim, length = fight.sim, to_flicks(turns.seconds)
+    kernel, length = fight.kernel, to_flicks(turns.seconds)
     limit = to_flicks(fight.plan.written.time_limit)
 
     def step(clocks: Sequence[str], actors: Sequence[AbilitySystemComponent]) -> Iterator[int]:
         for clock in clocks:
             fight.step_clock(clock, actors)
-            yield sim.now
+            yield kernel.now
 
-    while sim.now < limit:
-        began, order = sim.now, _in_order(fight)
+    while kernel.now < limit:
+        began, order = kernel.now, _in_order(fight)
         for place, actor in enumerate(order, 1):
-            if actor.alive and sim.now < limit:
+            if actor.alive and kernel.now < limit:
                 yield from step(turns.start, [actor])
                 fight.mover = actor
             yield began + length * place // len(order)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from gas.actions.buffer import Buffer, Press
-from gas.actions.playback import Playback, Window
-from gas.actions.rules import MontageRule
-from gas.runtime.actor import Actor
-from gas.runtime.pace import ratio
-from gas.runtime.results import Reason
-from gas.runtime.rules import Code
+from gas.engine.actions.buffer import Buffer, Press
+from gas.engine.actions.playback import Playback, Window
+from gas.engine.actions.rules import MontageRule
+from gas.engine.actors.actor import Actor
+from gas.engine.core.results import Reason
+from gas.engine.core.rules import Code
+from gas.engine.time.clock_rates import ratio
 from gas.state.encode import Plain, picked
 from gas.state.shapes import require
 

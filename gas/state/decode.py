@@ -6,13 +6,15 @@ from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from fractions import Fraction
 
-from gas.runtime.actor import Actor
-from gas.runtime.clocks import Clock
-from gas.runtime.journal import EMPTY, drop_item, put, put_item
-from gas.runtime.kernel import Kernel
-from gas.runtime.lifecycle import blank
-from gas.runtime.owned_tags import Counts
-from gas.runtime.rules import ActorRule, Layout, Names
+from gas.engine.actors.actor import Actor
+from gas.engine.actors.lifecycle import blank
+from gas.engine.actors.owned_tags import Counts
+from gas.engine.actors.rules import ActorRule
+from gas.engine.attributes.rules import Layout
+from gas.engine.core.journal import EMPTY, drop_item, put, put_item
+from gas.engine.core.kernel import Kernel
+from gas.engine.core.rules import Names
+from gas.engine.time.clocks import Clock
 from gas.state import derive, schema
 from gas.state.encode import Encoder, Plain, idle
 from gas.state.running import RunningDecoder
@@ -28,8 +30,8 @@ class Decoder(RunningDecoder):
     `known` gains every actor that is decoded, and is where despawned ones are looked for.
     """
 
-    def __init__(self, sim: Kernel, new_actor: NewActor, known: dict[int, Actor]) -> None:
-        super().__init__(sim, known)
+    def __init__(self, kernel: Kernel, new_actor: NewActor, known: dict[int, Actor]) -> None:
+        super().__init__(kernel, known)
         self.new_actor = new_actor
         self.actors: list[Actor] = []
         self.guard: derive.Guard = nullcontext()  # around each formula that is worked out
@@ -37,8 +39,8 @@ class Decoder(RunningDecoder):
     def world(self, state: Plain) -> None:
         """Write the world's own values, and the actors in `state`."""
         for name in ("seed", "now", "age", "spawned"):
-            put(self.log, self.sim, name, state[name])
-        put(self.log, self.sim, "_turns", self._turns(state["turns"]))
+            put(self.log, self.kernel, name, state[name])
+        put(self.log, self.kernel, "_turns", self._turns(state["turns"]))
         self.write_actors(state["actors"])
 
     def write_actors(self, plains: list[Plain]) -> None:
@@ -49,7 +51,7 @@ class Decoder(RunningDecoder):
         self.bind()
         for actor, plain in zip(self.actors, plains, strict=True):
             self._attributes(actor, plain)
-        derive.rebuild(self.sim, self.actors, self.instances.values(), self.guard)
+        derive.rebuild(self.kernel, self.actors, self.instances.values(), self.guard)
 
     def _turns(self, plain: dict[str, int]) -> dict[str, int]:
         for clock in plain:
@@ -61,28 +63,28 @@ class Decoder(RunningDecoder):
         return {tags.canonical(tag): n for tag, n in plain.items() if alive or tag in tags}
 
     def _claim(self, plain: Plain) -> Actor:
-        sim, actor_id, name = self.sim, plain["id"] + self.id_offset, plain["kind"]
-        require(actor_id <= sim.spawned, f"actor {actor_id} has not been spawned yet")
+        kernel, actor_id, name = self.kernel, plain["id"] + self.id_offset, plain["kind"]
+        require(actor_id <= kernel.spawned, f"actor {actor_id} has not been spawned yet")
         kinds = self.rules.actors
         kind = kinds[name] if plain["alive"] or name in kinds else _forgotten_kind(name)
-        actor = sim.actors.get(actor_id) or self.known.get(actor_id)
+        actor = kernel.actors.get(actor_id) or self.known.get(actor_id)
         if actor is None:
-            actor = blank(sim, self.new_actor(), kind, actor_id)
+            actor = blank(kernel, self.new_actor(), kind, actor_id)
         elif actor._alive:
             self.empty(actor)
         self.known[actor_id] = actor
         if plain["alive"] and not actor._alive:
-            put_item(self.log, sim.actors, actor_id, actor)
+            put_item(self.log, kernel.actors, actor_id, actor)
         elif actor._alive and not plain["alive"]:
-            drop_item(self.log, sim.actors, actor_id)
+            drop_item(self.log, kernel.actors, actor_id)
         self.write(actor, _kind=kind, _alive=plain["alive"])
-        sim.audience.tune(actor)
+        kernel.dispatcher.tune(actor)
         return actor
 
     def _actor(self, actor: Actor, plain: Plain) -> None:
         rules, clock, alive = self.rules, plain["clock"], plain["alive"]
         require(alive or not any(map(plain.get, idle())), "a despawned actor is still busy")
-        counts = self.sim.no_counts
+        counts = self.kernel.no_counts
         if plain["tags"]:
             counts = Counts(rules.tags)
             counts.update(self._tags(plain["tags"], alive))
@@ -137,16 +139,16 @@ def _forgotten_kind(name: str) -> ActorRule:
     return ActorRule(name, layout, {}, {}, lambda _: {}, (), {}, (), None)
 
 
-def despawned_in_use(sim: Kernel) -> dict[int, Actor]:
+def despawned_in_use(kernel: Kernel) -> dict[int, Actor]:
     """The despawned actors that something in the world still refers to."""
     encoder = Encoder()
-    for actor in sim.actors.values():
+    for actor in kernel.actors.values():
         encoder.actor(actor)
     return {actor.id: actor for actor in encoder.mentioned if not actor._alive}
 
 
 def overwrite(
-    sim: Kernel, state: Plain, new_actor: NewActor, known: dict[int, Actor] | None = None
+    kernel: Kernel, state: Plain, new_actor: NewActor, known: dict[int, Actor] | None = None
 ) -> list[Actor]:
     """Make the actors in `state` as it says, in place, and return them. The rest are left alone.
 
@@ -159,18 +161,18 @@ def overwrite(
     No hook or listener runs; lasting cues start and stop. It is one operation: an error changes
     nothing, and snapshots stay good.
     """
-    sim.require_rest("overwrite actors")
+    kernel.require_rest("overwrite actors")
     check(schema.WORLD, state, "the state")
-    decoder = Decoder(sim, new_actor, {} if known is None else known)
+    decoder = Decoder(kernel, new_actor, {} if known is None else known)
     decoder.guard = suppress(Exception)
-    present = [sim.actors[each["id"]] for each in state["actors"] if each["id"] in sim.actors]
+    present = [kernel.actors[each["id"]] for each in state["actors"] if each["id"] in kernel.actors]
 
     def write() -> None:
         decoder.world(state)
-        derive.watch_again(sim, decoder.instances.values(), decoder.guard)
+        derive.watch_again(kernel, decoder.instances.values(), decoder.guard)
 
-    cues = derive.standing_cues(sim, present)
-    sim.due_now = False  # A failed call or a restore may have left it set.
-    sim.operate(write)
-    derive.follow_cues(sim, cues, decoder.actors)
+    cues = derive.standing_cues(kernel, present)
+    kernel.due_now = False  # A failed call or a restore may have left it set.
+    kernel.operate(write)
+    derive.follow_cues(kernel, cues, decoder.actors)
     return decoder.actors

@@ -10,21 +10,22 @@ from typing import Any
 from attrs import evolve
 
 from gas import limits
-from gas.actions.buffer import Buffer
-from gas.runtime.abilities import Run
-from gas.runtime.actor import Actor
-from gas.runtime.attributes import FormulaWatcher
-from gas.runtime.branches import Wait
-from gas.runtime.cooldowns import Cooldown
-from gas.runtime.effects import ActiveEffect
-from gas.runtime.grants import Standby
-from gas.runtime.holder import Holder
-from gas.runtime.instance import ACTIVE, Instance, by_age
-from gas.runtime.journal import Log, put
-from gas.runtime.kernel import Kernel
-from gas.runtime.records import GameplayCue
-from gas.runtime.rules import ActorRule, AttributeRule
-from gas.state.encode import holders_of
+from gas.engine.abilities.activation import Run
+from gas.engine.abilities.branches import Wait
+from gas.engine.abilities.cooldowns import Cooldown
+from gas.engine.abilities.grants import Standby
+from gas.engine.actions.buffer import Buffer
+from gas.engine.actors.actor import Actor
+from gas.engine.actors.rules import ActorRule
+from gas.engine.attributes.channels import FormulaWatcher
+from gas.engine.attributes.rules import AttributeRule
+from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.instance import ACTIVE, Instance, by_age
+from gas.engine.core.journal import Log, put
+from gas.engine.core.kernel import Kernel
+from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.listeners.records import GameplayCue
+from gas.state.encode import active_rules_of
 
 Guard = AbstractContextManager[object]
 
@@ -34,18 +35,18 @@ def _inert(attribute: AttributeRule) -> Any:
 
 
 @contextmanager
-def quietly(sim: Kernel) -> Iterator[None]:
+def quietly(kernel: Kernel) -> Iterator[None]:
     """Whatever is done inside wakes nothing, and makes no timer fire before the next tick."""
-    woken, unsettled, due_now = sim.woken, sim.unsettled, sim.due_now
-    sim.woken, sim.unsettled = [], {}
+    woken, unsettled, due_now = kernel.woken, kernel.unsettled, kernel.due_now
+    kernel.woken, kernel.unsettled = [], {}
     try:
         yield
     finally:
-        sim.woken, sim.unsettled, sim.due_now = woken, unsettled, due_now
+        kernel.woken, kernel.unsettled, kernel.due_now = woken, unsettled, due_now
 
 
 def rebuild(
-    sim: Kernel, actors: list[Actor], instances: Collection[Instance], guard: Guard
+    kernel: Kernel, actors: list[Actor], instances: Collection[Instance], guard: Guard
 ) -> None:
     """Hook up and schedule freshly decoded instances, and put their modifiers in place."""
     readers = {
@@ -55,7 +56,7 @@ def rebuild(
         for each in table
         if isinstance(each, ActiveEffect)
     }
-    with quietly(sim):
+    with quietly(kernel):
         for instance in instances:
             _hook_up(instance)
             instance.reschedule()
@@ -66,12 +67,12 @@ def rebuild(
                 with guard:
                     _add_new_vars(instance)
         placed = [each for each in readers if each.state == ACTIVE and each.rule.place]
-        _fill_channels(sim.log, sorted(placed, key=by_age), guard)
+        _fill_channels(kernel.log, sorted(placed, key=by_age), guard)
 
 
 def _hook_up(instance: Instance) -> None:
     owner = instance.owner
-    if isinstance(instance, Holder | Wait):
+    if isinstance(instance, ActiveRule | Wait):
         instance.hook_up()
     elif isinstance(instance, Standby):
         for key in instance.rule.activated_by:
@@ -90,7 +91,7 @@ def _add_new_vars(holder: ActiveEffect | Run) -> None:
         values = rule.prepare(holder, holder.vars)
     else:
         values = rule.prepare(holder.owner, holder.source, holder.level, holder.vars, holder.stacks)
-    put(holder.owner._sim.log, holder, "vars", holder.vars | values)
+    put(holder.owner._kernel.log, holder, "vars", holder.vars | values)
 
 
 def _fill_channels(log: Log, effects: list[ActiveEffect], guard: Guard) -> None:
@@ -122,9 +123,9 @@ def _fill_channels(log: Log, effects: list[ActiveEffect], guard: Guard) -> None:
             actor._kind = kind
 
 
-def watch_again(sim: Kernel, instances: Iterable[Instance], guard: Guard) -> None:
+def watch_again(kernel: Kernel, instances: Iterable[Instance], guard: Guard) -> None:
     """Read their live conditions, so that they watch what those read, and act on none of them."""
-    with quietly(sim):
+    with quietly(kernel):
         for instance in instances:
             with guard:
                 _read_conditions(instance)
@@ -152,23 +153,23 @@ def _read_conditions(instance: Instance) -> None:
             formula(instance)
 
 
-def _cued(actors: Iterable[Actor]) -> list[Holder]:
-    holders = (holder for actor in actors for holder in holders_of(actor))
+def _cued(actors: Iterable[Actor]) -> list[ActiveRule]:
+    holders = (holder for actor in actors for holder in active_rules_of(actor))
     return [holder for holder in holders if holder.rule.cues]
 
 
-def standing_cues(sim: Kernel, actors: Iterable[Actor]) -> list[GameplayCue]:
+def standing_cues(kernel: Kernel, actors: Iterable[Actor]) -> list[GameplayCue]:
     """The lasting cues of these actors, if anyone handles such cues."""
-    holders = _cued(actors) if sim.audience.cues.lasting else []
+    holders = _cued(actors) if kernel.dispatcher.cues.lasting else []
     return [cue for holder in holders for cue in holder.standing_cues()]
 
 
-def follow_cues(sim: Kernel, before: list[GameplayCue], actors: list[Actor]) -> None:
+def follow_cues(kernel: Kernel, before: list[GameplayCue], actors: list[Actor]) -> None:
     """Stop those of `before` that no longer stand, and start the actors' new ones."""
-    player = sim.audience.cues
+    player = kernel.dispatcher.cues
     if player.lasting:
-        standing = {(cue.instance, cue.tag) for cue in standing_cues(sim, actors)}
+        standing = {(cue.instance, cue.tag) for cue in standing_cues(kernel, actors)}
         for cue in before:
             if (cue.instance, cue.tag) not in standing:
-                player.play(evolve(cue, phase="stop", time=sim.seconds))
+                player.play(evolve(cue, phase="stop", time=kernel.seconds))
         player.reconcile(_cued(actors))

@@ -8,21 +8,21 @@ from collections.abc import Mapping
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from gas.actions.buffer import Buffer, Press
-from gas.actions.playback import Playback, Window, playbacks
-from gas.formula import changes
+from gas.engine.abilities.activation import Run
+from gas.engine.abilities.branches import Branch, Pause, Wait
+from gas.engine.abilities.cooldowns import Cooldown
+from gas.engine.abilities.custom_tasks import TaskWait
+from gas.engine.actions.buffer import Buffer, Press
+from gas.engine.actions.playback import Playback, Window, playbacks
+from gas.engine.actors.actor import Actor
+from gas.engine.attributes.channels import FormulaWatcher
+from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.instance import INHIBITED, Instance
+from gas.engine.core.kernel import Kernel
+from gas.engine.effects.active_effect import ActiveEffect, PeriodicEffect
+from gas.engine.formula import changes
+from gas.engine.listeners.records import GameplayEvent
 from gas.loading.bulk import in_bulk
-from gas.runtime.abilities import Run
-from gas.runtime.actor import Actor
-from gas.runtime.attributes import FormulaWatcher
-from gas.runtime.branches import Branch, Pause, Wait
-from gas.runtime.cooldowns import Cooldown
-from gas.runtime.custom_tasks import TaskWait
-from gas.runtime.effects import ActiveEffect, PeriodicEffect
-from gas.runtime.holder import Holder
-from gas.runtime.instance import INHIBITED, Instance
-from gas.runtime.kernel import Kernel
-from gas.runtime.records import GameplayEvent
 
 Plain = dict[str, Any]
 
@@ -55,11 +55,11 @@ def instances_of(actor: Actor) -> list[Instance]:
     return [*standing, *actor._runs, *actor._timers(), *windows_of(actor)]
 
 
-def windows_of(actor: Actor) -> list[Holder]:
+def windows_of(actor: Actor) -> list[ActiveRule]:
     return [window for run in actor._runs for each in playbacks(run) for window in each.windows]
 
 
-def holders_of(actor: Actor) -> tuple[Holder, ...]:
+def active_rules_of(actor: Actor) -> tuple[ActiveRule, ...]:
     return (*actor._effects, *actor._runs, *windows_of(actor))
 
 
@@ -141,7 +141,7 @@ class Encoder:
         retries = standby in standby.owner._hooks.get(changes.ABILITIES_CHANGE, ())
         return self.instance(standby) | {"retries": retries}
 
-    def bindings(self, holder: Holder) -> list[list[int]]:
+    def bindings(self, holder: ActiveRule) -> list[list[int]]:
         return [[each.owner.id, each.id, stacks] for each, stacks in holder.bound if each.state]
 
     def _holder(self, holder: ActiveEffect | Run) -> Plain:
@@ -236,27 +236,27 @@ class Encoder:
         }
 
 
-def encode_scalars(sim: Kernel) -> Plain:
+def encode_scalars(kernel: Kernel) -> Plain:
     """The state that belongs to no actor."""
-    return _fields(sim, "seed", "now", "age", "spawned") | {"turns": dict(sim._turns)}
+    return _fields(kernel, "seed", "now", "age", "spawned") | {"turns": dict(kernel._turns)}
 
 
-def encode_world(sim: Kernel, encoder: Encoder | None = None) -> Plain:
+def encode_world(kernel: Kernel, encoder: Encoder | None = None) -> Plain:
     """Every actor, and the despawned ones that something still refers to."""
     encoder = encoder or Encoder()
-    for actor in sim.actors.values():
+    for actor in kernel.actors.values():
         encoder.ref(actor)
     actors = [encoder.actor(actor) for actor in encoder.mentioned]
-    return encode_scalars(sim) | {"actors": sorted(actors, key=itemgetter("id"))}
+    return encode_scalars(kernel) | {"actors": sorted(actors, key=itemgetter("id"))}
 
 
-def encode_watches(sim: Kernel) -> list[list[Any]]:
+def encode_watches(kernel: Kernel) -> list[list[Any]]:
     """Who is woken by what, as `[actor, key, the watcher's owner, its id, attributes fed]`.
 
     A formula goes on watching what it once read, and that can decide which of two reacts first.
     Actor 0 stands for the world.
     """
-    hosts: list[tuple[int, Actor | Kernel]] = [(0, sim), *sim.actors.items()]
+    hosts: list[tuple[int, Actor | Kernel]] = [(0, kernel), *kernel.actors.items()]
     return sorted(
         [host_id, key, watcher.owner.id, watcher.id, list(fed)]
         for host_id, host in hosts
@@ -285,6 +285,6 @@ def digest_text(text: str) -> str:
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
 
-def checksum(sim: Kernel) -> str:
+def checksum(kernel: Kernel) -> str:
     with in_bulk():
-        return digest(encode_world(sim))
+        return digest(encode_world(kernel))

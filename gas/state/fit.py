@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache, cached_property
 
-from gas.compiler.effects import is_timed
+from gas.engine.abilities.rules import AbilityRule, CooldownRule
+from gas.engine.actors.rules import ActorRule
+from gas.engine.compiler.effects import is_timed
+from gas.engine.core.rules import LastingRule
+from gas.engine.time.clocks import WORLD
 from gas.loading import Content
-from gas.runtime.clocks import WORLD
-from gas.runtime.rules import AbilityRule, ActorRule, CooldownRule, HolderRule
 from gas.state import outline
 from gas.state.actions import hook_of
 from gas.state.adjustments import ENDED, RESTARTED
@@ -126,7 +128,7 @@ class Fitter(Renamer):
         moved["clock"] = clock
         return moved
 
-    def _holder(self, kind: str, plain: Plain, rule: HolderRule) -> Plain | None:
+    def _holder(self, kind: str, plain: Plain, rule: LastingRule) -> Plain | None:
         for name in rule.signature.required:
             if name not in plain["vars"]:
                 self.note(kind, rule.name, ENDED, f"it now needs the param {name!r}")

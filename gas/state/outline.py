@@ -9,12 +9,12 @@ from weakref import WeakKeyDictionary
 
 import attrs
 
-from gas.compiler.task_list import has_waits
 from gas.definitions import AbilityTask, tasks
 from gas.definitions.keys import Definition
+from gas.engine.compiler.task_list import has_waits
+from gas.engine.effects.rules import EffectRule
 from gas.errors import Path, dotted
 from gas.loading import Content
-from gas.runtime.rules import EffectRule
 from gas.state.encode import Plain, digest
 from gas.state.shapes import flag, listed, maybe, named, real, row, table, text
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Container
 from typing import Any
 
+from gas.engine.time.clocks import WORLD
 from gas.loading import Content
-from gas.runtime.clocks import WORLD
 from gas.state.adjustments import MISSING, Adjustment
 from gas.state.encode import Plain
 

@@ -8,22 +8,22 @@ from typing import Any, TypeVar
 
 from attrs import fields
 
+from gas.engine.abilities.activation import Run
+from gas.engine.abilities.branches import Branch, Join, Pause, Wait
+from gas.engine.abilities.cooldowns import Cooldown
+from gas.engine.abilities.custom_tasks import TaskWait
+from gas.engine.abilities.grants import Standby
+from gas.engine.actors.actor import Actor
+from gas.engine.attributes.channels import FormulaWatcher
+from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.instance import ACTIVE, INHIBITED, Instance, by_age
+from gas.engine.core.journal import EMPTY
+from gas.engine.core.kernel import Kernel
+from gas.engine.core.rules import LastingRule
+from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.formula.changes import ABILITIES_CHANGE
+from gas.engine.listeners.records import GameplayEvent
 from gas.errors import GasError, shown
-from gas.formula.changes import ABILITIES_CHANGE
-from gas.runtime.abilities import Run
-from gas.runtime.actor import Actor
-from gas.runtime.attributes import FormulaWatcher
-from gas.runtime.branches import Branch, Join, Pause, Wait
-from gas.runtime.cooldowns import Cooldown
-from gas.runtime.custom_tasks import TaskWait
-from gas.runtime.effects import ActiveEffect
-from gas.runtime.grants import Standby
-from gas.runtime.holder import Holder
-from gas.runtime.instance import ACTIVE, INHIBITED, Instance, by_age
-from gas.runtime.journal import EMPTY
-from gas.runtime.kernel import Kernel
-from gas.runtime.records import GameplayEvent
-from gas.runtime.rules import HolderRule
 from gas.state import actions
 from gas.state.encode import Plain, instances_of, picked
 from gas.state.shapes import require
@@ -37,13 +37,13 @@ _oldest_first = itemgetter("age")
 class RunningDecoder:
     """The offsets are added to every actor's id and every age, for actors from another world."""
 
-    def __init__(self, sim: Kernel, known: dict[int, Actor]) -> None:
-        self.sim, self.rules, self.log, self.known = sim, sim.rules, sim.log, known
+    def __init__(self, kernel: Kernel, known: dict[int, Actor]) -> None:
+        self.kernel, self.rules, self.log, self.known = kernel, kernel.rules, kernel.log, known
         self.id_offset = self.age_offset = 0
         self.renamed: Callable[[str], str] | None = None
         self.instances: dict[tuple[int, int], Instance] = {}
         self._former: dict[tuple[int, int], Instance] = {}
-        self._bindings: list[tuple[Holder, list[list[int]]]] = []
+        self._bindings: list[tuple[ActiveRule, list[list[int]]]] = []
         self._ages: set[int] = set()
 
     def write(self, target: object, /, **values: object) -> None:
@@ -57,7 +57,7 @@ class RunningDecoder:
 
     def actor(self, actor_id: int) -> Actor:
         actor_id += self.id_offset
-        actor = self.sim.actors.get(actor_id) or self.known.get(actor_id)
+        actor = self.kernel.actors.get(actor_id) or self.known.get(actor_id)
         if actor is None or actor._alive is None:
             raise GasError(f"the state is damaged: it refers to actor {actor_id}, which it lacks")
         return actor
@@ -114,7 +114,7 @@ class RunningDecoder:
         """Bring an instance to life with all its fields at once, so that undoing it is safe."""
         key, age = (owner.id, plain["id"]), plain["age"] + self.age_offset
         fresh = key not in self.instances and age not in self._ages
-        if not fresh or key[1] > owner._serial or age > self.sim.age:
+        if not fresh or key[1] > owner._serial or age > self.kernel.age:
             require(False, f"{owner} has an id or age that is used twice, or not yet given out")
         state = values.pop("state", ACTIVE)
         instance: Any = self._former.get(key)
@@ -133,7 +133,7 @@ class RunningDecoder:
         return instance  # type: ignore[no-any-return]
 
     def _same_holder(self, former: Instance, values: Plain) -> bool:
-        if not isinstance(former, Holder):
+        if not isinstance(former, ActiveRule):
             return True
         name, old = values["rule"].name, former.rule.name
         return bool(name == old or (self.renamed and name == self.renamed(old)))
@@ -154,7 +154,7 @@ class RunningDecoder:
         return self.instance(Cooldown, owner, plain, values | {"rule": rules[plain["index"]]})
 
     def holder(
-        self, kind: type[T], owner: Actor, plain: Plain, rule: HolderRule, values: Plain
+        self, kind: type[T], owner: Actor, plain: Plain, rule: LastingRule, values: Plain
     ) -> T:
         for name in rule.signature.required:
             require(name in plain["vars"], f"{rule.name} has no value for its param {name!r}")

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from gas.engine.actors.actor import Actor
+from gas.engine.core.kernel import Kernel
 from gas.errors import GasError
 from gas.loading import Content
-from gas.runtime.actor import Actor
-from gas.runtime.kernel import Kernel
 from gas.state import files, outline, schema, specs
 from gas.state.adjustments import MISSING, missing_error
 from gas.state.decode import Decoder, NewActor
@@ -28,26 +28,26 @@ _SAVE = table(
 )
 
 
-def require_settled(sim: Kernel) -> None:
-    if sim.busy:
+def require_settled(kernel: Kernel) -> None:
+    if kernel.busy:
         raise GasError("a host function or task may not save")
 
 
-def to_data(sim: Kernel, content: Content, held: specs.Specs | None = None) -> Plain:
-    require_settled(sim)
+def to_data(kernel: Kernel, content: Content, held: specs.Specs | None = None) -> Plain:
+    require_settled(kernel)
     encoder = Encoder()
-    extra = {} if held is None else {"specs": specs.encode(sim, held, encoder)}
-    return encode_save(sim, content, encoder) | extra
+    extra = {} if held is None else {"specs": specs.encode(kernel, held, encoder)}
+    return encode_save(kernel, content, encoder) | extra
 
 
-def encode_save(sim: Kernel, content: Content, encoder: Encoder) -> Plain:
-    state = encode_world(sim, encoder)
+def encode_save(kernel: Kernel, content: Content, encoder: Encoder) -> Plain:
+    state = encode_world(kernel, encoder)
     return files.heading("world") | {
         "content": outline.fingerprint(content),
         "outline": outline.outline(content, state),
         "world": state,
-        "watches": encode_watches(sim),
-        "carry": sim.carry,
+        "watches": encode_watches(kernel),
+        "carry": kernel.carry,
     }
 
 
@@ -78,7 +78,7 @@ def write(decoder: Decoder, data: Plain, fitted: Fitter | None) -> None:
         return
     decoder.world(data["world"])
     for actor_id, key, owner, watcher_id, fed in data["watches"]:
-        host: Actor | Kernel = decoder.actor(actor_id) if actor_id else decoder.sim
+        host: Actor | Kernel = decoder.actor(actor_id) if actor_id else decoder.kernel
         watcher = decoder.instances.get((owner, watcher_id))
         fits = watcher and is_watch(host, key) and watcher.owner._values.keys() >= set(fed)
         require(fits, "something is watched by what does not exist")
@@ -86,9 +86,11 @@ def write(decoder: Decoder, data: Plain, fitted: Fitter | None) -> None:
         watcher.link(host, key, tuple(fed))
 
 
-def load(sim: Kernel, data: Plain, fitted: Fitter | None, new_actor: NewActor) -> dict[int, Actor]:
+def load(
+    kernel: Kernel, data: Plain, fitted: Fitter | None, new_actor: NewActor
+) -> dict[int, Actor]:
     """Fill a new kernel from data that has passed `check_save`. Returns the actors by id."""
-    decoder = Decoder(sim, new_actor, {})
-    sim.operate(write, decoder, data, fitted)
-    sim.carry = float(data["carry"])
+    decoder = Decoder(kernel, new_actor, {})
+    kernel.operate(write, decoder, data, fitted)
+    kernel.carry = float(data["carry"])
     return decoder.known

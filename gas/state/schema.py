@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from gas import limits
-from gas.actions.recognition import REMEMBERED
-from gas.runtime.instance import WAIT, WINDOW_CLOSE
+from gas.engine.actions.recognition import REMEMBERED
+from gas.engine.core.instance import WAIT, WINDOW_CLOSE
 from gas.state.shapes import (
     Misshapen,
     anything,

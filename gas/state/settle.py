@@ -5,22 +5,23 @@ from __future__ import annotations
 from collections import Counter
 from functools import partial
 
-from gas.runtime import grants, pace
-from gas.runtime.actor import Actor
-from gas.runtime.effects import ActiveEffect
-from gas.runtime.instance import ACTIVE, CLOCK_FACTORS, by_age
-from gas.runtime.kernel import Job, Kernel
-from gas.runtime.lifecycle import watch_formulas
-from gas.runtime.owned_tags import shift_tags
-from gas.runtime.values import stack_count
+from gas.engine.abilities import grants
+from gas.engine.actors.actor import Actor
+from gas.engine.actors.lifecycle import watch_formulas
+from gas.engine.actors.owned_tags import shift_tags
+from gas.engine.core.instance import ACTIVE, CLOCK_FACTORS, by_age
+from gas.engine.core.kernel import Job, Kernel
+from gas.engine.core.values import stack_count
+from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.time import clock_rates
 from gas.state.decode import Decoder
-from gas.state.encode import Plain, formula_watcher, holders_of
+from gas.state.encode import Plain, active_rules_of, formula_watcher
 from gas.state.fit import Fitter, starts_by_itself
 
 
 def settle(decoder: Decoder, fitted: Fitter) -> None:
     """The decoder has written `fitted.state`, with tag counts and current values as they were."""
-    sim, rules = decoder.sim, decoder.rules
+    kernel, rules = decoder.kernel, decoder.rules
     living = [actor for actor in decoder.actors if actor._alive]
     surplus = [_surplus_tags(actor) for actor in living]
     for actor in living:
@@ -35,7 +36,7 @@ def settle(decoder: Decoder, fitted: Fitter) -> None:
         for attribute in actor._kind.layout.attributes.values():
             attribute.refresh(actor, actor)
         if actor._clock or CLOCK_FACTORS in actor._hooks:
-            pace.retune(actor)
+            clock_rates.retune(actor)
     for owner, (name, level) in fitted.gains:
         grants.grant(decoder.actor(owner), rules.abilities[name], level)
     for owner, (name, level) in fitted.losses:
@@ -44,35 +45,35 @@ def settle(decoder: Decoder, fitted: Fitter) -> None:
         effect = decoder.instances.get((owner + decoder.id_offset, effect_id))
         if isinstance(effect, ActiveEffect):
             effect.drop_stacks(stacks, "unbound")
-    sim.woken += [partial(_wake, actor) for actor in living]
-    settle_apart(sim)
-    sim.woken += [partial(_clamp_bases, actor) for actor in living]
-    settle_apart(sim)
+    kernel.woken += [partial(_wake, actor) for actor in living]
+    settle_apart(kernel)
+    kernel.woken += [partial(_clamp_bases, actor) for actor in living]
+    settle_apart(kernel)
 
 
-def settle_apart(sim: Kernel) -> None:
+def settle_apart(kernel: Kernel) -> None:
     """Give each job that is due its own budget of steps, or a large world could never settle."""
-    woken, sim.woken = sim.woken, []
+    woken, kernel.woken = kernel.woken, []
     for job in woken:
-        _run_apart(sim, job)
-    jobs, sim.unsettled = sim.unsettled, {}
+        _run_apart(kernel, job)
+    jobs, kernel.unsettled = kernel.unsettled, {}
     for job in jobs.values():
-        _run_apart(sim, job)
-    sim.steps = 0
+        _run_apart(kernel, job)
+    kernel.steps = 0
 
 
-def _run_apart(sim: Kernel, job: Job) -> None:
-    sim.steps = 0
+def _run_apart(kernel: Kernel, job: Job) -> None:
+    kernel.steps = 0
     job()
-    sim.react()
+    kernel.react()
 
 
 def _surplus_tags(actor: Actor) -> Counter[str]:
     """By how much each tag's count is above what the actor's rules now grant."""
-    counts, lineage = Counter(dict(actor._counts)), actor._sim.rules.tags.lineage
+    counts, lineage = Counter(dict(actor._counts)), actor._kernel.rules.tags.lineage
     for tag, count in actor._loose.items():
         counts.subtract(dict.fromkeys(lineage[tag], count))
-    for holder in holders_of(actor):
+    for holder in active_rules_of(actor):
         if holder.rule.grants and holder.state == ACTIVE:
             counts.subtract(holder.rule.grants)
     for cooldown in actor._cooldowns.values():
@@ -91,7 +92,7 @@ def _add_watchers(actor: Actor) -> None:
     if actor._kind.layout.watched and not formula_watcher(actor):
         watch_formulas(actor)
     for name in sorted(actor._abilities.keys() - actor._standby.keys()):
-        if starts_by_itself(rule := actor._sim.rules.abilities[name]):
+        if starts_by_itself(rule := actor._kernel.rules.abilities[name]):
             grants.stand_by(actor, rule)
 
 
@@ -99,7 +100,7 @@ def _restart(decoder: Decoder, owner: Actor, plain: Plain) -> None:
     rule, values = decoder.rules.effects[plain["name"]], decoder.values(plain["vars"])
     names = (*rule.signature.required, *rule.signature.optional)
     given = {name: values[name] for name in names if name in values}
-    decoder.sim.steps = 0
+    decoder.kernel.steps = 0
     rule.apply(owner, decoder.actor(plain["source"]), float(plain["level"]), given, plain["stacks"])
 
 
@@ -133,6 +134,6 @@ def _clamp_bases(actor: Actor) -> None:
             inside = base if high is None else min(base, high)
             inside = float(inside if low is None else max(inside, low))
             if inside != base:
-                actor._sim.log.append((actor._cells, attribute.slot, base))
+                actor._kernel.log.append((actor._cells, attribute.slot, base))
                 actor._cells[attribute.slot] = inside
                 attribute.refresh(actor, actor)

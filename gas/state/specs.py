@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Container, Mapping
 from typing import Any, Final
 
+from gas.engine.core.kernel import Kernel
+from gas.engine.core.values import game_value, member, number
+from gas.engine.effects.handles import EffectSpec
 from gas.errors import GasError, shown
-from gas.runtime.handles import EffectSpec
-from gas.runtime.kernel import Kernel
-from gas.runtime.values import game_value, member, number
 from gas.state import schema
 from gas.state.decode import Decoder
 from gas.state.encode import Encoder, Plain
@@ -20,9 +20,9 @@ Specs = Mapping[str, EffectSpec]
 SHAPE: Final = named(table(effect=text, source=schema.ID, level=real, params=schema.VALUES))
 
 
-def up_to_date(sim: Kernel, spec: EffectSpec) -> EffectSpec:
+def up_to_date(kernel: Kernel, spec: EffectSpec) -> EffectSpec:
     """A spec under the names that reloads have since given to what it mentions."""
-    rules = sim.rules
+    rules = kernel.rules
 
     def present(value: Any, known: Container[str] = rules.words) -> Any:
         if isinstance(value, tuple):
@@ -31,30 +31,30 @@ def up_to_date(sim: Kernel, spec: EffectSpec) -> EffectSpec:
             return value
         if known is rules.words and value in rules.tags:
             return value
-        return sim.redirects.get(value.casefold(), value)
+        return kernel.redirects.get(value.casefold(), value)
 
     params = {name: present(value) for name, value in spec.params.items()}
     return EffectSpec(present(spec.effect, rules.effects), spec.source, spec.level, params)
 
 
-def encode(sim: Kernel, specs: Specs, encoder: Encoder) -> Plain:
+def encode(kernel: Kernel, specs: Specs, encoder: Encoder) -> Plain:
     """`encoder` comes to mention their actors, so despawned sources are saved too."""
     if not isinstance(specs, Mapping):
         raise GasError(f"specs must be a dict, not {shown(specs)}")
-    return {name: _encode(sim, name, spec, encoder) for name, spec in specs.items()}
+    return {name: _encode(kernel, name, spec, encoder) for name, spec in specs.items()}
 
 
-def _encode(sim: Kernel, name: object, spec: object, encoder: Encoder) -> Plain:
+def _encode(kernel: Kernel, name: object, spec: object, encoder: Encoder) -> Plain:
     if type(name) is not str:
         raise GasError(f"the name of a spec must be text, not {shown(name)}")
     what = f"the spec {shown(name)}"
     if not isinstance(spec, EffectSpec):
         raise GasError(f"{what} must come from make_spec, not be {shown(spec)}")
-    spec = up_to_date(sim, spec)
-    params = {key: game_value(sim, value, what) for key, value in spec.params.items()}
+    spec = up_to_date(kernel, spec)
+    params = {key: game_value(kernel, value, what) for key, value in spec.params.items()}
     return {
-        "effect": sim.rules.effects.named(spec.effect).name,
-        "source": encoder.ref(member(sim, spec.source, f"the source of {what}")),
+        "effect": kernel.rules.effects.named(spec.effect).name,
+        "source": encoder.ref(member(kernel, spec.source, f"the source of {what}")),
         "level": number(spec.level, f"the level of {what}"),
         "params": encoder.values(params),
     }

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+from gas.engine.actors.actor import Actor
+from gas.engine.actors.lifecycle import wake_roster_watchers
+from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.dice import first_state
+from gas.engine.core.instance import ACTIVE, Instance, by_age
+from gas.engine.core.journal import put
+from gas.engine.listeners.records import ACTORS, ActorChange
 from gas.loading import Content
-from gas.runtime.actor import Actor
-from gas.runtime.dice import first_state
-from gas.runtime.holder import Holder
-from gas.runtime.instance import ACTIVE, Instance, by_age
-from gas.runtime.journal import put
-from gas.runtime.lifecycle import wake_roster_watchers
-from gas.runtime.records import ACTORS, ActorChange
 from gas.state import files, outline, saves, schema
 from gas.state.adjustments import missing_error
 from gas.state.decode import Decoder, NewActor
-from gas.state.encode import Encoder, Plain, encode_scalars, frozen_record, holders_of, instances_of
+from gas.state.encode import (
+    Encoder,
+    Plain,
+    active_rules_of,
+    encode_scalars,
+    frozen_record,
+    instances_of,
+)
 from gas.state.fit import Fitter
 from gas.state.reloading import Ruled
 from gas.state.settle import settle
@@ -46,27 +53,27 @@ class _Renumbering(Encoder):
     def instance(self, instance: Instance) -> Plain:
         return {"id": instance.id, "age": self.ages[instance]}
 
-    def bindings(self, holder: Holder) -> list[list[int]]:
+    def bindings(self, holder: ActiveRule) -> list[list[int]]:
         own = [row for row in super().bindings(holder) if row[0] == holder.owner.id]
         return [[1, *row[1:]] for row in own]
 
 
 def export(actor: Actor, content: Content) -> Plain:
     """Those that it refers to go with it as frozen records, as if they had despawned."""
-    sim, encoder = actor._sim, _Renumbering(actor)
-    saves.require_settled(sim)
+    kernel, encoder = actor._kernel, _Renumbering(actor)
+    saves.require_settled(kernel)
     plain = encoder.actor(actor)
     if plain["random"] is None:
-        plain["random"] = first_state(sim.seed, actor.id)
+        plain["random"] = first_state(kernel.seed, actor.id)
     others = [frozen_record(Encoder().actor(each)) for each in encoder.mentioned[1:]]
     actors = [each | {"id": number} for number, each in enumerate([plain, *others], 1)]
     counts = {"seed": 0, "age": len(encoder.ages), "spawned": len(actors), "actors": actors}
-    state = encode_scalars(sim) | counts
+    state = encode_scalars(kernel) | counts
     unbound = [
         [effect.id, stacks]
-        for other in sim.actors.values()
+        for other in kernel.actors.values()
         if other is not actor
-        for holder in holders_of(other)
+        for holder in active_rules_of(other)
         for effect, stacks in holder.bound
         if effect.owner is actor and effect.state
     ]
@@ -86,26 +93,26 @@ def check_traveller(data: Plain) -> None:
 
 def arrive(world: Ruled, data: Plain, new_actor: NewActor, body: object, drop: bool) -> Actor:
     """One operation. `data` has passed `check_traveller`."""
-    sim, state = world._sim, data["world"]
-    fitted = Fitter(world._content, state, data["outline"], encode_scalars(sim))
+    kernel, state = world._kernel, data["world"]
+    fitted = Fitter(world._content, state, data["outline"], encode_scalars(kernel))
     if not fitted.state["actors"][0]["alive"]:
         raise missing_error(fitted.adjustments(), "the actor", "define its kind again")
     if not drop:
         saves.refuse_missing(fitted, "the actor")
     fitted.unbound += [[1, *each] for each in data["unbound"]]
-    decoder = Decoder(sim, new_actor, {})
-    decoder.id_offset, decoder.age_offset = sim.spawned, sim.age
-    put(sim.log, sim, "spawned", sim.spawned + len(state["actors"]))
-    put(sim.log, world, "_adjustments", fitted.adjustments(decoder.id_offset))
-    sim.age += state["age"]
+    decoder = Decoder(kernel, new_actor, {})
+    decoder.id_offset, decoder.age_offset = kernel.spawned, kernel.age
+    put(kernel.log, kernel, "spawned", kernel.spawned + len(state["actors"]))
+    put(kernel.log, world, "_adjustments", fitted.adjustments(decoder.id_offset))
+    kernel.age += state["age"]
     decoder.write_actors(fitted.state["actors"])
     actor = decoder.actors[0]
     actor.body = body
-    if actor._heard & ACTORS:
-        sim.notices.append(ActorChange(sim.seconds, actor, "spawned"))
-    for holder in holders_of(actor):
+    if actor._subscribed_topics & ACTORS:
+        kernel.notices.append(ActorChange(kernel.seconds, actor, "spawned"))
+    for holder in active_rules_of(actor):
         if holder.rule.cues and holder.state == ACTIVE:
             holder.signal("start")
-    wake_roster_watchers(sim)
+    wake_roster_watchers(kernel)
     settle(decoder, fitted)
     return actor

@@ -11,11 +11,11 @@ from attrs import frozen
 
 from gas.api import World
 from gas.api.checks import check_function, check_hooks, checked_world
+from gas.engine.core.snapshots import Snapshot
+from gas.engine.core.values import whole_number
+from gas.engine.listeners.records import Record
 from gas.errors import GasError, Path, dotted, shown
 from gas.explain import describe
-from gas.runtime.records import Record
-from gas.runtime.snapshots import Snapshot
-from gas.runtime.values import whole_number
 from gas.state import encode_world
 
 
@@ -63,7 +63,7 @@ def check_determinism(
         start, saved, records = world.snapshot(), save and save(), list[Record]()
         with world.on_record(records.append):
             step(number)
-        state = encode_world(world._sim)
+        state = encode_world(world._kernel)
         state["actors"] = {each["id"]: each for each in state["actors"]}
         return _Frame(number, start, saved, records, state | {"game": save and save()})
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from gas.engine.actors.actor import Actor
+from gas.engine.core.dice import Dice
 from gas.errors import GasError, shown
-from gas.runtime.actor import Actor
-from gas.runtime.dice import Dice
 
 Chance = bool | float
 Face = float | str
@@ -33,7 +33,7 @@ class _Script:
             return self.values[0]
         if self.used == len(self.values):
             raise GasError(f"the forced dice ran out: `{self.name}` lists only {self.used}")
-        actor._sim.log.append((self, "used", self.used))
+        actor._kernel.log.append((self, "used", self.used))
         self.used += 1
         return self.values[self.used - 1]
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from attrs import frozen
 
+from gas.engine.formula.scope import ANY, BOOLEAN, NUMBER, FormulaError
+from gas.engine.formula.syntax import parse_expression
 from gas.errors import Path, unknown
-from gas.formula.scope import ANY, BOOLEAN, NUMBER, FormulaError
-from gas.formula.syntax import parse_expression
 from gas.testing.definitions import Step
 from gas.testing.planner import Planner
 from gas.testing.play import Action, Getter, Play

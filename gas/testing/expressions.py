@@ -7,15 +7,25 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from gas.compiler.catalog import Catalog
-from gas.compiler.helpers import HELPERS
-from gas.compiler.writer import NOW
-from gas.formula.code import Function, Unit
-from gas.formula.scope import ACTOR, ANY, BOOLEAN, EVENT, NUMBER, TAG, FormulaError, Scope, Term
-from gas.formula.translate import Translator
+from gas.engine.actors.actor import Actor
+from gas.engine.compiler.catalog import Catalog
+from gas.engine.compiler.helpers import HELPERS
+from gas.engine.compiler.writer import NOW
+from gas.engine.core.kernel import Kernel
+from gas.engine.formula.code import Function, Unit
+from gas.engine.formula.scope import (
+    ACTOR,
+    ANY,
+    BOOLEAN,
+    EVENT,
+    NUMBER,
+    TAG,
+    FormulaError,
+    Scope,
+    Term,
+)
+from gas.engine.formula.translate import Translator
 from gas.loading import Content
-from gas.runtime.actor import Actor
-from gas.runtime.kernel import Kernel
 
 Names = Mapping[str, Any]
 Expression = Callable[[Kernel, Actor, Names], Any]
@@ -74,7 +84,7 @@ def compile_expression(
     scope = Scope({"now": NOW} | names, "roller", fields)
     translator = _TestTranslator(catalog_of(content), unit, scope)
     term = translator.term(written) if isinstance(written, ast.expr) else translator.value(written)
-    function = Function("test", "sim, roller, given", {}, unit.path)
+    function = Function("test", "kernel, roller, given", {}, unit.path)
     function.line(f"return {translator.storable(translator.want(term, wanted))}")
     try:
         return unit.define(function)

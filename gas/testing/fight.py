@@ -8,14 +8,14 @@ from types import SimpleNamespace
 from typing import Any
 
 from gas.api import World
+from gas.engine.actors.actor import Actor
+from gas.engine.core.dice import Dice
+from gas.engine.core.kernel import Kernel
+from gas.engine.core.values import game_value, number, tag_container
+from gas.engine.formula.scope import ACTOR, ANY, EVENT, STANDARD_NAMES, FormulaError
+from gas.engine.listeners.records import GameplayCue, GameplayEvent, Record, Refused
 from gas.errors import GasError, shown, unknown
-from gas.formula.scope import ACTOR, ANY, EVENT, STANDARD_NAMES, FormulaError
 from gas.loading import Content, load
-from gas.runtime.actor import Actor
-from gas.runtime.dice import Dice
-from gas.runtime.kernel import Kernel
-from gas.runtime.records import GameplayCue, GameplayEvent, Record, Refused
-from gas.runtime.values import game_value, number, tag_container
 from gas.testing.dice import Chance, Face, ForcedDice
 from gas.testing.expressions import Expression, Names, catalog_of, compile_expression
 
@@ -42,8 +42,8 @@ class Fight(World):
     def stub(self, /, **answers: Any) -> None:
         """Set host functions, each to a function or to the answer that it always gives."""
         for name, answer in answers.items():
-            self._sim.rules.host.named(name)
-            self._sim.host[name] = answer if callable(answer) else _always(answer)
+            self._kernel.rules.host.named(name)
+            self._kernel.host[name] = answer if callable(answer) else _always(answer)
 
     def force_dice(
         self,
@@ -53,11 +53,11 @@ class Fight(World):
     ) -> None:
         """Choose random results: one value for every draw, or a list. No arguments frees them."""
         if chance is None and rolls is None and totals is None:
-            self._sim.dice = Dice()
-        elif self._sim.tape is not None:
+            self._kernel.dice = Dice()
+        elif self._kernel.tape is not None:
             raise GasError("dice cannot be forced during a recording, which would not keep them")
         else:
-            self._sim.dice = ForcedDice(chance, rolls, totals)
+            self._kernel.dice = ForcedDice(chance, rolls, totals)
 
     def events(self, tag: str | None = None, on: Actor | None = None) -> list[GameplayEvent]:
         """The events so far with this tag or one below it, except the cancelled ones."""
@@ -129,22 +129,22 @@ class Fight(World):
         if isinstance(value, GameplayEvent):
             return value
         if not isinstance(value, Mapping):
-            return game_value(self._sim, value, name)
+            return game_value(self._kernel, value, name)
         if name != "event":
             return self._stand_in(value)
         fields = {key: self._value(key, each) for key, each in value.items() if key != "tags"}
         parties = {"actor": fields.pop("target", None), "source": fields.pop("source", None)}
-        tags = tag_container(self._sim, value.get("tags", ()))
+        tags = tag_container(self._kernel, value.get("tags", ()))
         return SimpleNamespace(**parties, tag=fields.pop("tag", None), tags=tags, fields=fields)
 
     def _stand_in(self, given: Names) -> Actor:
         """An actor outside the world that has only the given attributes and tags."""
-        sim, known = self._sim, catalog_of(self.content).attributes
+        kernel, known = self._kernel, catalog_of(self.content).attributes
         actor: Any = _StandIn()
-        actor.id, actor._sim, actor._alive, actor._random = 0, sim, True, None
+        actor.id, actor._kernel, actor._alive, actor._random = 0, kernel, True, None
         actor._effects, actor._runs, actor._cooldowns = (), (), {}
-        actor._counts = type(sim.no_counts)(sim.rules.tags)
-        actor._counts.update(dict.fromkeys(tag_container(sim, given.get("tags", ())).implied, 1))
+        actor._counts = type(kernel.no_counts)(kernel.rules.tags)
+        actor._counts.update(dict.fromkeys(tag_container(kernel, given.get("tags", ())).implied, 1))
         actor._values = _GivenValues()
         for name, value in given.items():
             if name != "tags":
@@ -154,13 +154,13 @@ class Fight(World):
         return actor  # type: ignore[no-any-return]
 
     def _work_out(self, expression: Expression, names: Names) -> Any:
-        sim = self._sim
+        kernel = self._kernel
         try:
-            if sim.busy:  # It is the answer of a host function.
-                return expression(sim, self._roller, names)
-            if sim.tape is not None:
-                return sim.tape.aside(Kernel.operate, expression, sim, self._roller, names)
-            return sim.operate(expression, sim, self._roller, names)
+            if kernel.busy:  # It is the answer of a host function.
+                return expression(kernel, self._roller, names)
+            if kernel.tape is not None:
+                return kernel.tape.aside(Kernel.operate, expression, kernel, self._roller, names)
+            return kernel.operate(expression, kernel, self._roller, names)
         except KeyError as error:
             raise GasError(f"an actor in this formula has no attribute {error}") from None
         except (ArithmeticError, LookupError, TypeError, ValueError, AttributeError) as error:

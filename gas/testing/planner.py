@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from gas.engine.core.results import REFUSAL_KINDS
+from gas.engine.core.rules import Signature
+from gas.engine.formula.scope import ACTOR, ANY, NUMBER, FormulaError
+from gas.engine.formula.syntax import is_name
 from gas.errors import GasError, Path, shown, unknown
-from gas.formula.scope import ACTOR, ANY, NUMBER, FormulaError
-from gas.formula.syntax import is_name
 from gas.loading import Content
-from gas.runtime.results import REFUSAL_KINDS
-from gas.runtime.rules import Signature
 from gas.testing.definitions import Scenario
 from gas.testing.expressions import catalog_of, compile_expression
 from gas.testing.play import Getter, Play

@@ -9,10 +9,10 @@ from typing import Any
 from attrs import frozen
 
 from gas import limits
+from gas.engine.actors.actor import Actor
+from gas.engine.listeners.records import Refused
+from gas.engine.time.schedule import Listing
 from gas.errors import GasError, Path
-from gas.runtime.actor import Actor
-from gas.runtime.records import Refused
-from gas.runtime.schedule import Listing
 from gas.testing.fight import Fight
 
 
@@ -43,7 +43,7 @@ class Play:
         self.actors: dict[str, Any] = {}
         self.path: Path = ()  # of the step in progress
         self.steps = 0
-        self.timers = fight._sim.schedule.near = _CountedTimers()
+        self.timers = fight._kernel.schedule.near = _CountedTimers()
         self.checks = 0
         self.misses: list[Miss] = []
         self.at_end: list[Callable[[], None]] = []

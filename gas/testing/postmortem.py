@@ -37,7 +37,7 @@ def postmortem(
             parts = [f"No explanation: {error}"]
             break
     for fight in fights:
-        cast = {name: each for name, each in actors.items() if each._sim is fight._sim}
+        cast = {name: each for name, each in actors.items() if each._kernel is fight._kernel}
         parts += trace_section(fight, cast, trace)
     return "\n".join(parts)
 
@@ -61,5 +61,5 @@ def _subjects(
                 | ast.Compare(ast.Constant(str() as name), _, [ast.Attribute(who, "tags")])
             ):
                 actor = actors.get(ast.unparse(who))
-                if actor and (name in actor.attributes or name in actor._sim.rules.tags):
+                if actor and (name in actor.attributes or name in actor._kernel.rules.tags):
                     yield actor, name

@@ -5,9 +5,9 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable, Mapping
 
+from gas.engine.actors.actor import Actor
 from gas.errors import printable
 from gas.explain import explain, timeline
-from gas.runtime.actor import Actor
 from gas.testing.fight import Fight
 
 RECENT = 20  # records shown with a failure

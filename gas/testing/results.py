@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from attrs import frozen
 
 from gas.api import AbilitySystemComponent
+from gas.engine.listeners.dispatcher import Trace
 from gas.errors import printable_lines
-from gas.runtime.audience import Trace
 from gas.testing.fight import Fight
 from gas.testing.report import RECENT, indented, trace_section
 

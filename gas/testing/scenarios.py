@@ -11,8 +11,8 @@ from typing import Any
 from attrs import evolve, frozen
 
 from gas import limits
+from gas.engine.formula.scope import ANY
 from gas.errors import ContentError, GasError, Path, Problem, unknown
-from gas.formula.scope import ANY
 from gas.loading import Content
 from gas.loading.content import checked_content
 from gas.loading.structure import structurer

@@ -8,8 +8,8 @@ from typing import Any
 import attrs
 
 from gas import limits
+from gas.engine.formula.scope import ACTOR, ANY, NUMBER
 from gas.errors import GasError, Path, unknown
-from gas.formula.scope import ACTOR, ANY, NUMBER
 from gas.testing import expectations
 from gas.testing.definitions import CastMember, DiceSetting, Step
 from gas.testing.dice import ForcedDice

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from gas.engine.formula.scope import ANY, NUMBER
 from gas.errors import GasError, unknown
-from gas.formula.scope import ANY, NUMBER
 from gas.testing import expectations
 from gas.testing.definitions import Step
 from gas.testing.planner import Planner

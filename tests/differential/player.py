@@ -6,15 +6,15 @@ from collections import Counter
 from functools import partial
 
 import gas
-from gas.state.encode import holders_of
+from gas.state.encode import active_rules_of
 
 
 def host_for(content):
     """Answers that depend only on who is in the world."""
 
     def answer(kind, *arguments):
-        asker = next(each for each in arguments if hasattr(each, "_sim"))
-        near = [each for _, each in sorted(asker._sim.actors.items())][:3]
+        asker = next(each for each in arguments if hasattr(each, "_kernel"))
+        near = [each for _, each in sorted(asker._kernel.actors.items())][:3]
         return {"actors": near, "actor": [asker, *near][-1], "number": 1.5}.get(kind, True)
 
     return {name: partial(answer, kind) for name, kind in content._rules.host.items()}
@@ -35,7 +35,9 @@ class Glows:
         self.playing[cue.actor.id, cue.tag] -= 1
 
     def check(self, shows=lambda cue: True):
-        holders = [each for actor in self.world for each in holders_of(actor) if each.rule.cues]
+        holders = [
+            each for actor in self.world for each in active_rules_of(actor) if each.rule.cues
+        ]
         cues = [cue for each in holders for cue in each.standing_cues() if shows(cue)]
         assert self.playing == Counter((cue.actor.id, cue.tag) for cue in cues)
 
@@ -112,7 +114,7 @@ class Player:
         return [partial(world.tick, seconds), partial(world.advance_to, world.now + seconds)]
 
     def _on_world(self, dice, a, b):
-        world, rules = self.world, self.world._sim.rules
+        world, rules = self.world, self.world._kernel.rules
         calls = [partial(world.despawn, a)]
         if tags := sorted(world.content.pack.events) * 5 + sorted(rules.events)[-9:]:
             event, target = rules.event(dice.choice(tags)), dice.choice([a, a, b, world])
@@ -135,7 +137,7 @@ class Player:
         return calls
 
     def _on_effects(self, dice, a, b):
-        effects = self.world._sim.rules.effects
+        effects = self.world._kernel.rules.effects
         if not effects:
             return []
         rule, slot = effects[dice.choice(sorted(effects))], dice.choice("xy")
@@ -157,7 +159,7 @@ class Player:
         return calls
 
     def _on_abilities(self, dice, a, b):
-        abilities = self.world._sim.rules.abilities
+        abilities = self.world._kernel.rules.abilities
         if not abilities:
             return []
         name = dice.choice(sorted(abilities))
@@ -187,7 +189,7 @@ class Player:
         calls += [partial(buffer.release, rule.tag, dice.choice([None, b]))] * 4
         calls.append(partial(buffer.flush, *dice.choice([(), (rule.tag,)])))
         if buffer.playhead:
-            parts = self.world._sim.rules.montage_parts
+            parts = self.world._kernel.rules.montage_parts
             name = {kind: dice.choice(sorted(each) or [""]) for kind, each in parts.items()}
             calls += [
                 partial(buffer.open_window, name["window"]),

@@ -46,7 +46,7 @@ def ask(client, dice):
     me, other = dice.choice(client.actors), dice.choice(client.world.actors)
     calls = [lambda: None]
     if me.abilities:
-        rule = client.world._sim.rules.abilities[dice.choice(sorted(me.abilities))]
+        rule = client.world._kernel.rules.abilities[dice.choice(sorted(me.abilities))]
         calls += [lambda: client.activate(me, rule.name, other, params_for(rule, dice, other))] * 4
         calls.append(lambda: client.release(me, rule.name))
         calls.append(lambda: client.give_target(me, rule.name, other))
@@ -89,8 +89,8 @@ def words_in(plain):
 def check_seat(table, seat):
     feed = Feed(table.world, False)
     assert seat.client.reason is None and seat.world.now == table.world.now
-    assert seat.world._sim.spawned == table.world._sim.spawned
-    assert seat.world._sim._turns == table.world._sim._turns
+    assert seat.world._kernel.spawned == table.world._kernel.spawned
+    assert seat.world._kernel._turns == table.world._kernel._turns
     owned = {str(each.id) for each in table.server.actors_of(seat.name)}
     assert {str(each.id) for each in seat.client.actors} == owned
     for viewer, keys in ((feed._everyone, None), (feed._owner, owned)):
@@ -171,16 +171,16 @@ def test_a_client_that_knows_everything_predicts_what_the_server_goes_on_to_do(s
             game.step(dice.random())
         for actor in table.world:
             table.server.assign(actor, "ann")
-        marks, spawned = [], table.world._sim.spawned
+        marks, spawned = [], table.world._kernel.spawned
         table.freeze(seconds=0)
-        haunted = despawned_in_use(table.world._sim)
+        haunted = despawned_in_use(table.world._kernel)
         for actor in seat.world:  # Alone, the counter of ids is not sent.
             actor._serial = table.world[actor.id]._serial
         for world in (table.world, seat.world):
             marks.append((world, world.snapshot()))
             run_on(world, 2)
         # A client does not have the dice of an actor that has despawned or is yet to spawn.
-        if table.world._sim.spawned == spawned and not haunted:
+        if table.world._kernel.spawned == spawned and not haunted:
             assert [*map(encoded, seat.world)] == [*map(encoded, table.world)]
         for world, mark in marks:
             world.restore(mark)

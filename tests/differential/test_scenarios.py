@@ -26,14 +26,14 @@ class Shaker:
     def __init__(self, fight, recorded):
         self.recording = recorded and replay.record(fight)
         self.fight, self.held = fight, fight.snapshot()
-        self.server, self.client = Server(fight), Client(fight.content, fight._sim.host)
+        self.server, self.client = Server(fight), Client(fight.content, fight._kernel.host)
         self.link = Link(self.server, self.client)
         self.viewer = Feed(fight, False)._everyone
 
     def shake(self):
         fight, checksum = self.fight, self.fight.checksum()
         data = through_json(fight.to_data())
-        assert gas.World.from_data(data, fight.content, fight._sim.host).checksum() == checksum
+        assert gas.World.from_data(data, fight.content, fight._kernel.host).checksum() == checksum
         now = fight.snapshot()
         fight.restore(self.held)
         fight.restore(now)

@@ -31,7 +31,7 @@ def played(player, seed):
 
 
 def state_of(player):
-    return encode_world(player.world._sim), player.world.checksum()
+    return encode_world(player.world._kernel), player.world.checksum()
 
 
 def detour(player, dice, same):
@@ -114,14 +114,14 @@ def test_a_save_or_snapshot_from_a_listener_goes_on_as_the_original_does(seed):
         goal = world.now + 1
         player.on_hearing = lambda: moments.append((world.snapshot(), world.to_data()))
         run_on(world)
-        player.on_hearing, expected = None, encode_world(world._sim)
+        player.on_hearing, expected = None, encode_world(world._kernel)
         while moments:
             snapshot, data = moments.pop()
             world.restore(snapshot)
             for each in (world, gas.World.from_data(data, content, host_for(content))):
                 with suppress(gas.GasError):
                     each.advance_to(goal)
-                assert encode_world(each._sim) == expected
+                assert encode_world(each._kernel) == expected
             player.glows.check()
 
 
@@ -163,7 +163,7 @@ def test_an_edit_that_nothing_uses_changes_nothing(seed):
         if not any(map(has_an_idle_passive, player.world)):  # An edit tries those again.
             loaded = gas.World.from_data(player.world.to_data(), edited, host_for(content))
             assert loaded.adjustments == ()
-            assert encode_world(loaded._sim) == encode_world(player.world._sim)
+            assert encode_world(loaded._kernel) == encode_world(player.world._kernel)
 
 
 def has_an_idle_passive(actor):

@@ -20,7 +20,7 @@ import pytest
 import gas
 from gas.definitions.keys import file_key
 from gas.definitions.tasks import BUILT_IN_TASKS
-from gas.formula.functions import FUNCTIONS
+from gas.engine.formula.functions import FUNCTIONS
 
 FIRST = int(os.environ.get("GAS_FUZZ_FIRST", 0))
 SEEDS = range(FIRST, FIRST + int(os.environ.get("GAS_FUZZ_RUNS", 200)))

@@ -100,7 +100,7 @@ def test_damaged_actors_leave_the_world_as_it_was():
             world.import_actor(data, drop_missing=True)
         except gas.GasError:
             assert_unchanged_unless_done(
-                world, before, world._sim.spawned != before["world"]["spawned"]
+                world, before, world._kernel.spawned != before["world"]["spawned"]
             )
         assert_works(world, seed)
 

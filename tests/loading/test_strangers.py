@@ -49,7 +49,7 @@ def test_a_pipe_and_a_looping_link_are_not_waited_for(pack, problems):
         "(lambda: 1)()",
         "f'{source}'",
         "(x := 1)",
-        "sim.now",
+        "kernel.now",
         "min(*[1, 2])",
         "1; import os",
         "1\nimport os",

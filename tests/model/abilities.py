@@ -2,7 +2,7 @@
 
 import math
 
-from tests.model.facts import Branch, Cooldown, Holder
+from tests.model.facts import ActiveRule, Branch, Cooldown
 
 
 class Abilities:
@@ -51,7 +51,7 @@ class Abilities:
         self.spend()
         if owner.remains:
             return {"despawned"}
-        run = Holder("abilities", name, owner, owner, target, self.abilities(owner).get(name))
+        run = ActiveRule("abilities", name, owner, owner, target, self.abilities(owner).get(name))
         written = self.written(run)
         if reasons := self.obstacles(run):
             return reasons

@@ -2,7 +2,7 @@
 
 import math
 
-from tests.model.facts import Holder
+from tests.model.facts import ActiveRule
 
 
 class Effects:
@@ -23,7 +23,7 @@ class Effects:
     def apply(self, name, owner, source, level):
         """The instance, or the set of reasons against it."""
         self.spend()
-        new = Holder("effects", name, owner, source, owner, level)
+        new = ActiveRule("effects", name, owner, source, owner, level)
         written = self.written(new)
         if owner.remains:
             return {"despawned"}
@@ -61,7 +61,7 @@ class Effects:
         if effect.alive:
             self.hook(effect, "on_apply")
         self.built_in(
-            "after", "Gas.Effect.Applied", Holder("effects", name, owner, source, owner, 1)
+            "after", "Gas.Effect.Applied", ActiveRule("effects", name, owner, source, owner, 1)
         )
         return effect
 

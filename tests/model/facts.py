@@ -28,7 +28,7 @@ class Actor:
 
 
 @record
-class Holder:
+class ActiveRule:
     """An effect or a run."""
 
     section: str
@@ -50,7 +50,7 @@ class Holder:
 
 @record
 class Branch:
-    run: Holder
+    run: ActiveRule
     parent: "Branch | None"
     todo: list
     waits_for: dict | None = None
@@ -162,7 +162,7 @@ class Facts:
 
     def recovery(self, cooldown):
         owner = cooldown.owner
-        holder = Holder("abilities", "", owner, owner, owner, 1)
+        holder = ActiveRule("abilities", "", owner, owner, owner, 1)
         return self.read(cooldown.written.get("recovery", 1), holder)
 
     def should_be_active(self, effect):

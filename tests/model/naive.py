@@ -4,7 +4,7 @@ import math
 import pickle
 import random
 
-from tests.model.facts import Actor, Branch, Cooldown, Holder
+from tests.model.facts import ActiveRule, Actor, Branch, Cooldown
 from tests.model.rules import OutOfScope, Rules
 
 TICK, EXPIRY, WAIT = range(3)
@@ -134,7 +134,7 @@ class NaiveWorld(Rules):
     def _first_due(self):
         due = []
         for thing, key, *_ in self.timers():
-            if isinstance(thing, Holder) and self._owed(thing):
+            if isinstance(thing, ActiveRule) and self._owed(thing):
                 due.append((TICK, thing.age, thing))
             elif getattr(thing, key) == 0:
                 due.append((WAIT if isinstance(thing, Branch) else EXPIRY, thing.age, thing))
@@ -251,7 +251,8 @@ class NaiveWorld(Rules):
             "running": [(run.name, run.target.id, run.level) for run in actor.runs],
             "abilities": self.abilities(actor),
             "cooling": {
-                name: "cooldown" in self.unpaid(Holder("abilities", name, actor, actor, actor, 1))
+                name: "cooldown"
+                in self.unpaid(ActiveRule("abilities", name, actor, actor, actor, 1))
                 for name in self.pack["abilities"]
             },
             "rate": self.rate(actor),

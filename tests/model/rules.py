@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 from tests.model.abilities import Abilities
 from tests.model.effects import Effects
-from tests.model.facts import Facts, Holder
+from tests.model.facts import ActiveRule, Facts
 
 
 class OutOfScope(Exception):
@@ -54,7 +54,7 @@ class Rules(Facts, Effects, Abilities):
                     yield self.switch, effect, not effect.active
             level = self.abilities(actor).get("aura")
             if level and not self.obstacles(
-                Holder("abilities", "aura", actor, actor, actor, level)
+                ActiveRule("abilities", "aura", actor, actor, actor, level)
             ):
                 yield self.start_passive, actor
             for run in actor.runs:
@@ -73,7 +73,7 @@ class Rules(Facts, Effects, Abilities):
         self.dispatch(event, "before")
         if not event.cancelled:
             for task in self.pack["events"].get(tag, {}).get("do", []):
-                self.do(task, Holder("events", tag, target, source, target, 1), event)
+                self.do(task, ActiveRule("events", tag, target, source, target, 1), event)
             self.dispatch(event, "after")
 
     def start_passive(self, actor):
@@ -154,7 +154,7 @@ class Rules(Facts, Effects, Abilities):
                 standing = self.standing(name, subject, holder.source)
                 before = standing.stacks if standing else 0
                 effect = self.apply(name, subject, holder.source, task.get("level", holder.level))
-                if task.get("bound") and isinstance(effect, Holder) and effect.alive:
+                if task.get("bound") and isinstance(effect, ActiveRule) and effect.alive:
                     self._bind(holder, effect, effect.stacks - before * (effect is standing))
             case {"remove": "this"}:
                 self.end(holder)

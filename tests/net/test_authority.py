@@ -20,7 +20,12 @@ class Raw:
 
     def activation(self, name, **fields):
         (actor,) = self.table.server.actors_of("eve")
-        plain = {"at": self.table.world._sim.now, "actor": actor.id, "target": None, "params": {}}
+        plain = {
+            "at": self.table.world._kernel.now,
+            "actor": actor.id,
+            "target": None,
+            "params": {},
+        }
         return {"kind": "activate", "name": name, **plain, **fields}
 
     def answers(self, *messages, wait=0.1):
@@ -65,7 +70,7 @@ def test_the_server_judges_each_request(table, name, fields, answer):
 def test_dating_requests_in_the_past_or_the_future_gains_no_shot(table):
     eve = Raw(table)
     table.run(1)
-    now = table.world._sim.now
+    now = table.world._kernel.now
     early = [eve.activation("shoot", at=now - n * SECOND // 4) for n in (3, 2, 1)]
     assert eve.answers(*early) == ["started", "cooldown", "cooldown"]
     assert eve.answers(eve.activation("shoot", at=now + SECOND // 2), wait=0.3) == []

@@ -3,7 +3,7 @@ import struct
 import pytest
 
 import gas
-from gas.runtime.dice import first_state
+from gas.engine.core.dice import first_state
 from tests.net.table import SEED, Table, cue_log
 
 

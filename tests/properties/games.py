@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 import gas
-from gas.runtime.faults import RunawayError
+from gas.engine.core.error_locations import RunawayError
 from tests.model.packs import PackMaker
 from tests.model.real import RealWorld
 from tests.model.test_model import random_call, random_step

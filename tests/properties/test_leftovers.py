@@ -27,7 +27,7 @@ def fail_partway(game, rng, monkeypatch):
     actors = dict(game.actors)
     with monkeypatch.context() as patch, pytest.raises((Failure, gas.GasError)):
         patch.setattr(limits, "STEPS", rng.choice([1, 2, 4, 8, limits.STEPS]))
-        game.world._sim.operate(doomed)
+        game.world._kernel.operate(doomed)
     game.actors = actors
     game.redraw()
 
@@ -54,7 +54,7 @@ def test_a_call_that_runs_out_of_steps_changes_nothing(seed, monkeypatch):
             continue
         with monkeypatch.context() as patch:
             patch.setattr(limits, "STEPS", rng.choice([0, 1, 2, 4, limits.STEPS]))
-            patch.setattr(type(game.world._sim), "run_timers", lambda sim, end: None)
+            patch.setattr(type(game.world._kernel), "run_timers", lambda sim, end: None)
             failed = game.play(step) == "error"
         if failed:
             assert (game.world.checksum(), len(game.trace), game.observe()) == before
@@ -92,7 +92,7 @@ def test_removing_every_effect_leaves_no_tag_modifier_timer_or_cue(seed, monkeyp
                 actor.tags.remove(tag, count)
         actor.set_clock_rate(1)
     # Only cooldowns are left to run out, and they hold nothing but their shared tag.
-    assert {type(timer).__name__ for timer in world._sim.schedule} <= {"Cooldown"}
+    assert {type(timer).__name__ for timer in world._kernel.schedule} <= {"Cooldown"}
     world.tick(6)
     for actor in world:
         actor.advance_clock("turn", 6)
@@ -100,5 +100,5 @@ def test_removing_every_effect_leaves_no_tag_modifier_timer_or_cue(seed, monkeyp
         assert actor.clock_rate == 1 and not actor.abilities
         for name in ATTRIBUTES:
             assert actor[name] == actor.base(name)
-    assert not list(world._sim.schedule) and not any(game.cues.values())
-    assert not any(world._sim._hooks.values())
+    assert not list(world._kernel.schedule) and not any(game.cues.values())
+    assert not any(world._kernel._hooks.values())

@@ -64,7 +64,7 @@ def test_random_play_with_listeners_that_call_back_plays_back_exactly(path):
 def test_every_operation_of_the_public_api_has_a_name_in_replays():
     """Catches a new call that the random play above does not make yet."""
     modules = [gas.api.world, gas.api.component, gas.api.buffer, gas.api.persistence]
-    modules += [gas.runtime.handles, gas.runtime.owned_tags, gas.runtime.pace]
+    modules += [gas.engine.core.handles, gas.engine.actors.owned_tags, gas.engine.time.clock_rates]
     known = {call.action for call in CALLS.values()}
     for module in modules:
         for name in re.findall(r"\.operate\(\s*([\w.]+)", inspect.getsource(module)):
@@ -228,7 +228,7 @@ def test_recording_changes_nothing_and_leaves_nothing_behind(path):
     world.spawn("ogre")
     with replay.record(world), pytest.raises(gas.GasError, match="already being recorded"):
         replay.record(world)
-    assert path.stat().st_size == size and world._sim.__class__ is gas.runtime.kernel.Kernel
+    assert path.stat().st_size == size and world._kernel.__class__ is gas.engine.core.kernel.Kernel
 
 
 def test_a_bad_path_is_refused_before_the_fight(path):
@@ -239,7 +239,7 @@ def test_a_bad_path_is_refused_before_the_fight(path):
 def test_a_world_changed_behind_the_api_is_not_passed_off_as_a_replay(path):
     world, *_ = fight()
     recording = replay.record(world)
-    gas.state.overwrite(world._sim, world.to_data()["world"], gas.AbilitySystemComponent)
+    gas.state.overwrite(world._kernel, world.to_data()["world"], gas.AbilitySystemComponent)
     with pytest.raises(gas.GasError, match="cannot hold"):
         recording.save(path)
 
@@ -258,7 +258,7 @@ def test_a_timer_that_fails_and_whose_on_end_fails_too_is_recorded(path):
 
 
 def test_restoring_rewinds_a_recording_whenever_the_journal_is_tidied(path, monkeypatch):
-    monkeypatch.setattr("gas.runtime.journal._TIDY_ABOVE", 0)
+    monkeypatch.setattr("gas.engine.core.journal._TIDY_ABOVE", 0)
     for lead in range(12):
         world, mage, _ = fight()
         before = world.snapshot()

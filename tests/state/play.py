@@ -33,7 +33,7 @@ def load_rich():
 
 CONTENT = load_rich()
 BUTTONS = ["Command.Light"] * 3 + ["Command.Heavy", "Command.Down", "Command.Dodge"]
-HOST = {"near": lambda actor: [each for _, each in sorted(actor._sim.actors.items())][:2]}
+HOST = {"near": lambda actor: [each for _, each in sorted(actor._kernel.actors.items())][:2]}
 
 
 def new_world(seed, content=CONTENT):

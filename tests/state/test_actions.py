@@ -1,7 +1,7 @@
 import pytest
 
 import gas
-from gas.runtime.instance import Instance
+from gas.engine.core.instance import Instance
 from tests.state.game import patched
 
 SWORD = """
@@ -139,7 +139,7 @@ def test_the_encoding_knows_every_field_of_everything_that_runs():
     fields = {kind.__name__: " ".join(kind.__slots__) for kind in kinds_of(Instance)}
     assert {name: slots for name, slots in fields.items() if slots} == {
         "Instance": "owner id age state due phase pace links",
-        "Holder": "rule source level vars stacks bound",
+        "ActiveRule": "rule source level vars stacks bound",
         "ActiveEffect": "started ends duration",
         "PeriodicEffect": "next_tick period",
         "Run": "target event released started branches buttons combo",

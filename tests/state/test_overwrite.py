@@ -9,11 +9,11 @@ from tests.state.play import CONTENT, HOST, new_world, run_on, step
 
 
 def overwrite(world, encoded, known=None):
-    return state.overwrite(world._sim, encoded, gas.AbilitySystemComponent, known)
+    return state.overwrite(world._kernel, encoded, gas.AbilitySystemComponent, known)
 
 
 def encoded(world):
-    return json.loads(json.dumps(state.encode_world(world._sim), sort_keys=True))
+    return json.loads(json.dumps(state.encode_world(world._kernel), sort_keys=True))
 
 
 @pytest.mark.parametrize("seed", range(4))

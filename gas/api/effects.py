@@ -1,0 +1,125 @@
+"""The methods of an actor that deal with its effects."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from gas.api.emitting import Params
+from gas.engine.actors.actor import Actor
+from gas.engine.core.journal import EMPTY
+from gas.engine.core.results import Refusal
+from gas.engine.core.values import (
+    checked_params,
+    member,
+    number,
+    whole_number,
+)
+from gas.engine.effects import application
+from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.effects.handles import EffectHandle, EffectSpec, effect_handle
+from gas.errors import GasError, shown
+from gas.state.specs import up_to_date
+from gas.tags import TagQuery
+
+if TYPE_CHECKING:
+    pass
+
+from gas.api.picking import pick
+
+
+class EffectMethods(Actor):
+    __slots__ = ()
+
+    def apply_effect(
+        self,
+        effect: str | EffectSpec,
+        source: Actor | None = None,
+        level: float = 1.0,
+        params: Params = None,
+        stacks: int = 1,
+    ) -> EffectHandle | Refusal:
+        """Apply an effect to this actor. Without a `source`, the actor is its own."""
+        kernel = self._kernel
+        if type(effect) is str:
+            rule = kernel.rules.effects[effect]
+        elif not isinstance(effect, EffectSpec):
+            rule = kernel.rules.effects.named(effect)
+        else:
+            if source is not None or level != 1:
+                raise GasError("a spec already has its source and level")
+            if not isinstance(params, Mapping | None):
+                raise GasError(f"params must be a dict, not {shown(params)}")
+            if kernel.redirects:
+                effect = up_to_date(kernel, effect)
+            known = kernel.rules.effects.named(effect.effect).signature
+            names = known.required + known.optional  # A reload may have taken some away.
+            given = {name: value for name, value in effect.params.items() if name in names}
+            given.update(params or {})
+            return self.apply_effect(effect.effect, effect.source, effect.level, given, stacks)
+        if source is None:
+            source = self
+        elif (
+            source.__class__ is not self.__class__
+            or source._kernel is not kernel
+            or not source._alive
+        ):
+            member(kernel, source, "the source")
+        if type(level) is not float or level != 1.0:
+            level = number(level, "the level")
+        if type(stacks) is not int or stacks != 1:
+            whole_number(stacks, "stacks", 1)
+            if stacks > 1 and not (rule.instant or rule.stacking):
+                raise GasError(f"{rule.name} has no `stacking`, so it is applied one at a time")
+        given = EMPTY
+        if params is not None or rule.signature.required:
+            given = checked_params(kernel, rule.signature, params)
+        result = kernel.operate(rule.apply, self, source, level, given, stacks)
+        if rule.instant or not result:
+            return result  # type: ignore[no-any-return]
+        handle = EffectHandle()
+        handle._instance = result
+        return handle
+
+    def make_spec(self, effect: str, level: float = 1.0, params: Params = None) -> EffectSpec:
+        """Prepare an effect with this actor as its source, for `apply_effect` to land later."""
+        kernel = self._kernel
+        rule, level = kernel.rules.effects.named(effect), number(level, "the level")
+        given = checked_params(kernel, rule.signature, params)
+        if rule.fix:
+            given = kernel.operate(rule.fix, member(kernel, self, "the source"), level, given)
+        return EffectSpec(rule.name, self, level, dict(given))
+
+    def remove_effect(
+        self, effect: EffectHandle | str | TagQuery, stacks: int | None = None
+    ) -> int:
+        """Remove by handle, name, tag or query, whole or in part. Returns the stacks taken."""
+        if stacks is not None:
+            whole_number(stacks, "stacks", 1)
+        if not isinstance(effect, EffectHandle):
+            return self._kernel.operate(application.remove, self._pick_effects(effect), stacks)
+        instance = effect._instance
+        if not instance.state:
+            return 0
+        if instance.owner is not self:
+            raise GasError(f"{effect} is not on {self}")
+        if stacks is not None:
+            return self._kernel.operate(application.remove, [instance], stacks)
+        self._kernel.operate(ActiveEffect.end, instance, "removed")
+        return instance.stacks
+
+    def stacks(self, effect: str | TagQuery) -> int:
+        """The total stacks of the effects with this name or tag."""
+        return sum(each.stacks for each in self._pick_effects(effect))
+
+    @property
+    def effects(self) -> tuple[EffectHandle, ...]:
+        """The lasting effects, oldest first, inhibited ones too."""
+        return tuple(map(effect_handle, self._effects))
+
+    def find_effects(self, effect: str | TagQuery) -> tuple[EffectHandle, ...]:
+        """The lasting effects with this name, or whose `tags` or `grants` match."""
+        return tuple(map(effect_handle, self._pick_effects(effect)))
+
+    def _pick_effects(self, wanted: object) -> list[ActiveEffect]:
+        return pick(self, self._effects, self._kernel.rules.effects, wanted)

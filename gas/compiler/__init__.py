@@ -1,8 +1,0 @@
-"""Checks a pack's definitions against one another and turns them into the runtime's rules.
-
-Each definition becomes a few generated functions that do only what it needs.
-"""
-
-from gas.compiler.pack import compile_pack
-
-__all__ = ["compile_pack"]

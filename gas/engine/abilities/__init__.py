@@ -1,0 +1,1 @@
+"""Abilities: grants, costs, cooldowns, and runs with their waits."""

@@ -1,0 +1,252 @@
+"""Where a running ability has got to: its branches, and the waits that they are paused at.
+
+A task list with waits is compiled into blocks. A block returns the next one, or None once the
+branch is paused or over, so all that a wait must keep is its place in the list.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from attrs import evolve
+
+from gas import limits
+from gas.engine.abilities.rules import WaitRule
+from gas.engine.actors.actor import Actor
+from gas.engine.core.helpers import helper
+from gas.engine.core.instance import ACTIVE, ENDED, WAIT, Instance
+from gas.engine.core.journal import EMPTY, Transient, put, put_entry, without
+from gas.engine.core.rules import Code
+from gas.engine.listeners.records import GameplayEvent
+from gas.engine.time.clocks import reading
+from gas.engine.time.flicks import SECOND, to_flicks
+from gas.errors import GasError
+
+if TYPE_CHECKING:
+    from gas.engine.abilities.activation import Run
+
+
+class Branch(Transient):
+    """One thread of an ability's tasks."""
+
+    __slots__ = ("run", "parent", "state", "locals", "pause")
+    LIFE_FIELD = "state"
+
+    run: Run
+    parent: Branch | None
+    state: int
+    locals: dict[str, Any]  # loop positions, and `event`, `woke` and `waited`
+    pause: Pause | None
+
+    def assign(self, name: str, value: object) -> None:
+        put_entry(self.run.owner._kernel.log, self, "locals", name, value)
+
+    def children(self) -> list[Branch]:
+        return [branch for branch in self.run.branches if branch.parent is self]
+
+    def stop(self, reason: str) -> None:
+        if self.state:
+            run = self.run
+            log = run.owner._kernel.log
+            log += (self, "state", self.state), (run, "branches", run.branches)
+            self.state, run.branches = ENDED, without(run.branches, self)
+            if run.branches:
+                for child in self.children():
+                    child.stop(reason)
+            if self.pause is not None:
+                self.pause.close(reason)
+
+    def finish(self) -> None:
+        """Its tasks have run out."""
+        parent = self.parent
+        self.stop("finished")
+        if parent is None:
+            self.run.complete()
+        elif isinstance(parent.pause, Join):
+            parent.pause.child_finished()
+
+
+class Pause(Instance):
+    """A branch that is waiting."""
+
+    __slots__ = ("rule", "branch", "started")
+
+    rule: WaitRule
+    branch: Branch
+    started: int
+
+    def settle_in(self, branch: Branch, rule: WaitRule) -> None:
+        owner = branch.run.owner
+        self.rule, self.branch = rule, branch
+        self.started = reading(owner, rule.clock)
+        self.begin(owner)
+        owner._kernel.log.append((branch, "pause", branch.pause))
+        branch.pause = self
+
+    def elapsed(self) -> float:
+        return (reading(self.owner, self.rule.clock) - self.started) / SECOND
+
+    def close(self, reason: str) -> None:
+        """Stop waiting, without going on."""
+        self.retire()
+        self.owner._kernel.log.append((self.branch, "pause", self.branch.pause))
+        self.branch.pause = None
+
+    def resume(self, woke: str, event: GameplayEvent | None = None) -> None:
+        if self.state:
+            self.close("finished")
+            self.note(woke, event)
+            drive(self.branch, self.rule.resume)
+
+    def note(self, woke: str, event: GameplayEvent | None = None) -> None:
+        """Leave the branch what its later tasks may read about this wait."""
+        branch = self.branch
+        if branch.run.rule.notes_waits:
+            noted = {**branch.locals, "woke": woke, "waited": self.elapsed()}
+            put(self.owner._kernel.log, branch, "locals", noted)
+        if event is not None:
+            branch.assign("event", evolve(event, fields=event.fields.copy()))
+
+    def fail(self) -> None:
+        self.branch.run.end("error")
+
+    def __repr__(self) -> str:
+        return f"{self.branch.run} at {self.rule.place}"
+
+
+class Wait(Pause):
+    """Waits for whichever comes first: a time, an event, a condition, release or a target."""
+
+    __slots__ = ("ends", "subject")
+
+    ends: int | None
+    subject: Actor  # whose events it hears
+
+    def remaining(self) -> float:
+        if self.ends is None:
+            return math.inf
+        return max(self.ends - reading(self.owner, self.rule.clock), 0) / SECOND
+
+    def next_due(self) -> tuple[str | None, int | None, int]:
+        return self.rule.clock, self.ends, WAIT
+
+    def hook_up(self) -> None:
+        for key in self.rule.keys:
+            self.link(
+                self.owner._kernel if self.rule.worldwide else self.subject, key, (self.rule,)
+            )
+
+    def fire(self) -> None:
+        self.resume("time")
+
+    def wake(self) -> None:
+        if self.state and self.holds() and not self.owner._kernel.defer(self.wake):
+            run = self.branch.run
+            if run.rule.interrupted and run.rule.interrupted(run):
+                run.end("interrupted")  # The same change may have done both.
+            else:
+                self.resume("until")
+
+    def holds(self) -> bool:
+        return bool(self.rule.until and self.rule.until(self.branch.run, self.branch, self))
+
+    def hear(self, event: GameplayEvent, payload: Any) -> None:
+        if not self.rule.where or self.rule.where(self.branch.run, self.branch, event):
+            self.resume("event", event)
+
+    def retime(self, remaining: float) -> None:
+        if self.state and self.ends is not None:
+            ends = reading(self.owner, self.rule.clock) + max(to_flicks(remaining), 0)
+            put(self.owner._kernel.log, self, "ends", ends)
+            self.reschedule()
+
+
+class Join(Pause):
+    """Waits for the branches of a `parallel` or `race`."""
+
+    __slots__ = ("starting",)
+
+    starting: bool  # true only within an operation
+
+    def child_finished(self) -> None:
+        if self.rule.race:
+            for child in self.branch.children():
+                child.stop("cancelled")
+        if not self.starting and self.state and not self.branch.children():
+            self.close("finished")
+            drive(self.branch, self.rule.resume)
+
+
+def sprout(run: Run, parent: Branch | None) -> Branch:
+    if len(run.branches) >= limits.RUN_BRANCHES:
+        raise GasError(f"{run} has {limits.RUN_BRANCHES:,} branches, which is the limit")
+    log = run.owner._kernel.log
+    branch = Branch()
+    branch.run, branch.parent, branch.state, branch.pause = run, parent, ACTIVE, None
+    branch.locals = parent.locals if parent else {"event": run.event} if run.event else EMPTY
+    log += (branch, "state", None), (run, "branches", run.branches)
+    run.branches += (branch,)
+    return branch
+
+
+def drive(branch: Branch, block: Code | None) -> None:
+    """Run a branch until it is paused or over."""
+    run = branch.run
+    kernel = run.owner._kernel
+    kernel.enter()
+    if kernel.muted and branch.state:
+        run.end("error")  # It can neither go on now nor be woken again.
+    while block is not None and branch.state:
+        block = block(run, branch)
+    kernel.depth -= 1
+
+
+@helper
+def wait(
+    branch: Branch, rule: WaitRule, subject: Actor, seconds: float | None, kind: type[Wait] = Wait
+) -> Code | None:
+    """Pause a branch. If there is nothing to wait for, returns the block to go on with."""
+    run, pause = branch.run, kind()
+    pause.subject, pause.ends = subject, None
+    pause.settle_in(branch, rule)
+    if rule.until and pause.holds():
+        woke = "until"
+    elif rule.release and run.released:
+        woke = "release"
+    elif seconds is not None and seconds <= 0:
+        woke = "time"
+    else:
+        if seconds is not None:
+            pause.ends = pause.started + to_flicks(seconds)
+            pause.arm(rule.clock, pause.ends, WAIT)
+        if rule.keys:
+            pause.hook_up()
+        if rule.target:
+            run.report("targeting")
+        return None
+    pause.close("finished")
+    pause.note(woke)
+    return rule.resume
+
+
+@helper
+def fork(branch: Branch, rule: WaitRule, blocks: tuple[Code, ...]) -> Code | None:
+    """Start branches side by side. If they end at once, returns the block to go on with."""
+    join = Join()
+    join.starting = True
+    join.settle_in(branch, rule)
+    children = [sprout(branch.run, branch) for _ in blocks]
+    for child, block in zip(children, blocks, strict=True):
+        drive(child, block)
+    join.starting = False
+    if not join.state or branch.children():
+        return None
+    join.close("finished")
+    return rule.resume
+
+
+@helper
+def select_waits(actor: Actor, name: str) -> list[Wait]:
+    pauses = [pause for run in actor._runs for pause in run.waits()]
+    return [pause for pause in pauses if pause.rule.name == name and isinstance(pause, Wait)]

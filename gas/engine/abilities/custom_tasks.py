@@ -1,0 +1,119 @@
+"""Running the tasks that a game registers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import evolve
+
+from gas.definitions import AbilityTask
+from gas.engine.abilities.branches import Branch, Wait, drive, wait
+from gas.engine.abilities.rules import WaitRule
+from gas.engine.actors.actor import Actor
+from gas.engine.core.helpers import helper
+from gas.engine.core.rules import Code
+from gas.engine.core.values import game_value, number
+from gas.engine.listeners.records import GameplayEvent
+from gas.errors import GasError
+
+
+@helper
+class TaskContext:
+    """What a game's own task can see and ask for.
+
+    `owner`, `source` and `target` are components, whose methods the task may call: they join the
+    operation in progress. `data` is kept across waits, and may hold only what formulas can.
+    """
+
+    def __init__(self, owner: Any, source: Any, target: Any, level: float) -> None:
+        self.owner = owner
+        self.source = source
+        self.target = target
+        self.level = level
+        self.data: dict[str, Any] = {}
+        self.event: GameplayEvent | None = None
+        """The event that ended the last wait, if one did."""
+        self._waiting: tuple[float | None, str | None] | None = None
+
+    @property
+    def now(self) -> float:
+        """The world's time."""
+        return float(self.owner._kernel.seconds)
+
+    def wait(self, time: float | None = None, event: str | None = None) -> None:
+        """Have `resume` called after `time` seconds, or on the owner's `event` if sooner."""
+        if time is None and event is None:
+            raise GasError("a task must wait for a time, an event or both")
+        self._waiting = (
+            None if time is None else number(time, "the time to wait"),
+            None if event is None else self.owner._kernel.rules.tags.canonical(event),
+        )
+
+
+class TaskWait(Wait):
+    """A game's task between `wait` and `resume`."""
+
+    __slots__ = ("arguments", "data", "target", "awaited")
+
+    arguments: Mapping[str, Any]
+    data: Mapping[str, Any]
+    target: Actor
+    awaited: str | None
+
+    def hook_up(self) -> None:
+        if self.awaited:
+            self.link(self.owner, f"after target {self.awaited}", (self.rule,))
+
+    def _context(self) -> TaskContext:
+        run = self.branch.run
+        context = TaskContext(run.owner, run.source, self.target, run.level)
+        context.data = dict(self.data)
+        return context
+
+    def resume(self, woke: str, event: GameplayEvent | None = None) -> None:
+        if self.state:
+            self.close("finished")
+            context = self._context()
+            context.event = event
+            evolve(self.rule.task, **self.arguments).resume(context)
+            drive(self.branch, _wait_if_asked(self.branch, self.rule, self.arguments, context))
+
+    def close(self, reason: str) -> None:
+        super().close(reason)
+        if reason != "finished" or not self.branch.state:
+            evolve(self.rule.task, **self.arguments).interrupt(self._context())
+
+
+@helper
+def run_task(task: AbilityTask, arguments: dict[str, Any], context: TaskContext) -> None:
+    evolve(task, **arguments).run(context)
+    if context._waiting and not task.waits:
+        raise GasError(f"{type(task).__name__} must set `waits = True` before it can wait")
+
+
+@helper
+def run_waiting_task(
+    branch: Branch, rule: WaitRule, arguments: dict[str, Any], context: TaskContext
+) -> Code | None:
+    run_task(rule.task, arguments, context)
+    return _wait_if_asked(branch, rule, arguments, context)
+
+
+def _wait_if_asked(
+    branch: Branch, rule: WaitRule, arguments: Mapping[str, Any], context: TaskContext
+) -> Code | None:
+    if context._waiting is None or not branch.state:
+        return rule.resume
+    owner, (seconds, event) = branch.run.owner, context._waiting
+    # A wait of no time still comes back through `resume`, so it is made as short as can be.
+    wait(branch, rule, owner, None if seconds is None else max(seconds, 1e-12), TaskWait)
+    pause = branch.pause
+    assert isinstance(pause, TaskWait)
+    pause.arguments, pause.target, pause.awaited = arguments, context.target, event
+    pause.data = {
+        str(name): game_value(owner._kernel, value, f"data[{name!r}]")
+        for name, value in context.data.items()
+    }
+    pause.hook_up()
+    return None

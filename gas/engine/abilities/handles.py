@@ -1,0 +1,62 @@
+"""What a game keeps of an ability's run. A handle stays safe to use after the run has ended."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from attrs import frozen
+
+from gas.engine.abilities import activation
+from gas.engine.abilities.activation import Run
+from gas.engine.actors.actor import Actor
+from gas.engine.core.handles import Handle
+from gas.engine.core.values import member
+
+
+class AbilityHandle(Handle):
+    """One activation of an ability."""
+
+    __slots__ = ()
+    _instance: Run
+
+    @property
+    def target(self) -> Any:
+        return self._instance.target
+
+    def cancel(self) -> None:
+        """End it as `cancelled`. If it has already ended, nothing happens."""
+        self._end("cancelled")
+
+    def end(self) -> None:
+        """End it as `finished`. If it has already ended, nothing happens."""
+        self._end("finished")
+
+    def _end(self, reason: str) -> None:
+        self._instance.owner._kernel.operate(Run.end, self._instance, reason)
+
+    def release(self) -> None:
+        """The input that started it has been let go."""
+        self._instance.owner._kernel.operate(activation.release, self._instance)
+
+    def give_target(self, *targets: Actor) -> bool:
+        """Answer its wait for a target with any number of actors. False if it is not asking."""
+        kernel = self._instance.owner._kernel
+        checked = tuple(member(kernel, target, "the target") for target in targets)
+        return kernel.operate(activation.give_targets, self._instance, checked)
+
+
+def ability_handle(run: Run) -> AbilityHandle:
+    handle = AbilityHandle()
+    handle._instance = run
+    return handle
+
+
+@frozen
+class CooldownStatus:
+    """An ability's cooldown. With several, the one that holds it up longest."""
+
+    ready: bool
+    remaining: float  # until the next charge
+    duration: float
+    charges: int
+    max_charges: int

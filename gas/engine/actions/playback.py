@@ -1,0 +1,283 @@
+"""A montage being played: its playhead, sections and windows."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from typing import Final
+
+from gas.engine.abilities.activation import Run
+from gas.engine.abilities.branches import Branch, Pause
+from gas.engine.abilities.rules import WaitRule
+from gas.engine.actions.records import MontageChange
+from gas.engine.actions.rules import MontageRule, SectionRule, WindowRule
+from gas.engine.actions.timeline import Frames, Mark
+from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.helpers import helper
+from gas.engine.core.instance import WAIT, WINDOW_CLOSE, WINDOW_HOOK, WINDOW_OPEN, notify
+from gas.engine.core.journal import EMPTY, put, without
+from gas.engine.effects.application import apply_bound
+from gas.engine.formula.changes import ABILITIES_CHANGE
+from gas.engine.listeners.records import ACTIONS
+from gas.engine.time.clock_rates import ratio
+from gas.engine.time.clocks import reading
+
+JUMPED: Final = "jumped"
+
+
+class Window(ActiveRule):
+    """An open window. It holds tags, and the effects that are bound to it."""
+
+    __slots__ = ()
+
+    rule: WindowRule
+
+
+class Playback(Pause):
+    """The playhead was at `origin` when the ability's clock read `anchor`."""
+
+    __slots__ = (
+        *("frames", "section", "queued", "rate", "origin", "anchor", "done", "windows", "owed"),
+    )
+
+    frames: Frames | None  # as its formulas gave them, if it has any
+    section: SectionRule
+    queued: tuple[str, int | None] | None  # the section to go on to, and the combo count there
+    rate: float
+    origin: int
+    anchor: int
+    done: Mark  # the last that it has dealt with
+    windows: tuple[Window, ...]
+    owed: tuple[tuple[int, str | None], ...]  # hooks to run: a window, and its reason if it closed
+
+    @property
+    def montage(self) -> MontageRule:
+        montage: MontageRule = self.rule.montage
+        return montage
+
+    def position(self) -> int:
+        speed = ratio(self.rate * self.section.rate)
+        passed = reading(self.owner, self.rule.clock) - self.anchor
+        reached = self.origin + passed * speed.numerator // speed.denominator
+        return int(min(reached, self.section.end))
+
+    def _reading_at(self, position: float) -> int | None:
+        if position == math.inf:
+            return None
+        ahead, rate = int(position) - self.origin, self.rate * self.section.rate
+        if rate == 1.0 or ahead <= 0:
+            return self.anchor + ahead
+        speed = ratio(rate)
+        return self.anchor - (-ahead * speed.denominator // speed.numerator) if speed else None
+
+    def _next(self) -> Mark:
+        done, end = self.done, self.section.end
+        marks = self.rule.montage.timeline(self.frames).marks
+        mark: Mark = marks[bisect_right(marks, done)]
+        if self.owed and done[1] < WINDOW_HOOK:
+            mark = min(mark, (done[0], WINDOW_HOOK))
+        if mark[0] < end:
+            return mark
+        turns = (self.queued or self.section.next) and done < (end, WINDOW_OPEN)
+        return min(mark, (end, WINDOW_OPEN if turns else WAIT))
+
+    def next_due(self) -> tuple[str | None, int | None, int]:
+        position, phase = self._next()
+        return self.rule.clock, self._reading_at(position), phase
+
+    def fire(self) -> None:
+        montage, section = self.rule.montage, self.section
+        position, phase = mark = self._next()
+        at_end = position == section.end
+        if at_end and phase in (WINDOW_OPEN, WAIT):
+            following, combo = self.queued or (section.next, None)
+            if following is not None:
+                self._enter(montage.sections[following], "finished", combo)
+                return
+            if phase == WAIT:
+                self.resume("time")
+                return
+        self.owner._kernel.log.append((self, "done", self.done))
+        self.done = mark
+        indexes = montage.timeline(self.frames).steps.get(mark, ())
+        if phase == WINDOW_CLOSE:
+            for window in self.windows:
+                if window.rule.index in indexes:
+                    self.shut(window, "finished")
+        elif phase == WINDOW_HOOK:
+            self.run_hooks()
+        # What starts where this section ends is the next section's.
+        if phase != WINDOW_CLOSE and (not at_end or position == montage.length):
+            for index in indexes:
+                if self.done is mark and self.state:
+                    self.open(index) if phase == WINDOW_OPEN else self.notify(index)
+        if self.state:
+            self.reschedule()
+
+    def jump(self, section: str, queue: bool, combo: int | None = None) -> None:
+        """Go to a section, at once or when this one ends. The combo count changes on arriving."""
+        if queue:
+            put(self.owner._kernel.log, self, "queued", (section, combo))
+            self.reschedule()
+        else:
+            self._enter(self.montage.sections[section], JUMPED, combo)
+
+    def set_rate(self, rate: float) -> None:
+        ratio(rate * self.section.rate)
+        if rate != self.rate:
+            self._anchor_at(self.position())
+            put(self.owner._kernel.log, self, "rate", rate)
+            self.reschedule()
+
+    def _anchor_at(self, position: int) -> None:
+        log = self.owner._kernel.log
+        put(log, self, "origin", position)
+        put(log, self, "anchor", reading(self.owner, self.rule.clock))
+
+    def _enter(self, section: SectionRule, reason: str, combo: int | None) -> None:
+        owner = self.owner
+        log, mark = owner._kernel.log, (section.start, WINDOW_OPEN)
+        self._anchor_at(section.start)
+        put(log, self, "section", section)
+        put(log, self, "done", mark)
+        put(log, self, "queued", None)
+        if combo is not None:
+            put(log, self.branch.run, "combo", combo)
+        notify(owner, ABILITIES_CHANGE)
+        spans = self.montage.timeline(self.frames).spans
+        for window in self.windows:
+            span = spans.get(window.rule.index)
+            if not span[0] < section.start < span[1] if span else reason == JUMPED:
+                self.shut(window, reason)
+        self._arrive(mark)
+
+    def _arrive(self, mark: Mark) -> None:
+        """Open the windows that cover the start of the section."""
+        if self.section.name is not None and self.done is mark and self.state:
+            self._report("section", self.section.name)
+        start = mark[0]
+        for index, (opens, closes) in self.rule.montage.timeline(self.frames).spans.items():
+            if opens <= start < closes and self.done is mark and self.state:
+                self.open(index)
+        if self.state:
+            self.reschedule()
+
+    def open(self, index: int) -> bool:
+        """Open a window, unless it is open. Its hook is left for `run_hooks`."""
+        for window in self.windows:
+            if window.rule.index == index:
+                return False
+        rule, owner = self.rule.montage.windows[index], self.owner
+        kernel, window = owner._kernel, Window()
+        window.rule, window.source, window.level = rule, owner, self.branch.run.level
+        window.vars, window.stacks, window.bound = EMPTY, 1, ()
+        window.begin(owner)
+        kernel.log.append((self, "windows", self.windows))
+        self.windows += (window,)
+        if rule.on_open:
+            put(kernel.log, self, "owed", (*self.owed, (index, None)))
+        if owner._subscribed_topics:
+            self._report("opened", rule.name)
+        if rule.grants:
+            window.hold(True)
+        if owner._buffer is not None:
+            owner._buffer.wake()
+        for effect in rule.effects:
+            kernel.enter()
+            apply_bound(window, effect, owner, owner, window.level, EMPTY, 1)
+            kernel.depth -= 1
+        return True
+
+    def shut(self, window: Window, reason: str) -> None:
+        if not window.state:
+            return
+        rule, log = window.rule, self.owner._kernel.log
+        window.retire()
+        log.append((self, "windows", self.windows))
+        self.windows = without(self.windows, window)
+        # The two hooks come as a pair or not at all.
+        if (rule.index, None) in self.owed:
+            put(log, self, "owed", without(self.owed, (rule.index, None)))
+        elif rule.on_close:
+            put(log, self, "owed", (*self.owed, (rule.index, reason)))
+        if self.owner._subscribed_topics:
+            self._report("closed", rule.name, reason)
+        if rule.grants:
+            window.hold(False)
+        if window.bound:
+            window.release_bound()
+
+    def run_hooks(self) -> None:
+        kernel, branch = self.owner._kernel, self.branch
+        while self.owed:
+            index, reason = self.owed[0]
+            put(kernel.log, self, "owed", self.owed[1:])
+            if not kernel.muted:
+                kernel.enter()
+                rule = self.rule.montage.windows[index]
+                if reason is None:
+                    window = next(each for each in self.windows if each.rule is rule)
+                    rule.on_open(branch.run, branch, window)
+                else:
+                    rule.on_close(branch.run, branch, reason)
+                kernel.depth -= 1
+
+    def notify(self, index: int) -> None:
+        rule, kernel = self.montage.notifies[index], self.owner._kernel
+        self._report("notify", rule.name)
+        if rule.do:
+            kernel.enter()
+            rule.do(self.branch.run, self.branch)
+            kernel.depth -= 1
+
+    def close(self, reason: str) -> None:
+        super().close(reason)
+        for window in self.windows:
+            self.shut(window, reason)
+        if self.owed:
+            self.run_hooks()
+
+    def _report(self, kind: str, name: str, reason: str | None = None) -> None:
+        owner, run = self.owner, self.branch.run
+        if owner._subscribed_topics & ACTIONS:
+            about = (kind, name, self.montage.name, run.rule.name, run.id, reason)
+            owner._kernel.notices.append(MontageChange(owner._kernel.seconds, owner, *about))
+
+
+@helper
+def play(branch: Branch, rule: WaitRule, rate: float, section: str | None) -> None:
+    """Pause a branch for as long as a montage plays."""
+    montage, playback = rule.montage, Playback()
+    playback.frames = montage.read_frames and montage.read_frames(branch.run, branch)
+    playback.section = first = montage.sections[section]
+    playback.rate, playback.origin = rate, first.start
+    playback.done = mark = (first.start, WINDOW_OPEN)
+    playback.queued, playback.windows, playback.owed = None, (), ()
+    if rate != 1.0:
+        ratio(rate)
+    playback.settle_in(branch, rule)
+    playback.anchor = playback.started
+    playback._arrive(mark)
+
+
+def playbacks(run: Run) -> list[Playback]:
+    """The montages that a run is playing: more than one only in branches side by side."""
+    return [branch.pause for branch in run.branches if isinstance(branch.pause, Playback)]
+
+
+@helper
+def jump(run: Run, section: str, queue: bool, combo: int | None = None) -> bool:
+    """Send a run's montages to a section. False if none that is playing has it."""
+    able = [each for each in playbacks(run) if section in each.montage.sections]
+    for playback in able:
+        if playback.state:
+            playback.jump(section, queue, combo)
+    return bool(able)
+
+
+@helper
+def set_play_rate(run: Run, rate: float) -> bool:
+    playing = playbacks(run)
+    for playback in playing:
+        playback.set_rate(rate)
+    return bool(playing)

@@ -1,0 +1,42 @@
+"""A montage's frames, laid out in the order that a playhead meets them."""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+from gas import limits
+from gas.engine.core.instance import WAIT, WINDOW_CLOSE, WINDOW_HOOK, WINDOW_OPEN
+from gas.engine.time.flicks import SECOND
+
+Frames = tuple[float | None, ...]
+"""Each window's open and close, then each notify's frame. None where the game decides."""
+
+Mark = tuple[float, int]
+"""A position, and a phase of the instant at which the playhead is there."""
+
+NEVER: Final[Mark] = (math.inf, WAIT)
+
+
+def position(frame: float, fps: float) -> int:
+    """Flicks from the start of the montage, at rate 1."""
+    return round(min(max(frame / fps, 0.0), limits.SECONDS) * SECOND)
+
+
+class Timeline:
+    __slots__ = ("spans", "steps", "marks")
+
+    def __init__(self, frames: Frames, windows: int, fps: float) -> None:
+        positions = [None if frame is None else position(frame, fps) for frame in frames]
+        bounds, moments = positions[: 2 * windows], positions[2 * windows :]
+        self.spans: dict[int, tuple[int, int]] = {}  # by window, for those with frames
+        self.steps: dict[Mark, list[int]] = {}  # the windows, or the notifies, at each mark
+        for index, (opens, closes) in enumerate(zip(bounds[::2], bounds[1::2], strict=True)):
+            if opens is not None and closes is not None and opens < closes:
+                self.spans[index] = (opens, closes)
+                self.steps.setdefault((opens, WINDOW_OPEN), []).append(index)
+                self.steps.setdefault((closes, WINDOW_CLOSE), []).append(index)
+        for index, moment in enumerate(moments):
+            if moment is not None:
+                self.steps.setdefault((moment, WINDOW_HOOK), []).append(index)
+        self.marks = [*sorted(self.steps), NEVER]

@@ -1,0 +1,1 @@
+"""Actors: their state, their tags, and spawning and despawning them."""

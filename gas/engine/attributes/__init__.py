@@ -1,0 +1,1 @@
+"""Attributes: the numbers of an actor, and the modifiers that change them."""

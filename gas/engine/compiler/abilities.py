@@ -1,0 +1,208 @@
+"""Compiling abilities."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from gas import limits
+from gas.definitions import Cooldown, GameplayAbility
+from gas.engine.abilities.rules import AbilityRule, CooldownRule
+from gas.engine.compiler import builtin_events
+from gas.engine.compiler.application import unmet
+from gas.engine.compiler.assignments import check_writable
+from gas.engine.compiler.build import Build
+from gas.engine.compiler.lasting import Frame, cue_tags, fill_lasting_rule, lasting_magnitudes
+from gas.engine.compiler.task_list import Setting, has_waits
+from gas.engine.compiler.writer import NOW, actor, held, names_of, number
+from gas.engine.formula.scope import EVENT, RANDOM, TIME, Scope, Term
+from gas.errors import Path
+
+_BINDINGS = {
+    "owner": "this.owner",
+    "source": "owner",
+    "target": "this.target",
+    "kernel": "owner._kernel",
+}
+
+
+def declare_ability(build: Build, name: str, written: GameplayAbility) -> None:
+    """Make the rule, so that others can refer to it before it is compiled."""
+    path = ("abilities", name)
+    tags = build.container(build.tags((*path, "tags"), written.tags))
+    rule = AbilityRule(name, build.signature(path, "ability", written), tags, tags)
+    rule.grants = build.with_parents(build.tags((*path, "grants"), written.grants))
+    rule.cues = cue_tags(build, path, written.cues)
+    rule.instancing, rule.cancellable = written.instancing, written.cancellable
+    rule.clock = build.clock((*path, "clock"), written.clock)
+    build.rules.abilities[name] = rule
+
+
+def _standing_scope() -> Scope:
+    """What is known of an ability outside any run of it."""
+    names = dict.fromkeys(("owner", "source", "target"), actor("owner"))
+    return Scope(names | {"level": number("this.level"), "now": NOW}, "owner")
+
+
+def compile_ability(build: Build, rule: AbilityRule, written: GameplayAbility) -> None:
+    path = ("abilities", rule.name)
+    scope = _standing_scope().plus(target=actor("target"))
+    setting = Setting(build.unit(path).ref(rule.tags, "tags"), "ability", "this", rule)
+    frame = Frame(build, path, _BINDINGS, scope, setting)
+    _activated_by(frame, rule, written)
+    if names_of(rule.signature):
+        w = frame.writer((*path, "vars"), "given")
+        rule.prepare = w.finish(w.receive(path, rule.signature, written.vars))
+        rule.rolls |= RANDOM in w.impurities
+    scope.names |= {name: held(name, rule.signature) for name in names_of(rule.signature)}
+    _requirements(frame, rule, written)
+    _costs(frame, rule, written)
+    _cooldowns(frame, rule, written)
+    if written.passive:
+        _passive(frame, rule, written)
+    rule.interrupted = frame.standing("interrupted_by", written.interrupted_by, "any")
+    since_start = f"((reading(owner, {rule.clock!r}) - this.started) / SECOND)"
+    scope.names["elapsed"] = number(since_start, TIME)
+    if written.tasks:
+        _tasks(frame, rule, written)
+    build.kept[rule.name] = list(frame.writer(path).kept())
+    fill_lasting_rule(frame, rule, written)
+    if written.cues:
+        rule.magnitudes = lasting_magnitudes(frame, written.cues, lambda _: "0.0")
+    rule.reads_vars = not build.read_live[path].isdisjoint(frame.writer(path).kept())
+    rule.notes_waits = bool({"woke", "waited"} & (build.read[path] | build.read_live[path]))
+
+
+def connect_ability(build: Build, rule: AbilityRule) -> None:
+    rule.started, rule.committed, rule.ended = (
+        builtin_events.built_in(build, kind, rule.name, rule.tags)
+        for kind in (
+            builtin_events.ABILITY_STARTED,
+            builtin_events.ABILITY_COMMITTED,
+            builtin_events.ABILITY_ENDED,
+        )
+    )
+
+
+def _tasks(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:
+    path, branching = (*frame.path, "tasks"), has_waits(written.tasks)
+    w = frame.writer(path, "branch" if branching else "")
+    rule.body = w.body(path, written.tasks, evolve(frame.setting, main=True, branching=branching))
+    # Its triggers and `on_end` can read the locals that its tasks assign.
+    frame.scope.names |= w.kept()
+
+
+def _activated_by(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:
+    build, path = frame.build, (*frame.path, "activated_by")
+    for index, name in enumerate(written.activated_by):
+        keys, fields = builtin_events.listen(build, (*path, index), name, "after", "target")
+        if keys and name in build.rules.tags:
+            gained = f"{builtin_events.TAG_GAINED}.{name}"
+            keys += builtin_events.listen(build, (*path, index), gained, "after", "target")[0]
+        rule.activated_by += keys
+        frame.scope.names["event"] = Term("this.event", EVENT)
+        frame.scope.event_fields |= {
+            each: evolve(term, assign=None) for each, term in fields.items()
+        }
+        for param in rule.signature.required:
+            if keys and param not in fields:
+                build.conflict((*path, index), f"{name} has no field to give the param {param!r}")
+
+
+def _requirements(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:
+    conditions = {
+        "requires": written.requires,
+        "blocked_by": written.blocked_by,
+        "interrupted_by": written.interrupted_by,
+        "target_requires": written.target_requires,
+        "target_blocked_by": written.target_blocked_by,
+        "if": written.if_,
+    }
+    given = {key: condition for key, condition in conditions.items() if condition is not None}
+    if not given:
+        return
+    w = frame.writer((*frame.path, "requires"))
+    w.line("reasons = []")
+    for key, condition in given.items():
+        about = "target" if key.startswith("target") else "owner"
+        test, reason = unmet(w, frame.path, key, condition, about)
+        # A tag that both blocks and interrupts is one reason.
+        once = " and 'blocked_by' not in reasons" if key == "interrupted_by" else ""
+        w.line(f"if {test}{once}: reasons.append({reason})")
+    rule.chancy = RANDOM in w.impurities
+    rule.timed = bool(w.impurities - {RANDOM})
+    rule.rolls |= rule.chancy
+    rule.unmet = w.finish("reasons")
+
+
+def _costs(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:
+    if not written.cost:
+        return
+    build, path = frame.build, (*frame.path, "cost")
+    w, amounts = frame.writer(path), ""
+    for name, amount in written.cost.items():
+        with build.checking((*path, name)):
+            check_writable(build.catalog, name, adding=False)
+        amounts += w.keep(w.number((*path, name), amount), "amount") + ", "
+    rule.costs, rule.amounts = tuple(written.cost), w.finish(f"({amounts})")
+    rule.rolls |= RANDOM in w.impurities
+
+
+def _cooldowns(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:
+    path, listed = (*frame.path, "cooldown"), written.cooldown
+    if listed is None:
+        return
+    entries = list(enumerate(listed)) if isinstance(listed, tuple) else [(0, listed)]
+    rule.cooldowns = tuple(
+        _cooldown(frame, rule, (*path, index) if isinstance(listed, tuple) else path, index, entry)
+        for index, entry in entries
+    )
+    if len({each.key for each in rule.cooldowns}) < len(entries):
+        frame.build.report(path, "two of these cooldowns have the same tag")
+
+
+def _cooldown(
+    frame: Frame, rule: AbilityRule, path: Path, index: int, written: object
+) -> CooldownRule:
+    build = frame.build
+    assert isinstance(written, Cooldown | float | str)
+    table = written if isinstance(written, Cooldown) else Cooldown(time=written)
+    if isinstance(table.time, float) and not 0 <= table.time <= limits.SECONDS:
+        build.report(path, f"a cooldown must be 0 seconds or more, got {table.time:g}")
+    if isinstance(table.charges, float) and (table.charges < 1 or table.charges % 1):
+        build.report((*path, "charges"), f"expected a whole number above 0, got {table.charges:g}")
+    tag = None if table.tag is None else build.tag((*path, "tag"), table.tag)
+    recovery = None
+    if table.recovery is not None:
+        standing = evolve(frame, scope=_standing_scope())
+        recovery = standing.number((*path, "recovery"), table.recovery, live=True)
+    rule.counts_charges |= isinstance(table.charges, str)
+    rule.rolls |= rule.counts_charges
+    return CooldownRule(
+        ability=rule.name,
+        index=index,
+        key=tag or f"{rule.name},{index}",
+        tag=tag,
+        grants=build.with_parents([tag] if tag else []),
+        clock=build.clock((*path, "clock"), table.clock) or rule.clock,
+        time=frame.number((*path, "time") if table is written else path, table.time),
+        charges=frame.number((*path, "charges"), table.charges),
+        recovery=recovery,
+    )
+
+
+def _passive(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:
+    build, path = frame.build, frame.path
+    if written.params or written.activated_by or written.instancing != "single":
+        message = "a passive starts itself, so it has no `params`, `activated_by` or `instancing`"
+        build.conflict((*path, "passive"), message)
+    w = frame.writer((*path, "passive"), scope=_standing_scope().watching("this"))
+    conditions = {
+        "requires": written.requires,
+        "blocked_by": written.blocked_by,
+        "interrupted_by": written.interrupted_by,
+        "if": written.if_,
+    }
+    for key, condition in conditions.items():
+        if condition is not None:
+            w.line(f"if {unmet(w, path, key, condition)[0]}: return False")
+    rule.allowed = w.finish("True")

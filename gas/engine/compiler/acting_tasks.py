@@ -1,0 +1,110 @@
+"""The tasks that change something at once."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from gas.definitions import tasks
+from gas.engine.actors.lifecycle import check_settable
+from gas.engine.compiler.choices import choose, choose_tag
+from gas.engine.compiler.task_list import TaskWriter, writes
+from gas.engine.formula.scope import ANY, LIST, TAG, TAGS, FormulaError
+from gas.engine.time.clocks import WORLD
+from gas.errors import GasError, Path
+
+
+def level_code(w: TaskWriter, path: Path, written: float | str | None) -> str:
+    default: float | str = "level" if "level" in w.scope.names else 1
+    return w.keep(w.number((*path, "level"), default if written is None else written))
+
+
+def _is_bare_tag(w: TaskWriter, text: str) -> bool:
+    parts = text.split(".")
+    return all(map(str.isidentifier, parts)) and parts[0] not in w.scope.names
+
+
+def _tags(w: TaskWriter, path: Path, written: Any) -> str:
+    at = (*path, "tags")
+    if isinstance(written, str) and not _is_bare_tag(w, written):
+        with w.translating(at, written) as translator:
+            term = translator.value(written)
+            if term.kind not in (TAGS, TAG, LIST, ANY):
+                raise FormulaError("expected a tag, a list of tags, or `event.tags`")
+            code = term.code if term.kind == TAGS else f"as_tags(kernel, {term.code})"
+            return f"({w.setting.tags} | {code})"
+        return "placeholder"
+    own = w.build.tags(at, [written] if isinstance(written, str) else written)
+    return f"({w.setting.tags} | {own!r})" if own else w.setting.tags
+
+
+def store_outcome(w: TaskWriter, path: Path, into: str | None) -> None:
+    if into is not None:
+        w.store((*path, "into"), into, "bool(outcome)")
+    w.settle()
+
+
+@writes(tasks.Emit)
+def _emit(w: TaskWriter, path: Path, task: tasks.Emit) -> None:
+    event = choose(w, (*path, "emit"), "event", task.emit)
+    rule = w.build.rules.events[event.name] if event.name else None
+    known = rule.signature if rule and not w.build.is_broken_event(rule.tag) else None
+    parties = f"{w.subject(path, task)}, {w.keep(w.source(path, task.source))}"
+    given = event.arguments(w, path, known, task.params)
+    w.at(path)
+    w.line(f"emit(kernel, {event.code}, {parties}, {given}, {_tags(w, path, task.tags)})")
+    w.settle()
+
+
+@writes(tasks.PlayCue)
+def _cue(w: TaskWriter, path: Path, task: tasks.PlayCue) -> None:
+    tag = choose_tag(w, (*path, "cue"), task.cue)
+    subject, source = w.subject(path, task), w.source(path, task.source)
+    params = w.arguments((*path, "params"), None, task.params)
+    size = w.number((*path, "magnitude"), task.magnitude)
+    w.line(f"play_cue({subject}, {tag}, {source}, {size}, {_tags(w, path, task.tags)}, {params})")
+
+
+@writes(tasks.Spawn)
+def _spawn(w: TaskWriter, path: Path, task: tasks.Spawn) -> None:
+    w.no_subject(path, task)
+    build, at = w.build, (*path, "attributes")
+    kind = choose(w, (*path, "spawn"), "actor", task.spawn)
+    values = {name: each for name, each in task.attributes.items() if build.attribute(at, name)}
+    items = ", ".join(f"{name!r}: {w.number((*at, name), each)}" for name, each in values.items())
+    given = w.keep(f"{{{items}}}")
+
+    def check_attributes() -> None:
+        for name in values if kind.name else ():
+            try:
+                check_settable(build.rules.actors[str(kind.name)], name)
+            except GasError as error:
+                build.conflict((*at, name), f"{kind.name}: {error}")
+
+    build.last.append(check_attributes)
+    w.nested(path, f"outcome = spawn_by_task(kernel, {kind.code}, {given}, source)")
+    if task.into is not None:
+        w.store((*path, "into"), task.into, "outcome")
+    w.settle()
+
+
+@writes(tasks.Despawn)
+def _despawn(w: TaskWriter, path: Path, task: tasks.Despawn) -> None:
+    w.no_subject(path, task)
+    subject = w.keep(w.actor((*path, "despawn"), task.despawn, ""), "subject")
+    w.nested(path, f"if {subject}._alive: despawn({subject})")
+    w.settle()
+
+
+@writes(tasks.Advance)
+def _advance(w: TaskWriter, path: Path, task: tasks.Advance) -> None:
+    clock = w.build.named("clock", (*path, "advance"), task.advance)
+    holder = "None"
+    if clock and w.build.rules.clocks[clock] == WORLD:
+        w.no_subject(path, task)
+    else:
+        holder = w.subject(path, task)
+    if isinstance(task.by, float) and task.by < 0:
+        w.build.report((*path, "by"), "a clock cannot go back")
+    amount = w.keep(w.number((*path, "by"), task.by))
+    w.nested(path, f"advance_by_task(kernel, {holder}, {clock!r}, {amount})")
+    w.settle()

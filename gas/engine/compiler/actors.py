@@ -1,0 +1,150 @@
+"""Checking attribute sets, and compiling the kinds of actor that are made from them."""
+
+from __future__ import annotations
+
+from gas import limits
+from gas.definitions import Actor, Attribute, StartingEffect
+from gas.engine.actors.rules import ActorRule
+from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE
+from gas.engine.attributes.rules import Layout
+from gas.engine.compiler.assignments import check_writable
+from gas.engine.compiler.build import Build
+from gas.engine.compiler.catalog import attributes_of
+from gas.engine.compiler.effects import granted
+from gas.engine.compiler.layouts import Declared, compile_layout
+from gas.engine.compiler.movesets import moveset_for
+from gas.engine.compiler.task_list import Setting, TaskWriter
+from gas.engine.compiler.writer import NOW, Writer, actor
+from gas.engine.core.rules import Code
+from gas.engine.formula.scope import Scope
+from gas.errors import Path
+
+_NOT_CHANNELS = ("base", "owner", "now", "attribute", "priority", "per_stack", OVERRIDE, FOR_TAGS)
+
+
+def compile_actors(build: Build) -> None:
+    pack = build.pack
+    sets = {name: _declared(build, name) for name in pack.attribute_sets}
+    layouts: dict[tuple[str, ...], tuple[Layout, dict[str, list[str]]]] = {}
+    for name, written in pack.actors.items():
+        path = ("actors", name)
+        declared, whole = _combined(build, path, written, sets)
+        key = tuple(sorted(set(written.attribute_sets) & sets.keys()))
+        if key not in layouts:
+            layouts[key] = compile_layout(build, ("attribute_sets", " + ".join(key)), declared)
+        layout, needs = layouts[key]
+        for attribute, reads in needs.items() if whole else ():
+            for read in reads:
+                if read in build.catalog.attributes and read not in declared:
+                    message = f"{attribute} reads {read}, which is in none of this actor's sets"
+                    build.conflict((*path, "attribute_sets"), message)
+        build.rules.actors[name] = _actor(build, path, written, layout, whole)
+    for name in sets.keys() - {name for key in layouts for name in key}:
+        compile_layout(build, ("attribute_sets", name), sets[name])
+
+
+def _declared(build: Build, set_name: str) -> Declared:
+    path = ("attribute_sets", set_name)
+    written = build.pack.attribute_sets[set_name]
+    if len(written.attributes) > limits.SET_ATTRIBUTES:
+        build.report(path, f"a set may have at most {limits.SET_ATTRIBUTES:,} attributes")
+        return {}
+    return {
+        name: ((*path, name), attribute)
+        for name, attribute in attributes_of(written)
+        if build.variable((*path, name), name, ("owner", "now", "base", "tags"))
+        and _check(build, (*path, name), attribute)
+    }
+
+
+def _check(build: Build, path: Path, attribute: Attribute) -> bool:
+    low, high = attribute.min, attribute.max
+    if isinstance(low, float) and isinstance(high, float) and low > high:
+        build.report((*path, "min"), f"min {low:g} is above max {high:g}")
+    if attribute.initial is not None and attribute.derived is not None:
+        build.report(path, "give `initial` or `derived`, not both")
+    if attribute.meta is not None and (tag := build.tag((*path, "meta"), attribute.meta)):
+        if attribute != Attribute(meta=attribute.meta, description=attribute.description):
+            build.report(path, "a meta attribute holds nothing, so it takes no other keys")
+        signature = build.rules.events[tag].signature
+        fits = set(signature.required) <= {"amount"} <= {*signature.required, *signature.optional}
+        if not fits and not build.is_broken_event(tag):
+            build.report((*path, "meta"), f'declare [events."{tag}"] with params = ["amount"]')
+    names = attribute.channels
+    return all(build.variable((*path, "channels", each), each, _NOT_CHANNELS) for each in names)
+
+
+def _combined(
+    build: Build, path: Path, written: Actor, sets: dict[str, Declared]
+) -> tuple[Declared, bool]:
+    """The attributes of an actor's sets, and whether all of them could be found."""
+    declared: dict[str, tuple[Path, Attribute]] = {}
+    whole = not build.catalog.broken.get("attributes")
+    for index, name in sorted(enumerate(written.attribute_sets), key=lambda pair: pair[1]):
+        at = (*path, "attribute_sets", index)
+        if not build.named("attribute set", at, name):
+            whole = False
+            continue
+        for attribute in sorted(sets[name].keys() & declared.keys()):
+            (_, other, *_), rival = declared[attribute]
+            if not sets[name][attribute][1].is_like(rival):
+                fix = "declare it alike in both, or delete one"
+                build.report(at, f"{attribute!r} is in both {other} and {name}, and differs; {fix}")
+                break
+        declared |= sets[name]
+    return declared, whole
+
+
+def _scope() -> Scope:
+    names = dict.fromkeys(("owner", "source", "target"), actor("owner"))
+    return Scope(names | {"now": NOW}, "owner")
+
+
+def _actor(build: Build, path: Path, written: Actor, layout: Layout, whole: bool) -> ActorRule:
+    abilities: dict[str, tuple[float, ...]] = {}
+    for rule, level, _ in granted(build, (*path, "abilities"), written.abilities):
+        abilities[rule.name] = (*abilities.get(rule.name, ()), 1.0 if level is None else level)
+    rules = [build.rules.abilities[name] for name in abilities]
+    return ActorRule(
+        name=str(path[1]),
+        layout=layout,
+        channels=layout.channels,
+        change=layout.change,
+        own=_own_values(build, (*path, "attributes"), written, layout, whole),
+        grants=build.tags((*path, "grants"), written.grants),
+        abilities=abilities,
+        standing=tuple(rule for rule in rules if rule.allowed or rule.activated_by),
+        start=_starting_effects(build, (*path, "effects"), written),
+        moveset=written.moveset
+        and moveset_for(build, (*path, "moveset"), written.moveset, abilities),
+    )
+
+
+def _own_values(build: Build, path: Path, written: Actor, layout: Layout, whole: bool) -> Code:
+    w = Writer(build, path, "own_values", "owner", {"kernel": "owner._kernel"}, Scope({}, "owner"))
+    items = []
+    for name, value in written.attributes.items():
+        with build.checking((*path, name)):
+            check_writable(build.catalog, name, adding=False)
+            if whole and name not in layout.attributes:
+                build.conflict((*path, name), f"{name!r} is in none of this actor's attribute sets")
+        items.append(f"{name!r}: {w.number((*path, name), value)}")
+    return w.finish(f"{{{', '.join(items)}}}")
+
+
+def _starting_effects(build: Build, path: Path, written: Actor) -> Code | None:
+    if not written.effects:
+        return None
+    w = TaskWriter(build, path, "start", "owner", {"kernel": "owner._kernel"}, _scope())
+    w.setting = Setting("kernel.rules.no_tags")
+    w.settle()
+    for index, entry in enumerate(written.effects):
+        at, each = (*path, index), StartingEffect(effect=entry) if isinstance(entry, str) else entry
+        if name := build.named("effect", at, each.effect):
+            rule = build.rules.effects[name]
+            given = w.arguments((*at, "params"), rule.signature, each.params)
+            w.nested(
+                at, f"{w.ref(rule, 'effect')}.apply(owner, owner, {float(each.level)}, {given}, 1)"
+            )
+            w.settle()
+    return w.finish()

@@ -1,0 +1,92 @@
+"""Tasks written as text: assignments to locals, vars, event fields and attributes."""
+
+from __future__ import annotations
+
+import ast
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from gas.engine.compiler.catalog import Catalog
+from gas.engine.formula.scope import ACTOR, ANY, EVENT, NUMBER, FormulaError, Term
+from gas.engine.formula.syntax import parse_assignment
+from gas.engine.formula.translate import Translator
+from gas.errors import Path
+
+if TYPE_CHECKING:
+    from gas.engine.compiler.task_list import TaskWriter
+
+
+def check_writable(catalog: Catalog, attribute: str, adding: bool) -> None:
+    declarations = catalog.declarations[catalog.attribute(attribute)]
+    if all(each.derived is not None for each in declarations):
+        raise FormulaError(
+            f"{attribute!r} is derived, so its base cannot be written;"
+            " give it a lasting modifier, or declare it with `initial`"
+        )
+    if not adding and all(each.meta for each in declarations):
+        raise FormulaError(f"{attribute!r} is a meta attribute, which can only be added to")
+
+
+def write_change(
+    writer: TaskWriter, actor: str, attribute: str, scale: str, offset: str, tags: str
+) -> None:
+    """Write `base = base * scale + offset`."""
+    writer.line(f"{actor}._kind.change[{attribute!r}]({actor}, {scale}, {offset}, source, {tags})")
+
+
+def write_assignment(writer: TaskWriter, path: Path, text: str) -> None:
+    name = None
+    with ExitStack() as blocks, writer.translating(path, text) as translator:
+        target, operator, value_node, test = parse_assignment(text)
+        if isinstance(target, ast.Name) and operator is None:
+            name = target.id
+        if test is not None:
+            blocks.enter_context(writer.block(f"if {translator.truth(translator.term(test))}"))
+        value = translator.term(value_node)
+        if isinstance(target, ast.Attribute) and not _is_event(writer, target.value):
+            _write_attribute(writer, translator, target, operator, value)
+            return
+        if not isinstance(target, ast.Name | ast.Attribute):
+            raise FormulaError("assign to a local, a var, an event's field or an attribute")
+        term = writer.assignable(path, name) if name else translator.term(target)
+        if term is None:
+            return
+        if term.assign is None:
+            raise FormulaError(f"{ast.unparse(target)} cannot be assigned here")
+        if operator is not None:
+            value = translator.arithmetic(term, operator, value)
+        writer.line(term.assign(translator.storable(translator.want(value, term.kind))))
+        if term.code.startswith("this."):
+            writer.settle()
+    if name and name not in writer.scope.names:
+        # The value had a mistake. Later uses of the name are not further mistakes.
+        writer.scope.names[name] = Term("placeholder", ANY, assign=str)
+
+
+def _is_event(writer: TaskWriter, node: ast.expr) -> bool:
+    term = writer.scope.names.get(node.id) if isinstance(node, ast.Name) else None
+    return term is not None and term.kind == EVENT
+
+
+def _write_attribute(
+    writer: TaskWriter,
+    translator: Translator,
+    target: ast.Attribute,
+    operator: ast.operator | None,
+    value: Term,
+) -> None:
+    attribute, amount = target.attr, translator.want(value, NUMBER)
+    check_writable(writer.build.catalog, attribute, isinstance(operator, ast.Add | ast.Sub))
+    actor = writer.keep(translator.code(target.value, ACTOR), "subject")
+    match operator:
+        case None:
+            scale, offset = "0.0", amount.code
+        case ast.Add():
+            scale, offset = "1.0", amount.code
+        case ast.Sub():
+            scale, offset = "1.0", f"-{amount.code}"
+        case _:
+            base = Term(f"base_of({actor}, {attribute!r})", NUMBER)
+            scale, offset = "0.0", translator.arithmetic(base, operator, amount).code
+    write_change(writer, actor, attribute, scale, offset, writer.setting.tags)
+    writer.settle()

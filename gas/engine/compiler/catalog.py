@@ -1,0 +1,139 @@
+"""Every name that a pack declares, for looking up and for suggesting."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from gas.definitions import Attribute, AttributeSet, Pack
+from gas.engine.core.pack_rules import Rules
+from gas.engine.core.results import END_REASONS, REFUSAL_KINDS, WAKE_REASONS
+from gas.engine.core.rules import Picker
+from gas.engine.formula.lookups import CurveFunction, Table
+from gas.engine.formula.scope import FormulaError
+from gas.engine.time.clocks import WORLD
+from gas.errors import unknown
+from gas.tags import GameplayTagContainer, TagRegistry
+
+SECTIONS = {
+    "effect": "effects",
+    "ability": "abilities",
+    "actor": "actors",
+    "attribute set": "attribute_sets",
+    "curve": "curves",
+    "table": "tables",
+    "clock": "clocks",
+    "montage": "montages",
+    "moveset": "movesets",
+}
+_SUGGESTION_BUDGET = 100_000  # names compared, so that many mistakes in a large pack load quickly
+
+
+def attributes_of(attribute_set: AttributeSet) -> Iterator[tuple[str, Attribute]]:
+    """A set's attributes, with the short forms written out."""
+    for name, written in attribute_set.attributes.items():
+        if isinstance(written, Attribute):
+            yield name, written
+        elif isinstance(written, str):
+            yield name, Attribute(derived=written)
+        else:
+            yield name, Attribute(initial=written)
+
+
+class Catalog:
+    """A look-up raises `FormulaError`: without a message if the name's definition is broken."""
+
+    def __init__(
+        self, pack: Pack, tags: TagRegistry, broken: Mapping[str, Collection[str]]
+    ) -> None:
+        self.pack = pack
+        self.tags = tags
+        self.broken = broken
+        self.rules = Rules(pack, tags, GameplayTagContainer(tags))
+        self.declarations: dict[str, list[Attribute]] = {}
+        for attribute_set in pack.attribute_sets.values():
+            for name, attribute in attributes_of(attribute_set):
+                self.declarations.setdefault(name, []).append(attribute)
+        self.attributes: Collection[str] = self.declarations.keys()
+        self.formulas: Mapping[str, Any] = self._with_broken("formulas")
+        self.host: Mapping[str, Any] = self._with_broken("host")
+        self.curves: dict[str, CurveFunction] = {}
+        self.tables: dict[str, Table] = {}
+        self.words = {*END_REASONS, *REFUSAL_KINDS, *WAKE_REASONS, *self.attributes}
+        self.words.update(pack.effects, pack.abilities, *broken.values())
+        self.words.update(name for name in pack.actors if name not in tags)
+        self.used: set[tuple[str, str]] = set()  # (section, name) of all that is referred to
+        self._vars = {name for each in pack.effects.values() for name in (*each.params, *each.vars)}
+        self._budget = _SUGGESTION_BUDGET
+
+    def _with_broken(self, section: str) -> dict[str, Any]:
+        return {**dict.fromkeys(self.broken.get(section, ())), **getattr(self.pack, section)}
+
+    def unknown(self, kind: str, name: str, known: Collection[str], advice: str = "") -> str:
+        self._budget -= len(known)
+        return unknown(kind, name, known if self._budget > 0 else (), advice)
+
+    def named(self, kind: str, name: str) -> str:
+        """Check that a definition exists."""
+        section = SECTIONS[kind]
+        known = getattr(self.pack, section)
+        if name in self.broken.get(section, ()):
+            raise FormulaError()
+        if name not in known:
+            raise FormulaError(self.unknown(kind, name, known, f"define it in [{section}]"))
+        self.used.add((section, name))
+        return name
+
+    def tag(self, name: str) -> str:
+        tag = self.tags.find(name)
+        if tag is None:
+            raise FormulaError(self.unknown("tag", name, self.tags.lineage, "declare it in [tags]"))
+        self.used.add(("tags", tag))
+        return tag
+
+    def word(self, text: str) -> str:
+        """Text in a formula is a tag, a reason, a table's key, or the name of a definition."""
+        if text in self.words:
+            return text
+        if text not in self.tags:
+            known = [*self.tags.lineage, *self.words] if self._budget > 0 else []
+            raise FormulaError(self.unknown("tag", text, sorted(known), "declare it in [tags]"))
+        return self.tag(text)
+
+    def attribute(self, name: str) -> str:
+        if name in self.declarations:
+            self.used.add(("attributes", name))
+            return name
+        if name in self.broken.get("attributes", ()):
+            raise FormulaError()
+        advice = "declare it in [attribute_sets]"
+        raise FormulaError(self.unknown("attribute", name, self.attributes, advice))
+
+    def effect_var(self, name: str) -> str:
+        if name not in self._vars:
+            raise FormulaError(self.unknown("var", name, sorted(self._vars)))
+        return name
+
+    def curve(self, name: str) -> CurveFunction:
+        if self.named("curve", name) not in self.curves:
+            raise FormulaError()
+        return self.curves[name]
+
+    def table(self, name: str) -> Table:
+        return self.tables[self.named("table", name)]
+
+    def clock(self, name: str) -> str:
+        return name if name == WORLD else self.named("clock", name)
+
+    def picker(self, kind: str, name: str) -> Picker:
+        """Picks the effect or ability of this name, or else those with this tag."""
+        section = SECTIONS[kind]
+        known = getattr(self.pack, section)
+        if name in known or name in self.broken.get(section, ()):
+            self.named(kind, name)
+        elif name in self.tags:
+            self.tag(name)
+        else:
+            names = [*known, *self.tags.lineage] if self._budget > 0 else []
+            raise FormulaError(self.unknown(f"{kind} or tag", name, names))
+        return self.rules.picker(kind, name)

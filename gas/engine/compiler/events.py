@@ -1,0 +1,84 @@
+"""Compiling declared events."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from gas.definitions import Event
+from gas.engine.compiler import builtin_events
+from gas.engine.compiler.build import Build
+from gas.engine.compiler.task_list import Setting, TaskWriter
+from gas.engine.compiler.writer import NOW, Writer, names_of
+from gas.engine.core.rules import Signature
+from gas.engine.events.rules import EventRule
+from gas.engine.formula.scope import ACTOR, ANY, EVENT, STANDARD_NAMES, Scope, Term
+from gas.engine.formula.translate import EVENT_PARTS
+
+
+def _declared(build: Build) -> Iterator[tuple[str, str, Event]]:
+    for name, written in build.pack.events.items():
+        if tag := build.rules.tags.find(name):
+            yield tag, name, written
+
+
+def declare_events(build: Build) -> None:
+    """Make a rule for every tag. One with no definition follows its nearest parent that has one."""
+    own: dict[str, tuple[Signature, tuple[str, ...]]] = {}
+    for tag, name, written in _declared(build):
+        path = ("events", name)
+        if tag in own:
+            build.report(path, f"the event {tag!r} is defined twice, in different spellings")
+        signature = build.signature(path, "event", written, (*STANDARD_NAMES, *EVENT_PARTS))
+        own[tag] = signature, build.tags((*path, "tags"), written.tags)
+    for tag, lineage in build.rules.tags.lineage.items():
+        bare = Signature(f"event {tag!r}"), ()
+        signature, tags = next((own[each] for each in lineage if each in own), bare)
+        build.rules.events[tag] = EventRule(tag, signature, build.container((tag, *tags)), lineage)
+        for each in lineage if names_of(signature) else ():
+            build.event_fields.setdefault(each, set()).update(names_of(signature))
+
+
+def compile_events(build: Build) -> None:
+    rules, defined = build.rules.events, set()
+    for tag, name, written in _declared(build):
+        _compile(build, rules[tag], name, written)
+        defined.add(tag)
+    for rule in rules.values():
+        if parent := next((rules[each] for each in rule.heard_as if each in defined), None):
+            rule.fill, rule.do = parent.fill, parent.do
+
+
+def connect_events(build: Build) -> None:
+    rules = build.rules
+    if build.hears_any_event:
+        build.heard.update(f"after target {tag}" for tag in rules.events)
+    for tag, rule in rules.events.items():
+        builtin_events.connect(build, rule)
+        kinds = (builtin_events.TAG_GAINED, builtin_events.TAG_LOST, builtin_events.TAG_COUNTED)
+        about = tuple(
+            builtin_events.built_in(build, kind, tag, build.container([tag])) for kind in kinds
+        )
+        if any(about):
+            rules.tag_events[tag] = about
+
+
+def _compile(build: Build, rule: EventRule, name: str, written: Event) -> None:
+    path, signature = ("events", name), rule.signature
+    # An event sent to the whole world has no target, and perhaps no source.
+    target, source = Term("target", ACTOR), Term("source", ACTOR)
+    parties = {"owner": target, "target": target, "source": source, "now": NOW}
+    if written.vars:
+        w = Writer(
+            build, path, "fill", "kernel, target, source, given", {}, Scope(dict(parties), "source")
+        )
+        rule.fill = w.finish(w.receive(path, signature, written.vars))
+    if written.do:
+        fields = {
+            each: builtin_events.field(each, ANY, True, signature) for each in names_of(signature)
+        }
+        scope = Scope(parties | {"event": Term("event", EVENT)}, "source", fields)
+        bindings = {"target": "event.actor", "source": "event.source"}
+        tasks = TaskWriter(build, path, "do", "kernel, event", bindings, scope)
+        tasks.setting = Setting("event.tags")
+        tasks.tasks((*path, "do"), written.do)
+        rule.do = tasks.finish()

@@ -1,0 +1,75 @@
+"""The constants, arithmetic and checks that generated code uses, besides each `@helper`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from gas.engine.actors.actor import Actor
+from gas.engine.core import instance, values
+from gas.engine.core.helpers import HELPERS as HELPERS
+from gas.engine.core.journal import EMPTY
+from gas.engine.core.kernel import Kernel
+from gas.engine.core.results import DESPAWNED
+from gas.engine.formula import maths
+from gas.engine.listeners.records import EFFECTS
+from gas.engine.time.clocks import reading
+from gas.engine.time.flicks import SECOND, to_flicks
+from gas.errors import GasError, shown
+from gas.tags import GameplayTagContainer
+
+
+def _refuse(value: object, what: str) -> NoReturn:
+    raise GasError(f"expected {what}, not {'no one' if value is None else shown(value)}")
+
+
+def _checker(what: str, classes: Any) -> Callable[[Any], Any]:
+    def check(value: Any) -> Any:
+        if not isinstance(value, classes):
+            _refuse(value, what)
+        return maths.finite(value) if type(value) is float else value
+
+    return check
+
+
+def as_tags(kernel: Kernel, tags: str | tuple[str, ...]) -> GameplayTagContainer:
+    return values.tag_container(kernel, (tags,) if isinstance(tags, str) else tags)
+
+
+def period_flicks(seconds: float) -> int:
+    if seconds <= 0:
+        raise GasError(f"a period must be above zero, not {seconds:g}")
+    return to_flicks(seconds)
+
+
+def fail(message: str) -> NoReturn:
+    raise GasError(message)
+
+
+def as_actor(value: Any) -> Actor:
+    return value if isinstance(value, Actor) else _refuse(value, "an actor")
+
+
+_ITEM = float | bool | str | Actor | None
+_BY_OWN_NAME: tuple[Any, ...] = (
+    *(abs, min, max, sum, any, all, len, int, float, bool, tuple, range),
+    *(math.sqrt, math.log, math.exp, math.prod),
+    *(maths.floor, maths.ceil, maths.clamp, maths.lerp, maths.finite),
+    *(as_actor, as_tags, period_flicks, fail, to_flicks, reading),
+)
+
+HELPERS |= {each.__name__: each for each in _BY_OWN_NAME} | {
+    "power": math.pow,
+    "round": maths.round_half_up,
+    "as_tag": _checker("a tag", str),
+    "as_list": _checker("a list", tuple),
+    "as_item": _checker("a number, boolean, tag or actor", _ITEM),
+    "as_value": _checker("a number, boolean, tag, actor or list", _ITEM | tuple),
+    "SECOND": SECOND,
+    "EFFECTS": EFFECTS,
+    "INFINITY": math.inf,
+    "EMPTY": EMPTY,
+    "DESPAWNED": DESPAWNED,
+    "IMMUNITIES": instance.IMMUNITIES,
+}

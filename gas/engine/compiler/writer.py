@@ -1,0 +1,197 @@
+"""Writing one generated function: formulas, conditions, params and vars."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from gas.definitions.keys import Values
+from gas.engine.compiler.build import Build
+from gas.engine.core.rules import Code, Signature
+from gas.engine.formula.code import Function, Unit
+from gas.engine.formula.functions import holds_tag
+from gas.engine.formula.scope import ACTOR, ANY, NUMBER, TAG, TIME, Scope, Term
+from gas.engine.formula.translate import Translator, constant
+from gas.errors import Path
+from gas.tags import TagQuery
+
+NOW = Term("(kernel.now / SECOND)", NUMBER, stored=True, impurity=TIME)
+
+
+def actor(code: str) -> Term:
+    return Term(code, ACTOR, stored=True)
+
+
+def number(code: str, impurity: str | None = None) -> Term:
+    return Term(code, NUMBER, stored=True, impurity=impurity)
+
+
+def local(name: str, signature: Signature | None = None) -> Term:
+    """A value kept in a Python local."""
+    claim = (signature.types, name) if signature else None
+    return Term(f"v_{name}", ANY, None, True, claim, f"v_{name} = {{}}".format)
+
+
+def held(name: str, signature: Signature | None = None) -> Term:
+    """A value kept by the effect or the run."""
+    claim = (signature.types, name) if signature else None
+    return Term(
+        f"this.vars[{name!r}]", ANY, None, True, claim, f"this.assign({name!r}, {{}})".format
+    )
+
+
+def names_of(signature: Signature) -> tuple[str, ...]:
+    return signature.required + signature.optional
+
+
+class Writer:
+    """A mistake in the content is reported and written as a placeholder, so that work goes on."""
+
+    def __init__(
+        self,
+        build: Build,
+        path: Path,
+        name: str,
+        params: str,
+        bindings: Mapping[str, str],
+        scope: Scope,
+        unit: Unit | None = None,
+    ) -> None:
+        self.build = build
+        self.unit = unit or build.unit(path[:2])
+        self.scope = scope
+        self.bindings = bindings
+        self.function = Function(self.unit.fresh(name), params, bindings, path)
+        self.used: set[str] = set()  # the names that the last formula read
+        self.impurities: set[str] = set()
+
+    def line(self, text: str) -> None:
+        self.function.line(text)
+
+    @contextmanager
+    def block(self, header: str) -> Iterator[None]:
+        with self.function.block(header):
+            yield
+
+    def ref(self, value: object, stem: str) -> str:
+        return self.unit.ref(value, stem)
+
+    def at(self, path: Path) -> None:
+        """Blame the next lines on `path`."""
+        self.function.origin = (path, "")
+
+    def finish(self, result: str | None = None) -> Code:
+        if result is not None:
+            self.line(f"return {result}")
+        self.build.spend(self.function.origin[0], self.function.length)
+        try:
+            return self.unit.define(self.function)
+        except (SyntaxError, RecursionError, MemoryError):
+            self.build.report(self.function.origin[0], "this is nested too deeply; split it up")
+            return bool
+
+    @contextmanager
+    def translating(self, path: Path, written: object) -> Iterator[Translator]:
+        translator = Translator(self.build.catalog, self.unit, self.scope)
+        self.function.origin = (path, written if isinstance(written, str) else "")
+        self.used = translator.used
+        with self.build.checking(path, written):
+            yield translator
+        self.impurities.update(translator.impurities)
+        if translator.used:
+            read = self.build.read_live if self.scope.live else self.build.read
+            read[self.unit.path] |= translator.used
+        self.build.spend(path, translator.nodes)
+
+    def formula(self, path: Path, written: float | bool | str, kind: str = NUMBER) -> Term:
+        with self.translating(path, written) as translator:
+            return translator.want(translator.value(written), kind)
+        return Term("placeholder", kind)
+
+    def number(self, path: Path, written: float | str) -> str:
+        """Code for a finite number."""
+        term = self.formula(path, written)
+        return term.code if term.stored else f"finite({term.code})"
+
+    def value(self, path: Path, written: float | bool | str) -> str:
+        """Code for anything that may be stored."""
+        with self.translating(path, written) as translator:
+            return translator.storable(translator.value(written))
+        return "placeholder"
+
+    def actor(self, path: Path, written: str | None, default: str) -> str:
+        """Code for an actor that is certainly there."""
+        term = self.formula(path, default if written is None else written, ACTOR)
+        sure = term.stored and term.code.isidentifier() or term.code.startswith("as_actor(")
+        if sure:
+            return term.code
+        checked = f"as_actor({term.code})"
+        return f"({term.code} or {checked})" if term.code.isidentifier() else checked
+
+    def keep(self, code: str, stem: str = "value") -> str:
+        """Work `code` out now, and give a name for the result."""
+        if (code.isidentifier() and not code.startswith("v_")) or code.replace(".", "").isdigit():
+            return code
+        name = self.unit.fresh(stem)
+        self.line(f"{name} = {code}")
+        return name
+
+    def condition(
+        self, path: Path, written: Any, listed_as: str = "all", about: str = "owner"
+    ) -> str:
+        """Code for a formula, or for a test on the tags of the actor named `about`."""
+        if isinstance(written, bool):
+            return constant(written).code
+        if isinstance(written, str):
+            if written in self.scope.names or written not in self.build.rules.tags:
+                with self.translating(path, written) as translator:
+                    return translator.truth(translator.value(written))
+                return "placeholder"
+            written = (written,)
+        query = self.build.query(path, written, listed_as)
+        with self.translating(path, None) as translator:
+            return _query_code(translator, translator.name(about), query)
+        return "placeholder"
+
+    def receive(self, path: Path, signature: Signature, variables: Values) -> str:
+        """Take params from `given` and work out vars, as locals. Returns code for their dict."""
+        for name in signature.required:
+            self.line(f"v_{name} = given[{name!r}]")
+            self.scope.names[name] = local(name, signature)
+        for name in signature.optional:
+            default = self.value((*path, "vars", name), variables[name])
+            self.line(f"v_{name} = given[{name!r}] if {name!r} in given else {default}")
+            self.scope.names[name] = local(name, signature)
+        items = ", ".join(f"{name!r}: v_{name}" for name in names_of(signature))
+        return f"{{{items}}}" if items else "EMPTY"
+
+    def arguments(self, path: Path, signature: Signature | None, params: Values) -> str:
+        """Code for the `given` of a call to another definition."""
+        build = self.build
+        if signature:
+            known = names_of(signature)
+            for name in params:
+                if name not in known:
+                    advice = "" if known else f"{signature.owner} declares no params or vars"
+                    build.report((*path, name), build.catalog.unknown("param", name, known, advice))
+            for name in signature.required:
+                if name not in params:
+                    build.conflict(path, f"{signature.owner} needs the param {name!r}")
+        items = [f"{name!r}: {self.value((*path, name), value)}" for name, value in params.items()]
+        return f"{{{', '.join(items)}}}"
+
+
+def _query_code(translator: Translator, subject: Term, query: TagQuery) -> str:
+    def tests(items: Any) -> list[str]:
+        return [
+            holds_tag(translator, subject, Term(repr(item), TAG, item), query.exact).code
+            if isinstance(item, str)
+            else _query_code(translator, subject, item)
+            for item in items
+        ]
+
+    parts = [*tests(query.all), *(f"not {test}" for test in tests(query.none))]
+    if query.any is not None:
+        parts.append(f"({' or '.join(tests(query.any)) or False})")
+    return f"({' and '.join(parts) or True})"

@@ -1,0 +1,1 @@
+"""What every concept is built on: operations, undo, and things that run."""

@@ -1,0 +1,81 @@
+"""Turning a failure inside generated code into an error that points at the content."""
+
+from __future__ import annotations
+
+import traceback
+from itertools import groupby
+from types import FrameType
+from typing import Final
+
+from gas.engine.actors.actor import Actor
+from gas.errors import GasError, shown
+
+ORIGIN: Final = "__origin__"
+"""A global of generated code: `(filename, line) -> (definition, place, formula)`."""
+
+_CHAIN_LENGTH: Final = 8
+
+
+class RunawayError(GasError):
+    """Rules that keep causing one another were stopped. The message shows the chain."""
+
+
+def explained(error: BaseException) -> BaseException:
+    """The error to raise in place of `error`. Those from a game's own code stay as they are."""
+    frames = list(traceback.walk_tb(error.__traceback__))
+    ours = [(frame, line) for frame, line in frames if ORIGIN in frame.f_globals]
+    if not ours or not isinstance(error, Exception) or getattr(error, "placed", False):
+        return error
+    after = [frame for frame, _ in frames[frames.index(ours[-1]) + 1 :]]
+    foreign = any(not frame.f_globals.get("__name__", "").startswith("gas.") for frame in after)
+    origins = [frame.f_globals[ORIGIN](frame.f_code.co_filename, line) for frame, line in ours]
+    _, place, formula = origins[-1]
+    result: GasError
+    if isinstance(error, RunawayError | RecursionError):
+        names = [name for name, _ in groupby(origin[0] for origin in origins)]
+        if len(names) == 1 and len(origins) > _CHAIN_LENGTH:  # It causes itself.
+            names *= _CHAIN_LENGTH + 1
+        chain = " -> ".join(names[:_CHAIN_LENGTH] + ["..."] * (len(names) > _CHAIN_LENGTH))
+        what = error if isinstance(error, RunawayError) else "the rules nest too deeply"
+        result = RunawayError(f"{place}: {what}; the chain is {chain}")
+    elif foreign and not isinstance(error, GasError):
+        error.add_note(f"called from {place}")
+        return error
+    else:
+        quoted = f" in {shown(formula)}" if formula else ""
+        result = GasError(f"{place}: {_describe(error, ours[-1][0])}{quoted}")
+    result.placed = True  # type: ignore[attr-defined]
+    return result
+
+
+def _describe(error: Exception, frame: FrameType) -> str:
+    match error:
+        case GasError():
+            return str(error)
+        case ZeroDivisionError():
+            return "division by zero"
+        case OverflowError():
+            return "a number is too large"
+        case ValueError():
+            return "the arithmetic has no answer"
+        case IndexError():
+            return "the list has no such item"
+        case KeyError():
+            return _missing(str(error.args[0]), frame)
+        case UnboundLocalError():
+            return f"the local {str(error).split(chr(39))[1][2:]!r} has not been assigned yet"
+        case AttributeError() if error.obj is None:
+            return "an actor or event is needed, but there is none"
+    return "a value is of the wrong kind (number, boolean, tag, actor or list)"
+
+
+def _missing(key: str, frame: FrameType) -> str:
+    name = key.partition(".")[0]
+    held = [getattr(value, "owner", value) for value in frame.f_locals.values()]
+    actors = [value for value in held if isinstance(value, Actor)]
+    if actors and any(
+        name in kind.layout.attributes for kind in actors[0]._kernel.rules.actors.values()
+    ):
+        lacking = next((actor for actor in actors if name not in actor._values), "an actor")
+        return f"{lacking} has no attribute {name!r}"
+    return f"{name!r} has no value here: no such attribute, event field or assigned local"

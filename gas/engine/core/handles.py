@@ -1,0 +1,51 @@
+"""What callers keep: views of an effect or a run that stay safe to use after it has ended."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, ClassVar
+
+from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.results import Reason
+
+
+class Handle:
+    """Always truthy, since it stands for a success. `active` says whether the thing still runs."""
+
+    __slots__ = ("_instance",)
+    _instance: ActiveRule
+    reasons: ClassVar[tuple[Reason, ...]] = ()
+
+    @property
+    def name(self) -> str:
+        """The name of its definition."""
+        return self._instance.rule.name
+
+    @property
+    def id(self) -> int | None:
+        """As in the records that listeners get. Unique within its actor."""
+        return self._instance.id or None
+
+    @property
+    def active(self) -> bool:
+        """Whether it has yet to end."""
+        return bool(self._instance.state)
+
+    @property
+    def level(self) -> float:
+        return self._instance.level
+
+    @property
+    def vars(self) -> Mapping[str, Any]:
+        """Its params, vars and lasting locals, as they are now."""
+        return MappingProxyType(self._instance.vars)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Handle) and other._instance is self._instance
+
+    def __hash__(self) -> int:
+        return id(self._instance)
+
+    def __repr__(self) -> str:
+        return f"<{self._instance!r}>" if self.active else f"<{self.name}, ended>"

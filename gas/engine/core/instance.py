@@ -1,0 +1,176 @@
+"""What every running thing has: a life, one timer, and hooks into actors.
+
+A hook is how something waits without being polled. `actor._hooks[key]` lists the instances that
+care about `key`: an attribute's name, a tag, an event, or one of the constants here.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from operator import attrgetter
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, Final, NoReturn
+
+from gas.engine.actors.actor import Actor
+from gas.engine.core.helpers import helper
+from gas.engine.core.journal import ABSENT, EMPTY, Transient
+from gas.engine.formula.changes import ANY_CHANGE
+from gas.engine.time import schedule
+from gas.engine.time.clocks import Clock, world_time
+from gas.errors import GasError
+
+if TYPE_CHECKING:
+    from gas.engine.core.kernel import Kernel
+    from gas.engine.listeners.records import GameplayEvent
+
+Hooks = dict[str, dict["Instance", Any]]
+
+ENDED: Final = 0
+INHIBITED: Final = 1
+ACTIVE: Final = 2
+
+# The order of timers within one instant.
+WINDOW_CLOSE, WINDOW_OPEN, TICK, EXPIRY, WINDOW_HOOK, WAIT, BUFFER = range(7)
+
+# Hook keys for instances that must be found, rather than woken.
+BINDERS: Final = "*binds"
+BLOCKERS: Final = "*blocks"
+IMMUNITIES: Final = "*immune"
+CLOCK_FACTORS: Final = "*clock"
+
+by_age = attrgetter("age")
+
+
+def _copy_of(method: FunctionType) -> FunctionType:
+    code, closure = method.__code__.replace(), method.__closure__
+    return FunctionType(code, method.__globals__, method.__name__, method.__defaults__, closure)
+
+
+class Instance(Transient):
+    """Instances are made bare and then `begin`: a Python `__init__` would double their cost."""
+
+    __slots__ = ("owner", "id", "age", "state", "due", "phase", "armed_clock", "links")
+    LIFE_FIELD = "state"
+
+    owner: Actor
+    id: int  # unique within the owner
+    age: int  # unique within the world; lower is older
+    state: int
+    # Its place in the schedule, which is derived and so never journalled.
+    due: int | None  # by the world's clock
+    phase: int
+    armed_clock: Clock | None  # its owner's clock when it was armed
+    links: tuple[dict[Instance, Any], ...]  # the hook tables that it is in
+
+    def __init_subclass__(cls) -> None:
+        # CPython tunes each line of code to one class, so a method that many share stays slow.
+        for name, method in vars(cls.__mro__[1]).items():
+            if isinstance(method, FunctionType) and name not in vars(cls):
+                setattr(cls, name, _copy_of(method))
+
+    def __reduce__(self) -> NoReturn:
+        raise GasError("a handle cannot be copied; keep its `id`, and find that in the new world")
+
+    def begin(self, owner: Actor, state: int = ACTIVE) -> None:
+        kernel = owner._kernel
+        kernel.log.append((self, "state", None))
+        kernel.log.append((owner, "_serial", owner._serial))
+        self.owner = owner
+        self.id = owner._serial = owner._serial + 1
+        self.age = kernel.age = kernel.age + 1
+        self.state = state
+        self.due = None
+        self.links = ()
+
+    def retire(self) -> None:
+        """Stop being due or hooked, for good."""
+        kernel = self.owner._kernel
+        kernel.log.append((self, "state", self.state))
+        self.state = ENDED
+        if self.due is not None:
+            kernel.schedule.cancel(self)
+        if self.links:
+            self.unlink()
+
+    arm = schedule.arm
+
+    def link(self, host: Actor | Kernel, key: str, payload: Any = ()) -> None:
+        log, hooks = self.owner._kernel.log, host._hooks
+        if key not in hooks:
+            if hooks is EMPTY:
+                hooks = host._hooks = {}
+            hooks[key] = {}
+        table = hooks[key]
+        if self in table:
+            log.append((table, self, table[self]))
+        else:
+            log.append((table, self, ABSENT))
+            log.append((self, "links", self.links))
+            self.links += (table,)
+        table[self] = payload
+
+    def unlink(self) -> None:
+        log = self.owner._kernel.log
+        for table in self.links:
+            log.append((table, self, table.pop(self)))
+        log.append((self, "links", self.links))
+        self.links = ()
+
+    def next_due(self) -> tuple[str | None, int | None, int]:
+        """The clock, reading and phase of its timer, from its state. No reading, no timer."""
+        return None, None, WAIT
+
+    def due_on(self, clock: str) -> int | None:
+        own_clock, due, _ = self.next_due()
+        return due if own_clock == clock else None
+
+    def world_due(self) -> float:
+        """When it is due by the world's clock, at today's rate. Its `due` is never later."""
+        clock, due, _ = self.next_due()
+        due = None if due is None else world_time(self.owner, clock, due)
+        return math.inf if due is None else due
+
+    def reschedule(self) -> None:
+        clock, due, phase = self.next_due()
+        self.arm(clock, due if self.state else None, phase)
+
+    def fire(self) -> None:
+        """The timer is due."""
+
+    def fail(self) -> None:
+        """`fire` raised an error and was undone."""
+
+    def wake(self) -> None:
+        """Something that it watches has changed."""
+
+    def hear(self, event: GameplayEvent, payload: Any) -> None:
+        """An event that it is hooked to has happened."""
+
+    def order(self, event: GameplayEvent, payload: Any) -> float:
+        """When it hears the event: the lowest goes first."""
+        return 0.0
+
+    def __lt__(self, other: Instance) -> bool:
+        # Only a stale listing in the schedule can tie with another on age.
+        return False
+
+
+def hooked(host: Actor, key: str) -> Sequence[Any]:
+    """The instances hooked to `key`, oldest first."""
+    table = host._hooks.get(key)
+    if not table:
+        return ()
+    return [*table] if len(table) == 1 else sorted(table, key=by_age)
+
+
+@helper
+def notify(actor: Actor, key: str) -> None:
+    """Queue the watchers of `key` to be woken."""
+    hooks = actor._hooks
+    if key in hooks:
+        table = hooks[key]
+        for watcher in table if len(table) < 2 else hooked(actor, key):
+            actor._kernel.woken.append(watcher.wake)
+    if ANY_CHANGE in hooks and key != ANY_CHANGE:
+        notify(actor, ANY_CHANGE)

@@ -1,0 +1,58 @@
+"""All the compiled rules of one pack, by name."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from attrs import Factory, define
+
+from gas.definitions import Pack
+from gas.engine.abilities.rules import AbilityRule
+from gas.engine.actors.rules import ActorRule
+from gas.engine.core.rules import Code, Names, Picker
+from gas.engine.effects.rules import EffectRule
+from gas.engine.events.rules import EventRule
+from gas.errors import GasError, unknown
+from gas.tags import GameplayTagContainer, TagQuery, TagRegistry
+
+
+@define(eq=False, repr=False)
+class Rules:
+    """Everything that a world needs from its content."""
+
+    pack: Pack  # as written, for explanations
+    tags: TagRegistry
+    no_tags: GameplayTagContainer
+    words: frozenset[str] = frozenset()  # text that is a value without being a tag
+    effects: Names[EffectRule] = Factory(lambda: Names("effect"))
+    abilities: Names[AbilityRule] = Factory(lambda: Names("ability"))
+    actors: Names[ActorRule] = Factory(lambda: Names("actor"))
+    clocks: Names[str] = Factory(lambda: Names("clock", "declare it in [clocks]"))  # its scope
+    host: Names[str] = Factory(lambda: Names("host function", "declare it in [host]"))
+    formulas: Names[Code] = Factory(
+        lambda: Names("formula")
+    )  # (kernel, source, target, level, args)
+    events: dict[str, EventRule] = Factory(dict)  # every declared tag
+    pickers: dict[tuple[str, str], Picker] = Factory(dict)  # by kind and name
+    tag_events: dict[str, tuple[EventRule | None, ...]] = Factory(dict)  # gained, lost, counted
+    commands: dict[str, Any] = Factory(dict)
+    montage_parts: dict[str, Names[None]] = Factory(  # the names in all montages, by kind
+        lambda: {kind: Names(kind) for kind in ("window", "notify", "section")}
+    )
+    movesets: Names[Any] = Factory(lambda: Names("moveset"))
+
+    def event(self, name: str) -> EventRule:
+        return self.events[self.tags.canonical(name)]
+
+    def picker(self, kind: str, name: str) -> Picker:
+        """Picks the effect or ability of this name, or else those with this tag."""
+        if (kind, name) not in self.pickers:
+            known = self.pack.effects if kind == "effect" else self.pack.abilities
+            if name in known:
+                picker = Picker(frozenset([name]), None)
+            elif tag := self.tags.find(name):
+                picker = Picker(frozenset(), TagQuery(any=(tag,)))
+            else:
+                raise GasError(unknown(f"{kind} or tag", name, [*known, *self.tags.lineage]))
+            self.pickers[kind, name] = picker
+        return self.pickers[kind, name]

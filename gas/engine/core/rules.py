@@ -1,0 +1,98 @@
+"""Definitions as the runtime uses them: names resolved, formulas and tasks compiled.
+
+The compiler fills these in. After loading they do not change, but for memo tables.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from attrs import Factory, define, field
+
+from gas.errors import GasError, unknown
+from gas.tags import GameplayTagContainer, TagQuery
+
+if TYPE_CHECKING:
+    from gas.engine.events.rules import EventRule, TriggerRule
+
+Code = Callable[..., Any]
+"""A generated function. Each field that holds one gives its arguments in a comment."""
+
+T = TypeVar("T")
+
+ON_TARGET, ON_SOURCE, ON_WORLD = range(3)
+
+
+class Names(dict[str, T]):
+    """A table whose missing key is a user's mistake."""
+
+    def __init__(self, kind: str, advice: str = "") -> None:
+        super().__init__()
+        self.kind = kind
+        self.advice = advice
+
+    def __missing__(self, name: object) -> T:
+        raise GasError(unknown(self.kind, name, self, self.advice))
+
+    def named(self, name: Any) -> T:
+        """As `[name]`, for a name from outside, which may be any object at all."""
+        try:
+            return self[name]
+        except TypeError:
+            return self.__missing__(name)
+
+
+@define(eq=False, repr=False)
+class Signature:
+    """The values that a caller must or may give."""
+
+    owner: str
+    required: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+    types: dict[str, str] = Factory(dict)  # for those whose use in formulas shows it
+
+
+@define(eq=False, repr=False)
+class Picker:
+    """Picks effects or abilities by name or by the tags that describe them."""
+
+    names: frozenset[str]
+    query: TagQuery | None
+    both: bool = False  # whether name and tags must both match
+    memo: dict[LastingRule, bool] = Factory(dict)
+
+    def picks(self, candidate: LastingRule) -> bool:
+        answer = self.memo.get(candidate)
+        if answer is None:
+            named = candidate.name in self.names
+            tagged = self.query is not None and self.query.test(candidate.described.has)
+            answer = self.memo[candidate] = (named and tagged) if self.both else (named or tagged)
+        return answer
+
+    def only(self, name: str) -> Picker:
+        return Picker(self.names & {name}, self.query, self.both)
+
+
+@define(eq=False, repr=False)
+class LastingRule:
+    """What effects, abilities and windows share: things that hold while they are active."""
+
+    name: str
+    signature: Signature
+    tags: GameplayTagContainer
+    described: GameplayTagContainer  # what a query sees
+    grants: tuple[str, ...] = ()  # with each tag's parents
+    clock: str | None = None
+    blocks: Picker | None = None
+    cancels: Picker | None = None
+    triggers: tuple[TriggerRule, ...] = ()
+    listening: tuple[tuple[bool, str, tuple[TriggerRule, ...]], ...] = ()  # by (worldwide, key)
+    cues: tuple[str, ...] = ()
+    magnitudes: Code = field(init=False)  # (this) -> one for each cue
+    on_end: Code | None = None  # (this, reason)
+    ended: EventRule | None = None
+    reads_vars: bool = False  # whether it has live formulas that an assignment could change
+
+    def __repr__(self) -> str:
+        return self.name

@@ -1,0 +1,1 @@
+"""Effects: applying them, and their life while they last."""

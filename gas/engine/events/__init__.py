@@ -1,0 +1,1 @@
+"""Events: raising one, and running the triggers that answer it."""

@@ -1,0 +1,107 @@
+"""What a formula can see where it is written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Protocol
+
+from attrs import Factory, define
+
+from gas.definitions import Formula, HostFunction
+from gas.engine.formula.lookups import CurveFunction, Table
+from gas.tags import TagRegistry
+
+# Kinds of value. ANY is one that is not known until the formula runs.
+NUMBER, BOOLEAN, TAG, ACTOR, LIST = "number", "boolean", "tag", "actor", "list"
+TAGS, EVENT, ANY = "tags", "event", "any"
+
+# What a formula can depend on that no watcher would notice changing.
+RANDOM, TIME, HOST = "random draws", "time", "host functions"
+
+STANDARD_NAMES = (
+    *("owner", "source", "target", "event", "level", "now"),
+    *("stacks", "remaining", "elapsed", "tick_fraction"),
+)
+"""Names that content cannot redefine. A named formula sees those of its caller."""
+
+
+class FormulaError(Exception):
+    """A mistake in a formula. With no message, it follows from one reported elsewhere."""
+
+
+@define
+class Term:
+    """A piece of generated code, and what is known about its value."""
+
+    code: str
+    kind: str
+    constant: object = None
+    stored: bool = False  # read from a place that holds only checked values
+    claim: tuple[dict[str, str], str] | None = None  # where to note the kind that it is used as
+    assign: Callable[[str], str] | None = None  # the statement that sets it
+    impurity: str | None = None
+
+
+class Vocabulary(Protocol):
+    """The names that a pack declares. Each look-up raises `FormulaError` for an unknown one."""
+
+    attributes: Collection[str]
+    tags: TagRegistry
+    formulas: Mapping[str, Formula | None]  # None if its definition is broken
+    host: Mapping[str, HostFunction | None]
+
+    def tag(self, name: str) -> str:
+        ...
+
+    def word(self, text: str) -> str:
+        ...
+
+    def attribute(self, name: str) -> str:
+        ...
+
+    def effect_var(self, name: str) -> str:
+        ...
+
+    def curve(self, name: str) -> CurveFunction:
+        ...
+
+    def table(self, name: str) -> Table:
+        ...
+
+    def clock(self, name: str) -> str:
+        ...
+
+    def picker(self, kind: str, name: str) -> object:
+        ...
+
+    def unknown(self, kind: str, name: str, known: Collection[str], advice: str = "") -> str:
+        ...
+
+
+@define
+class Scope:
+    names: dict[str, Term]
+    roller: str  # code for the actor whose random stream is drawn on
+    event_fields: dict[str, Term] = Factory(dict)  # their code is filled in from `event`
+    live: bool = False
+    watcher: str | None = None  # code for the instance to wake when something read changes
+    feeds: str | None = None  # the owner's attribute that the formula helps to make
+    reads: list[str] | None = None  # instead of a watcher: collects the hook keys of `owner`
+
+    def watching(self, watcher: str, feeds: str | None = None) -> Scope:
+        return Scope(dict(self.names), self.roller, self.event_fields, True, watcher, feeds)
+
+    def plus(self, **names: Term) -> Scope:
+        return Scope(self.names | names, self.roller, self.event_fields)
+
+    @contextmanager
+    def rebound(self, names: Mapping[str, Term]) -> Iterator[None]:
+        hidden = {name: self.names[name] for name in names if name in self.names}
+        self.names.update(names)
+        try:
+            yield
+        finally:
+            for name in names:
+                del self.names[name]
+            self.names.update(hidden)

@@ -1,0 +1,1 @@
+"""Telling the game what happened: records, listeners, traces and cues."""

@@ -1,0 +1,245 @@
+"""What listeners and the trace are told: typed, timed records."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Final
+
+from attrs import define, evolve, field, fields
+
+from gas.engine.actors.actor import Actor
+from gas.engine.core.results import Reason
+from gas.errors import GasError, unknown
+from gas.tags import GameplayTagContainer
+
+# A record is made only if its topic is in its actor's `_subscribed_topics`.
+ATTRIBUTES: Final = 1
+TAGS: Final = 2
+EFFECTS: Final = 4
+ABILITIES: Final = 8
+COOLDOWNS: Final = 16
+EVENTS: Final = 32
+CUES: Final = 64
+REFUSALS: Final = 128
+DETAILS: Final = 256
+ACTIONS: Final = 512
+LASTING_CUES: Final = 1024  # Their records are in the topic CUES, with the one-shots.
+ACTORS: Final = 2048
+EVERYTHING: Final = 4095
+
+
+def _comparable(value: object) -> object:
+    if isinstance(value, Actor):
+        return ("actor", value.id)
+    if isinstance(value, Mapping):
+        return {name: _comparable(item) for name, item in value.items()}
+    if isinstance(value, tuple):
+        return tuple(map(_comparable, value))
+    return value
+
+
+@define(eq=False)
+class Record:
+    """Something that happened to `actor` at `time`. Records from two worlds compare by actor id."""
+
+    topic: ClassVar[int]
+    time: float
+    actor: Any  # an AbilitySystemComponent; None for the whole world's event or clock
+
+    def subject(self) -> str:
+        """The attribute, tag or event that a listener can ask for by name."""
+        return ""
+
+    def _key(self) -> list[object]:
+        return [_comparable(getattr(self, each.name)) for each in fields(type(self)) if each.eq]
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Record) and type(other) is type(self) and self._key() == other._key()
+        )
+
+
+@define(eq=False)
+class AttributeChange(Record):
+    """An attribute's current value changed. `source` is who last caused it."""
+
+    topic = ATTRIBUTES
+    attribute: str
+    old: float
+    new: float
+    source: Any
+
+    def subject(self) -> str:
+        return self.attribute
+
+
+@define(eq=False)
+class TagChange(Record):
+    """A tag's count changed."""
+
+    topic = TAGS
+    tag: str
+    old: int
+    new: int
+
+    def subject(self) -> str:
+        return self.tag
+
+    @property
+    def gained(self) -> bool:
+        return not self.old
+
+    @property
+    def lost(self) -> bool:
+        return not self.new
+
+
+@define(eq=False)
+class EffectChange(Record):
+    """`kind` is applied, stacked, retimed, inhibited, resumed, ticked or ended (with `reason`)."""
+
+    topic = EFFECTS
+    kind: str
+    effect: str
+    source: Any
+    id: int | None = None  # None for an instant effect
+    stacks: int = 1
+    remaining: float = 0.0
+    duration: float = 0.0
+    reason: str | None = None
+
+
+@define(eq=False)
+class AbilityChange(Record):
+    """`kind` is granted, revoked, activated, committed, targeting or ended (with `reason`)."""
+
+    topic = ABILITIES
+    kind: str
+    ability: str
+    target: Any = None
+    id: int | None = None
+    reason: str | None = None
+
+
+@define(eq=False)
+class CooldownChange(Record):
+    """`kind` is started, recharged, retimed or ready. `name` is the shared tag, or the ability."""
+
+    topic = COOLDOWNS
+    kind: str
+    name: str
+    remaining: float
+    duration: float
+    charges: int
+
+
+@define(eq=False)
+class Refused(Record):
+    """An `effect` or an `ability`, as `kind` says, was refused."""
+
+    topic = REFUSALS
+    kind: str
+    name: str
+    source: Any
+    reasons: tuple[Reason, ...]
+
+
+@define(eq=False)
+class ActorChange(Record):
+    """`kind` is spawned, despawned or clock (its rate became `rate`).
+
+    `source` is whose `spawn` task made it.
+    """
+
+    topic = ACTORS
+    kind: str
+    rate: float = 1.0
+    source: Any = None
+
+
+@define(eq=False)
+class ClockChange(Record):
+    """A hand clock moved on. `actor` is None for one that all share."""
+
+    topic = DETAILS
+    clock: str
+    old: float
+    new: float
+
+
+@define(eq=False)
+class TriggerFired(Record):
+    """A trigger of the effect or ability `name` ran, and left the event's fields as `after`."""
+
+    topic = DETAILS
+    name: str
+    event: str
+    timing: str
+    before: Mapping[str, Any]
+    after: Mapping[str, Any]
+
+
+@define(eq=False)
+class GameplayEvent(Record):
+    """An event. Read a field as `event["amount"]`."""
+
+    topic = EVENTS
+    tag: str
+    source: Any
+    fields: dict[str, Any]
+    tags: GameplayTagContainer
+    cancelled: bool = False
+    # For `explain`, and only while traced: its fields before any trigger, and what it led to.
+    given: Mapping[str, Any] | None = field(default=None, eq=False, repr=False)
+    caused: tuple[Record, ...] = field(default=(), eq=False, repr=False)
+
+    def subject(self) -> str:
+        return self.tag
+
+    @property
+    def target(self) -> Any:
+        return self.actor
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self.fields:
+            raise GasError(f"{self.tag}: {unknown('field', name, self.fields)}")
+        return self.fields[name]
+
+
+@define(eq=False)
+class GameplayCue(Record):
+    """A cue. `phase` is burst for a one-shot, or start, tick, stack or stop for a lasting one."""
+
+    topic = CUES
+    tag: str
+    phase: str
+    source: Any
+    magnitude: float
+    tags: GameplayTagContainer
+    params: Mapping[str, Any]
+    stacks: int = 1
+    instance: tuple[int, int, str, int] | None = None  # names one lasting cue in all its phases
+
+    @property
+    def target(self) -> Any:
+        return self.actor
+
+
+def merge_changes(records: list[Record]) -> list[Record]:
+    """Fold the changes to each value into its last one, and drop those that came to nothing."""
+    for record in records:
+        if record.topic & (ATTRIBUTES | TAGS):
+            break
+    else:
+        return records
+    latest: dict[tuple[object, ...], Any] = {}
+    for index, record in enumerate(records):
+        key: tuple[object, ...] = (index,)
+        if isinstance(record, AttributeChange | TagChange):
+            key = (record.actor, record.topic, record.subject())
+            if earlier := latest.pop(key, None):
+                record = evolve(record, old=earlier.old)  # An event's `caused` keeps the original.
+                if record.old == record.new:
+                    continue
+        latest[key] = record
+    return list(latest.values())

@@ -1,0 +1,1 @@
+"""Integer time, clocks and the schedule of timers."""

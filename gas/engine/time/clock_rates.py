@@ -1,0 +1,115 @@
+"""Changing clocks: an actor's rate, and advancing a hand clock."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import lru_cache
+from heapq import heappop, heappush
+
+from gas import limits
+from gas.engine.actors.actor import Actor
+from gas.engine.core.helpers import helper
+from gas.engine.core.instance import ACTIVE, CLOCK_FACTORS, Instance, hooked
+from gas.engine.core.journal import put, put_entry
+from gas.engine.core.kernel import CROWD, Kernel
+from gas.engine.core.values import time_step
+from gas.engine.listeners.records import ACTORS, DETAILS, ActorChange, ClockChange
+from gas.engine.time.clocks import Clock, reading
+from gas.engine.time.flicks import SECOND
+from gas.errors import GasError
+
+_FINEST = 10**6
+_KEEPING_WORLD_TIME = Clock(0, 0, 1, 1, Fraction(1))
+
+
+@lru_cache(maxsize=256)
+def ratio(rate: float) -> Fraction:
+    """A rate as the simple fraction that it stands for, so that 1/3 is exact."""
+    if not 0 <= rate <= limits.CLOCK_RATE:
+        raise GasError(f"a rate must be from 0 to {limits.CLOCK_RATE}, not {rate:g}")
+    return Fraction(rate).limit_denominator(_FINEST)
+
+
+def retune(actor: Actor, own_rate: float | None = None) -> None:
+    """Work out the actor's rate again, from the game's setting and its active effects."""
+    kernel, old = actor._kernel, actor._clock or _KEEPING_WORLD_TIME
+    own = old.own_rate if own_rate is None else ratio(own_rate)
+    rate = 1.0 if own is _KEEPING_WORLD_TIME.own_rate else float(own)
+    factors = hooked(actor, CLOCK_FACTORS)
+    if len(factors) > CROWD:
+        kernel.spend_on_crowd(len(factors))
+    for effect in factors:
+        if effect.state == ACTIVE:
+            ratio(factor := effect.rule.clock_rate(effect))
+            rate *= factor
+    ticks, per = ratio(rate).as_integer_ratio()
+    if ticks == old.ticks and per == old.per:
+        if own is not old.own_rate and own != old.own_rate:
+            put(kernel.log, actor, "_clock", Clock(old.anchor, old.local, ticks, per, own))
+        return
+    kernel.log.append((actor, "_clock", actor._clock))
+    actor._clock = Clock(kernel.now, reading(actor, None), ticks, per, own)
+    # A timer that would now fire early is put right then, so hit-stop leaves long ones alone.
+    for timer in actor._timers() if ticks * old.per > old.ticks * per else ():
+        armed_at = timer.due is not None and (timer.armed_clock or _KEEPING_WORLD_TIME)
+        if not armed_at or ticks * armed_at.per > armed_at.ticks * per:
+            timer.reschedule()
+    if actor._subscribed_topics & ACTORS:
+        kernel.notices.append(ActorChange(kernel.seconds, actor, "clock", ticks / per))
+
+
+def _step(kernel: Kernel, holder: Actor | None, clock: str, goal: int) -> list[Instance]:
+    """Move a hand clock towards `goal`, as far as the first timers that are due. Returns those."""
+    keeper = holder or kernel
+    now, actors = keeper._turns.get(clock, 0), [holder] if holder else kernel.actors.values()
+    dues = [(timer, timer.due_on(clock)) for actor in actors for timer in actor._timers()]
+    waiting = [(timer, due) for timer, due in dues if due is not None and due > now]
+    stop = min([goal, *(due for _, due in waiting)])
+    put_entry(kernel.log, keeper, "_turns", clock, stop)
+    if (holder._subscribed_topics if holder else kernel.dispatcher.topics) & DETAILS:
+        kernel.notices.append(
+            ClockChange(kernel.seconds, holder, clock, now / SECOND, stop / SECOND)
+        )
+    return [timer for timer, due in waiting if due == stop]
+
+
+def step_clock(kernel: Kernel, holder: Actor | None, clock: str, goal: int) -> None:
+    for timer in _step(kernel, holder, clock, goal):
+        timer.reschedule()
+
+
+@helper
+def advance_by_task(kernel: Kernel, holder: Actor | None, clock: str, amount: float) -> None:
+    """Timers fire as part of the task's operation, so the next task sees what they did."""
+    keeper, left = holder or kernel, time_step(amount)
+    while left and (holder is None or holder._alive):
+        kernel.spend(1 if holder else len(kernel.actors))
+        start = keeper._turns.get(clock, 0)
+        timers = _step(kernel, holder, clock, start + left)
+        stop = keeper._turns[clock]
+        left -= stop - start
+        _fire_in_order(kernel, timers, clock, stop)
+
+
+def _fire_in_order(kernel: Kernel, timers: list[Instance], clock: str, stop: int) -> None:
+    """One may be due again at once, as an effect is after its last tick."""
+    queue = sorted((timer.next_due()[2], timer.age, timer) for timer in timers)
+    while queue:
+        phase, age, timer = heappop(queue)
+        due = timer.due_on(clock) if timer.state else None
+        if due is not None and due <= stop:
+            kernel.spend(1)
+            if timer.next_due()[2] == phase:
+                timer.arm(None, None, phase)
+                timer.fire()
+                kernel.react()
+            heappush(queue, (timer.next_due()[2] if timer.state else phase, age, timer))
+
+
+def advance_by_hand(kernel: Kernel, holder: Actor | None, clock: str, amount: int) -> None:
+    keeper = holder or kernel
+    goal = keeper._turns.get(clock, 0) + amount
+    with kernel.passing_time("advance a clock"):
+        while keeper._turns.get(clock, 0) < goal:
+            kernel.operate(step_clock, kernel, holder, clock, goal)
+            kernel.run_timers(kernel.now)

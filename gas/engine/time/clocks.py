@@ -1,0 +1,55 @@
+"""Reading clocks: an actor's own, the world's, and those that the game advances by hand."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Final
+
+from gas.engine.actors.actor import Actor
+
+WORLD: Final = "world"
+
+
+class Clock:
+    """An actor's clock read `local` at world time `anchor`, and runs at `ticks / per`.
+
+    It is replaced, never written.
+    """
+
+    __slots__ = ("anchor", "local", "ticks", "per", "own_rate", "lag")
+
+    def __init__(self, anchor: int, local: int, ticks: int, per: int, own_rate: Fraction) -> None:
+        self.anchor = anchor
+        self.local = local
+        self.ticks = ticks
+        self.per = per
+        self.own_rate = own_rate  # the share of the rate that the game set, rather than effects
+        self.lag = anchor - local if ticks == per else None  # behind the world, if that is steady
+
+
+def reading(actor: Actor, clock: str | None) -> int:
+    """What a clock shows. None names the actor's own."""
+    kernel = actor._kernel
+    if clock is None:
+        own = actor._clock
+        if own is None:
+            return kernel.now
+        if own.lag is not None:
+            return kernel.now - own.lag
+        return own.local + (kernel.now - own.anchor) * own.ticks // own.per
+    if clock == WORLD:
+        return kernel.now
+    return (kernel._turns if kernel.rules.clocks[clock] == WORLD else actor._turns).get(clock, 0)
+
+
+def world_time(actor: Actor, clock: str | None, due: int) -> int | None:
+    """When a clock will show `due`, or None if it is standing still short of that."""
+    own = actor._clock
+    if clock is None and own is not None:
+        if own.lag is not None:
+            return due + own.lag
+        if own.ticks:
+            return own.anchor - (own.local - due) * own.per // own.ticks
+    elif clock is None or clock == WORLD:
+        return due
+    return actor._kernel.now if due <= reading(actor, clock) else None
