@@ -28,9 +28,7 @@ from gas.testing import Scenario
 DOCS = Path(__file__).parents[1]
 NOTICE = "<!-- Written by docs/reference/refresh.py from the source. Edit the source. -->"
 
-INTERNAL_PACKAGES = {
-    *("actions", "api", "cli", "compiler", "formula", "loading", "runtime", "state", "tags"),
-}
+INTERNAL_PACKAGES = {"api", "cli", "engine", "loading", "state", "tags"}
 INTERNAL_MEMBERS = {"containers", "subject", "topic", "topics", "accepts", "function"}
 MADE_BY_GAMES = (gas.World, gas.GameplayTagContainer)  # the core hands out its other classes
 CHECKED_BY_TOOLS = {"scenarios": Scenario, "simulations": Simulation}

@@ -15,6 +15,7 @@ from gas.definitions.pack import (
     Pack,
     StartingEffect,
 )
+from gas.definitions.priorities import Priority, PriorityList
 from gas.definitions.tasks import AbilityTask, Cue, EffectQuery, Trigger
 
 __all__ = [
@@ -41,6 +42,8 @@ __all__ = [
     "Notify",
     "Number",
     "Pack",
+    "Priority",
+    "PriorityList",
     "Route",
     "Section",
     "Stacking",

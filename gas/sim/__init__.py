@@ -1,7 +1,8 @@
 """The balance simulator: play a declared fight many times, and say what happens in it."""
 
+from gas.definitions import Priority
 from gas.sim.batches import Failure
-from gas.sim.definitions import Fighter, Priority, Simulation
+from gas.sim.definitions import Fighter, Simulation
 from gas.sim.editing import with_numbers
 from gas.sim.plan import check_simulations
 from gas.sim.policies import Turn, Wish

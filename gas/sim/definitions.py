@@ -7,18 +7,7 @@ from collections.abc import Mapping, Sequence
 from attrs import frozen
 
 from gas.definitions.keys import Condition, Definition, Number, Values, key
-
-
-@frozen(kw_only=True)
-class Priority:
-    """One line of a priority list: an ability to activate, or a command to press."""
-
-    ability: str | None = key("The ability to activate.", None)
-    press: str | None = key("The command to press.", None)
-    hold: Number = key("Seconds until the input is released.", 0)
-    target: str | None = key("An actor, or a list whose first is taken. Else the fighter's.", None)
-    if_: Condition | None = key("Choose it only if this holds.", None, name="if")
-    params: Values = key("Values for the ability's params and vars.", {})
+from gas.definitions.priorities import Priority
 
 
 @frozen(kw_only=True)

@@ -8,6 +8,7 @@ from typing import Any
 from attrs import frozen
 
 from gas import limits
+from gas.definitions import Priority
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actors.rules import ActorRule
 from gas.engine.time.flicks import to_flicks
@@ -15,7 +16,7 @@ from gas.errors import ContentError, GasError, Path, Problem, unknown
 from gas.loading import Content
 from gas.loading.content import checked_content
 from gas.loading.structure import structurer
-from gas.sim.definitions import Fighter, Priority, Simulation
+from gas.sim.definitions import Fighter, Simulation
 from gas.sim.formulas import Formula, Formulas
 from gas.sim.metrics import RESERVED, find_metric
 
