@@ -20,6 +20,10 @@ TagTest = Sequence[str | TagQuery] | TagQuery
 Condition = bool | str | Sequence[str | TagQuery] | TagQuery
 Values = Mapping[str, Value]
 Visibility = Literal["everyone", "owner", "server"]
+Display = Mapping[str, Any]
+"""Text, numbers, booleans, lists and tables that only the game's own screens read."""
+
+_NOT_RULES = ("extends", "description", "display")
 
 
 def key(doc: str, default: Any = attrs.NOTHING, *, name: str | None = None) -> Any:
@@ -30,17 +34,35 @@ def key(doc: str, default: Any = attrs.NOTHING, *, name: str | None = None) -> A
     return attrs.field(default=default, metadata=metadata)
 
 
+def display_key() -> Any:
+    """The `display` key. Two definitions that differ only in it are equal."""
+    doc = "Names, icons and text for players, under any keys. `text` is the tooltip's template."
+    return attrs.field(factory=dict, eq=False, metadata={"doc": doc})
+
+
+def is_rule(field: attrs.Attribute[Any]) -> bool:
+    """Whether a field can change how the game plays, once `extends` has been resolved."""
+    return field.name not in _NOT_RULES
+
+
 def file_key(field: attrs.Attribute[Any]) -> str:
     """How a field is spelt in files."""
     return str(field.metadata.get("key", field.name))
 
 
 @attrs.frozen(kw_only=True)
-class Definition:
-    """What every named definition has."""
+class Extendable:
+    """A named entry of a pack. An attribute set is only this, as its other keys are attributes."""
 
     extends: str | None = key("Another definition of this kind, whose keys this one takes.", None)
     description: str = key("Text for people. The rules ignore it.", "")
+
+
+@attrs.frozen(kw_only=True)
+class Definition(Extendable):
+    """What every other named definition has."""
+
+    display: Display = display_key()
 
 
 @attrs.frozen(kw_only=True)

@@ -7,12 +7,15 @@ from typing import Any
 
 import attrs
 
+from gas.definitions.keys import is_rule
+
 
 def parts(definition: Any) -> Iterator[Any]:
-    """A definition and everything inside it."""
+    """A definition and all the rules inside it."""
     yield definition
     if attrs.has(type(definition)):
-        definition = attrs.astuple(definition, recurse=False)
+        fields = filter(is_rule, attrs.fields(type(definition)))
+        definition = [getattr(definition, field.name) for field in fields]
     elif isinstance(definition, Mapping):
         definition = list(definition.values())
     if isinstance(definition, list | tuple):

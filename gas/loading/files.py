@@ -9,9 +9,9 @@ from pathlib import Path
 import webencodings
 
 from gas import limits
-from gas.errors import GasError, shown
 from gas.loading.documents import Document, plain_text, unreadable
 from gas.loading.formats import READERS
+from gas.outputs import as_path as as_path
 
 _IN_FOLDERS = tuple(suffix for suffix in READERS if suffix != ".txt")
 _NOT_TEXT = "not UTF-8 text, nor UTF-16 with a byte-order mark; save it as UTF-8"
@@ -21,13 +21,6 @@ _SHAPES = bytes(
     for char in map(chr, range(256))
 )
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
-
-
-def as_path(path: object) -> Path:
-    text = os.fspath(path) if isinstance(path, str | os.PathLike) else None
-    if not isinstance(text, str) or not text or "\0" in text:
-        raise GasError(f"expected the path of a file or folder, got {shown(path)}")
-    return Path(text)
 
 
 def _is_content(file: Path) -> bool:
