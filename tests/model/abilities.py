@@ -11,6 +11,13 @@ class Abilities:
             if run is not spared:
                 self.end(run)
 
+    def revoke(self, actor, name):
+        places = [place for place, grant in enumerate(actor.grants) if grant[0] == name]
+        if places and not actor.remains:
+            del actor.grants[places[-1]]
+            if name not in self.abilities(actor):
+                self.cancel(actor, name)
+
     def cooldowns(self, name):
         listed = self.pack["abilities"][name].get("cooldown", [])
         return {written.get("tag", name): written for written in listed}

@@ -114,6 +114,10 @@ class Effects:
                     self.switch(rival, not rival.active)
 
     def switch(self, effect, active):
+        if not active:
+            self.pay_built_up(effect)
+        elif self.written(effect).get("partial_tick") == "always":
+            effect.to_tick = self.written(effect)["period"]
         effect.active = active
         owner = effect.owner
         if active:
@@ -122,6 +126,13 @@ class Effects:
             for name in self.written(effect).get("abilities", []):
                 if name not in self.abilities(owner):
                     self.cancel(owner, name)
+
+    def pay_built_up(self, effect):
+        written = self.written(effect)
+        if written.get("partial_tick") == "always" and effect.active and not self.muted:
+            share, effect.to_tick = 1 - effect.to_tick / written["period"], written["period"]
+            if share:
+                self.tick(effect, share)
 
     def tick_at_once(self, effect):
         if effect.active and self.written(effect).get("tick_on_apply"):
@@ -155,10 +166,12 @@ class Effects:
                 parent.bound[effect] = min(parent.bound[effect], left)
                 left -= parent.bound[effect]
 
-    def end(self, holder):
+    def end(self, holder, failed=False):
         """End an effect or a run."""
         if not holder.alive:
             return
+        if not failed:
+            self.pay_built_up(holder)
         owner, was_active = holder.owner, holder.active
         holder.alive, holder.active, holder.branches = False, False, []
         self.state.records.append((owner.id, holder.name))

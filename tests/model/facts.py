@@ -7,6 +7,10 @@ from dataclasses import dataclass, field
 record = dataclass(eq=False)
 
 
+class OutOfScope(Exception):
+    """The model has no answer, as for rules that cause one another without end."""
+
+
 @record
 class State:
     now: float = 0
@@ -19,6 +23,7 @@ class State:
 class Actor:
     id: int
     bases: dict = field(default_factory=dict)
+    grants: list = field(default_factory=list)  # (ability, level), oldest first
     loose: list = field(default_factory=list)
     effects: list = field(default_factory=list)
     runs: list = field(default_factory=list)
@@ -147,11 +152,12 @@ class Facts:
         return len(matches(tag, self.tags(actor)))
 
     def abilities(self, actor):
-        levels = dict.fromkeys(self.pack["actors"]["unit"]["abilities"], 1)
-        for holder in self.holders(actor):
-            for name in self.written(holder).get("abilities", []):
-                levels[name] = max(levels.get(name, 0), holder.level)
-        return levels
+        lent = [
+            (name, holder.level)
+            for holder in self.holders(actor)
+            for name in self.written(holder).get("abilities", [])
+        ]
+        return dict(sorted(actor.grants + lent))
 
     def rate(self, actor, clock=None):
         """How fast a clock runs as the world's time passes."""

@@ -4,10 +4,11 @@ import math
 import pickle
 import random
 
-from tests.model.facts import ActiveRule, Actor, Branch, Cooldown
-from tests.model.rules import OutOfScope, Rules
+from tests.model.facts import ActiveRule, Actor, OutOfScope
+from tests.model.rules import Rules
+from tests.model.timers import Timers
 
-TICK, EXPIRY, WAIT = range(3)
+MOST_ACTORS = 12
 
 
 def answers(step):
@@ -15,7 +16,7 @@ def answers(step):
     return 0 if step == ("spawn",) else 3
 
 
-class NaiveWorld(Rules):
+class NaiveWorld(Rules, Timers):
     """`listener` is an actor's id, the effect, ability or attribute that it watches, and a call."""
 
     def __init__(self, pack, listener):
@@ -92,99 +93,23 @@ class NaiveWorld(Rules):
                 self.answers -= 1
                 self.operate(getattr(self, f"call_{name}"), *arguments)
 
-    # Time
-
-    def timers(self):
-        """Each countdown: what it belongs to, its field, its actor, its clock, and its speed."""
-        for actor in self.living():
-            for effect in actor.effects:
-                written = self.written(effect)
-                clock = written.get("clock", "world" if "clock_rate" in written else None)
-                yield effect, "left", actor, clock, 1
-                yield effect, "to_tick", actor, clock, 1
-            for each in actor.cooldowns.values():
-                yield each, "left", actor, each.written.get("clock"), self.recovery(each)
-            for run in actor.runs:
-                for branch in run.branches:
-                    yield branch, "left", actor, None, 1
-
-    def pass_time(self, amount, turn_of=None):
-        """Count every timer down, stopping wherever one reaches zero."""
-        while amount:
-            speeds = {}
-            for thing, key, actor, clock, speed in self.timers():
-                in_turn = actor.id == turn_of and clock == "turn"
-                speeds[thing, key] = speed * (in_turn if turn_of else self.rate(actor, clock))
-            moving = {timer: speed for timer, speed in speeds.items() if speed}
-            step = min([amount, *(getattr(*timer) / speed for timer, speed in moving.items())])
-            for timer, speed in moving.items():
-                if step * speed * 512 % 1 or step * 512 % 1:
-                    raise OutOfScope  # finer than the runtime's time
-                setattr(*timer, getattr(*timer) - step * speed)
-            amount -= step
-            self.state.now += 0 if turn_of else step
-            self.fire_timers()
-
-    def _owed(self, effect):
-        """The share of a tick that is due now."""
-        written = self.written(effect)
-        if effect.to_tick == 0 or (effect.left == 0 and written.get("partial_tick")):
-            return 1 - effect.to_tick / written["period"]
-
-    def _first_due(self):
-        due = []
-        for thing, key, *_ in self.timers():
-            if isinstance(thing, ActiveRule) and self._owed(thing):
-                due.append((TICK, thing.age, thing))
-            elif getattr(thing, key) == 0:
-                due.append((WAIT if isinstance(thing, Branch) else EXPIRY, thing.age, thing))
-        return min(due, key=lambda each: each[:2], default=(0, 0, None))[2]
-
-    def fire_timers(self):
-        for _ in range(100):
-            if not self._first_due():
-                return
-            attempts = [(self._fire,), (self._abandon, False), (self._abandon, True)]
-            if all(self.operate(*attempt) == "error" for attempt in attempts):
-                raise OutOfScope
-            self.deliver()
-        raise OutOfScope
-
-    def _fire(self):
-        thing = self._first_due()
-        if isinstance(thing, Branch):
-            self.resume(thing)
-        elif isinstance(thing, Cooldown):
-            thing.spent, thing.left = thing.spent - 1, thing.written["time"]
-            owner = thing.owner
-            owner.cooldowns = {key: each for key, each in owner.cooldowns.items() if each.spent}
-        elif fraction := self._owed(thing):
-            self.tick(thing, fraction)
-            thing.to_tick = self.written(thing)["period"]
-        elif self.written(thing).get("stacking", {}).get("expire") and thing.stacks > 1:
-            thing.stacks, thing.left = thing.stacks - 1, self.duration(thing)
-        else:
-            self.end(thing)
-
-    def _abandon(self, muted):
-        thing = self._first_due()
-        if isinstance(thing, Cooldown):
-            raise OutOfScope
-        self.muted = muted
-        self.end(thing.run if isinstance(thing, Branch) else thing)
-        self.muted = False
-
     # Calls, which name actors by id
 
     def actor(self, actor_id):
         return self.state.actors[actor_id - 1]
 
     def call_spawn(self):
+        self.spawn({})
+
+    def spawn(self, given):
+        if given and len(self.living()) >= MOST_ACTORS:
+            raise OutOfScope
         actor = Actor(len(self.state.actors) + 1)
+        actor.grants = [(name, 1) for name in self.pack["actors"]["unit"]["abilities"]]
         self.state.actors.append(actor)
         for name, written in self.attributes.items():
             if "initial" in written:
-                actor.bases[name] = self.own(actor, written["initial"])
+                actor.bases[name] = given.get(name) or self.own(actor, written["initial"])
 
     def call_despawn(self, actor_id):
         actor = self.actor(actor_id)

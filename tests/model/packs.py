@@ -116,6 +116,15 @@ class PackMaker:
             )
         if self.despawning and self.rng.random() < self.despawning:
             return {"despawn": self.pick(["target", "source"])}
+        if self.rng.random() < 0.02 * self.emphasis["spawn"]:
+            return {"spawn": "unit", "attributes": {"Vigor": self.pick([2, 7])}}
+        if self.rng.random() < 0.1 * self.emphasis["grant"]:
+            ability = self.pick(ABILITIES[:2])
+            return self.pick(
+                [{"grant": ability}, {"grant": ability, "level": 3}, {"revoke": ability}]
+            )
+        if self.rng.random() < 0.08 * self.emphasis["clock"]:
+            return {"advance": "turn", "by": self.pick([0.5, 1, 2])}
         task = self.pick(
             [
                 {"apply": self.pick(self.effects)},
@@ -169,7 +178,12 @@ class PackMaker:
             reset_period=(0.3 * periodic, True),
         )
         effect["duration"] = self.pick([*TIMES, "level"]) if timed else "infinite"
-        if periodic:
+        if periodic and "reset_period" not in stacking and self.rng.random() < 0.25:
+            # It pays part-way through a reaction, so its ticks only write.
+            paid = {"attribute": self.pick(["Tally", "Mana", "Health"]), "add": self.pick([-8, 4])}
+            effect |= {"period": self.pick([1, 2]), "partial_tick": "always"}
+            effect["tick_modifiers"] = [paid]
+        elif periodic:
             effect |= {"period": self.pick([0.5, 1, 2]), "on_tick": [self.task(*own)]}
             effect |= self.some(
                 tick_modifiers=(0.7, self.several(self.base_modifier)),

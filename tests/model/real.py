@@ -60,6 +60,10 @@ class RealWorld:
             if "division by zero" not in str(error):
                 raise
             return "error"
+        finally:
+            for actor in self.world:
+                if actor.id not in self.actors:
+                    self.actors[actor.id], self.hud[actor.id] = actor, self._polled(actor)
 
     def _call(self, name, *arguments):
         world, actors = self.world, self.actors
@@ -96,8 +100,7 @@ class RealWorld:
             case "despawn", _:
                 world.despawn(actor)
             case ("spawn",):
-                actor = world.spawn("unit")
-                actors[actor.id], self.hud[actor.id] = actor, self._polled(actor)
+                world.spawn("unit")
             case "reload", pack:
                 world.reload(gas.load(pack))
                 self.pack = pack

@@ -6,11 +6,7 @@ from types import SimpleNamespace
 
 from tests.model.abilities import Abilities
 from tests.model.effects import Effects
-from tests.model.facts import ActiveRule, Facts
-
-
-class OutOfScope(Exception):
-    """The model has no answer, as for rules that cause one another without end."""
+from tests.model.facts import ActiveRule, Facts, OutOfScope
 
 
 class Rules(Facts, Effects, Abilities):
@@ -174,6 +170,14 @@ class Rules(Facts, Effects, Abilities):
                     effect.left = max(effect.left + seconds, 0)
             case {"despawn": party}:
                 self.call_despawn(getattr(holder, party).id)
+            case {"spawn": _, "attributes": given}:
+                self.spawn(given)
+            case {"grant": name}:
+                subject.grants.append((name, task.get("level", holder.level)))
+            case {"revoke": name}:
+                self.revoke(subject, name)
+            case {"advance": _, "by": amount}:
+                self.advance(subject, amount)
             case {"commit": _}:
                 self.end(holder) if self.unpaid(holder) else self.pay(holder)
 

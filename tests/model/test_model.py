@@ -10,10 +10,10 @@ import random
 import pytest
 
 import gas
+from tests.model.facts import OutOfScope
 from tests.model.naive import NaiveWorld
 from tests.model.packs import ABILITIES, KINDS, PackMaker
 from tests.model.real import RealWorld
-from tests.model.rules import OutOfScope
 
 RUNS = int(os.environ.get("GAS_FUZZ_RUNS", 30))
 STEPS = 70
@@ -135,7 +135,7 @@ def test_a_runtime_that_is_slightly_wrong_is_caught(tmp_path):
     class Late(RealWorld):
         def play(self, step):
             result = super().play(step)
-            for effect in self.actors[1].effects if step[0] == "tick" else ():
+            for effect in self.world.actors[0].effects if step[0] == "tick" else ():
                 if effect.remaining == 1:
                     effect.retime(1.001)
             return result
