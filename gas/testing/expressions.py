@@ -54,11 +54,11 @@ def catalog_of(content: Content) -> Catalog:
 
 
 class _TestTranslator(Translator):
-    def _call(self, name: str, nodes: Sequence[ast.expr]) -> Term:
+    def call(self, name: str, nodes: Sequence[ast.expr]) -> Term:
         vocabulary: Any = self.vocabulary
         own = name in vocabulary.formulas or name in vocabulary.host
-        if own or self._calling or name not in _QUESTIONS:
-            return super()._call(name, nodes)
+        if own or self.calling or name not in _QUESTIONS:
+            return super().call(name, nodes)
         params, kind, answer = _QUESTIONS[name]
         if len(nodes) != len(params):
             raise FormulaError(f"{name}({', '.join(params)}) was given {len(nodes)} arguments")

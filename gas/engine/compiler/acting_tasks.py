@@ -20,7 +20,10 @@ def level_code(w: TaskWriter, path: Path, written: float | str | None) -> str:
 
 def _is_bare_tag(w: TaskWriter, text: str) -> bool:
     parts = text.split(".")
-    return all(map(str.isidentifier, parts)) and parts[0] not in w.scope.names
+    named = w.scope.defines(parts[0]) or (
+        parts[0] in w.scope.names and text not in w.build.rules.tags
+    )
+    return all(map(str.isidentifier, parts)) and not named
 
 
 def _tags(w: TaskWriter, path: Path, written: Any) -> str:

@@ -6,7 +6,10 @@ import ast
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
+from attrs import evolve
+
 from gas.engine.compiler.catalog import Catalog
+from gas.engine.formula.fields import is_attribute, read_field
 from gas.engine.formula.scope import ACTOR, ANY, EVENT, NUMBER, FormulaError, Term
 from gas.engine.formula.syntax import parse_assignment
 from gas.engine.formula.translate import Translator
@@ -43,12 +46,20 @@ def write_assignment(writer: TaskWriter, path: Path, text: str) -> None:
         if test is not None:
             blocks.enter_context(writer.block(f"if {translator.truth(translator.term(test))}"))
         value = translator.term(value_node)
-        if isinstance(target, ast.Attribute) and not _is_event(writer, target.value):
-            _write_attribute(writer, translator, target, operator, value)
-            return
-        if not isinstance(target, ast.Name | ast.Attribute):
+        term: Term | None
+        if isinstance(target, ast.Attribute):
+            subject = translator.term(target.value)
+            if is_attribute(translator, subject, target.attr):
+                _write_attribute(writer, translator, subject, target.attr, operator, value)
+                return
+            subject = evolve(subject, code=writer.keep(subject.code, "subject"))
+            term = read_field(translator, subject, target.attr)
+            changes_state = subject.kind != EVENT
+        elif isinstance(target, ast.Name):
+            term = writer.assignable(path, name) if name else translator.term(target)
+            changes_state = term is not None and term.code.startswith("this.")
+        else:
             raise FormulaError("assign to a local, a var, an event's field or an attribute")
-        term = writer.assignable(path, name) if name else translator.term(target)
         if term is None:
             return
         if term.assign is None:
@@ -56,28 +67,24 @@ def write_assignment(writer: TaskWriter, path: Path, text: str) -> None:
         if operator is not None:
             value = translator.arithmetic(term, operator, value)
         writer.line(term.assign(translator.storable(translator.want(value, term.kind))))
-        if term.code.startswith("this."):
+        if changes_state:
             writer.settle()
-    if name and name not in writer.scope.names:
+    if name and not writer.scope.defines(name):
         # The value had a mistake. Later uses of the name are not further mistakes.
         writer.scope.names[name] = Term("placeholder", ANY, assign=str)
-
-
-def _is_event(writer: TaskWriter, node: ast.expr) -> bool:
-    term = writer.scope.names.get(node.id) if isinstance(node, ast.Name) else None
-    return term is not None and term.kind == EVENT
 
 
 def _write_attribute(
     writer: TaskWriter,
     translator: Translator,
-    target: ast.Attribute,
+    subject: Term,
+    attribute: str,
     operator: ast.operator | None,
     value: Term,
 ) -> None:
-    attribute, amount = target.attr, translator.want(value, NUMBER)
+    amount = translator.want(value, NUMBER)
     check_writable(writer.build.catalog, attribute, isinstance(operator, ast.Add | ast.Sub))
-    actor = writer.keep(translator.code(target.value, ACTOR), "subject")
+    actor = writer.keep(translator.want(subject, ACTOR).code, "subject")
     match operator:
         case None:
             scale, offset = "0.0", amount.code

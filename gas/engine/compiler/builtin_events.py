@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
+from attrs import evolve
+
 from gas.engine.compiler.build import Build
 from gas.engine.core.rules import ON_SOURCE, ON_TARGET, ON_WORLD, Signature
 from gas.engine.events.rules import EventRule
@@ -67,7 +69,10 @@ def listen(
         with build.checking(path if single else (*path, index)):
             event, own_fields = _resolve(build, name, timing)
             keys.append(f"{timing} {party} {event}")
-            fields |= own_fields
+            for each, term in own_fields.items():
+                if fields.get(each, term).kind == ANY:  # The pack's own field hides a built-in one.
+                    term = evolve(term, kind=ANY)
+                fields[each] = term
             build.spend(path, len(own_fields))
     build.heard.update(keys)
     return tuple(dict.fromkeys(keys)), fields

@@ -25,6 +25,7 @@ SECTIONS = {
     "clock": "clocks",
     "montage": "montages",
     "moveset": "movesets",
+    "priority list": "priority_lists",
 }
 _SUGGESTION_BUDGET = 100_000  # names compared, so that many mistakes in a large pack load quickly
 

@@ -11,8 +11,8 @@ from gas.engine.compiler.task_list import Setting, TaskWriter
 from gas.engine.compiler.writer import NOW, Writer, names_of
 from gas.engine.core.rules import Signature
 from gas.engine.events.rules import EventRule
+from gas.engine.formula.fields import EVENT_PARTS
 from gas.engine.formula.scope import ACTOR, ANY, EVENT, STANDARD_NAMES, Scope, Term
-from gas.engine.formula.translate import EVENT_PARTS
 
 
 def _declared(build: Build) -> Iterator[tuple[str, str, Event]]:

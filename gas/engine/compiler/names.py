@@ -16,7 +16,7 @@ from gas.engine.time.clocks import WORLD
 from gas.errors import Path, shown, unknown
 from gas.tags import TagRegistry, name_fault
 
-_RENAMABLE = ("effects", "abilities", "actors", "clocks", "montages")
+_RENAMABLE = ("effects", "abilities", "actors", "clocks", "montages", "priority_lists")
 
 
 def declare_tags(
@@ -111,7 +111,7 @@ def compile_functions(build: Build) -> None:
     for section, key in (("formulas", "value"), ("host", "default")):
         for name, written in getattr(pack, section).items():
             path = (section, name)
-            build.variable(path, name, FUNCTIONS)
+            build.variable(path, name, ())
             if section == "host" and name in pack.formulas:
                 build.report(path, f"{name!r} is also the name of a formula")
             params = written.params
@@ -123,6 +123,7 @@ def compile_functions(build: Build) -> None:
             scope.names |= {each: Term(f"given[{i}]", ANY) for i, each in enumerate(params)}
             bindings = {"owner": "target"}
             w = Writer(build, path, key, "kernel, source, target, level, given", bindings, scope)
+            w.calling = (name,) if name in FUNCTIONS else ()
             function = w.finish(w.value((*path, key), body))
             if section == "formulas":
                 build.rules.formulas[name] = function

@@ -149,7 +149,7 @@ class TaskWriter(Writer):
     def assignable(self, path: Path, name: str) -> Term | None:
         """The local, param or var of this name. A new name becomes a local."""
         names = self.scope.names
-        if name not in names:
+        if not self.scope.defines(name):
             if name in self.build.catalog.attributes:
                 self.build.report(path, needs_actor(name, names))
                 return None

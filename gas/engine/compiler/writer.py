@@ -65,6 +65,7 @@ class Writer:
         self.function = Function(self.unit.fresh(name), params, bindings, path)
         self.used: set[str] = set()  # the names that the last formula read
         self.impurities: set[str] = set()
+        self.calling: tuple[str, ...] = ()  # the named formula whose body this is
 
     def line(self, text: str) -> None:
         self.function.line(text)
@@ -96,6 +97,7 @@ class Writer:
         translator = Translator(self.build.catalog, self.unit, self.scope)
         self.function.origin = (path, written if isinstance(written, str) else "")
         self.used = translator.used
+        translator.calling += self.calling
         with self.build.checking(path, written):
             yield translator
         self.impurities.update(translator.impurities)
@@ -144,7 +146,7 @@ class Writer:
         if isinstance(written, bool):
             return constant(written).code
         if isinstance(written, str):
-            if written in self.scope.names or written not in self.build.rules.tags:
+            if self.scope.defines(written) or written not in self.build.rules.tags:
                 with self.translating(path, written) as translator:
                     return translator.truth(translator.value(written))
                 return "placeholder"

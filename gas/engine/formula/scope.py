@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Protocol
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from gas.definitions import Formula, HostFunction
 from gas.engine.formula.lookups import CurveFunction, Table
@@ -41,6 +41,12 @@ class Term:
     claim: tuple[dict[str, str], str] | None = None  # where to note the kind that it is used as
     assign: Callable[[str], str] | None = None  # the statement that sets it
     impurity: str | None = None
+    shadowable: bool = False  # a built-in name that gives way to a pack's own
+
+
+def shadowable(term: Term) -> Term:
+    """A built-in name, such as `paid`, that a pack's own param, var, local or tag hides."""
+    return evolve(term, shadowable=True)
 
 
 class Vocabulary(Protocol):
@@ -93,10 +99,26 @@ class Scope:
         return Scope(dict(self.names), self.roller, self.event_fields, True, watcher, feeds)
 
     def plus(self, **names: Term) -> Scope:
-        return Scope(self.names | names, self.roller, self.event_fields)
+        return Scope(self.names | self._unshadowed(names), self.roller, self.event_fields)
+
+    def defines(self, name: str) -> bool:
+        """Whether the name has a meaning here that a pack's own name cannot hide."""
+        return name in self.names and not self.names[name].shadowable
+
+    def offer(self, **names: Term) -> None:
+        """Add built-in names, but for those that the pack has defined itself."""
+        self.names |= self._unshadowed({name: shadowable(term) for name, term in names.items()})
+
+    def _unshadowed(self, names: Mapping[str, Term]) -> dict[str, Term]:
+        return {
+            name: term
+            for name, term in names.items()
+            if not (term.shadowable and self.defines(name))
+        }
 
     @contextmanager
     def rebound(self, names: Mapping[str, Term]) -> Iterator[None]:
+        names = self._unshadowed(names)
         hidden = {name: self.names[name] for name in names if name in self.names}
         self.names.update(names)
         try:

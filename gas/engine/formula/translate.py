@@ -6,23 +6,20 @@ import ast
 import math
 import operator
 from collections.abc import Callable, Container, Sequence
-from typing import Any
-
-from attrs import evolve
 
 from gas import limits
 from gas.engine.formula import maths
+from gas.engine.formula.calls import call
 from gas.engine.formula.code import Unit
-from gas.engine.formula.functions import FUNCTIONS, holds_tag
+from gas.engine.formula.fields import VALUE_KINDS, can_be_kept, described, read_field
+from gas.engine.formula.functions import holds_tag
 from gas.engine.formula.scope import (
     ACTOR,
     ANY,
     BOOLEAN,
     EVENT,
-    HOST,
     LIST,
     NUMBER,
-    STANDARD_NAMES,
     TAG,
     TAGS,
     FormulaError,
@@ -44,13 +41,6 @@ _ARITHMETIC: dict[type, tuple[str, Callable[[float, float], float]]] = {
 _NEUTRAL = {ast.Add: 0.0, ast.Sub: 0.0, ast.Mult: 1.0, ast.Div: 1.0}
 _ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _EQUALITIES = {ast.Eq: "==", ast.NotEq: "!="}
-EVENT_PARTS = {
-    "source": ("source", ACTOR),
-    "target": ("actor", ACTOR),
-    "tags": ("tags", TAGS),
-    "tag": ("tag", TAG),
-}
-_HOST_KINDS = {"actors": LIST, "number": ANY, "boolean": ANY, "tag": TAG, "actor": ACTOR}
 
 
 def constant(value: float | bool) -> Term:
@@ -66,10 +56,6 @@ def needs_actor(attribute: str, names: Container[str]) -> str:
     return f"{attribute!r} needs an actor: write {own}.{attribute} or target.{attribute}"
 
 
-def _described(kind: str) -> str:
-    return {ACTOR: "an actor", EVENT: "an event", TAGS: "a set of tags"}.get(kind, f"a {kind}")
-
-
 class Translator:
     """Translates one formula. Afterwards `used` and `impurities` say what it depends on."""
 
@@ -81,7 +67,7 @@ class Translator:
         self.impurities: list[str] = []
         self.nodes = 0
         self._depth = 0
-        self._calling: list[str] = []
+        self.calling: list[str] = []
 
     def value(self, written: float | bool | str) -> Term:
         return (
@@ -111,10 +97,12 @@ class Translator:
                 kinds[name] = kind if kinds.get(name, kind) == kind else ANY
             # Multiplying turns a boolean into a number and fails for anything else.
             checked = f"({term.code} * 1.0)" if kind == NUMBER else f"as_{kind}({term.code})"
+            if kind in VALUE_KINDS:
+                checked = f"as_kind({term.code}, {kind!r})"
             return Term(checked, kind, stored=term.stored)
         if (term.kind, kind) == (BOOLEAN, NUMBER):
             return Term(f"({term.code} * 1.0)", NUMBER, stored=True)
-        raise FormulaError(f"expected {_described(kind)}, but this is {_described(term.kind)}")
+        raise FormulaError(f"expected {described(kind)}, but this is {described(term.kind)}")
 
     def code(self, node: ast.expr, kind: str) -> str:
         return self.want(self.term(node), kind).code
@@ -126,8 +114,8 @@ class Translator:
 
     def storable(self, term: Term, single: bool = False) -> str:
         """Code for a value that may go into the state, or with `single` into a list."""
-        if term.kind in (TAGS, EVENT) or (single and term.kind == LIST):
-            raise FormulaError(f"{_described(term.kind)} cannot be kept here")
+        if not can_be_kept(term.kind) or (single and term.kind == LIST):
+            raise FormulaError(f"{described(term.kind)} cannot be kept here")
         if term.kind == ANY and (single or not term.stored):
             return f"as_{'item' if single else 'value'}({term.code})"
         return f"finite({term.code})" if term.kind == NUMBER and not term.stored else term.code
@@ -168,7 +156,7 @@ class Translator:
                 return self.name(name)
             case ast.Attribute(value=subject, attr=name):
                 self._refuse_bare_tag(node)
-                return self._attribute(self.term(subject), name)
+                return read_field(self, self.term(subject), name)
             case ast.BinOp(left=left, op=op, right=right):
                 return self.arithmetic(self.term(left), op, self.term(right))
             case ast.UnaryOp(op=ast.Not(), operand=operand):
@@ -189,7 +177,7 @@ class Translator:
             case ast.Compare(left=left, ops=ops, comparators=rest):
                 return self._compare(left, ops, rest)
             case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
-                return self._call(name, arguments)
+                return self.call(name, arguments)
             case ast.List(elts=items):
                 codes = "".join(self.storable(self.term(item), True) + ", " for item in items)
                 return Term(f"({codes})", LIST)
@@ -200,6 +188,8 @@ class Translator:
                 code = f"{self.code(items_node, LIST)}[int(floor({self.code(index, NUMBER)}))]"
                 return Term(code, ANY, stored=True)
         raise FormulaError(f"{ast.unparse(node)[:60]!r} is not part of the formula language")
+
+    call = call
 
     def _refuse_bare_tag(self, node: ast.expr) -> None:
         root = node
@@ -222,22 +212,6 @@ class Translator:
         if term.impurity:
             self.impure(term.impurity)
         return term
-
-    def _attribute(self, subject: Term, name: str) -> Term:
-        if subject.kind != EVENT:
-            actor = self.watched(subject, self.vocabulary.attribute(name))
-            return Term(f"{actor}._values[{name!r}]", NUMBER, stored=True)
-        if name in EVENT_PARTS:
-            part, kind = EVENT_PARTS[name]
-            return Term(f"{subject.code}.{part}", kind)
-        fields = self.scope.event_fields
-        if name not in fields:
-            if name in ("cancelled", "canceled"):
-                raise FormulaError('to cancel an event, use the task { cancel = "event" }')
-            raise FormulaError(
-                self.vocabulary.unknown("event field", name, [*fields, *EVENT_PARTS])
-            )
-        return evolve(fields[name], code=f"{subject.code}.fields[{name!r}]")
 
     def arithmetic(self, left: Term, op: ast.operator, right: Term) -> Term:
         if type(op) not in _ARITHMETIC:
@@ -271,7 +245,7 @@ class Translator:
         if any(type(op) in _ORDERINGS for op in ops):
             terms = [self.want(term, NUMBER) for term in terms]
         elif len(kinds) > 1:
-            raise FormulaError(f"{' and '.join(map(_described, sorted(kinds)))} are never equal")
+            raise FormulaError(f"{' and '.join(map(described, sorted(kinds)))} are never equal")
         pairs = zip(ops, terms[1:], strict=True)
         chain = "".join(f" {signs[type(op)]} {term.code}" for op, term in pairs)
         return Term(f"({terms[0].code}{chain})", BOOLEAN)
@@ -279,7 +253,7 @@ class Translator:
     def _membership(self, item: Term, node: ast.expr) -> str:
         if isinstance(node, ast.Attribute) and node.attr == "tags":
             holder = self.term(node.value)
-            holder = self._attribute(holder, "tags") if holder.kind == EVENT else holder
+            holder = read_field(self, holder, "tags") if holder.kind == EVENT else holder
             return holds_tag(self, holder, item, False).code
         return f"({item.code} in charged(kernel, {self.code(node, LIST)}))"
 
@@ -298,63 +272,6 @@ class Translator:
             tests = "".join(f" if {self.truth(self.term(test))}" for test in clause.ifs)
             value = element(self.term(node.elt), variable)
         return f"[{value} for {variable} in charged(kernel, {items}){tests}]"
-
-    def _call(self, name: str, nodes: Sequence[ast.expr]) -> Term:
-        vocabulary = self.vocabulary
-        if name in FUNCTIONS:
-            return FUNCTIONS[name].translate(self, nodes)
-        if name not in vocabulary.formulas and name not in vocabulary.host:
-            known = [*FUNCTIONS, *vocabulary.formulas, *vocabulary.host]
-            advice = "declare it in [formulas] or [host]"
-            raise FormulaError(vocabulary.unknown("function", name, known, advice))
-        definition: Any = vocabulary.formulas.get(name) or vocabulary.host.get(name)
-        if definition is None:
-            raise FormulaError()
-        params = definition.params
-        if len(nodes) != len(params):
-            raise FormulaError(f"{name}({', '.join(params)}) was given {len(nodes)} arguments")
-        impurities = len(self.impurities)
-        arguments = [self.term(node) for node in nodes]
-        once = len(self.impurities) > impurities
-        if name in vocabulary.formulas:
-            return self._inline(name, params, definition.value, arguments, once)
-        self.impure(HOST)
-        codes = "".join(f", {argument.code}" for argument in arguments)
-        asked = f"ask_host(kernel, {name!r}{codes})"
-        kind = _HOST_KINDS[definition.returns]
-        if definition.default is not None:
-            default = self._inline(name, params, definition.default, arguments, once)
-            fallback = self.storable(self.want(default, kind))
-            asked = f"({asked} if {name!r} in kernel.host else {fallback})"
-        return Term(asked, kind, stored=True)
-
-    def _inline(
-        self, name: str, params: Sequence[str], body: Any, arguments: list[Term], once: bool
-    ) -> Term:
-        """Write a named formula out in place, so that it is checked where it is used."""
-        if name in self._calling:
-            raise FormulaError(f"formulas call one another: {' -> '.join([*self._calling, name])}")
-        passed = arguments
-        if once:  # A random or costly argument must not be worked out at each use.
-            passed = [Term(self.unit.fresh("argument"), each.kind) for each in arguments]
-        outer = self.scope
-        names = {each: outer.names[each] for each in STANDARD_NAMES if each in outer.names}
-        self.scope = evolve(outer, names=names | dict(zip(params, passed, strict=True)))
-        self._calling.append(name)
-        try:
-            result = self.value(body)
-        except FormulaError as error:
-            direct = error.args and len(self._calling) == 1
-            raise (FormulaError(f"in {name}(): {error}") if direct else error) from None
-        finally:
-            self._calling.pop()
-            self.scope = outer
-        if not once:
-            return evolve(result, assign=None)
-        variables, values = (
-            ", ".join(each.code for each in terms) for terms in (passed, arguments)
-        )
-        return Term(f"(lambda {variables}: {result.code})({values})", result.kind)
 
 
 def _common_kind(terms: Sequence[Term]) -> str:
