@@ -6,6 +6,7 @@ import concurrent.futures
 import os
 import pickle
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
@@ -20,6 +21,7 @@ from gas.sim.batches import Batch, Job, error_text, play_batch
 _BATCH_SECONDS: Final = 0.2  # long enough to hide the sending, short enough to stop promptly
 _BATCH_FIGHTS: Final = 250
 _BATCHES_AHEAD: Final = 3  # for each worker, so that none waits for its next
+_WINDOWS_WORKERS: Final = 61  # A process pool refuses more there.
 _CONNECT_SECONDS: Final = 10
 _WORKER_SECONDS: Final = 60  # A cluster that scales on demand may still be starting one.
 
@@ -57,6 +59,8 @@ def local(job: Job, jobs: int) -> Iterator[Workers]:
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         advice = "define policies, host functions and tasks at the top of a module, or use one job"
         raise GasError(f"other processes cannot be sent this: {error}; {advice}") from None
+    if sys.platform == "win32":
+        jobs = min(jobs, _WINDOWS_WORKERS)
     # On Ctrl-C the workers end at once, with no traceback, and this process reports.
     with concurrent.futures.ProcessPoolExecutor(
         jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
