@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.owned_tags import shift_tags
+from gas.engine.core.fields import Ref, Stacks, Values, derived, parent, saved, stateful
 from gas.engine.core.helpers import helper
 from gas.engine.core.instance import ACTIVE, BINDERS, BLOCKERS, Instance, hooked, notify
 from gas.engine.core.journal import EMPTY, put
@@ -26,17 +27,16 @@ if TYPE_CHECKING:
     from gas.engine.effects.active_effect import ActiveEffect
 
 
+@stateful()
 class ActiveRule(Instance):
     """The `this` of generated code."""
 
-    __slots__ = ("rule", "source", "level", "vars", "stacks", "bound")
-
-    rule: LastingRule
-    source: Actor
-    level: float
-    vars: dict[str, Any]  # replaced on each assignment, never written
-    stacks: int
-    bound: tuple[tuple[ActiveEffect, int], ...]  # stacks that end with it
+    rule: LastingRule = derived()  # each subclass says how its rule is saved
+    source: Actor = parent()
+    level: float = saved(1.0, visible_to="everyone")
+    vars: Values = saved(EMPTY, visible_to="everyone")  # replaced on each assignment
+    stacks: int = derived(1)
+    bound: tuple[tuple[Ref[ActiveEffect], Stacks], ...] = saved((), visible_to="everyone")
 
     def end(self, reason: str) -> None:
         raise NotImplementedError
@@ -147,13 +147,13 @@ class ActiveRule(Instance):
 def trim_bindings(effect: ActiveEffect) -> None:
     """Forget bound stacks that have gone. Unbound ones go first, then the oldest parent's."""
     left = effect.stacks
-    for parent in reversed(hooked(effect.owner, BINDERS)):
-        bound = dict(parent.bound)
+    for binder in reversed(hooked(effect.owner, BINDERS)):
+        bound = dict(binder.bound)
         claimed = bound.get(effect, 0)
         if claimed > left:
             bound[effect] = left
             kept = tuple(each for each in bound.items() if each[1])
-            put(effect.owner._kernel.log, parent, "bound", kept)
+            put(effect.owner._kernel.log, binder, "bound", kept)
         left = max(left - claimed, 0)
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Annotated, Any
 
 from gas import limits
 from gas.engine.abilities import grants
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import FOR_TAGS, place
 from gas.engine.core.active_rule import ActiveRule, cancel_runs, trim_bindings
+from gas.engine.core.fields import Between, Length, Period, Reading, Stacks, saved, stateful
 from gas.engine.core.helpers import helper
 from gas.engine.core.instance import (
     ACTIVE,
@@ -32,15 +33,25 @@ from gas.engine.time.flicks import SECOND, to_flicks
 from gas.errors import GasError
 
 
+@stateful()
 class ActiveEffect(ActiveRule):
     """One instance of a lasting effect. Its times are readings of its clock."""
 
-    __slots__ = ("started", "ends", "duration")
+    rule: EffectRule = saved(key="name", visible_to="everyone")
+    source: Actor = saved(visible_to="everyone")
+    state: Annotated[int, Between(INHIBITED, ACTIVE)] = saved(ACTIVE, visible_to="everyone")
+    stacks: Stacks = saved(1, visible_to="everyone")
+    started: Reading = saved(visible_to="everyone")
+    ends: Reading | None = saved(None, visible_to="everyone")  # None if infinite
+    duration: Length | None = saved(None, visible_to="everyone")  # of the current countdown
 
-    rule: EffectRule
-    started: int
-    ends: int | None  # None if infinite
-    duration: int | None  # the length of the current countdown
+    def read_conditions(self) -> None:
+        rule = self.rule
+        able = not rule.active_while or rule.active_while(self)
+        active = self.state == ACTIVE
+        for formula in (rule.ends_when, able and rule.strength, active and rule.clock_rate):
+            if formula:
+                formula(self)
 
     def remaining(self) -> float:
         if self.ends is None:
@@ -221,11 +232,10 @@ class ActiveEffect(ActiveRule):
             owner._kernel.notices.append(EffectChange(owner._kernel.seconds, owner, kind, *about))
 
 
+@stateful("periodic")
 class PeriodicEffect(ActiveEffect):
-    __slots__ = ("next_tick", "period")
-
-    next_tick: int
-    period: int  # the length of the one in progress
+    next_tick: Reading = saved(visible_to="everyone")
+    period: Period = saved(visible_to="everyone")  # the length of the one in progress
 
     def next_due(self) -> tuple[str | None, int | None, int]:
         if self.ends is None or self.next_tick <= self.ends:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from gas.engine.core.fields import stateful
 from gas.engine.core.instance import ACTIVE, TICK
 from gas.engine.effects.active_effect import PeriodicEffect
 from gas.engine.time.clocks import reading
 
 
+@stateful()
 class MeteredEffect(PeriodicEffect):
     """`partial_tick = "always"`. What has built up is also paid on inhibition and an early end."""
-
-    __slots__ = ()
 
     def _pay(self) -> None:
         """The period restarts first, so a tick that stops its own effect is not paid twice."""
