@@ -17,8 +17,8 @@ from gas.definitions import AbilityTask, Attribute
 from gas.engine.compiler.catalog import attributes_of
 from gas.errors import ContentError, GasError, dotted, shown, unknown
 from gas.loading import Content, load
-from gas.loading.files import as_path
 from gas.loading.structure import checked_tasks
+from gas.outputs import as_path
 from gas.testing.discovery import files_under
 from gas.testing.scenarios import run_scenario
 

@@ -24,8 +24,9 @@ from gas.errors import (
 )
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks, Source
-from gas.loading.files import as_path, read_text
+from gas.loading.files import read_text
 from gas.loading.structure import checked_tasks
+from gas.outputs import as_path
 from gas.testing import check_scenarios, find_packs
 from gas.testing.discovery import FoundPack
 

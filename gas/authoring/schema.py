@@ -12,10 +12,9 @@ import attrs
 
 from gas.definitions import AbilityTask, Pack, Value
 from gas.definitions.keys import file_key
-from gas.definitions.tasks import BUILT_IN_TASKS
 from gas.loading.content import OwnTasks
 from gas.loading.sources import NAME_LISTS
-from gas.loading.structure import checked_tasks, structurer
+from gas.loading.structure import checked_tasks, tasks_by_key
 from gas.testing.definitions import Scenario
 
 Schema = dict[str, Any]
@@ -150,9 +149,7 @@ def json_schema(tasks: OwnTasks = ()) -> Schema:
     """The shape of a content file, in JSON Schema draft 7. `tasks` are the game's own."""
     from gas.sim import Simulation
 
-    own = checked_tasks(tasks)
-    structurer(own)  # It refuses two tasks with one key.
-    generator = _Generator([*BUILT_IN_TASKS, *own])
+    generator = _Generator([*tasks_by_key(checked_tasks(tasks)).values()])
     elsewhere = {"scenarios": Scenario, "simulations": Simulation}
     sections: dict[str, Schema] = {"$schema": {"type": "string"}}
     kinds = get_type_hints(Pack)

@@ -8,7 +8,8 @@ from pathlib import Path
 from gas.authoring.schema import schema_text
 from gas.bundled import bundled_pack
 from gas.errors import ContentError, GasError, shown
-from gas.loading.files import as_path, content_files
+from gas.loading.files import content_files
+from gas.outputs import as_path
 
 SCHEMA_FILE = "gas.schema.json"
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import errno
 import importlib
 import io
 import os
 import pkgutil
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -42,9 +44,18 @@ class _Commands(click.Group):
         except GasError as error:
             raise click.ClickException(printable_lines(str(error).split("\n"))) from None
         except OSError as error:
-            if error.filename is None:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) and not error.filename:
+                _discard_output()
+            elif not error.filename:
                 raise
-            raise click.ClickException(printable(f"{error.filename}: {error.strerror}")) from None
+            place = error.filename or "cannot write the output"
+            raise click.ClickException(printable(f"{place}: {error.strerror}")) from None
+
+
+def _discard_output() -> None:
+    """Python flushes standard output as it exits, which would fail once more."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 from gas.definitions import AbilityTask
+from gas.errors import GasError
+from gas.loading.files import is_loaded_with
+from gas.outputs import FileKind, check_writable
+
+
+def check_output(file: Path, kind: FileKind, packs: Iterable[Path]) -> None:
+    """Refuse a file that cannot be written, or that would become part of one of the packs."""
+    if any(is_loaded_with(file, pack) for pack in packs):
+        raise GasError(f"{file} would be loaded as part of the pack; write it outside")
+    check_writable(file, kind)
 
 
 def import_from_here() -> None:

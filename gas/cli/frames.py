@@ -7,10 +7,12 @@ from typing import Any
 
 import click
 
-from gas.cli._options import tasks_option
+from gas.cli._options import check_output, tasks_option
 from gas.loading import load
 from gas.loading.content import OwnTasks
+from gas.outputs import FileKind, write_text
 
+_SVG = FileKind("an SVG picture", "<svg", ".svg", streams=True)
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True},
     "active": {"fg": "red"},
@@ -58,6 +60,8 @@ def command(
     """
     from gas.frames import as_svg, as_text, frame_data
 
+    if svg:
+        check_output(svg, _SVG, [pack])
     content = load(pack, tasks=tasks)
     in_use = dict.fromkeys(each.moveset for each in content.actors.values() if each.moveset)
     names = [moveset] if moveset or actor or not in_use else list(in_use)
@@ -66,5 +70,5 @@ def command(
         for name in names
     ]
     if svg:
-        svg.write_text(as_svg(*tables), encoding="utf-8")
+        write_text(svg, as_svg(*tables), _SVG)
     click.echo("\n\n".join(as_text(each, _paint) for each in tables))

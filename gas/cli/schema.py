@@ -8,6 +8,10 @@ import click
 
 from gas.cli._options import tasks_option
 from gas.loading.content import OwnTasks
+from gas.outputs import FileKind, write_text
+
+# Another tool's schema has the same suffix, so the title tells them apart.
+_SCHEMA = FileKind("a schema of gas", r'\{"\$schema":"[^"]*","title":"Afileofagaspack"')
 
 
 @click.command()
@@ -28,7 +32,7 @@ def command(output: Path | None, tasks: OwnTasks) -> None:
     if output is None:
         click.echo(schema_text(tasks), nl=False)
     elif output.name.lower().endswith(".schema.json"):
-        output.write_text(schema_text(tasks), encoding="utf-8")
+        write_text(output, schema_text(tasks), _SCHEMA)
     else:
         raise click.UsageError(
             "the file's name must end in .schema.json, or a pack would load it as content"

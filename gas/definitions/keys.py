@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from functools import wraps
+from typing import Any, Literal, TypeVar, cast
 
 import attrs
 
 from gas.tags import TagQuery
+
+T = TypeVar("T")
 
 Number = float | str
 """A number, or a formula that gives one."""
@@ -48,6 +51,26 @@ def is_rule(field: attrs.Attribute[Any]) -> bool:
 def file_key(field: attrs.Attribute[Any]) -> str:
     """How a field is spelt in files."""
     return str(field.metadata.get("key", field.name))
+
+
+def takes_other_keys(kind: type[T]) -> type[T]:
+    """Let a class be called as files are written: `Modifier(attribute="Power", add=5)`.
+
+    Keywords that name no field are gathered in the field whose metadata has `rest`.
+    """
+    fields = attrs.fields(cast(type[attrs.AttrsInstance], kind))
+    names = {field.name for field in fields}
+    rest = next(field.name for field in fields if field.metadata.get("rest"))
+    initialise = kind.__init__
+
+    @wraps(initialise)
+    def __init__(self: T, **keys: object) -> None:
+        if others := {name: keys.pop(name) for name in list(keys) if name not in names}:
+            keys[rest] = {**cast(Mapping[str, object], keys.get(rest, {})), **others}
+        initialise(self, **keys)
+
+    kind.__init__ = __init__  # type: ignore[assignment, method-assign]
+    return kind
 
 
 @attrs.frozen(kw_only=True)

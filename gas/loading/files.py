@@ -29,6 +29,15 @@ def _is_content(file: Path) -> bool:
     return name.endswith(_IN_FOLDERS) and not name.startswith((".", "~$")) and not tooling
 
 
+def is_loaded_with(file: Path, pack: Path) -> bool:
+    """Whether loading `pack` reads `file`, or would if it existed."""
+    real, root = Path(os.path.realpath(file)), Path(os.path.realpath(pack))
+    if real == root or not real.is_relative_to(root):
+        return real == root
+    hidden = any(part.startswith(".") for part in real.relative_to(root).parts)
+    return _is_content(real) and not hidden
+
+
 def content_files(path: Path) -> list[Path]:
     """A file itself, or the content files below a folder, in the same order on every system."""
     if not os.path.isdir(path):

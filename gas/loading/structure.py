@@ -121,10 +121,7 @@ class Structurer:
     """A cattrs converter that knows the built-in tasks and a game's own."""
 
     def __init__(self, own_tasks: tuple[type[AbilityTask], ...]) -> None:
-        self._tasks: dict[str, type[AbilityTask]] = {}
-        for task in (*BUILT_IN_TASKS, *own_tasks):
-            if self._tasks.setdefault(task.task_key(), task) is not task:
-                raise GasError(f"{task.__name__} has the key {task.task_key()!r} of another task")
+        self._tasks = tasks_by_key(own_tasks)
         converter = self._converter = Converter()
         # cattrs' own hooks coerce: "false" is true, 1.9 is 1, and "fire" is a list of four letters.
         for kind in (bool, int, float, str, Enum):
@@ -234,6 +231,15 @@ class Structurer:
         key = next((key for key in own if closest(key, self._tasks)), own[0])
         message = unknown("task", key, self._tasks)
         raise _MismatchError(Mismatch((key,) if key else (), message, closest(key, self._tasks)))
+
+
+def tasks_by_key(own_tasks: Iterable[type[AbilityTask]]) -> dict[str, type[AbilityTask]]:
+    """A game's own task hides a built-in one, so that a new built-in task breaks no game."""
+    own: dict[str, type[AbilityTask]] = {}
+    for task in own_tasks:
+        if own.setdefault(task.task_key(), task) is not task:
+            raise GasError(f"{task.__name__} has the key {task.task_key()!r} of another task")
+    return {task.task_key(): task for task in BUILT_IN_TASKS} | own
 
 
 def checked_tasks(tasks: Any) -> tuple[type[AbilityTask], ...]:

@@ -9,9 +9,10 @@ from pathlib import Path
 from gas.errors import ContentError, GasError, Problem, shown
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
-from gas.loading.files import as_path, check_size, content_files, read_file
+from gas.loading.files import check_size, content_files, read_file
 from gas.loading.sources import SECTIONS
 from gas.loading.structure import checked_tasks
+from gas.outputs import as_path
 from gas.testing.scenarios import check_scenarios, scenario_names
 
 _PROJECT_ROOTS = (".git", "pyproject.toml")  # No pack reaches above a folder with one of these.
