@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from operator import getitem
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 from gas.api.abilities import AbilityMethods
 from gas.api.attributes import AttributeMethods
@@ -26,6 +26,7 @@ from gas.engine.time.flicks import SECOND
 from gas.errors import GasError
 
 if TYPE_CHECKING:
+    from gas.api.world import World
     from gas.explain import Explanation
 
 
@@ -47,7 +48,15 @@ class AbilitySystemComponent(AttributeMethods, EffectMethods, AbilityMethods, Em
         """Whether it is still in the world."""
         return bool(self._alive)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    @property
+    def world(self) -> World:
+        """The world that it is in, or was in until it despawned."""
+        world = self._kernel.world()
+        if world is None:
+            raise GasError(f"the world of {self} is gone; keep a reference to the World")
+        return cast("World", world)
+
+    def __reduce__(self) -> tuple[object, ...]:
         """A copy is the same actor in a copy of the world."""
         if not self._alive or (world := self._kernel.world()) is None:
             raise GasError(f"{self} is no longer in a world, so it cannot be copied with one")
