@@ -94,7 +94,7 @@ class Viewer:
     def _effect(self, actor: Actor, plain: Plain) -> Plain:
         # What another actor applied may hold that actor's private values.
         view = self._holder(actor, plain, self._level if plain["source"] == actor.id else EVERYONE)
-        if ticks := plain["ticks"]:
+        if ticks := plain.get("ticks"):
             # The first tick on the same beat, so that a tick which changes nothing is no news.
             beat = (ticks["next_tick"] - plain["started"] - 1) % ticks["period"] + 1
             view["ticks"] = ticks | {"next_tick": plain["started"] + beat}
