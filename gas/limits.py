@@ -57,6 +57,13 @@ NET_PENDING = 200  # requests that a client has sent and the server has not yet 
 NET_SKEW = 1.0  # seconds by which a request may be early or late
 NET_HORIZON = 3.0  # seconds that a client plays on without hearing from the server
 NET_TIMEOUT = 10.0  # seconds of silence, or of leaving updates unread
+NET_DATA_BYTES = 16 * 2**10  # bytes in a client's `send`: its text, plus 8 for each value
+NET_SERVER_DATA_BYTES = 2**20  # bytes in the server's `send`, counted likewise
+NET_DATA_DEPTH = 16  # lists and tables inside one another in a `send`
+NET_DATA_RATE = 120  # calls of `send` a second by one client
+NET_REWIND = 0.5  # seconds by which the moment that a player was looking at may lie in the past
+NET_JOINS = 10  # times that one player may connect in a burst; one more is earned each second
+NET_TIME_SCALE = 100  # times as fast as real time that a match may run
 
 # Scenarios
 SCENARIO_RUNS = 100_000  # runs of one case
