@@ -7,7 +7,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from gas.definitions.keys import Condition, Number, Parameterised, Tags, key
+from gas.definitions.keys import Condition, Number, Parameterised, Tags, Visibility, key
 from gas.definitions.tasks import Abilities, Cue, Tasks, Trigger
 
 
@@ -20,6 +20,17 @@ class Cooldown:
     tag: str | None = key("Shares the cooldown, and is held while no charge is left.", None)
     recovery: Number | None = key("A live factor on how fast it runs down.", None)
     clock: str | None = key("The clock that it runs on. By default the ability's.", None)
+
+
+@frozen(kw_only=True)
+class ClientTag:
+    """The tags that a client may send as a param."""
+
+    tag: str = key("This tag, or any below it.")
+
+
+FromClient = Mapping[str, Sequence[float] | Literal["boolean", "actor"] | ClientTag]
+"""By param: `[low, high]`, `boolean`, `actor` or `{ tag = "Parent" }`."""
 
 
 @frozen(kw_only=True)
@@ -51,3 +62,5 @@ class GameplayAbility(Parameterised):
     triggers: Sequence[Trigger] = key("Answers to events, while the ability runs.", ())
     tasks: Tasks = key("What the ability does. It ends when they do.", ())
     on_end: Tasks = key("Tasks for when it ends. `reason` says why.", ())
+    from_client: FromClient = key("The only params that a client may send, with their limits.", {})
+    visible_to: Visibility = key("Who is sent it in a networked game.", "everyone")

@@ -7,6 +7,7 @@ from typing import Literal
 
 from attrs import frozen
 
+from gas.definitions.abilities import FromClient
 from gas.definitions.keys import Condition, Definition, Number, Tags, key
 from gas.definitions.tasks import Tasks
 
@@ -31,6 +32,7 @@ class Command(Definition):
     charge: str | None = key("This command, let go after at least `time`.", None)
     chord: Tags = key("These commands, all pressed within `time`.", ())
     sequence: Tags = key("These commands in order, each within `time` of the one before.", ())
+    from_client: FromClient = key("The only params that a client may send, with their limits.", {})
 
 
 @frozen(kw_only=True)

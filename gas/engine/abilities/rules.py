@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import Factory, define, field
 
+from gas.engine.abilities.client_params import ClientParam
 from gas.engine.core.rules import Code, LastingRule
 from gas.engine.events.rules import EventRule
 
@@ -67,3 +68,4 @@ class AbilityRule(LastingRule):
     waits: dict[str, WaitRule] = Factory(dict)
     started: EventRule | None = None
     committed: EventRule | None = None
+    from_client: dict[str, ClientParam] = Factory(dict)

@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import Factory, define
 
+from gas.engine.abilities.client_params import ClientParam
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actions.timeline import Frames, Timeline
 from gas.engine.core.results import Reason
@@ -97,6 +98,7 @@ class CommandRule:
     parts: tuple[str, ...]
     time: Code | None  # (owner)
     last_step: Code | None  # (owner)
+    from_client: dict[str, ClientParam]
     pressed: EventRule | None = None  # built-in events, if any content listens to them
     released: EventRule | None = None
 

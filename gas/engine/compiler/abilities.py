@@ -11,6 +11,7 @@ from gas.engine.compiler import builtin_events
 from gas.engine.compiler.application import unmet
 from gas.engine.compiler.assignments import check_writable
 from gas.engine.compiler.build import Build
+from gas.engine.compiler.client_params import check_client_params, client_params
 from gas.engine.compiler.lasting import Frame, cue_tags, fill_lasting_rule, lasting_magnitudes
 from gas.engine.compiler.task_list import Setting, has_waits
 from gas.engine.compiler.writer import NOW, actor, held, names_of, number
@@ -70,6 +71,9 @@ def compile_ability(build: Build, rule: AbilityRule, written: GameplayAbility) -
         rule.magnitudes = lasting_magnitudes(frame, written.cues, lambda _: "0.0")
     rule.reads_vars = not build.read_live[path].isdisjoint(frame.writer(path).kept())
     rule.notes_waits = bool({"woke", "waited"} & (build.read[path] | build.read_live[path]))
+    if written.from_client:
+        rule.from_client = client_params(build, path, written.from_client)
+        check_client_params(build, path, rule.from_client, [rule.signature])
 
 
 def connect_ability(build: Build, rule: AbilityRule) -> None:

@@ -10,6 +10,7 @@ from gas.engine.actions.recognition import REMEMBERED
 from gas.engine.actions.rules import CommandRule
 from gas.engine.compiler import builtin_events
 from gas.engine.compiler.build import Build
+from gas.engine.compiler.client_params import check_client_params, client_params
 from gas.engine.compiler.writer import NOW, Writer, actor
 from gas.engine.core.rules import Code
 from gas.engine.formula.scope import RANDOM, Scope
@@ -66,11 +67,21 @@ def compile_commands(build: Build) -> None:
 
 
 def connect_commands(build: Build) -> None:
+    for name, written in build.pack.commands.items():
+        if written.from_client and (tag := build.rules.tags.find(name)):
+            _check_client_params(build, ("commands", name), build.rules.commands[tag])
     for tag, rule in build.rules.commands.items():
         rule.pressed, rule.released = (
             builtin_events.built_in(build, kind, tag, build.container([tag]))
             for kind in (builtin_events.COMMAND_PRESSED, builtin_events.COMMAND_RELEASED)
         )
+
+
+def _check_client_params(build: Build, path: Path, rule: CommandRule) -> None:
+    """A command's params are those of the abilities in its movesets."""
+    if not any(build.catalog.broken.get(section) for section in ("abilities", "movesets")):
+        signatures = [each.commands[rule.tag].signature for each in build.rules.movesets.values()]
+        check_client_params(build, path, rule.from_client, signatures)
 
 
 def _seconds(build: Build, path: Path, written: float | str | None) -> Code | None:
@@ -119,4 +130,5 @@ def _command(build: Build, path: Path, tag: str, written: Command) -> CommandRul
         parts=parts,
         time=_seconds(build, (*path, "time"), written.time),
         last_step=_seconds(build, (*path, "last_step"), written.last_step),
+        from_client=client_params(build, path, written.from_client),
     )
