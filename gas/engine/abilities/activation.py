@@ -11,6 +11,13 @@ from gas.engine.abilities.cooldowns import cooling, spend_charge
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actors.actor import Actor
 from gas.engine.core.active_rule import ActiveRule, cancel_runs
+from gas.engine.core.fields import (
+    Count,
+    Reading,
+    Tag,
+    saved,
+    stateful,
+)
 from gas.engine.core.helpers import helper
 from gas.engine.core.instance import ACTIVE, BLOCKERS, ENDED, hooked, notify
 from gas.engine.core.journal import EMPTY, put, without
@@ -24,19 +31,22 @@ from gas.errors import GasError
 _ROUNDING = 1e-9  # Thirty payments of 0.1 must not leave an actor a hair short of the last.
 
 
+@stateful()
 class Run(ActiveRule):
     """One activation of an ability."""
 
-    __slots__ = ("target", "event", "released", "started", "branches", "buttons", "combo")
+    rule: AbilityRule = saved(key="name", visible_to="everyone")
+    target: Actor = saved(visible_to="everyone")
+    event: GameplayEvent | None = saved(None, visible_to="everyone")  # the one that activated it
+    released: bool = saved(False, visible_to="everyone")  # whether its input has been let go
+    started: Reading = saved(visible_to="everyone")
+    branches: tuple[Branch, ...] = saved((), visible_to="everyone", most=limits.RUN_BRANCHES)
+    buttons: tuple[Tag, ...] = saved((), visible_to="everyone")  # whose release it hears
+    combo: Count = saved(1, visible_to="everyone")  # its place in a chain of actions
 
-    rule: AbilityRule
-    target: Actor
-    event: GameplayEvent | None  # the one that activated it
-    released: bool  # whether its input has been let go
-    started: int
-    branches: tuple[Branch, ...]
-    buttons: tuple[str, ...]  # the commands whose release it hears
-    combo: int  # its place in a chain of actions
+    def read_conditions(self) -> None:
+        if self.rule.interrupted:
+            self.rule.interrupted(self)
 
     def waits(self) -> Iterator[Pause]:
         return (branch.pause for branch in self.branches if branch.pause is not None)

@@ -14,10 +14,20 @@ from attrs import evolve
 from gas import limits
 from gas.engine.abilities.rules import WaitRule
 from gas.engine.actors.actor import Actor
+from gas.engine.core.fields import (
+    Reading,
+    Ref,
+    Values,
+    derived,
+    parent,
+    saved,
+    stateful,
+)
 from gas.engine.core.helpers import helper
-from gas.engine.core.instance import ACTIVE, ENDED, WAIT, Instance
+from gas.engine.core.instance import ACTIVE, ENDED, WAIT, Instance, notify
 from gas.engine.core.journal import EMPTY, Transient, put, put_entry, without
 from gas.engine.core.rules import Code
+from gas.engine.formula.changes import ABILITIES_CHANGE
 from gas.engine.listeners.records import GameplayEvent
 from gas.engine.time.clocks import reading
 from gas.engine.time.flicks import SECOND, to_flicks
@@ -27,17 +37,17 @@ if TYPE_CHECKING:
     from gas.engine.abilities.activation import Run
 
 
+@stateful()
 class Branch(Transient):
     """One thread of an ability's tasks."""
 
-    __slots__ = ("run", "parent", "state", "locals", "pause")
     LIFE_FIELD = "state"
 
-    run: Run
-    parent: Branch | None
-    state: int
-    locals: dict[str, Any]  # loop positions, and `event`, `woke` and `waited`
-    pause: Pause | None
+    run: Run = parent()
+    parent: Ref[Branch] | None = saved(None, visible_to="everyone")
+    state: int = derived(ACTIVE)
+    locals: Values = saved(EMPTY, visible_to="everyone")  # loop positions, and what waits noted
+    pause: Pause | None = saved(None, visible_to="everyone")
 
     def assign(self, name: str, value: object) -> None:
         put_entry(self.run.owner._kernel.log, self, "locals", name, value)
@@ -59,22 +69,20 @@ class Branch(Transient):
 
     def finish(self) -> None:
         """Its tasks have run out."""
-        parent = self.parent
         self.stop("finished")
-        if parent is None:
+        if self.parent is None:
             self.run.complete()
-        elif isinstance(parent.pause, Join):
-            parent.pause.child_finished()
+        elif isinstance(self.parent.pause, Join):
+            self.parent.pause.child_finished()
 
 
+@stateful()
 class Pause(Instance):
     """A branch that is waiting."""
 
-    __slots__ = ("rule", "branch", "started")
-
-    rule: WaitRule
-    branch: Branch
-    started: int
+    rule: WaitRule = saved(key="place", visible_to="everyone")
+    branch: Branch = parent()
+    started: Reading = saved(visible_to="everyone")
 
     def settle_in(self, branch: Branch, rule: WaitRule) -> None:
         owner = branch.run.owner
@@ -115,13 +123,15 @@ class Pause(Instance):
         return f"{self.branch.run} at {self.rule.place}"
 
 
+@stateful("wait")
 class Wait(Pause):
     """Waits for whichever comes first: a time, an event, a condition, release or a target."""
 
-    __slots__ = ("ends", "subject")
+    ends: Reading | None = saved(None, visible_to="everyone")
+    subject: Actor = saved(visible_to="everyone")  # whose events it hears
 
-    ends: int | None
-    subject: Actor  # whose events it hears
+    def read_conditions(self) -> None:
+        self.holds()
 
     def remaining(self) -> float:
         if self.ends is None:
@@ -162,12 +172,11 @@ class Wait(Pause):
             self.reschedule()
 
 
+@stateful("join")
 class Join(Pause):
     """Waits for the branches of a `parallel` or `race`."""
 
-    __slots__ = ("starting",)
-
-    starting: bool  # true only within an operation
+    starting: bool = derived(False)  # true only within an operation
 
     def child_finished(self) -> None:
         if self.rule.race:
@@ -178,13 +187,16 @@ class Join(Pause):
             drive(self.branch, self.rule.resume)
 
 
-def sprout(run: Run, parent: Branch | None) -> Branch:
+def sprout(run: Run, forked_from: Branch | None) -> Branch:
     if len(run.branches) >= limits.RUN_BRANCHES:
         raise GasError(f"{run} has {limits.RUN_BRANCHES:,} branches, which is the limit")
     log = run.owner._kernel.log
     branch = Branch()
-    branch.run, branch.parent, branch.state, branch.pause = run, parent, ACTIVE, None
-    branch.locals = parent.locals if parent else {"event": run.event} if run.event else EMPTY
+    branch.run, branch.parent, branch.state, branch.pause = run, forked_from, ACTIVE, None
+    if forked_from:
+        branch.locals = forked_from.locals
+    else:
+        branch.locals = {"event": run.event} if run.event else EMPTY
     log += (branch, "state", None), (run, "branches", run.branches)
     run.branches += (branch,)
     return branch
@@ -224,6 +236,7 @@ def wait(
             pause.hook_up()
         if rule.target:
             run.report("targeting")
+            notify(run.owner, ABILITIES_CHANGE)
         return None
     pause.close("finished")
     pause.note(woke)

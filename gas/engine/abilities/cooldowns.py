@@ -8,6 +8,16 @@ from typing import TYPE_CHECKING
 from gas.engine.abilities.rules import CooldownRule
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.owned_tags import shift_tags
+from gas.engine.core.fields import (
+    Id,
+    Length,
+    Period,
+    Rate,
+    Reading,
+    Stacks,
+    saved,
+    stateful,
+)
 from gas.engine.core.helpers import helper
 from gas.engine.core.instance import EXPIRY, Instance, notify
 from gas.engine.core.journal import ABSENT, put, put_entry
@@ -23,19 +33,21 @@ if TYPE_CHECKING:
     from gas.engine.abilities.activation import Run
 
 
+@stateful()
 class Cooldown(Instance):
     """Exists while any charge is missing. `work` was left at `anchor`, and is done at `rate`."""
 
-    __slots__ = ("rule", "level", "charges", "spent", "length", "work", "anchor", "rate")
+    rule: CooldownRule = saved(visible_to="owner")
+    level: float = saved(1.0, visible_to="owner")
+    charges: Stacks = saved(1, visible_to="owner")
+    spent: Id = saved(1, visible_to="owner")
+    length: Period = saved(visible_to="owner")  # the work for each further charge
+    work: Length = saved(visible_to="owner")
+    anchor: Reading = saved(visible_to="owner")
+    rate: Rate = saved(1.0, visible_to="owner")
 
-    rule: CooldownRule
-    level: float
-    charges: int
-    spent: int
-    length: int  # the work for each further charge
-    work: int
-    anchor: int
-    rate: float
+    def read_conditions(self) -> None:
+        self.recovery()
 
     def _work_left(self) -> int:
         done = (reading(self.owner, self.rule.clock) - self.anchor) * self.rate

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
 from attrs import evolve
@@ -11,7 +10,14 @@ from gas.definitions import AbilityTask
 from gas.engine.abilities.branches import Branch, Wait, drive, wait
 from gas.engine.abilities.rules import WaitRule
 from gas.engine.actors.actor import Actor
+from gas.engine.core.fields import (
+    Tag,
+    Values,
+    saved,
+    stateful,
+)
 from gas.engine.core.helpers import helper
+from gas.engine.core.journal import EMPTY
 from gas.engine.core.rules import Code
 from gas.engine.core.values import game_value, number
 from gas.engine.listeners.records import GameplayEvent
@@ -51,15 +57,14 @@ class TaskContext:
         )
 
 
+@stateful("task")
 class TaskWait(Wait):
     """A game's task between `wait` and `resume`."""
 
-    __slots__ = ("arguments", "data", "target", "awaited")
-
-    arguments: Mapping[str, Any]
-    data: Mapping[str, Any]
-    target: Actor
-    awaited: str | None
+    arguments: Values = saved(EMPTY, visible_to="everyone")
+    data: Values = saved(EMPTY, visible_to="everyone")
+    target: Actor = saved(visible_to="everyone")
+    awaited: Tag | None = saved(None, visible_to="everyone")
 
     def hook_up(self) -> None:
         if self.awaited:
@@ -86,7 +91,7 @@ class TaskWait(Wait):
 
 
 @helper
-def run_task(task: AbilityTask, arguments: dict[str, Any], context: TaskContext) -> None:
+def run_task(task: AbilityTask, arguments: Values, context: TaskContext) -> None:
     evolve(task, **arguments).run(context)
     if context._waiting and not task.waits:
         raise GasError(f"{type(task).__name__} must set `waits = True` before it can wait")
@@ -94,14 +99,14 @@ def run_task(task: AbilityTask, arguments: dict[str, Any], context: TaskContext)
 
 @helper
 def run_waiting_task(
-    branch: Branch, rule: WaitRule, arguments: dict[str, Any], context: TaskContext
+    branch: Branch, rule: WaitRule, arguments: Values, context: TaskContext
 ) -> Code | None:
     run_task(rule.task, arguments, context)
     return _wait_if_asked(branch, rule, arguments, context)
 
 
 def _wait_if_asked(
-    branch: Branch, rule: WaitRule, arguments: Mapping[str, Any], context: TaskContext
+    branch: Branch, rule: WaitRule, arguments: Values, context: TaskContext
 ) -> Code | None:
     if context._waiting is None or not branch.state:
         return rule.resume

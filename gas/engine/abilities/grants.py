@@ -8,6 +8,10 @@ from gas.engine.abilities.activation import activate, consider, launch, runs_of
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import watch
+from gas.engine.core.fields import (
+    saved,
+    stateful,
+)
 from gas.engine.core.helpers import helper
 from gas.engine.core.instance import ACTIVE, Instance, notify
 from gas.engine.core.journal import ABSENT, EMPTY, put_entry
@@ -19,12 +23,19 @@ if TYPE_CHECKING:
     from gas.engine.effects.active_effect import ActiveEffect
 
 
+@stateful()
 class Standby(Instance):
     """Starts a granted ability that is passive, or is activated by events and tags."""
 
-    __slots__ = ("rule",)
+    rule: AbilityRule = saved(key="name", visible_to="owner")
 
-    rule: AbilityRule
+    def hook_up(self) -> None:
+        for key in self.rule.activated_by:
+            self.link(self.owner, key, (self.rule,))
+
+    def read_conditions(self) -> None:
+        if self.rule.allowed:
+            self.rule.allowed(self)
 
     @property
     def level(self) -> float:
@@ -65,8 +76,7 @@ def stand_by(actor: Actor, rule: AbilityRule) -> None:
     standby.rule = rule
     standby.begin(actor)
     put_entry(actor._kernel.log, actor, "_standby", rule.name, standby)
-    for key in rule.activated_by:
-        standby.link(actor, key, (rule,))
+    standby.hook_up()
     actor._kernel.woken.append(standby.wake)
 
 

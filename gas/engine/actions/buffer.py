@@ -12,8 +12,18 @@ from gas.engine.actions.routes import accepted, current_action, follow
 from gas.engine.actions.rules import CommandRule
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import watch
+from gas.engine.core.fields import (
+    Length,
+    OwnReading,
+    Reading,
+    Tag,
+    Values,
+    derived,
+    saved,
+    stateful,
+)
 from gas.engine.core.instance import BUFFER, ENDED, EXPIRY, Instance
-from gas.engine.core.journal import put, without
+from gas.engine.core.journal import EMPTY, put, without
 from gas.engine.core.results import DESPAWNED, Reason
 from gas.engine.events.emitting import announce, propose
 from gas.engine.formula.changes import ANY_CHANGE
@@ -27,26 +37,22 @@ _CANCELLED: Final = (Reason("cancelled", "a trigger cancelled it"),)
 _FAILED: Final = (Reason("error", "the rules raised an error"),)
 
 
+@stateful()
 class Press(Instance):
     """One press, from the button going down until its outcome."""
 
-    __slots__ = (
-        *("rule", "buttons", "target", "params", "pressed", "let_go", "stored", "decide_at"),
-        *("ends", "ttl", "outcome", "reasons"),
-    )
-
-    rule: CommandRule  # what it has been recognised as, so far
-    buttons: tuple[str, ...]  # the commands that the game pressed
-    target: Actor
-    params: dict[str, Any]
-    pressed: int  # on the actor's clock, as are the next two
-    let_go: int | None
-    decide_at: int | None  # when recognition looks at it again
-    stored: bool  # False while it could still become another command
-    ends: int  # on the command's clock
-    ttl: int
-    outcome: str | None
-    reasons: tuple[Reason, ...]
+    rule: CommandRule = saved(key="command", visible_to="owner")  # as recognised so far
+    buttons: tuple[Tag, ...] = saved((), visible_to="owner")  # the commands that the game pressed
+    target: Actor = saved(visible_to="owner")
+    params: Values = saved(EMPTY, visible_to="owner")
+    pressed: OwnReading = saved(visible_to="owner")
+    let_go: OwnReading | None = saved(None, visible_to="owner")
+    decide_at: OwnReading | None = saved(None, visible_to="owner")  # for recognition's next look
+    stored: bool = saved(visible_to="owner")  # False while it could still become another command
+    ends: Reading = saved(visible_to="owner")
+    ttl: Length = saved(visible_to="owner")
+    outcome: str | None = derived(None)
+    reasons: tuple[Reason, ...] = saved((), visible_to="owner")
 
     @property
     def released(self) -> bool:
@@ -159,14 +165,19 @@ class Press(Instance):
         return f"{self.rule.tag} on {self.owner}"
 
 
+@stateful()
 class Buffer(Instance):
     """Made on an actor's first press. It is due only when something has changed for a press."""
 
-    __slots__ = ("presses", "recent", "stirred")
+    presses: tuple[Press, ...] = saved((), visible_to="owner")  # oldest first
+    # The commands that a sequence may need, with their times.
+    recent: tuple[tuple[Tag, OwnReading], ...] = saved(
+        (), visible_to="owner", most=recognition.REMEMBERED
+    )
+    stirred: bool = saved(False, visible_to="owner")
 
-    presses: tuple[Press, ...]  # oldest first
-    recent: tuple[tuple[str, int], ...]  # commands that a sequence may need, with their times
-    stirred: bool
+    def read_conditions(self) -> None:
+        self.hook_up()
 
     def timers(self) -> Iterator[Instance]:
         yield self

@@ -4,15 +4,24 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from typing import Final
+from typing import Annotated, Final
 
 from gas.engine.abilities.activation import Run
 from gas.engine.abilities.branches import Branch, Pause
 from gas.engine.abilities.rules import WaitRule
 from gas.engine.actions.records import MontageChange
 from gas.engine.actions.rules import MontageRule, SectionRule, WindowRule
-from gas.engine.actions.timeline import Frames, Mark
+from gas.engine.actions.timeline import Mark
 from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.fields import (
+    Between,
+    Count,
+    Length,
+    Rate,
+    Reading,
+    saved,
+    stateful,
+)
 from gas.engine.core.helpers import helper
 from gas.engine.core.instance import WAIT, WINDOW_CLOSE, WINDOW_HOOK, WINDOW_OPEN, notify
 from gas.engine.core.journal import EMPTY, put, without
@@ -25,30 +34,30 @@ from gas.engine.time.clocks import reading
 JUMPED: Final = "jumped"
 
 
+@stateful()
 class Window(ActiveRule):
     """An open window. It holds tags, and the effects that are bound to it."""
 
-    __slots__ = ()
-
-    rule: WindowRule
+    rule: WindowRule = saved(key="index", visible_to="everyone")
 
 
+@stateful("play")
 class Playback(Pause):
     """The playhead was at `origin` when the ability's clock read `anchor`."""
 
-    __slots__ = (
-        *("frames", "section", "queued", "rate", "origin", "anchor", "done", "windows", "owed"),
-    )
-
-    frames: Frames | None  # as its formulas gave them, if it has any
-    section: SectionRule
-    queued: tuple[str, int | None] | None  # the section to go on to, and the combo count there
-    rate: float
-    origin: int
-    anchor: int
-    done: Mark  # the last that it has dealt with
-    windows: tuple[Window, ...]
-    owed: tuple[tuple[int, str | None], ...]  # hooks to run: a window, and its reason if it closed
+    # As its formulas gave them, if it has any.
+    frames: tuple[float | None, ...] | None = saved(None, visible_to="everyone")
+    section: SectionRule = saved(visible_to="everyone")
+    # The section to go on to, and the combo count there.
+    queued: tuple[str, Count | None] | None = saved(None, visible_to="everyone")
+    rate: Rate = saved(1.0, visible_to="everyone")
+    origin: Length = saved(visible_to="everyone")
+    anchor: Reading = saved(visible_to="everyone")
+    # The last mark that it has dealt with.
+    done: tuple[Length, Annotated[int, Between(WINDOW_CLOSE, WAIT)]] = saved(visible_to="everyone")
+    windows: tuple[Window, ...] = saved((), visible_to="everyone")
+    # Hooks to run: a window, and its reason if it closed.
+    owed: tuple[tuple[Count, str | None], ...] = saved((), visible_to="everyone")
 
     @property
     def montage(self) -> MontageRule:
