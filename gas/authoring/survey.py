@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import attrs
 
 from gas.definitions import Pack
-from gas.definitions.keys import file_key
+from gas.definitions.keys import file_key, is_rule
 from gas.errors import Path
 from gas.loading import Content
 
@@ -31,7 +31,12 @@ class Survey:
     def __init__(self, content: Content) -> None:
         self.pack = content.pack
         self.tags = content.tags
-        self.referred = content._compiled.used
+        self.referred = {
+            ("tags", ref.name)
+            for usage in content._compiled.usage.values()
+            for ref in usage.reads
+            if ref.kind == "tag"
+        }
         self._tables: dict[type, list[tuple[Path, Any]]] = defaultdict(list)
         self.words: dict[Path, set[str]] = defaultdict(set)
         self.quoted: set[str] = set()  # text within formulas
@@ -89,6 +94,5 @@ def _fields(kind: Any) -> list[tuple[str, Path, object]]:
     return [
         (each.name, () if each.metadata.get("rest") else (file_key(each),), each.default)
         for each in attrs.fields(kind)
-        if each.name not in ("description", "extends")
-        and not (each.name == "params" and hasattr(kind, "extends"))
+        if is_rule(each) and not (each.name == "params" and hasattr(kind, "extends"))
     ]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from attrs import evolve
@@ -34,6 +35,8 @@ def write_change(
     writer: TaskWriter, actor: str, attribute: str, scale: str, offset: str, tags: str
 ) -> None:
     """Write `base = base * scale + offset`."""
+    if actor == "owner":  # An assignment records its own actor.
+        writer.build.writes(writer.function.origin[0], "attribute", attribute, "owner")
     writer.line(f"{actor}._kind.change[{attribute!r}]({actor}, {scale}, {offset}, source, {tags})")
 
 
@@ -53,10 +56,14 @@ def write_assignment(writer: TaskWriter, path: Path, text: str) -> None:
                 _write_attribute(writer, translator, subject, target.attr, operator, value)
                 return
             subject = evolve(subject, code=writer.keep(subject.code, "subject"))
-            term = read_field(translator, subject, target.attr)
+            with _unrecorded(translator):
+                term = read_field(translator, subject, target.attr)
+            written = "event field" if subject.kind == EVENT else "field", target.attr
             changes_state = subject.kind != EVENT
         elif isinstance(target, ast.Name):
-            term = writer.assignable(path, name) if name else translator.term(target)
+            with _unrecorded(translator):
+                term = writer.assignable(path, name) if name else translator.term(target)
+            written = "variable", target.id
             changes_state = term is not None and term.code.startswith("this.")
         else:
             raise FormulaError("assign to a local, a var, an event's field or an attribute")
@@ -64,6 +71,7 @@ def write_assignment(writer: TaskWriter, path: Path, text: str) -> None:
             return
         if term.assign is None:
             raise FormulaError(f"{ast.unparse(target)} cannot be assigned here")
+        writer.build.writes(path, *written)
         if operator is not None:
             value = translator.arithmetic(term, operator, value)
         writer.line(term.assign(translator.storable(translator.want(value, term.kind))))
@@ -72,6 +80,17 @@ def write_assignment(writer: TaskWriter, path: Path, text: str) -> None:
     if name and not writer.scope.defines(name):
         # The value had a mistake. Later uses of the name are not further mistakes.
         writer.scope.names[name] = Term("placeholder", ANY, assign=str)
+
+
+@contextmanager
+def _unrecorded(translator: Translator) -> Iterator[None]:
+    """What is assigned to does not count as read, even by `+=`."""
+    vocabulary = translator.vocabulary
+    reads, vocabulary.reads = vocabulary.reads, set()
+    try:
+        yield
+    finally:
+        vocabulary.reads = reads
 
 
 def _write_attribute(
@@ -83,7 +102,10 @@ def _write_attribute(
     value: Term,
 ) -> None:
     amount = translator.want(value, NUMBER)
-    check_writable(writer.build.catalog, attribute, isinstance(operator, ast.Add | ast.Sub))
+    build, whose = writer.build, translator.whose(subject)
+    with _unrecorded(translator):
+        check_writable(build.catalog, attribute, isinstance(operator, ast.Add | ast.Sub))
+    build.writes(writer.function.origin[0], "attribute", attribute, whose)
     actor = writer.keep(translator.want(subject, ACTOR).code, "subject")
     match operator:
         case None:

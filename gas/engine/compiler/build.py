@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from types import CodeType
 from typing import Any, Protocol
@@ -19,9 +18,12 @@ from gas.engine.core.rules import Picker, Signature
 from gas.engine.formula.code import Unit
 from gas.engine.formula.scope import NUMBER, STANDARD_NAMES, FormulaError, Term
 from gas.engine.formula.syntax import is_name
+from gas.engine.formula.usage import Ref, Usage, Whose
 from gas.engine.time.clocks import WORLD
 from gas.errors import GasError, Path, dotted
 from gas.tags import GameplayTagContainer, TagQuery
+
+Condition = bool | str | tuple[str | TagQuery, ...] | TagQuery
 
 
 class TooLargeError(GasError):
@@ -38,6 +40,31 @@ class Reporter(Protocol):
         """`file:line`."""
 
 
+class Checking:
+    """The context that `Build.checking` gives. Work goes on after a mistake in it."""
+
+    __slots__ = ("build", "path", "written", "outer")
+
+    def __init__(self, build: Build, path: Path, written: object) -> None:
+        self.build, self.path, self.written = build, path, written
+
+    def __enter__(self) -> None:
+        catalog = self.build.catalog
+        self.outer, catalog.reads = catalog.reads, set()
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        build, written = self.build, self.written
+        reads, build.catalog.reads = build.catalog.reads, self.outer
+        if reads:
+            build.usage[self.path].reads |= reads
+        if not isinstance(error, FormulaError):
+            return False
+        if error.args:
+            quote = isinstance(written, str) and repr(written) not in str(error)
+            build.report(self.path, f"{error}" + (f" (in {str(written)[:80]!r})" if quote else ""))
+        return True
+
+
 class Build:
     def __init__(self, pack: Pack, catalog: Catalog, reporter: Reporter) -> None:
         self.pack = pack
@@ -50,10 +77,7 @@ class Build:
         self.hears_any_event = False  # a game's own task may wait for any
         self.event_fields: dict[str, set[str]] = {}  # of each event and those below it
         self.channels: dict[str, dict[str, None]] = {}  # by attribute: those that effects use
-        self.sibling_terms = {  # how an attribute's formulas read the others
-            name: Term(f"values[{name!r}]", NUMBER, stored=True)
-            for name in (*catalog.attributes, *catalog.broken.get("attributes", ()))
-        }
+        self.usage: defaultdict[Path, Usage] = defaultdict(Usage)
         self.read: defaultdict[Path, set[str]] = defaultdict(set)  # names, by definition
         self.read_live: defaultdict[Path, set[str]] = defaultdict(set)
         self.granted_by_tasks: set[str] = set()
@@ -64,6 +88,12 @@ class Build:
         self._place = reporter.place
         self._nodes = 0
         self._code: dict[str, CodeType] = {}
+
+    @cached_property
+    def sibling_terms(self) -> dict[str, Term]:
+        """How an attribute's formulas read the others."""
+        names = (*self.catalog.attributes, *self.catalog.broken.get("attributes", ()))
+        return {name: Term(f"values[{name!r}]", NUMBER, stored=True) for name in names}
 
     @cached_property
     def grantable(self) -> set[str]:
@@ -83,15 +113,13 @@ class Build:
     def conflict(self, path: Path, message: str) -> None:
         self.report(path, message, True)
 
-    @contextmanager
-    def checking(self, path: Path, written: object = None) -> Iterator[None]:
-        """Report a `FormulaError` from the block as a problem at `path`, and go on after it."""
-        try:
-            yield
-        except FormulaError as error:
-            if error.args:
-                quote = isinstance(written, str) and repr(written) not in str(error)
-                self.report(path, f"{error}" + (f" (in {str(written)[:80]!r})" if quote else ""))
+    def checking(self, path: Path, written: object = None) -> Checking:
+        """Record the block's look-ups at `path`, and report a `FormulaError` from it there."""
+        return Checking(self, path, written)
+
+    def writes(self, path: Path, kind: str, name: str, whose: Whose | None = None) -> None:
+        """Record what the formula or task at `path` gives a value to."""
+        self.usage[path].writes.add(Ref(kind, name, whose))
 
     def unit(self, path: Path) -> Unit:
         if path not in self.units:
@@ -100,7 +128,8 @@ class Build:
 
             def origin(filename: str, line: int) -> tuple[str, str, str]:
                 where, formula = unit.origin(filename, line)
-                return dotted(where[:2]), f"{place(where)}: {dotted(where)}", formula
+                located = f"{place(where)}: {dotted(where)}" if where else "a formula"
+                return dotted(where[:2]), located, formula
 
             unit.namespace[ORIGIN] = origin
         return self.units[path]

@@ -23,13 +23,13 @@ ATTRIBUTE_CHANGED = "Gas.Attribute.Changed"
 TAG_GAINED, TAG_LOST, TAG_COUNTED = "Gas.Tag.Gained", "Gas.Tag.Lost", "Gas.Tag.Counted"
 COMMAND_PRESSED, COMMAND_RELEASED = "Gas.Command.Pressed", "Gas.Command.Released"
 
-_RUN = {"ability": TAG, "aimed_at": ACTOR, "level": NUMBER}
+_RUN = {"ability": TAG, "aimed_at": ACTOR, "level": NUMBER, "paid": "paid"}
 _COUNT = {"name": TAG, "count": NUMBER}
 BUILT_IN_EVENTS = {
     EFFECT_APPLIED: {"effect": TAG, "level": NUMBER, "duration": NUMBER, "stacks": NUMBER},
     EFFECT_REFUSED: {"effect": TAG, "reason": TAG},
     EFFECT_STACKED: {"effect": TAG, "old": NUMBER, "new": NUMBER},
-    EFFECT_ENDED: {"effect": TAG, "reason": TAG, "stacks": NUMBER},
+    EFFECT_ENDED: {"effect": TAG, "reason": TAG, "stacks": NUMBER, "by": ACTOR},
     ABILITY_STARTED: _RUN,
     ABILITY_COMMITTED: _RUN,
     ABILITY_ENDED: _RUN | {"reason": TAG},

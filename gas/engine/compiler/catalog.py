@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any
+from copy import copy
+from typing import TypeVar
 
 from gas.definitions import Attribute, AttributeSet, Pack
 from gas.engine.core.pack_rules import Rules
@@ -11,9 +12,12 @@ from gas.engine.core.results import END_REASONS, REFUSAL_KINDS, WAKE_REASONS
 from gas.engine.core.rules import Picker
 from gas.engine.formula.lookups import CurveFunction, Table
 from gas.engine.formula.scope import FormulaError
+from gas.engine.formula.usage import Ref
 from gas.engine.time.clocks import WORLD
 from gas.errors import unknown
 from gas.tags import GameplayTagContainer, TagRegistry
+
+T = TypeVar("T")
 
 SECTIONS = {
     "effect": "effects",
@@ -56,19 +60,26 @@ class Catalog:
             for name, attribute in attributes_of(attribute_set):
                 self.declarations.setdefault(name, []).append(attribute)
         self.attributes: Collection[str] = self.declarations.keys()
-        self.formulas: Mapping[str, Any] = self._with_broken("formulas")
-        self.host: Mapping[str, Any] = self._with_broken("host")
+        self.formulas = self._with_broken("formulas", pack.formulas)
+        self.host = self._with_broken("host", pack.host)
         self.curves: dict[str, CurveFunction] = {}
         self.tables: dict[str, Table] = {}
         self.words = {*END_REASONS, *REFUSAL_KINDS, *WAKE_REASONS, *self.attributes}
         self.words.update(pack.effects, pack.abilities, *broken.values())
-        self.words.update(name for name in pack.actors if name not in tags)
-        self.used: set[tuple[str, str]] = set()  # (section, name) of all that is referred to
+        self.words.update(name for name in (*pack.actors, *pack.montages) if name not in tags)
+        self.reads: set[Ref] = set()  # where look-ups are recorded; see `Build.checking`
         self._vars = {name for each in pack.effects.values() for name in (*each.params, *each.vars)}
         self._budget = _SUGGESTION_BUDGET
+        self._further_words: Collection[str] = ()
 
-    def _with_broken(self, section: str) -> dict[str, Any]:
-        return {**dict.fromkeys(self.broken.get(section, ())), **getattr(self.pack, section)}
+    def fresh(self, words: Collection[str]) -> Catalog:
+        """A copy for use after loading, which also knows `words`."""
+        twin = copy(self)
+        twin.reads, twin._budget, twin._further_words = set(), _SUGGESTION_BUDGET, words
+        return twin
+
+    def _with_broken(self, section: str, sound: Mapping[str, T]) -> Mapping[str, T | None]:
+        return {**dict.fromkeys(self.broken.get(section, ())), **sound}
 
     def unknown(self, kind: str, name: str, known: Collection[str], advice: str = "") -> str:
         self._budget -= len(known)
@@ -82,28 +93,31 @@ class Catalog:
             raise FormulaError()
         if name not in known:
             raise FormulaError(self.unknown(kind, name, known, f"define it in [{section}]"))
-        self.used.add((section, name))
+        self.reads.add(Ref(kind, name))
         return name
 
     def tag(self, name: str) -> str:
         tag = self.tags.find(name)
         if tag is None:
             raise FormulaError(self.unknown("tag", name, self.tags.lineage, "declare it in [tags]"))
-        self.used.add(("tags", tag))
+        self.reads.add(Ref("tag", tag))
         return tag
 
     def word(self, text: str) -> str:
         """Text in a formula is a tag, a reason, a table's key, or the name of a definition."""
-        if text in self.words:
+        if text in self.words or text in self._further_words:
+            self.reads.add(Ref("word", text))
             return text
         if text not in self.tags:
-            known = [*self.tags.lineage, *self.words] if self._budget > 0 else []
+            known = (
+                [*self.tags.lineage, *self.words, *self._further_words] if self._budget > 0 else []
+            )
             raise FormulaError(self.unknown("tag", text, sorted(known), "declare it in [tags]"))
         return self.tag(text)
 
     def attribute(self, name: str) -> str:
         if name in self.declarations:
-            self.used.add(("attributes", name))
+            self.reads.add(Ref("attribute", name))
             return name
         if name in self.broken.get("attributes", ()):
             raise FormulaError()
@@ -113,6 +127,7 @@ class Catalog:
     def effect_var(self, name: str) -> str:
         if name not in self._vars:
             raise FormulaError(self.unknown("var", name, sorted(self._vars)))
+        self.reads.add(Ref("effect var", name))
         return name
 
     def curve(self, name: str) -> CurveFunction:

@@ -14,6 +14,7 @@ from gas.engine.core.rules import Picker, Signature
 from gas.engine.formula.functions import picker_code, quoted_answers
 from gas.engine.formula.scope import TAG
 from gas.engine.formula.syntax import parse_expression
+from gas.engine.formula.usage import COMPUTED
 from gas.errors import Path
 
 _FORMULA_SIGNS: Final = frozenset("'\"([")
@@ -36,7 +37,7 @@ class Choice(NamedTuple):
         return w.keep(given)
 
 
-def _is_formula(w: Writer, written: str, *defined: Container[str]) -> bool:
+def is_formula(w: Writer, written: str, *defined: Container[str]) -> bool:
     """A definition wins over a var of its name."""
     if any(written in names for names in defined):
         return False
@@ -51,7 +52,7 @@ def choose(w: Writer, path: Path, kind: str, written: str) -> Choice:
         return build.catalog.tag(name) if kind == "event" else build.catalog.named(kind, name)
 
     defined: Any = build.catalog.tags if kind == "event" else getattr(build.pack, table)
-    if not _is_formula(w, written, defined):
+    if not is_formula(w, written, defined):
         with build.checking(path):
             name = checked(written)
             if kind == "actor":  # Actors are compiled last.
@@ -62,6 +63,7 @@ def choose(w: Writer, path: Path, kind: str, written: str) -> Choice:
         node = parse_expression(written)
         for name in quoted_answers(node):
             checked(name)
+        translator.note("tag" if kind == "event" else kind, COMPUTED)
         look_up = "event" if kind == "event" else f"{table}.named"
         code = w.keep(f"kernel.rules.{look_up}({translator.code(node, TAG)})", kind)
         return Choice(code, computed=True)
@@ -70,7 +72,7 @@ def choose(w: Writer, path: Path, kind: str, written: str) -> Choice:
 
 def choose_tag(w: Writer, path: Path, written: str) -> str:
     """Code for a declared tag."""
-    if _is_formula(w, written, w.build.catalog.tags):
+    if is_formula(w, written, w.build.catalog.tags):
         return f"{choose(w, path, 'event', written).code}.tag"  # Every tag is also an event.
     return repr(w.build.tag(path, written))
 
@@ -78,7 +80,7 @@ def choose_tag(w: Writer, path: Path, written: str) -> str:
 def choose_picker(w: Writer, path: Path, kind: str, written: Any) -> str:
     """Code for what picks effects or abilities, from a name, a tag, a list, or a tag query."""
     defined = getattr(w.build.pack, SECTIONS[kind]), w.build.catalog.tags
-    if not (isinstance(written, str) and _is_formula(w, written, *defined)):
+    if not (isinstance(written, str) and is_formula(w, written, *defined)):
         return w.ref(w.build.picker(kind, path, written), "picker")
     with w.translating(path, written) as translator:
         return picker_code(translator, kind, parse_expression(written))

@@ -81,6 +81,8 @@ def _repeat(w: TaskWriter, path: Path, task: tasks.Repeat) -> None:
     if task.repeat is True:
         _loop(w, path, task, None, item)
         return
+    if named:
+        w.build.writes((*path, "repeat"), "variable", str(task.as_))
     times = f"floor({w.number((*path, 'repeat'), task.repeat)})"
     with w.binding(path, "_times", times, NUMBER, _pauses(w, task.do)):
         _loop(w, path, task, w.scope.names["_times"].code, item)
@@ -92,6 +94,7 @@ def _each(w: TaskWriter, path: Path, task: tasks.Each) -> None:
     over_actors = task.as_ == "target"
     if not over_actors and not w.build.variable((*path, "as"), task.as_):
         return
+    w.build.writes((*path, "each"), "variable", task.as_)
     listed = w.formula((*path, "each"), task.each, LIST).code
     with w.binding(path, "_items", listed, LIST, _pauses(w, task.do)):
         items = w.scope.names["_items"].code
@@ -197,6 +200,7 @@ def _games_own(w: TaskWriter, path: Path, task: AbilityTask) -> None:
         if field.type in (Number, Number | None, Value, Value | None) and written is not None:
             numeric = field.type in (Number, Number | None)
             code = w.keep(w.number(at, written) if numeric else w.value(at, written))
+            w.build.writes(at, "param", field.name)
             items.append(f"{field.alias!r}: {code}")
     level = w.scope.names["level"].code if "level" in w.scope.names else "1.0"
     context = (

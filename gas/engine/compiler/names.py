@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from typing import Any
 
+from gas import limits
 from gas.definitions import Pack
 from gas.engine.compiler.build import Build, Reporter
 from gas.engine.compiler.builtin_events import BUILT_IN_EVENTS
@@ -35,6 +35,8 @@ def declare_tags(
     registry = TagRegistry(declared, redirects)
     others = {name for section in _RENAMABLE for name in getattr(pack, section, ())}
     others.update(name for each in pack.attribute_sets.values() for name in each.attributes)
+    for each in (*pack.effects.values(), *pack.abilities.values()):
+        others.update(each.params, each.vars)
     others.update(*broken.values())
     spelt = {name.casefold() for name in declared}
     for index, (old, new) in enumerate(redirects.items()):
@@ -83,8 +85,8 @@ def declare_lookups(build: Build) -> None:
         rules.host[name] = function.returns
 
 
-def _cells(build: Build, path: Path, rows: Mapping[str, Any]) -> dict[str, Any]:
-    cells: dict[str, Any] = {}
+def _cells(build: Build, path: Path, rows: Mapping[str, object]) -> dict[str, object]:
+    cells: dict[str, object] = {}
     spellings: dict[object, str] = {}
     for key, cell in rows.items():
         if (
@@ -93,14 +95,22 @@ def _cells(build: Build, path: Path, rows: Mapping[str, Any]) -> dict[str, Any]:
             build.report((*path, key), f"{key!r} is the same key as {first!r}")
         if isinstance(cell, Mapping):
             cells[key] = _cells(build, (*path, key), cell)
-        elif isinstance(cell, str | bool):
-            cells[key] = build.rules.tags.find(cell) or cell
-        elif isinstance(cell, int | float) and abs(cell) < 1e308:
-            cells[key] = float(cell)
+        elif isinstance(cell, list | tuple):
+            if len(cell) > limits.LIST_LENGTH:
+                build.report((*path, key), f"a list may have at most {limits.LIST_LENGTH:,} items")
+            cells[key] = tuple(_cell(build, (*path, key, i), item) for i, item in enumerate(cell))
         else:
-            message = f"expected a finite number, boolean, text or table, got {shown(cell)}"
-            build.report((*path, key), message)
+            cells[key] = _cell(build, (*path, key), cell)
     return cells
+
+
+def _cell(build: Build, path: Path, cell: object) -> float | bool | str:
+    if isinstance(cell, str | bool):
+        return build.rules.tags.find(cell) or cell
+    if isinstance(cell, int | float) and abs(cell) < 1e308:
+        return float(cell)
+    build.report(path, f"expected a finite number, boolean, text or table, got {shown(cell)}")
+    return 0.0
 
 
 def compile_functions(build: Build) -> None:

@@ -19,8 +19,10 @@ from gas.engine.compiler.events import compile_events, connect_events, declare_e
 from gas.engine.compiler.montages import check_montages
 from gas.engine.compiler.movesets import compile_movesets
 from gas.engine.compiler.names import compile_functions, declare_lookups, declare_tags
+from gas.engine.compiler.standalone import FormulaCompiler
 from gas.engine.core.pack_rules import Rules
 from gas.engine.formula.lookups import CurveFunction, Table
+from gas.engine.formula.usage import Usage
 from gas.errors import Path
 
 
@@ -31,7 +33,8 @@ class Compiled:
     tables: Mapping[str, Table]
     redirects: Mapping[str, str]  # each old name, with the name that it finally leads to
     sources: Mapping[Path, list[str]]  # the generated code of each definition
-    used: Collection[tuple[str, str]]  # (section, name) of all that some definition refers to
+    usage: Mapping[Path, Usage]  # of each formula, assignment and name, by its place
+    formulas: FormulaCompiler
 
 
 def compile_pack(pack: Pack, broken: Mapping[str, Collection[str]], reporter: Reporter) -> Compiled:
@@ -77,4 +80,5 @@ def compile_pack(pack: Pack, broken: Mapping[str, Collection[str]], reporter: Re
         finish()
 
     sources = {path: unit.sources for path, unit in build.units.items()}
-    return Compiled(rules, catalog.curves, catalog.tables, redirects, sources, catalog.used)
+    usage, formulas = dict(build.usage), FormulaCompiler(catalog, reporter.place)
+    return Compiled(rules, catalog.curves, catalog.tables, redirects, sources, usage, formulas)

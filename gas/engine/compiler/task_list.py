@@ -169,6 +169,7 @@ class TaskWriter(Writer):
     def store(self, path: Path, name: str, code: str) -> None:
         term = self.assignable(path, name)
         if term and term.assign:
+            self.build.writes(path, "variable", name)
             self.line(term.assign(code))
 
     @contextmanager

@@ -163,6 +163,7 @@ class Writer:
             self.scope.names[name] = local(name, signature)
         for name in signature.optional:
             default = self.value((*path, "vars", name), variables[name])
+            self.build.writes((*path, "vars", name), "variable", name)
             self.line(f"v_{name} = given[{name!r}] if {name!r} in given else {default}")
             self.scope.names[name] = local(name, signature)
         items = ", ".join(f"{name!r}: v_{name}" for name in names_of(signature))
@@ -180,6 +181,8 @@ class Writer:
             for name in signature.required:
                 if name not in params:
                     build.conflict(path, f"{signature.owner} needs the param {name!r}")
+        for name in params:
+            build.writes((*path, name), "param", name)
         items = [f"{name!r}: {self.value((*path, name), value)}" for name, value in params.items()]
         return f"{{{', '.join(items)}}}"
 

@@ -147,10 +147,11 @@ def play_cue(
     magnitude: float,
     tags: GameplayTagContainer,
     params: dict[str, Any],
-) -> None:
-    if target._subscribed_topics & CUES and target._alive:
-        kernel = target._kernel
-        cue = GameplayCue(
-            kernel.now / SECOND, target, tag, "burst", source, magnitude, tags, params
-        )
-        kernel.notices.append(cue)
+) -> GameplayCue | None:
+    """The record of the cue, if anyone listens to it."""
+    if not (target._subscribed_topics & CUES and target._alive):
+        return None
+    kernel = target._kernel
+    cue = GameplayCue(kernel.now / SECOND, target, tag, "burst", source, magnitude, tags, params)
+    kernel.notices.append(cue)
+    return cue

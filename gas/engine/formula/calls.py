@@ -29,7 +29,10 @@ def call(t: Translator, name: str, nodes: Nodes) -> Term:
     """The pack's own function wins over a built-in one, except inside its own body."""
     vocabulary = t.vocabulary
     own = name in vocabulary.formulas or name in vocabulary.host
+    if t.scope.functions and name in t.scope.functions and not own:
+        return t.scope.functions[name].translate(t, nodes)
     if name in FUNCTIONS and (not own or name in t.calling):
+        t.note("function", name)
         return FUNCTIONS[name].translate(t, nodes)
     if not own:
         known = [*FUNCTIONS, *vocabulary.formulas, *vocabulary.host]
@@ -39,6 +42,7 @@ def call(t: Translator, name: str, nodes: Nodes) -> Term:
     definition = formula or host
     if definition is None:
         raise FormulaError()
+    t.note("formula" if formula else "host", name)
     params = definition.params
     if len(nodes) != len(params):
         raise FormulaError(f"{name}({', '.join(params)}) was given {len(nodes)} arguments")
@@ -74,7 +78,7 @@ def _inline(
         passed = [Term(t.unit.fresh("argument"), each.kind) for each in arguments]
     outer = t.scope
     names = {each: outer.names[each] for each in STANDARD_NAMES if each in outer.names}
-    t.scope = evolve(outer, names=names | dict(zip(params, passed, strict=True)))
+    t.scope = evolve(outer, names=names | dict(zip(params, passed, strict=True)), functions=None)
     t.calling.append(name)
     try:
         result = t.value(body)

@@ -29,15 +29,21 @@ class ValueKind:
     name: str
     described: str
     read: FieldReader
-    fields: Collection[str]
+    fields: Collection[str] | Callable[[Translator, str], bool]
     value_class: type | None
+
+    def has_field(self, t: Translator, name: str) -> bool:
+        return self.fields(t, name) if callable(self.fields) else name in self.fields
 
 
 VALUE_KINDS: dict[str, ValueKind] = {}
 
 
 def value_kind(
-    name: str, described: str, fields: Collection[str] = (), value_class: type | None = None
+    name: str,
+    described: str,
+    fields: Collection[str] | Callable[[Translator, str], bool] = (),
+    value_class: type | None = None,
 ) -> Callable[[FieldReader], FieldReader]:
     """Register the function that translates `x.field` for one kind of value.
 
@@ -66,26 +72,31 @@ def can_be_kept(kind: str) -> bool:
     return kind not in (TAGS, EVENT)
 
 
-def _kind_with(field: str) -> ValueKind | None:
-    kinds = VALUE_KINDS.values()
-    return next((kind for kind in kinds if kind.value_class and field in kind.fields), None)
+def _kind_with(t: Translator, field: str) -> ValueKind | None:
+    for kind in VALUE_KINDS.values():
+        if kind.value_class and kind.has_field(t, field):
+            return kind
+    return None
 
 
 def is_attribute(t: Translator, subject: Term, name: str) -> bool:
     """Whether `subject.name` means an actor's attribute."""
     if subject.kind == ANY:
-        return name in t.vocabulary.attributes or _kind_with(name) is None
+        return name in t.vocabulary.attributes or _kind_with(t, name) is None
     return subject.kind != EVENT and subject.kind not in VALUE_KINDS
 
 
 def read_field(t: Translator, subject: Term, name: str) -> Term:
     if subject.kind == EVENT:
+        t.note("event field", name)
         return _event_field(t, subject, name)
     if subject.kind in VALUE_KINDS:
+        t.note("field", name)
         return VALUE_KINDS[subject.kind].read(t, subject, name)
-    kind = _kind_with(name) if subject.kind == ANY else None
+    kind = _kind_with(t, name) if subject.kind == ANY else None
     if kind is None:
         return _attribute(t, subject, name)
+    t.note("field", name)
     if name not in t.vocabulary.attributes:
         return kind.read(t, t.want(subject, kind.name), name)
     # The pack has an attribute of the same name, so the value decides when the formula runs.
@@ -101,8 +112,13 @@ def read_field(t: Translator, subject: Term, name: str) -> Term:
     return Term(code, NUMBER if field.kind == NUMBER else ANY)
 
 
+def checked_attribute(t: Translator, name: str) -> str:
+    """The name of an attribute that is about to be recorded with its actor, so not by itself."""
+    return name if name in t.vocabulary.attributes else t.vocabulary.attribute(name)
+
+
 def _attribute(t: Translator, subject: Term, name: str) -> Term:
-    actor = t.watched(subject, t.vocabulary.attribute(name))
+    actor = t.watched(subject, checked_attribute(t, name))
     return Term(f"{actor}._values[{name!r}]", NUMBER, stored=True)
 
 

@@ -29,6 +29,7 @@ from gas.engine.formula.scope import (
     FormulaError,
     Term,
 )
+from gas.engine.formula.usage import COMPUTED
 from gas.errors import GasError
 
 if TYPE_CHECKING:
@@ -226,6 +227,7 @@ def picker_code(t: Translator, kind: str, node: ast.expr) -> str:
     pickers = [t.vocabulary.picker(kind, name) for name in quoted_answers(node)]
     if pickers and isinstance(node, ast.Constant):
         return t.unit.ref(pickers[0], "picker")
+    t.note(kind, COMPUTED)
     return f"kernel.rules.picker({kind!r}, {t.code(node, TAG)})"
 
 

@@ -100,5 +100,6 @@ class Table:
         for row in self.rows.values():
             if isinstance(row, Table):
                 yield from row.words()
-            elif isinstance(row, str):
-                yield row
+            else:
+                items = row if isinstance(row, tuple) else (row,)
+                yield from (item for item in items if isinstance(item, str))

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from attrs import Factory, define, evolve
 
 from gas.definitions import Formula, HostFunction
 from gas.engine.formula.lookups import CurveFunction, Table
+from gas.engine.formula.usage import Ref
 from gas.tags import TagRegistry
+
+if TYPE_CHECKING:
+    from gas.engine.core.pack_rules import Rules
+    from gas.engine.formula.functions import Function
 
 # Kinds of value. ANY is one that is not known until the formula runs.
 NUMBER, BOOLEAN, TAG, ACTOR, LIST = "number", "boolean", "tag", "actor", "list"
@@ -52,10 +57,15 @@ def shadowable(term: Term) -> Term:
 class Vocabulary(Protocol):
     """The names that a pack declares. Each look-up raises `FormulaError` for an unknown one."""
 
+    rules: Rules
+    reads: set[Ref]  # of the formula being translated; each look-up adds what it finds
     attributes: Collection[str]
     tags: TagRegistry
     formulas: Mapping[str, Formula | None]  # None if its definition is broken
     host: Mapping[str, HostFunction | None]
+
+    def named(self, kind: str, name: str) -> str:
+        ...
 
     def tag(self, name: str) -> str:
         ...
@@ -94,6 +104,7 @@ class Scope:
     watcher: str | None = None  # code for the instance to wake when something read changes
     feeds: str | None = None  # the owner's attribute that the formula helps to make
     reads: list[str] | None = None  # instead of a watcher: collects the hook keys of `owner`
+    functions: Mapping[str, Function] | None = None  # that a tool adds to the built-in ones
 
     def watching(self, watcher: str, feeds: str | None = None) -> Scope:
         return Scope(dict(self.names), self.roller, self.event_fields, True, watcher, feeds)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Container, Sequence
 from gas import limits
 from gas.engine.formula import maths
 from gas.engine.formula.calls import call
+from gas.engine.formula.changes import watched_part
 from gas.engine.formula.code import Unit
 from gas.engine.formula.fields import VALUE_KINDS, can_be_kept, described, read_field
 from gas.engine.formula.functions import holds_tag
@@ -20,6 +21,7 @@ from gas.engine.formula.scope import (
     EVENT,
     LIST,
     NUMBER,
+    STANDARD_NAMES,
     TAG,
     TAGS,
     FormulaError,
@@ -28,6 +30,7 @@ from gas.engine.formula.scope import (
     Vocabulary,
 )
 from gas.engine.formula.syntax import parse_expression
+from gas.engine.formula.usage import Ref, Whose
 
 _ARITHMETIC: dict[type, tuple[str, Callable[[float, float], float]]] = {
     ast.Add: ("({} + {})", operator.add),
@@ -39,6 +42,7 @@ _ARITHMETIC: dict[type, tuple[str, Callable[[float, float], float]]] = {
     ast.Pow: ("power({}, {})", math.pow),
 }
 _NEUTRAL = {ast.Add: 0.0, ast.Sub: 0.0, ast.Mult: 1.0, ast.Div: 1.0}
+_PARTIES: tuple[Whose, ...] = ("owner", "source", "target")
 _ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _EQUALITIES = {ast.Eq: "==", ast.NotEq: "!="}
 
@@ -120,6 +124,17 @@ class Translator:
             return f"as_{'item' if single else 'value'}({term.code})"
         return f"finite({term.code})" if term.kind == NUMBER and not term.stored else term.code
 
+    def note(self, kind: str, name: str, whose: Whose | None = None) -> None:
+        """Record something that the formula reads."""
+        self.vocabulary.reads.add(Ref(kind, name, whose))
+
+    def whose(self, actor: Term) -> Whose:
+        names = self.scope.names
+        for party in _PARTIES:
+            if party in names and names[party].code == actor.code:
+                return party
+        return "other"
+
     def impure(self, impurity: str) -> None:
         if self.scope.live:
             raise FormulaError(f"this is live, so it cannot use {impurity}; put that in a var")
@@ -132,6 +147,7 @@ class Translator:
     def watched(self, actor: Term, key: str, feeding: bool = True) -> str:
         """Code for an actor whose hook `key` is about to be read."""
         scope, code = self.scope, self.want(actor, ACTOR).code
+        self.note(*watched_part(key), self.whose(actor))
         if scope.reads is not None:
             if actor.kind == ANY:
                 self.reads_others()
@@ -209,6 +225,14 @@ class Translator:
             raise FormulaError(vocabulary.unknown("name", name, names))
         term = names[name]
         self.used.add(name)
+        if term.code.startswith("values[") and name in vocabulary.attributes:
+            self.note("attribute", name, "owner")
+        elif (
+            term.kind != EVENT
+            and name not in _PARTIES
+            and (not self.calling or name in STANDARD_NAMES)
+        ):
+            self.note("variable", name)
         if term.impurity:
             self.impure(term.impurity)
         return term
