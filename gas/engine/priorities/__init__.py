@@ -1,0 +1,1 @@
+"""Priority lists: a simple AI, which the game and the simulator share."""

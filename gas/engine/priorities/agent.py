@@ -1,0 +1,317 @@
+"""An actor following a priority list.
+
+The agent does not poll. When it finds nothing to do, it watches what stood in the way and sleeps.
+Only what no watcher can see, such as time, dice and the game's geometry, is looked at on a timer.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Annotated, Final, NamedTuple
+
+from gas.engine.abilities import activation
+from gas.engine.abilities.rules import AbilityRule
+from gas.engine.actions import buffer
+from gas.engine.actors.actor import Actor
+from gas.engine.attributes.channels import watch
+from gas.engine.core.fields import NameIn, Tag, WorldReading, derived, saved, stateful
+from gas.engine.core.instance import BUFFER, Instance
+from gas.engine.core.journal import EMPTY, put, without
+from gas.engine.core.results import Reason
+from gas.engine.formula.changes import ABILITIES_CHANGE, ANY_CHANGE, LIFE_CHANGE
+from gas.engine.priorities.rules import PriorityListRule, PriorityRule
+from gas.engine.time.clocks import WORLD
+from gas.engine.time.flicks import MILLISECOND, to_flicks
+from gas.errors import GasError, shown
+
+RECHECK: Final = 100 * MILLISECOND
+"""The time between looks at a list whose answer can change without waking the agent."""
+
+_PHASE: Final = BUFFER + 1  # An agent chooses after all else that is due at that instant.
+_ABOUT_ABILITIES: Final = frozenset({"not_granted", "running", "blocked"})
+
+
+class Choice(NamedTuple):
+    """An ability to activate or a command to press. `hold` is the seconds until its release."""
+
+    name: str
+    target: Actor
+    params: Mapping[str, object]
+    hold: float
+
+
+@stateful()
+class Agent(Instance):
+    rule: Annotated[PriorityListRule, NameIn("priority_lists")] = saved(key="name")
+    allies: tuple[Actor, ...] = saved()
+    enemies: tuple[Actor, ...] = saved()
+    looks_at: WorldReading | None = saved()  # None while it sleeps until a watcher wakes it
+    acts_at: WorldReading | None = saved()  # the end of its reaction time
+    held: tuple[tuple[str, WorldReading], ...] = saved()  # inputs, with when to release each
+    failed: tuple[tuple[Tag, WorldReading], ...] = saved()  # presses that did not start at once
+    # What the look in progress has found to depend on.
+    reads_time: bool = derived(False)
+    unwatched: bool = derived(False)
+
+    def start(self, owner: Actor, rule: PriorityListRule) -> None:
+        self.rule, self.allies, self.enemies = rule, (), ()
+        self.looks_at, self.acts_at, self.held, self.failed = None, None, (), ()
+        self.reads_time = self.unwatched = False
+        self.begin(owner)
+
+    def next_due(self) -> tuple[str | None, int | None, int]:
+        due = self.acts_at
+        if due is None or (self.looks_at is not None and self._asking_for_target()):
+            due = self.looks_at
+        for _, until in self.held:
+            due = until if due is None or until < due else due
+        return WORLD, due, _PHASE
+
+    def wake(self) -> None:
+        kernel = self.owner._kernel
+        if self.state and self.looks_at != kernel.now:
+            put(kernel.log, self, "looks_at", kernel.now)
+            self.reschedule()
+
+    def fire(self) -> None:
+        self.step()
+
+    def fail(self) -> None:
+        """Keep the list, and try again after a pause."""
+        kernel = self.owner._kernel
+        later = kernel.now + RECHECK
+        put(kernel.log, self, "looks_at", later)
+        put(kernel.log, self, "acts_at", None)
+        put(kernel.log, self, "held", tuple([(name, max(at, later)) for name, at in self.held]))
+        self.reschedule()
+
+    def stop(self) -> None:
+        owner, held = self.owner, self.held
+        self.retire()
+        put(owner._kernel.log, owner, "_agent", None)
+        for name, _ in held if owner._alive else ():
+            self._release(name)
+
+    def step(self) -> bool:
+        """Do the next thing that is due now. Returns False if there is none."""
+        acted = self.serve_inputs()
+        if not acted:
+            self.begin_look()
+            if self.must_notice() and self.can_act(self.choices(False)):
+                self.start_reacting()
+            acted = self.finish_reacting() and any(map(self.attempt, self.choices(True)))
+        self.rest(acted)
+        return acted
+
+    # The parts of a step
+
+    def serve_inputs(self) -> bool:
+        """Answer one wait for a target, or release one input whose hold is over."""
+        kernel = self.owner._kernel
+        if run := self._asking_for_target():
+            target = self.aim(self.rule.target(self))
+            activation.give_targets(run, (target,) if target else ())
+            return True
+        for each in self.held:
+            if each[1] <= kernel.now:
+                put(kernel.log, self, "held", without(self.held, each))
+                self._release(each[0])
+                return True
+        return False
+
+    def begin_look(self) -> None:
+        self.reads_time = self.unwatched = False
+        if self.links:
+            self.unlink()
+
+    def must_notice(self) -> bool:
+        """Whether it has a reaction time that has yet to start."""
+        return self.acts_at is None and self.rule.reaction is not None
+
+    def start_reacting(self) -> None:
+        assert self.rule.reaction
+        kernel, length = self.owner._kernel, to_flicks(self.rule.reaction(self))
+        put(kernel.log, self, "acts_at", kernel.now + max(length, 0))
+
+    def finish_reacting(self) -> bool:
+        """Returns whether it may act now."""
+        kernel = self.owner._kernel
+        if self.acts_at is None or self.acts_at > kernel.now:
+            return self.acts_at is None and self.rule.reaction is None
+        put(kernel.log, self, "acts_at", None)
+        return True
+
+    def rest(self, acted: bool) -> None:
+        """Look again at once after acting. Otherwise sleep."""
+        kernel = self.owner._kernel
+        if kernel.woken:
+            kernel.react()  # First, so that a failed attempt does not wake the agent that made it.
+        if self.state:
+            put(kernel.log, self, "looks_at", kernel.now if acted else self.recheck_at())
+            if not acted:
+                watch(self, self.owner, ABILITIES_CHANGE)
+            self.reschedule()
+
+    def recheck_at(self) -> int | None:
+        return self.owner._kernel.now + RECHECK if self.unwatched or self.reads_time else None
+
+    # Reading the list
+
+    def living(self, actors: tuple[Actor, ...]) -> tuple[Actor, ...]:
+        """`allies` or `enemies`, as a formula reads them."""
+        return tuple([watch(self, actor, LIFE_CHANGE) for actor in actors if actor._alive])
+
+    def first_living(self, actors: tuple[Actor, ...]) -> Actor | None:
+        for actor in actors:
+            if actor._alive:
+                return actor
+        return None
+
+    def aim(self, found: object) -> Actor | None:
+        """The actor that a `target` formula's answer stands for."""
+        if isinstance(found, tuple):
+            found = found[0] if found else None
+        if found is not None and not isinstance(found, Actor):
+            raise GasError(f"the target of {self} is {shown(found)}, not an actor")
+        return watch(self, found, LIFE_CHANGE) if found is not None and found._alive else None
+
+    def choices(self, acting: bool) -> Iterator[Choice]:
+        """Dice are rolled only when acting, so that noticing gives no second chance."""
+        for line in self.rule.lines:
+            self.unwatched |= line.random
+            if acting or not line.random:
+                choice = self._read(line, True)
+            else:
+                choice = self.owner._kernel.probe(self._read, line, not line.chancy)
+            if choice is not None:
+                yield choice
+
+    def _read(self, line: PriorityRule, testing: bool) -> Choice | None:
+        target = self.aim(line.target(self))
+        if target is None or (testing and line.test and not line.test(self, target)):
+            if line.timed and not self._is_recharging(line.name):
+                self.reads_time = True
+            return None
+        params = line.params(self, target) if line.params else EMPTY
+        return Choice(line.name, target, params, line.hold(self) if line.hold else 0.0)
+
+    def _is_recharging(self, name: str) -> bool:
+        """Whether an ability must wait for a charge, which will wake the agent."""
+        owner = self.owner
+        rule = owner._kernel.rules.abilities.get(name)
+        for each in rule.cooldowns if rule and not rule.counts_charges else ():
+            cooldown = owner._cooldowns.get(each.key)
+            if cooldown and cooldown.spent >= cooldown.charges:
+                return True
+        return False
+
+    def can_act(self, choices: Iterable[Choice]) -> bool:
+        owner = self.owner
+        kernel = owner._kernel
+        for name, target, params, _ in choices:
+            rule = kernel.rules.abilities.get(name)
+            if rule is None:
+                if self._may_press(name):
+                    return True
+                continue
+            request = owner, rule, target, dict(params)
+            reasons = (
+                kernel.probe(activation.check, *request)
+                if rule.rolls
+                else activation.check(*request)
+            )
+            if not reasons or (rule.chancy and reasons == ["if"]):
+                return True
+            self.refused(rule, target, reasons)
+        return False
+
+    def refused(self, rule: AbilityRule, target: Actor, reasons: Sequence[Reason]) -> None:
+        """Watch whatever could let the ability start."""
+        if not _ABOUT_ABILITIES.isdisjoint(reasons):
+            return
+        if "cooldown" in reasons and self._is_recharging(rule.name):
+            return
+        watch(self, self.owner, ANY_CHANGE)
+        watch(self, target, ANY_CHANGE)
+        self.reads_time |= rule.timed and "if" in reasons
+        self.unwatched |= "if" in reasons or "cancelled" in reasons
+
+    # Acting
+
+    def attempt(self, choice: Choice) -> bool:
+        owner, (name, target, params, hold) = self.owner, choice
+        rule = owner._kernel.rules.abilities.get(name)
+        if rule is None:
+            return self._may_press(name) and self.press(choice).outcome == "started"
+        run, amounts, reasons = activation.consider(owner, rule, target, dict(params))
+        if reasons:
+            self.refused(rule, target, reasons)
+            return False
+        if activation.launch(run, amounts):
+            self.started(run)
+            if any(wait.release for wait in rule.waits.values()):
+                self._hold(name, hold)
+        return True
+
+    def started(self, run: activation.Run) -> None:
+        """One of its abilities has been activated."""
+
+    def _may_press(self, command: str) -> bool:
+        """Not while the command is down or in the buffer, nor twice in vain at one instant."""
+        owner, self.unwatched = self.owner, True
+        watch(self, owner, ANY_CHANGE)
+        presses = owner._buffer.presses if owner._buffer else ()
+        return not (
+            (command, owner._kernel.now) in self.failed
+            or any(name == command for name, _ in self.held)
+            or any(command in press.buttons for press in presses)
+        )
+
+    def press(self, choice: Choice) -> buffer.Press:
+        """A press that does not start at once is left to the buffer, and the list goes on."""
+        owner, (command, target, params, hold) = self.owner, choice
+        kernel, moveset = owner._kernel, owner._kind.moveset
+        if moveset is None:
+            raise GasError(f"{owner} has no `moveset`, so it cannot press {command}")
+        press = buffer.press(owner, moveset.commands[command], target, dict(params))
+        self._let_buffer_choose()
+        self._hold(command, hold)
+        if press.outcome != "started":
+            recent = (each for each in self.failed if each[1] == kernel.now)
+            put(kernel.log, self, "failed", (*recent, (command, kernel.now)))
+        return press
+
+    def _hold(self, name: str, seconds: float) -> None:
+        kernel = self.owner._kernel
+        if seconds > 0:
+            others = (each for each in self.held if each[0] != name)
+            put(kernel.log, self, "held", (*others, (name, kernel.now + to_flicks(seconds))))
+        else:
+            self._release(name)
+
+    def _release(self, name: str) -> None:
+        owner = self.owner
+        rules = owner._kernel.rules
+        if name in rules.abilities:
+            for run in activation.runs_of(owner, rules.abilities[name]):
+                activation.release(run)
+        elif name in rules.commands:  # A reload may have removed it.
+            buffer.release(owner, name, None, EMPTY)
+            self._let_buffer_choose()
+
+    def _let_buffer_choose(self) -> None:
+        """The buffer's turn at this instant has passed, so it is given another."""
+        owner = self.owner
+        owner._kernel.react()
+        if owner._buffer and owner._buffer.stirred:
+            owner._buffer.fire()
+
+    def _asking_for_target(self) -> activation.Run | None:
+        for run in self.owner._runs:
+            for branch in run.branches:
+                if branch.pause and branch.pause.rule.target:
+                    return run
+        return None
+
+    def __repr__(self) -> str:
+        return f"the priority list {self.rule.name} on {self.owner}"

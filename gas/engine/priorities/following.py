@@ -1,0 +1,38 @@
+"""Handing an actor a priority list, and taking it away."""
+
+from __future__ import annotations
+
+from gas.engine.actors.actor import Actor
+from gas.engine.core.journal import put
+from gas.engine.priorities.agent import Agent
+from gas.engine.priorities.rules import PriorityListRule
+
+
+def follow(
+    actor: Actor, rule: PriorityListRule, enemies: tuple[Actor, ...], allies: tuple[Actor, ...]
+) -> None:
+    """An actor that follows the list already keeps its reaction time and the inputs it holds."""
+    log = actor._kernel.log
+    if actor._agent is not None and actor._agent.rule is not rule:
+        actor._agent.stop()
+    if not actor._alive:
+        return
+    agent = actor._agent
+    if agent is None:
+        agent = Agent()
+        agent.start(actor, rule)
+        put(log, actor, "_agent", agent)
+    put(log, agent, "enemies", enemies)
+    put(log, agent, "allies", allies if actor in allies else (actor, *allies))
+    agent.wake()
+
+
+def follow_from_start(actor: Actor, rule: PriorityListRule, summoner: Actor | None) -> None:
+    """A summon has the allies and enemies of its summoner, if that follows a list too."""
+    sides = summoner._agent if summoner else None
+    follow(actor, rule, sides.enemies if sides else (), sides.allies if sides else ())
+
+
+def stop_following(actor: Actor) -> None:
+    if actor._agent is not None:
+        actor._agent.stop()
