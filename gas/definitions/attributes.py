@@ -7,7 +7,17 @@ from typing import Literal
 
 from attrs import evolve, field, frozen
 
-from gas.definitions.keys import Condition, Definition, Number, TagTest, Visibility, key
+from gas.definitions.keys import (
+    Condition,
+    Display,
+    Extendable,
+    Number,
+    TagTest,
+    Visibility,
+    display_key,
+    key,
+    takes_other_keys,
+)
 
 Reduction = Literal["sum", "product", "max", "min"]
 
@@ -33,6 +43,7 @@ class Attribute:
     combine: str = key("The current value, from `base` and the channels.", DEFAULT_COMBINE)
     visible_to: Visibility = key("Who is sent it in a networked game.", "everyone")
     description: str = key("Text for people. The rules ignore it.", "")
+    display: Display = display_key()
 
     def is_like(self, other: Attribute) -> bool:
         """Whether the two follow the same rules, so that an actor can take them as one."""
@@ -42,8 +53,9 @@ class Attribute:
         return first == second
 
 
+@takes_other_keys
 @frozen(kw_only=True)
-class AttributeSet(Definition):
+class AttributeSet(Extendable):
     """Attributes that actors take together. In a file, each other key is an attribute."""
 
     attributes: Mapping[str, Number | Attribute] = field(
@@ -52,6 +64,7 @@ class AttributeSet(Definition):
     )
 
 
+@takes_other_keys
 @frozen(kw_only=True)
 class Modifier:
     """A change to one attribute. In a file, each other key names a channel."""

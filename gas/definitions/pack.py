@@ -12,6 +12,7 @@ from gas.definitions.actions import Command, Montage, Moveset
 from gas.definitions.attributes import AttributeSet
 from gas.definitions.effects import AbilityGrant, GameplayEffect
 from gas.definitions.keys import Definition, Number, Parameterised, Tags, Value, Visibility, key
+from gas.definitions.priorities import PriorityList
 from gas.definitions.tasks import Tasks
 
 
@@ -74,6 +75,7 @@ class Actor(Definition):
     abilities: Sequence[str | AbilityGrant] = key("Abilities that it starts with.", ())
     effects: Sequence[str | StartingEffect] = key("Effects that it starts with.", ())
     moveset: str | None = key("The moveset that its action buffer follows.", None)
+    priority_list: str | None = key("A priority list that it follows from the start.", None)
 
 
 @frozen(kw_only=True)
@@ -94,6 +96,9 @@ class Pack:
     commands: Mapping[str, Command] = key("Inputs. Each name is declared as a tag.", {})
     montages: Mapping[str, Montage] = key("Timelines of actions.", {})
     movesets: Mapping[str, Moveset] = key("Combo graphs.", {})
+    priority_lists: Mapping[str, PriorityList] = key(
+        "What actors do when no player controls them.", {}
+    )
     actors: Mapping[str, Actor] = key("Kinds of actor.", {})
     visibility: Mapping[str, Visibility] = key("Who is sent a tag and those below it.", {})
     scenarios: Mapping[str, Mapping[str, Any]] = key("Tests, for `gas test`.", {})

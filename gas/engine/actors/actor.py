@@ -3,17 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from gas.engine.core.journal import Transient
+from gas import limits
+from gas.engine.core.fields import (
+    AbilityName,
+    AttributeName,
+    Between,
+    Cells,
+    ClockName,
+    Count,
+    Id,
+    Length,
+    Tag,
+    derived,
+    saved,
+    stateful,
+)
+from gas.engine.core.journal import EMPTY, Transient
 from gas.errors import printable
 
 if TYPE_CHECKING:
     from gas.engine.abilities.activation import Run
     from gas.engine.abilities.cooldowns import Cooldown
     from gas.engine.abilities.grants import Standby
+    from gas.engine.actions.buffer import Buffer
     from gas.engine.actors.owned_tags import Counts, OwnedTags
     from gas.engine.actors.rules import ActorRule
+    from gas.engine.attributes.channels import FormulaWatcher
     from gas.engine.core.instance import Hooks, Instance
     from gas.engine.core.kernel import Kernel
     from gas.engine.effects.active_effect import ActiveEffect
@@ -21,55 +38,48 @@ if TYPE_CHECKING:
     from gas.engine.time.clocks import Clock
 
 
+@stateful(weakref=True)
 class Actor(Transient):
     """Data only. `AbilitySystemComponent` adds the methods that games call."""
 
-    __slots__ = (
-        *("id", "tags", "body", "_kernel", "_kind", "_alive", "_serial", "_random", "_clock"),
-        *("_turns", "_cells", "_loose", "_effects", "_abilities", "_runs", "_cooldowns"),
-        *(
-            "_buffer",
-            "_values",
-            "_counts",
-            "_standby",
-            "_hooks",
-            "_subscribed_topics",
-            "_listeners",
-        ),
-        "__weakref__",
-    )
     LIFE_FIELD = "_alive"
     USABLE_AFTER_END = True
 
-    id: int
-    tags: OwnedTags
-    body: Any
+    id: Id = saved(visible_to="everyone")
+    tags: OwnedTags = derived()
+    body: Any = derived()
     """The game's own object, which the rules never look at."""
 
-    _kernel: Kernel
-    _kind: ActorRule
-    _alive: bool | None  # None on a timeline where it never spawned
-    _serial: int  # the last id given to one of its instances
-    _random: int | None  # None until the first draw
-    _clock: Clock | None  # None while it keeps world time
-    _turns: dict[str, int]  # readings of its hand clocks
-    _cells: list[Any]  # bases, then channels as (effect, amount, effect, amount, ...)
-    _loose: dict[str, int]  # tags added by hand
-    _effects: tuple[ActiveEffect, ...]
-    _abilities: dict[str, tuple[float, ...]]  # the level of each grant
-    _runs: tuple[Run, ...]
-    _cooldowns: dict[str, Cooldown]
-    _buffer: Any
+    _kernel: Kernel = derived()
+    _kind: ActorRule = saved(visible_to="everyone")
+    # None on a timeline where it never spawned.
+    _alive: bool | None = saved(visible_to="everyone")
+    # The last id given to one of its instances.
+    _serial: Count = saved(0, visible_to="everyone")
+    # None until the first draw.
+    _random: Annotated[int, Between(0, 2**64 - 1)] | None = saved(None)
+    # None while it keeps world time.
+    _clock: Clock | None = saved(None, visible_to="everyone")
+    # The readings of its hand clocks.
+    _turns: dict[ClockName, Length] = saved(EMPTY, visible_to="everyone")
+    # Bases and channels, in the places that its layout gives them.
+    _cells: Cells = saved(key="bases", visible_to="everyone")
+    _values: dict[AttributeName, float] = saved(visible_to="everyone")
+    _counts: Counts = saved(key="tags", visible_to="everyone")
+    # Tags added by hand.
+    _loose: dict[Tag, Id] = saved(EMPTY, visible_to="everyone")
+    # The level of each grant.
+    _abilities: dict[AbilityName, tuple[float, ...]] = saved(EMPTY, visible_to="owner")
+    _watcher: FormulaWatcher | None = saved(None, visible_to="everyone")
+    _standby: dict[AbilityName, Standby] = saved(EMPTY, visible_to="owner")
+    _effects: tuple[ActiveEffect, ...] = saved((), visible_to="everyone", most=limits.ACTOR_EFFECTS)
+    _runs: tuple[Run, ...] = saved((), visible_to="everyone", most=limits.ACTOR_RUNS)
+    _cooldowns: dict[str, Cooldown] = saved(EMPTY, visible_to="owner")
+    _buffer: Buffer | None = saved(None, visible_to="owner")
 
-    # Derived from the above.
-    _values: dict[str, float]
-    _counts: Counts
-    _standby: dict[str, Standby]
-    _hooks: Hooks
-
-    # Observers, which are no part of the state.
-    _subscribed_topics: int
-    _listeners: Listeners | None
+    _hooks: Hooks = derived()
+    _subscribed_topics: int = derived()
+    _listeners: Listeners | None = derived()
 
     def containers(self) -> tuple[object, ...]:
         tables = (self._cells, self._values, self._counts, self._loose, self._hooks)

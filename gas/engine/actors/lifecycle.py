@@ -30,7 +30,7 @@ def blank(kernel: Kernel, actor: A, kind: ActorRule, actor_id: int) -> A:
     actor._abilities = kind.abilities
     actor._turns = actor._loose = actor._cooldowns = actor._standby = actor._hooks = EMPTY
     actor._effects = actor._runs = ()
-    actor._listeners = None
+    actor._listeners = actor._watcher = None
     actor._counts = kernel.no_counts
     actor.tags = OwnedTags(actor, kernel.no_tag_lookup)
     actor._subscribed_topics = kernel.dispatcher.topics
@@ -40,8 +40,8 @@ def blank(kernel: Kernel, actor: A, kind: ActorRule, actor_id: int) -> A:
 def watch_formulas(actor: Actor) -> None:
     watcher = FormulaWatcher()
     watcher.begin(actor)
-    for key in actor._kind.layout.watched:
-        watcher.link(actor, key)
+    put(actor._kernel.log, actor, "_watcher", watcher)
+    watcher.hook_up()
 
 
 def wake_roster_watchers(kernel: Kernel) -> None:
@@ -105,6 +105,9 @@ def despawn(actor: Actor) -> None:
         holder.end("despawned")
     for cooldown in actor._cooldowns.values():
         cooldown.retire()
+    if actor._watcher:
+        actor._watcher.retire()
+        put(kernel.log, actor, "_watcher", None)
     put(kernel.log, actor, "_cooldowns", EMPTY)
     put(kernel.log, actor, "_standby", EMPTY)
     notify(actor, LIFE_CHANGE)

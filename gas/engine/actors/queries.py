@@ -16,10 +16,14 @@ from gas.tags import GameplayTagContainer
 
 
 @helper
-def holds(holder: Actor | GameplayTagContainer | str, tag: str, exact: bool = False) -> bool:
+def holds(
+    holder: Actor | GameplayTagContainer | str | tuple[str, ...], tag: str, exact: bool = False
+) -> bool:
     """`has` for a value whose kind is not known at load. A tag holds itself and its parents."""
     if isinstance(holder, str):
         return holder == tag or (not exact and holder.startswith(tag + "."))
+    if isinstance(holder, tuple):
+        return any(holds(each, tag, exact) for each in holder)
     return (holder.tags if isinstance(holder, Actor) else holder).has(tag, exact)
 
 

@@ -9,6 +9,7 @@ from typing import Any, Final
 
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.rules import AttributeRule
+from gas.engine.core.fields import stateful
 from gas.engine.core.helpers import helper
 from gas.engine.core.instance import Instance, by_age, hooked, notify
 from gas.engine.events.emitting import announce, propose
@@ -197,10 +198,13 @@ def _refuse_cycle(start: tuple[Actor, str], goal: tuple[Actor, str]) -> None:
                 frontier.append(reader)
 
 
+@stateful()
 class FormulaWatcher(Instance):
     """Keeps attributes current whose own formulas read the actor's tags or effects."""
 
-    __slots__ = ()
+    def hook_up(self) -> None:
+        for key in self.owner._kind.layout.watched:
+            self.link(self.owner, key)
 
     def wake(self) -> None:
         actor = self.owner
