@@ -68,13 +68,14 @@ def as_actor(value: object) -> Actor:
 
 _ITEM = float | bool | str | Actor | None
 _BY_OWN_NAME: tuple[Callable[..., object], ...] = (
-    *(abs, min, max, sum, any, all, len, int, float, bool, tuple, range, isinstance),
+    *(abs, min, max, any, all, len, int, float, bool, tuple, range, isinstance),
     *(math.sqrt, math.log, math.exp, math.prod),
     *(maths.floor, maths.ceil, maths.clamp, maths.lerp, maths.finite),
     *(as_actor, as_kind, as_tags, period_flicks, fail, to_flicks, reading),
 )
 
 HELPERS |= {each.__name__: each for each in _BY_OWN_NAME} | {
+    "sum": maths.total,
     "power": math.pow,
     "round": maths.round_half_up,
     "as_tag": _checker("a tag", str),

@@ -40,6 +40,7 @@ class Rules:
         lambda: {kind: Names(kind) for kind in ("window", "notify", "section")}
     )
     movesets: Names[Any] = Factory(lambda: Names("moveset"))
+    reads_causes: bool = False  # whether some formula reads `event.cause`
 
     def event(self, name: str) -> EventRule:
         return self.events[self.tags.canonical(name)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 
 from gas.errors import GasError
 
@@ -30,6 +31,13 @@ def clamp(x: float, low: float, high: float) -> float:
 
 def lerp(start: float, end: float, share: float) -> float:
     return start + (end - start) * share
+
+
+def total(numbers: Iterable[float], start: float = 0.0) -> float:
+    """Adds from left to right. Python's own `sum` rounds differently from version 3.12 on."""
+    for number in numbers:
+        start += number
+    return start
 
 
 def finite(x: float) -> float:

@@ -1,0 +1,121 @@
+"""Which ability, effect and actors are behind each change."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Final, TypeVar
+
+from attrs import evolve, frozen
+
+from gas.engine.core.helpers import helper
+
+if TYPE_CHECKING:
+    from gas.engine.abilities.rules import AbilityRule
+    from gas.engine.actors.actor import Actor
+    from gas.engine.core.instance import Instance
+    from gas.engine.core.kernel import Kernel
+    from gas.engine.listeners.records import GameplayEvent
+
+T = TypeVar("T")
+
+
+@frozen
+class Cause:
+    """The rules that were running when something happened. Any part may be None.
+
+    - `ability` and `caster`: the ability behind it, and the actor who activated that. A lasting
+      effect remembers both, so its ticks and triggers have them too.
+    - `effect`: the innermost effect that was being applied, or was ticking or reacting.
+    - `event`: the event whose own `do` tasks were running, if they were the innermost rule.
+    - `source` and `owner`: what those names meant in the formulas of the innermost rule.
+    """
+
+    ability: str | None = None
+    effect: str | None = None
+    event: str | None = None
+    source: Actor | None = None
+    owner: Actor | None = None
+    caster: Actor | None = None
+
+    @property
+    def definition(self) -> tuple[str, str] | None:
+        """The section and name of the innermost rule, such as `("effects", "burn")`."""
+        parts = ("events", self.event), ("effects", self.effect), ("abilities", self.ability)
+        return next(((section, name) for section, name in parts if name), None)
+
+
+NO_CAUSE: Final = Cause()
+
+
+class Causes:
+    """What a world knows about the rules that are running. None of it outlasts an operation."""
+
+    __slots__ = ("cast", "tracking", "current", "running", "rehearsing", "_always")
+
+    def __init__(self, always: bool = False) -> None:
+        """`always` is for a pack whose own formulas read causes."""
+        # Kept even when nobody asks, since an effect that starts now may be asked about later.
+        self.cast: tuple[AbilityRule | None, Actor | None] = (None, None)
+        self.tracking = self._always = always
+        self.current = NO_CAUSE
+        self.running: object = None  # the instance, effect or event that `current` was made for
+        self.rehearsing = False  # tasks are running only to see what they would write
+
+    def want(self, wanted: bool) -> None:
+        """Say whether any listener or observer asks for causes."""
+        self.tracking = wanted or self._always
+
+
+def _run_as(
+    kernel: Kernel,
+    running: object,
+    cause: Cause,
+    action: Callable[..., T],
+    arguments: tuple[object, ...],
+) -> T:
+    """Call `action`, and give `cause` to each of its records that no inner rule has claimed."""
+    causes, first = kernel.causes, len(kernel.notices)
+    outer = causes.running, causes.current
+    causes.running, causes.current = running, cause
+    try:
+        result = action(*arguments)
+    finally:
+        causes.running, causes.current = outer
+    for record in kernel.notices[first:]:
+        if record.cause is None:
+            record.cause = cause
+    return result
+
+
+@helper
+def tracked(this: Instance, action: Callable[..., T], *arguments: object) -> T:
+    """Call `action` as the doing of an effect or an ability's run.
+
+    A function calls itself through this, if `causes.tracking and causes.running is not this`.
+    """
+    kernel = this.owner._kernel
+    return _run_as(kernel, this, this.cause() or kernel.causes.current, action, arguments)
+
+
+def fire_tracked(timer: Instance) -> None:
+    tracked(timer, timer.fire)
+
+
+@helper
+def tracked_application(
+    name: str, apply: Callable[..., T], owner: Actor, source: Actor, *arguments: object
+) -> T:
+    """Apply the effect `name`, as part of whichever ability is running."""
+    kernel = owner._kernel
+    outer = kernel.causes.current
+    cause = Cause(outer.ability, name, None, source, owner, outer.caster)
+    return _run_as(kernel, apply, cause, apply, (owner, source, *arguments))
+
+
+@helper
+def tracked_event(
+    do: Callable[[Kernel, GameplayEvent], None], kernel: Kernel, event: GameplayEvent
+) -> None:
+    """Run an event's own tasks, as part of whichever ability or effect raised it."""
+    cause = evolve(kernel.causes.current, event=event.tag, source=event.source, owner=event.actor)
+    _run_as(kernel, event, cause, do, (kernel, event))
