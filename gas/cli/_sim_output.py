@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-import shutil
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO
 
-from gas.errors import GasError
-from gas.loading.formats import READERS
+from attrs import evolve
+
+from gas.loading import Content
+from gas.outputs import FileKind, writing
+
+CSV = FileKind("a table of runs", r'"?(variant|run)\W+(run|seed)', streams=True)
+PAGE = FileKind("a web page", r"(?i)<!doctypehtml|<html", ".html", streams=True)
 
 
 @contextmanager
@@ -37,26 +40,8 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
         yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
 
 
-def check_destination(file: Path, packs: list[Path]) -> None:
-    """Before any run, so that none is wasted."""
-    if not file.parent.is_dir():
-        raise GasError(f"cannot write {file}: there is no folder {file.parent}")
-    real = file.resolve()
-    for pack in packs:
-        if real.suffix.lower() in READERS and real.is_relative_to(pack.resolve()):
-            inside = real.relative_to(pack.resolve()).parts
-            if not any(part.startswith(".") for part in inside):
-                raise GasError(f"{file} would be loaded as part of the pack; write it outside")
-
-
-@contextmanager
-def spooled(file: Path | None) -> Iterator[TextIO | None]:
-    """`file` is written only if the block succeeds, so a mistake spares an earlier one."""
-    if file is None:
-        yield None
-        return
-    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as spool:
-        yield spool  # type: ignore[misc]
-        spool.seek(0)
-        with file.open("w", encoding="utf-8", newline="") as destination:
-            shutil.copyfileobj(spool, destination)
+def csv_file(path: Path | None, content: Content) -> AbstractContextManager[TextIO | None]:
+    """Excel needs a byte-order mark to read accents. Without accents it only trips up scripts."""
+    if path is None:
+        return nullcontext()
+    return writing(path, CSV if repr(content.pack).isascii() else evolve(CSV, encoding="utf-8-sig"))

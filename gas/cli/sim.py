@@ -7,11 +7,12 @@ from typing import Any
 
 import click
 
-from gas.cli._options import tasks_option
+from gas.cli._options import check_output, tasks_option
 from gas.cli._sim_options import function, number, numbers, pairs_option
 from gas.errors import GasError
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
+from gas.outputs import write_text
 
 _PACK = click.Path(path_type=Path)
 _OUTPUT = click.Path(path_type=Path, dir_okay=False, writable=True, readable=False)
@@ -114,32 +115,31 @@ def _report(
     pack: Path, content: Content, name: str, tasks: OwnTasks, given: dict[str, Any]
 ) -> None:
     from gas import sim
-    from gas.cli._sim_output import check_destination, progress_bar, spooled
+    from gas.cli._sim_output import CSV, PAGE, csv_file, progress_bar
     from gas.sim.executors import all_cores
     from gas.sim.page import require_plots
 
     if given["html"]:
         require_plots()
-    for file in (given["csv"], given["html"]):
+    for file, kind in ((given["csv"], CSV), (given["html"], PAGE)):
         if file:
-            check_destination(file, [each for each in (pack, given["compare"]) if each])
+            check_output(file, kind, [each for each in (pack, given["compare"]) if each])
     passed_on = ("runs", "seed", "cluster", "metric", "precision", "policies")
     options = {key: given[key] for key in passed_on}
     options["jobs"] = all_cores() if given["jobs"] is None else given["jobs"]
     outcome: sim.Report | sim.Study
-    with spooled(given["csv"]) as options["csv"]:
-        with progress_bar() as options["progress"]:
-            if given["vary"]:
-                outcome = sim.sweep(content, name, given["vary"], **options)
-            elif given["compare"]:
-                outcome = sim.compare(load(given["compare"], tasks=tasks), content, name, **options)
-            elif given["weights"] is not None:
-                outcome = sim.weights(content, name, given["weights"], given["steps"], **options)
-            else:
-                outcome = sim.simulate(content, name, **options)
-        click.echo(outcome.to_json() if given["as_json"] else outcome)
+    with csv_file(given["csv"], content) as options["csv"], progress_bar() as options["progress"]:
+        if given["vary"]:
+            outcome = sim.sweep(content, name, given["vary"], **options)
+        elif given["compare"]:
+            outcome = sim.compare(load(given["compare"], tasks=tasks), content, name, **options)
+        elif given["weights"] is not None:
+            outcome = sim.weights(content, name, given["weights"], given["steps"], **options)
+        else:
+            outcome = sim.simulate(content, name, **options)
+    click.echo(outcome.to_json() if given["as_json"] else outcome)
     if given["html"]:
-        given["html"].write_text(outcome.to_html(), encoding="utf-8")
+        write_text(given["html"], outcome.to_html(), PAGE)
     if outcome.stopped == "interrupted":
         raise SystemExit(130)
     if outcome.stopped not in ("runs", "precision") or any(each.failed for each in outcome.reports):

@@ -100,7 +100,7 @@ def test_failed_runs_fail_the_command():
         ("pack --runs 5 --csv runs.csv", 2, "give the NAME of a simulation"),
         ("pack brawl --csv out --html out", 2, "name the same file"),
         ("pack brawl --cluster 127.0.0.1:port", 1, "expected an address such as"),
-        ("pack brawl --html gone/page.html", 1, "there is no folder gone"),
+        ("pack brawl --html gone/page.html", 1, "its folder does not exist"),
         ("pack brawl --csv pack/runs.csv", 1, "would be loaded as part of the pack"),
     ],
 )
@@ -108,10 +108,38 @@ def test_mistakes(line, code, message):
     assert message in gas_sim(line, code)
 
 
+@pytest.mark.parametrize("option", ["--csv", "--html"])
+def test_a_file_of_another_kind_is_never_overwritten(option):
+    Path("game.py").write_text("import gas")
+    assert "it exists and is not a" in gas_sim(f"pack brawl --runs 2 {option} game.py", 1)
+    assert Path("game.py").read_text() == "import gas"
+
+
+def test_a_csv_with_accents_starts_with_the_mark_that_excel_needs():
+    bout = '[simulations.bout.fighters]\n"Zoé" = { actor = "red" }'
+    Path("pack/bout.toml").write_text(bout, encoding="utf-8")
+    gas_sim("pack bout --runs 1 --csv runs.csv")
+    assert Path("runs.csv").read_bytes().startswith(b"\xef\xbb\xbfrun,seed")
+    assert "dps.Zoé" in Path("runs.csv").read_text(encoding="utf-8-sig")
+
+
+def test_the_process_pool_stays_within_what_windows_allows(monkeypatch):
+    from gas.sim import executors
+
+    sizes = []
+    monkeypatch.setattr("sys.platform", "win32")
+    monkeypatch.setattr(
+        "concurrent.futures.ProcessPoolExecutor",
+        lambda size, **_: sizes.append(size) or executors._InProcess(),
+    )
+    gas_sim("pack brawl --runs 100 -j 96")
+    assert sizes == [61]
+
+
 def test_a_mistake_leaves_an_earlier_csv():
-    Path("runs.csv").write_text("earlier")
+    Path("runs.csv").write_text("run,seed\n0,1")
     gas_sim("pack brwal --csv runs.csv", 1)
-    assert Path("runs.csv").read_text() == "earlier"
+    assert Path("runs.csv").read_text() == "run,seed\n0,1"
 
 
 def test_it_works_on_the_plain_install_and_names_the_extra_for_a_page():
