@@ -34,9 +34,13 @@ def _only(table: Plain, levels: Levels, viewer: int) -> Plain:
     return {name: each for name, each in table.items() if levels[name] <= viewer}
 
 
+def _bound_effect(row: list[Any]) -> list[Any]:
+    return row[0] if type(row[0]) is list else row[:2]
+
+
 def _keeping_bindings(holder: Plain, keep: Callable[[int, int], bool]) -> Plain:
     """An effect, run or window with only those of its bound effects that `keep` accepts."""
-    kept = holder | {"bound": [each for each in holder["bound"] if keep(*each[:2])]}
+    kept = holder | {"bound": [each for each in holder["bound"] if keep(*_bound_effect(each))]}
     branches = []
     for branch in holder.get("branches", ()):
         if (pause := branch["pause"]) and pause.get("windows"):
