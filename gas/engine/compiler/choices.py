@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container
+from contextlib import suppress
 from typing import Any, Final, NamedTuple
 
 from gas.definitions.keys import Values
@@ -11,8 +12,8 @@ from gas.engine.compiler.build import Build
 from gas.engine.compiler.catalog import SECTIONS
 from gas.engine.compiler.writer import Writer
 from gas.engine.core.rules import Picker, Signature
-from gas.engine.formula.functions import picker_code, quoted_answers
-from gas.engine.formula.scope import TAG
+from gas.engine.formula.functions import is_quoted_choice, picker_code, quoted_answers
+from gas.engine.formula.scope import TAG, FormulaError
 from gas.engine.formula.syntax import parse_expression
 from gas.engine.formula.usage import COMPUTED
 from gas.errors import Path
@@ -75,6 +76,16 @@ def choose_tag(w: Writer, path: Path, written: str) -> str:
     if is_formula(w, written, w.build.catalog.tags):
         return f"{choose(w, path, 'event', written).code}.tag"  # Every tag is also an event.
     return repr(w.build.tag(path, written))
+
+
+def possible_events(build: Build, formula: str) -> tuple[str, ...]:
+    """Tags that cover each event that a formula may give, with those below them."""
+    tags = build.rules.tags
+    with suppress(FormulaError):  # `choose` has reported it.
+        node = parse_expression(formula)
+        if is_quoted_choice(node) and (named := [*filter(tags.find, quoted_answers(node))]):
+            return tuple(named)
+    return tuple(tag for tag, lineage in tags.lineage.items() if len(lineage) == 1)
 
 
 def choose_picker(w: Writer, path: Path, kind: str, written: Any) -> str:

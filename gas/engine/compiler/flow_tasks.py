@@ -8,7 +8,9 @@ from attrs import evolve, fields
 
 from gas.definitions import AbilityTask, Number, Value, tasks
 from gas.definitions.keys import file_key
+from gas.engine.abilities.rules import WaitRule
 from gas.engine.compiler import builtin_events
+from gas.engine.compiler.choices import choose_tag, is_formula, possible_events
 from gas.engine.compiler.task_list import TaskWriter, has_waits, writes
 from gas.engine.compiler.writer import Writer, number
 from gas.engine.formula.scope import ACTOR, ANY, EVENT, LIST, NUMBER, TAG, Term
@@ -144,16 +146,7 @@ def _wait(w: TaskWriter, path: Path, task: tasks.Wait) -> None:
         test.scope.names["_subject"] = Term("pause.subject", ACTOR)
         rule.until = test.finish(test.condition((*at, "until"), wanted.until, about="_subject"))
     if wanted.event is not None:
-        rule.keys, heard = builtin_events.listen(
-            build, (*at, "event"), wanted.event, "after", wanted.as_
-        )
-        rule.worldwide = wanted.as_ == "world"
-        kept = {name: evolve(term, assign=None) for name, term in heard.items()}
-        w.scope.event_fields = w.scope.event_fields | kept
-        w.scope.names["event"] = Term("branch.locals.get('event')", EVENT)
-        if wanted.where is not None:
-            test = _test(w, (*at, "where"), "event", Term("event", EVENT))
-            rule.where = test.finish(test.condition((*at, "where"), wanted.where))
+        _wait_for_event(w, path, rule, wanted)
     elif wanted.where is not None or wanted.as_ != "target":
         build.conflict(at, "`where` and `as` need an `event`")
     if wanted.target:
@@ -161,6 +154,25 @@ def _wait(w: TaskWriter, path: Path, task: tasks.Wait) -> None:
     w.at(path)
     w.switch_to(after, f"wait(branch, {w.ref(rule, 'wait')}, {subject}, {seconds})")
     after_pause(w)
+
+
+def _wait_for_event(w: TaskWriter, path: Path, rule: WaitRule, wanted: tasks.WaitFor) -> None:
+    """For an event that a formula gives, the wait hears all that it might be, and then filters."""
+    build, at, events, chosen = w.build, (*path, "wait"), wanted.event or (), None
+    if isinstance(events, str) and is_formula(w, events, build.rules.tags):
+        key = f"{w.place(path)} event"
+        w.line(f"branch.assign({key!r}, {choose_tag(w, (*at, 'event'), events)})")
+        chosen = f"holds(event.tag, branch.locals[{key!r}])"
+        events = possible_events(build, events)
+    rule.keys, heard = builtin_events.listen(build, (*at, "event"), events, "after", wanted.as_)
+    rule.worldwide = wanted.as_ == "world"
+    kept = {name: evolve(term, assign=None) for name, term in heard.items()}
+    w.scope.event_fields = w.scope.event_fields | kept
+    w.scope.names["event"] = Term("branch.locals.get('event')", EVENT)
+    if wanted.where is not None or chosen:
+        test = _test(w, (*at, "where"), "event", Term("event", EVENT))
+        where = None if wanted.where is None else test.condition((*at, "where"), wanted.where)
+        rule.where = test.finish(" and ".join(filter(None, (chosen, where))))
 
 
 def after_pause(w: TaskWriter) -> None:

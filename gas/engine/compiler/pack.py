@@ -19,6 +19,7 @@ from gas.engine.compiler.events import compile_events, connect_events, declare_e
 from gas.engine.compiler.montages import check_montages
 from gas.engine.compiler.movesets import compile_movesets
 from gas.engine.compiler.names import compile_functions, declare_lookups, declare_tags
+from gas.engine.compiler.priority_lists import compile_priority_lists
 from gas.engine.compiler.standalone import FormulaCompiler
 from gas.engine.core.pack_rules import Rules
 from gas.engine.formula.lookups import CurveFunction, Table
@@ -65,6 +66,7 @@ def compile_pack(pack: Pack, broken: Mapping[str, Collection[str]], reporter: Re
     for name, ability in pack.abilities.items():
         compile_ability(build, rules.abilities[name], ability)
     compile_movesets(build)
+    compile_priority_lists(build)
 
     # Only now is it known which events are listened to, and which channels are used.
     connect_events(build)

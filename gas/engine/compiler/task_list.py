@@ -71,6 +71,9 @@ class Setting:
 class TaskWriter(Writer):
     setting: Setting
 
+    def applies(self, effect: str) -> None:
+        """Mark this function as the one that applies `effect`."""
+
     def charge(self, count: int) -> None:
         """Make a long list cost steps, so that a loop through it is stopped soon enough."""
         if count >= CROWD:

@@ -119,7 +119,7 @@ class Writer:
     def value(self, path: Path, written: float | bool | str) -> str:
         """Code for anything that may be stored."""
         with self.translating(path, written) as translator:
-            return translator.storable(translator.value(written))
+            return translator.storable(translator.value_or_tag(written))
         return "placeholder"
 
     def actor(self, path: Path, written: str | None, default: str) -> str:

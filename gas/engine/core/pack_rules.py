@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from attrs import Factory, define
 
@@ -14,6 +14,10 @@ from gas.engine.effects.rules import EffectRule
 from gas.engine.events.rules import EventRule
 from gas.errors import GasError, unknown
 from gas.tags import GameplayTagContainer, TagQuery, TagRegistry
+
+if TYPE_CHECKING:
+    from gas.engine.actions.rules import CommandRule, MovesetRule
+    from gas.engine.priorities.rules import PriorityListRule
 
 
 @define(eq=False, repr=False)
@@ -35,11 +39,13 @@ class Rules:
     events: dict[str, EventRule] = Factory(dict)  # every declared tag
     pickers: dict[tuple[str, str], Picker] = Factory(dict)  # by kind and name
     tag_events: dict[str, tuple[EventRule | None, ...]] = Factory(dict)  # gained, lost, counted
-    commands: dict[str, Any] = Factory(dict)
+    commands: dict[str, CommandRule] = Factory(dict)
     montage_parts: dict[str, Names[None]] = Factory(  # the names in all montages, by kind
         lambda: {kind: Names(kind) for kind in ("window", "notify", "section")}
     )
-    movesets: Names[Any] = Factory(lambda: Names("moveset"))
+    movesets: Names[MovesetRule] = Factory(lambda: Names("moveset"))
+    priority_lists: Names[PriorityListRule] = Factory(lambda: Names("priority list"))
+    attribute_sets: Names[None] = Factory(lambda: Names("attribute set"))
     reads_causes: bool = False  # whether some formula reads `event.cause`
 
     def event(self, name: str) -> EventRule:

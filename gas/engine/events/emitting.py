@@ -148,8 +148,8 @@ def play_cue(
     tags: GameplayTagContainer,
     params: dict[str, Any],
 ) -> GameplayCue | None:
-    """The record of the cue, if anyone listens to it."""
-    if not (target._subscribed_topics & CUES and target._alive):
+    """The record of the cue, if anyone listens. It plays even on an actor that has despawned."""
+    if not target._subscribed_topics & CUES:
         return None
     kernel = target._kernel
     cue = GameplayCue(kernel.now / SECOND, target, tag, "burst", source, magnitude, tags, params)

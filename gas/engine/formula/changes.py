@@ -7,6 +7,7 @@ from gas.engine.formula.usage import COMPUTED
 ANY_CHANGE: Final = "*"
 EFFECTS_CHANGE: Final = "*effects"
 ABILITIES_CHANGE: Final = "*abilities"  # grants, runs, blocks and cooldowns
+LAYOUT_CHANGE: Final = "*attributes"  # which attributes it has
 LIFE_CHANGE: Final = "*life"
 ROSTER_CHANGE: Final = "*actors"  # watched on the world: an actor has come or gone
 

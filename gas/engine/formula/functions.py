@@ -12,6 +12,7 @@ from attrs import evolve, frozen
 from gas import limits
 from gas.engine.formula.changes import (
     ANY_CHANGE,
+    LAYOUT_CHANGE,
     LIFE_CHANGE,
     tag_key,
 )
@@ -71,7 +72,7 @@ def quoted_text(node: ast.expr, what: str) -> str:
     return node.value
 
 
-def _numbers(t: Translator, nodes: Nodes) -> str:
+def numbers(t: Translator, nodes: Nodes) -> str:
     return ", ".join(t.code(node, NUMBER) for node in nodes)
 
 
@@ -85,7 +86,7 @@ def _tag(t: Translator, node: ast.expr) -> Term:
 @function(abs="x", floor="x", ceil="x", round="x, [digits]", sqrt="x", log="x", exp="x")
 @function(clamp="x, low, high", lerp="start, end, share")
 def _arithmetic(t: Translator, name: str, nodes: Nodes) -> Term:
-    return Term(f"{name}({_numbers(t, nodes)})", NUMBER)
+    return Term(f"{name}({numbers(t, nodes)})", NUMBER)
 
 
 @function(min="a, ...", max="a, ...")
@@ -127,7 +128,7 @@ def _ranked(t: Translator, name: str, nodes: Nodes) -> Term:
 
 @function(first="list, [count]")
 def _first(t: Translator, name: str, nodes: Nodes) -> Term:
-    count = f"stack_count({_numbers(t, nodes[1:])})" if nodes[1:] else "1"
+    count = f"stack_count({numbers(t, nodes[1:])})" if nodes[1:] else "1"
     return Term(f"{t.code(nodes[0], LIST)}[:{count}]", LIST)
 
 
@@ -200,13 +201,20 @@ def _base(t: Translator, name: str, nodes: Nodes) -> Term:
     return Term(f"base_of({actor}, {attribute!r})", NUMBER, stored=True)
 
 
+@function(has_attribute="actor, 'attribute'")
+def _has_attribute(t: Translator, name: str, nodes: Nodes) -> Term:
+    attribute = t.vocabulary.attribute(quoted_text(nodes[1], "the attribute"))
+    actor = t.watched(t.term(nodes[0]), LAYOUT_CHANGE)
+    return Term(f"({attribute!r} in {actor}._values)", BOOLEAN)
+
+
 @function(value="actor, 'attribute', tags, [base]")
 def _value(t: Translator, name: str, nodes: Nodes) -> Term:
     attribute = t.vocabulary.attribute(quoted_text(nodes[1], "the attribute"))
     actor, tags = t.watched(t.term(nodes[0]), attribute), t.term(nodes[2])
     code = tags.code if tags.kind == TAGS else f"as_tags(kernel, {t.storable(tags)})"
     return Term(
-        f"value_for({actor}, {attribute!r}, {code}, {_numbers(t, nodes[3:]) or None})", NUMBER
+        f"value_for({actor}, {attribute!r}, {code}, {numbers(t, nodes[3:]) or None})", NUMBER
     )
 
 
@@ -220,6 +228,16 @@ def quoted_answers(node: ast.expr) -> Iterator[str]:
         case ast.Subscript(value=ast.List(elts=items)):
             for item in items:
                 yield from quoted_answers(item)
+
+
+def is_quoted_choice(node: ast.expr) -> bool:
+    """Whether `quoted_answers` has every answer that a formula can give."""
+    match node:
+        case ast.IfExp(body=yes, orelse=no):
+            return is_quoted_choice(yes) and is_quoted_choice(no)
+        case ast.Subscript(value=ast.List(elts=items)):
+            return all(map(is_quoted_choice, items))
+    return isinstance(node, ast.Constant)
 
 
 def picker_code(t: Translator, kind: str, node: ast.expr) -> str:
@@ -246,7 +264,7 @@ def _time(t: Translator, name: str, nodes: Nodes) -> Term:
 @function(curve="'name', x")
 def _curve(t: Translator, name: str, nodes: Nodes) -> Term:
     curve = t.vocabulary.curve(quoted_text(nodes[0], "the curve's name"))
-    return Term(f"{t.unit.ref(curve, 'curve')}({_numbers(t, nodes[1:])})", NUMBER)
+    return Term(f"{t.unit.ref(curve, 'curve')}({numbers(t, nodes[1:])})", NUMBER)
 
 
 @function(table="'name', key, ...")
@@ -270,7 +288,7 @@ def _draw(t: Translator, name: str, nodes: Nodes) -> Term:
     given = nodes[0].value if isinstance(nodes[0], ast.Constant) else None
     if name == "chance" and isinstance(given, int | float) and 1 < given <= 100:
         raise FormulaError(f"a chance is from 0 to 1; write {given / 100:g}")
-    code = f"kernel.dice.{name}({t.scope.roller}, {_numbers(t, nodes)})"
+    code = f"kernel.dice.{name}({t.scope.roller}, {numbers(t, nodes)})"
     return Term(code, BOOLEAN if name == "chance" else NUMBER)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import math
 import operator
+import re
 from collections.abc import Callable, Container, Sequence
 
 from gas import limits
@@ -43,6 +44,7 @@ _ARITHMETIC: dict[type, tuple[str, Callable[[float, float], float]]] = {
 }
 _NEUTRAL = {ast.Add: 0.0, ast.Sub: 0.0, ast.Mult: 1.0, ast.Div: 1.0}
 _PARTIES: tuple[Whose, ...] = ("owner", "source", "target")
+_LEADING_NAME = re.compile(r"[^\W\d]\w*")
 _ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _EQUALITIES = {ast.Eq: "==", ast.NotEq: "!="}
 
@@ -77,6 +79,21 @@ class Translator:
         return (
             self.term(parse_expression(written)) if isinstance(written, str) else constant(written)
         )
+
+    def value_or_tag(self, written: float | bool | str) -> Term:
+        """As `value`, but a tag by itself needs no quotes, unless it could be a formula."""
+        if isinstance(written, str) and (tag := self.vocabulary.tags.find(written)):
+            root = _LEADING_NAME.match(written)
+            # Tags match in any case, and a mistyped local must not become one in silence.
+            plainly = "." in written or (tag == written and tag not in self.vocabulary.attributes)
+            if (
+                plainly
+                and root
+                and not self.scope.defines(root[0])
+                and tag not in ("true", "false")
+            ):
+                return Term(repr(self.vocabulary.tag(tag)), TAG, tag, stored=True)
+        return self.value(written)
 
     def term(self, node: ast.expr) -> Term:
         self._depth += 1

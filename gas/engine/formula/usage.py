@@ -16,7 +16,8 @@ class Ref(NamedTuple):
     """One thing that is read, named or written.
 
     With `whose`, it is part of an actor's state: an `attribute`, a `tag`, or the `state` named
-    `effects`, `abilities` or `life`. An actor that has two names counts under the first in `Whose`.
+    `effects`, `abilities`, `attributes` or `life`. An actor with two names counts as the first
+    of them in `Whose`.
 
     Otherwise `kind` is one of:
 

@@ -1,0 +1,28 @@
+"""The formula functions for angles and distances. Angles are in radians."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from gas.engine.core.helpers import helper
+from gas.engine.formula.functions import Nodes, function, numbers
+from gas.engine.formula.scope import NUMBER, Term
+
+if TYPE_CHECKING:
+    from gas.engine.formula.translate import Translator
+
+for _each in (math.sin, math.cos, math.atan2, math.radians, math.degrees):
+    helper(_each)
+
+
+@helper
+def hypot(x: float, y: float, z: float = 0.0) -> float:
+    """Each step is exactly rounded, so every platform and version of Python agrees."""
+    return math.sqrt(x * x + y * y + z * z)
+
+
+@function(sin="angle", cos="angle", atan2="y, x", hypot="x, y, [z]")
+@function(radians="degrees", degrees="radians")
+def _geometry(t: Translator, name: str, nodes: Nodes) -> Term:
+    return Term(f"{name}({numbers(t, nodes)})", NUMBER)
