@@ -1,0 +1,201 @@
+"""The stats of abilities and effects, and which of the pack's modifiers can change each.
+
+A stat is a number that a modifier may name: a var, `level`, a cost, a cooldown and so on.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Final, NamedTuple
+
+from attrs import frozen
+
+from gas.definitions import Cooldown, GameplayAbility, GameplayEffect, Modifier, Pack
+from gas.errors import Path
+from gas.tags import TagQuery, TagRegistry
+
+BUILT_IN_STATS: Final = ("level", "cooldown", "charges", "duration", "period", "stack_limit")
+VAR: Final = "vars."
+
+Owner = tuple[str, str]  # a section of the pack, and the name of a definition in it
+ModifierId = tuple[str, int]  # an effect's name, and a position in its `modifiers`
+Selector = str | TagQuery
+
+
+class WrittenStat(NamedTuple):
+    """One number of one definition."""
+
+    owner: Owner
+    name: str  # in full, so a var's begins with `vars.`
+    formula: float | bool | str
+    cooldown_tag: str | None = None
+
+    @property
+    def short_name(self) -> str:
+        bare = self.name.removeprefix(VAR)
+        return self.name if bare in BUILT_IN_STATS else bare
+
+
+@frozen(eq=False)
+class Stat:
+    """A number that some modifiers can change."""
+
+    modifiers: frozenset[ModifierId]
+    least: float  # modifiers cannot take it below this
+
+
+def full_name(stat: str) -> str:
+    """A bare name is a var's, unless it is a built-in stat."""
+    return stat if stat in BUILT_IN_STATS or "." in stat else VAR + stat
+
+
+def selectors(modifier: Modifier) -> Sequence[Selector]:
+    """The names, tags and queries in a modifier's `of`."""
+    if isinstance(modifier.of, str | TagQuery):
+        return (modifier.of,)
+    return modifier.of if isinstance(modifier.of, Sequence) else ()
+
+
+def _least(stat: str) -> float:
+    if stat == "period":
+        return 1 / 60  # A period of zero would tick without end.
+    return float("-inf") if stat.startswith(VAR) else 0.0
+
+
+class StatTable:
+    """Follows from the pack alone. Without a modifier that has `of`, nothing is worked out."""
+
+    def __init__(self, pack: Pack, tags: TagRegistry) -> None:
+        self._pack, self._tags = pack, tags
+        self.not_numbers: set[tuple[Owner, str]] = set()  # vars that hold tags, actors and so on
+
+    def definition(self, owner: Owner) -> GameplayAbility | GameplayEffect:
+        section, name = owner
+        return self._pack.abilities[name] if section == "abilities" else self._pack.effects[name]
+
+    def named(self, name: str) -> list[Owner]:
+        """The ability and the effect of this name, if there are such."""
+        sections = {"abilities": self._pack.abilities, "effects": self._pack.effects}
+        return [(section, name) for section, known in sections.items() if name in known]
+
+    def stats_of(self, owner: Owner) -> Iterator[WrittenStat]:
+        """A definition's stats, each before those that may read it."""
+        written = self.definition(owner)
+        yield WrittenStat(owner, "level", 1.0)
+        for name, formula in written.vars.items():
+            yield WrittenStat(owner, VAR + name, formula)
+        if isinstance(written, GameplayEffect):
+            limit = written.stacking and written.stacking.limit
+            times = {"duration": written.duration, "period": written.period, "stack_limit": limit}
+            for name, number in times.items():
+                if number is not None and number != "infinite":
+                    yield WrittenStat(owner, name, number)
+            return
+        for name, amount in written.cost.items():
+            yield WrittenStat(owner, f"cost.{name}", amount)
+        listed = written.cooldown
+        for entry in listed if isinstance(listed, tuple | list) else (listed,):
+            table = Cooldown(time=entry) if isinstance(entry, int | float | str) else entry
+            if isinstance(table, Cooldown):
+                tag = table.tag and (self._tags.find(table.tag) or table.tag)
+                yield WrittenStat(owner, "cooldown", table.time, tag)
+                yield WrittenStat(owner, "charges", table.charges, tag)
+
+    def find(self, path: Path, stat: str, cooldown_tag: str | None = None) -> Stat | None:
+        """A stat of the definition at `path`, or None if no modifier can change it."""
+        owner = (str(path[0]), str(path[1]))
+        return self._stats.get(owner, {}).get((full_name(stat), cooldown_tag))
+
+    def modifies(self, path: Path) -> bool:
+        """Whether a modifier can change any stat of the definition at `path`."""
+        return (path[0], path[1]) in self._stats
+
+    @cached_property
+    def modifiers(self) -> dict[ModifierId, Modifier]:
+        return {
+            (name, index): modifier
+            for name, effect in self._pack.effects.items()
+            for index, modifier in enumerate(effect.modifiers)
+            if modifier.attribute is None and isinstance(modifier.stat, str)
+        }
+
+    def reach(self, selector: Selector) -> dict[str, list[WrittenStat]]:
+        """The stats of all that a name, tag or query picks, by their full names."""
+        if selector not in self._reach:
+            found = self._reach[selector] = {}
+            for stat in self._picked(selector):
+                found.setdefault(stat.name, []).append(stat)
+        return self._reach[selector]
+
+    @cached_property
+    def _reach(self) -> dict[Selector, dict[str, list[WrittenStat]]]:
+        return {}
+
+    def _picked(self, selector: Selector) -> Iterator[WrittenStat]:
+        shared: list[str | None] = []
+        if isinstance(selector, TagQuery):
+            owners = [each for each, tags in self._described.items() if self._test(selector, tags)]
+            named = filter(None, map(self._tags.find, selector.tags()))
+            shared = [tag for tag in named if self._test(selector, {tag})]
+        elif not (owners := self.named(selector)):
+            shared = [self._tags.find(selector)]
+            owners = self._by_tag.get(shared[0], [])
+        for owner in owners:
+            yield from (each for each in self.stats_of(owner) if each.cooldown_tag is None)
+        for tag in filter(None, shared):
+            yield from self._shared_cooldowns.get(tag, ())
+
+    def _test(self, query: TagQuery, held: set[str]) -> bool:
+        def holds(name: str, exact: bool) -> bool:
+            tag = self._tags.find(name)
+            return tag in held if exact else any(tag in self._tags.lineage[each] for each in held)
+
+        return query.test(holds)
+
+    @cached_property
+    def _described(self) -> dict[Owner, set[str]]:
+        """The tags that a query sees on each definition. An effect's include those it grants."""
+        abilities, effects = self._pack.abilities.items(), self._pack.effects.items()
+        written = {("abilities", name): (*each.tags,) for name, each in abilities}
+        written |= {("effects", name): (*each.tags, *each.grants) for name, each in effects}
+        find = self._tags.find
+        return {owner: set(filter(None, map(find, tags))) for owner, tags in written.items()}
+
+    @cached_property
+    def _by_tag(self) -> dict[str | None, list[Owner]]:
+        owners: defaultdict[str | None, list[Owner]] = defaultdict(list)
+        for owner, tags in self._described.items():
+            for tag in {parent for each in tags for parent in self._tags.lineage[each]}:
+                owners[tag].append(owner)
+        return owners
+
+    @cached_property
+    def _shared_cooldowns(self) -> dict[str, list[WrittenStat]]:
+        stats = defaultdict(list)
+        for name in self._pack.abilities:
+            for stat in self.stats_of(("abilities", name)):
+                if stat.cooldown_tag:
+                    stats[stat.cooldown_tag].append(stat)
+        return stats
+
+    @cached_property
+    def _stats(self) -> dict[Owner, dict[tuple[str, str | None], Stat]]:
+        # Modifiers that are aimed alike are matched once, and stats that they reach share a set.
+        aimed: defaultdict[tuple[Selector, str], list[ModifierId]] = defaultdict(list)
+        for modifier_id, modifier in self.modifiers.items():
+            for selector in selectors(modifier):
+                aimed[selector, full_name(str(modifier.stat))].append(modifier_id)
+        reached: defaultdict[WrittenStat, list[tuple[Selector, str]]] = defaultdict(list)
+        for selector, name in aimed:
+            for stat in self.reach(selector).get(name, ()):
+                reached[stat].append((selector, name))
+        shared = {
+            aims: Stat(frozenset(each for aim in aims for each in aimed[aim]), _least(aims[0][1]))
+            for aims in set(map(tuple, reached.values()))
+        }
+        stats: dict[Owner, dict[tuple[str, str | None], Stat]] = {}
+        for stat, aims in reached.items():
+            stats.setdefault(stat.owner, {})[stat.name, stat.cooldown_tag] = shared[tuple(aims)]
+        return stats
