@@ -14,6 +14,8 @@ FORMULA_DEPTH = 100  # expressions inside one another
 FORMULA_NODES = 2_000  # parts of a formula, with the pack's own formulas written out in full
 PACK_NODES = 2_000_000  # parts of formulas, tasks, sets and montages, counted at each use
 SET_ATTRIBUTES = 2_000  # attributes in one set
+TOOLTIP_LENGTH = 10_000  # characters in a tooltip's template, or its translation
+TOOLTIP_FIELDS = 50_000  # formulas in all the tooltips of one pack
 PROBLEMS = 500  # problems listed by one ContentError
 DICE = 1_000  # dice thrown by one roll()
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 
 from gas.definitions import Priority, PriorityList
-from gas.engine.compiler.build import Build
+from gas.engine.compiler.build import Build, Reporter
+from gas.engine.compiler.catalog import Catalog
 from gas.engine.compiler.writer import NOW, Writer, actor
-from gas.engine.core.pack_rules import Rules
 from gas.engine.core.rules import Code
 from gas.engine.formula.scope import ACTOR, ANY, LIST, RANDOM, FormulaError, Scope, Term
 from gas.engine.priorities.rules import PriorityListRule, PriorityRule
@@ -18,7 +18,7 @@ _SIDES = ("allies", "enemies")
 
 
 def compile_priority_lists(build: Build) -> None:
-    writer = ListWriter(build, build.rules)
+    writer = ListWriter(build, {})
     for name, written in build.pack.priority_lists.items():
         path = ("priority_lists", name)
         target = (*path, "target"), written.target
@@ -39,13 +39,19 @@ def _check_paced(build: Build, path: Path, written: PriorityList, rule: Priority
             build.conflict((*path, "priorities", place), f"{line.name!r} takes no time; {fix}")
 
 
-class ListWriter:
-    """`rules` has the abilities and commands. `names` are further names for the formulas."""
+def list_writer(catalog: Catalog, reporter: Reporter, kinds: Mapping[str, str]) -> ListWriter:
+    """For lists outside the pack's rules. Their formulas also read `kinds` from `agent.names`."""
+    names = {name: Term(f"this.names[{name!r}]", kind) for name, kind in kinds.items()}
+    return ListWriter(Build(catalog.pack, catalog, reporter), names)
 
-    def __init__(self, build: Build, rules: Rules, names: Mapping[str, Term] | None = None) -> None:
-        self.build, self.rules = build, rules
+
+class ListWriter:
+    """`names` are further names for the formulas."""
+
+    def __init__(self, build: Build, names: Mapping[str, Term]) -> None:
+        self.build, self.rules = build, build.rules
         self.names = {
-            **(names or {}),
+            **names,
             "now": NOW,
             "owner": actor("owner"),
             "source": actor("source"),

@@ -109,7 +109,7 @@ class Agent(Instance):
         """Answer one wait for a target, or release one input whose hold is over."""
         kernel = self.owner._kernel
         if run := self._asking_for_target():
-            target = self.aim(self.rule.target(self))
+            target = self.default_target()
             activation.give_targets(run, (target,) if target else ())
             return True
         for each in self.held:
@@ -175,6 +175,9 @@ class Agent(Instance):
             raise GasError(f"the target of {self} is {shown(found)}, not an actor")
         return watch(self, found, LIFE_CHANGE) if found is not None and found._alive else None
 
+    def default_target(self) -> Actor | None:
+        return self.aim(self.rule.target(self))
+
     def choices(self, acting: bool) -> Iterator[Choice]:
         """Dice are rolled only when acting, so that noticing gives no second chance."""
         for line in self.rule.lines:
@@ -205,7 +208,8 @@ class Agent(Instance):
                 return True
         return False
 
-    def can_act(self, choices: Iterable[Choice]) -> bool:
+    def can_act(self, choices: Iterable[Choice], noting: bool = True) -> bool:
+        """With `noting`, `refused` is called for each ability that cannot start."""
         owner = self.owner
         kernel = owner._kernel
         for name, target, params, _ in choices:
@@ -222,7 +226,8 @@ class Agent(Instance):
             )
             if not reasons or (rule.chancy and reasons == ["if"]):
                 return True
-            self.refused(rule, target, reasons)
+            if noting:
+                self.refused(rule, target, reasons)
         return False
 
     def refused(self, rule: AbilityRule, target: Actor, reasons: Sequence[Reason]) -> None:

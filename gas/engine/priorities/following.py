@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from gas.engine.actors.actor import Actor
 from gas.engine.core.journal import put
-from gas.engine.priorities.agent import Agent
+from gas.engine.core.values import checked_params, member, number
+from gas.engine.priorities.agent import Agent, Choice
 from gas.engine.priorities.rules import PriorityListRule
+from gas.errors import GasError, shown
 
 
 def follow(
@@ -36,3 +38,17 @@ def follow_from_start(actor: Actor, rule: PriorityListRule, summoner: Actor | No
 def stop_following(actor: Actor) -> None:
     if actor._agent is not None:
         actor._agent.stop()
+
+
+def checked_choice(actor: Actor, name: str, target: object, params: object, hold: object) -> Choice:
+    """A choice that comes from Python code. `name` is an ability's or a command's."""
+    kernel = actor._kernel
+    rules, moveset = kernel.rules, actor._kind.moveset
+    if name in rules.abilities or (tag := rules.tags.find(name)) is None:
+        signature = rules.abilities.named(name).signature
+    elif moveset is not None and tag in moveset.commands:
+        name, signature = tag, moveset.commands[tag].signature
+    else:
+        raise GasError(f"{actor} takes no command {shown(name)}")
+    given = checked_params(kernel, signature, params)
+    return Choice(name, member(kernel, target, "the target"), given, number(hold, "hold"))
