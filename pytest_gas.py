@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Generator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,8 @@ if TYPE_CHECKING:
     from gas import Content
     from gas.testing import Fight
 
-_SCENARIOS = re.compile(rb"""(?m)^\W*scenarios["' ]*[.\]=]|"scenarios"\s*:\s*{""")
+_SCENARIOS = re.compile(rb"""(?m)^[^\w\n]*+scenarios["' ]*+[.\]=]|"scenarios"\s*+:\s*+{""")
+_LARGEST = 32 * 2**20  # bytes; gas loads no larger file
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -41,11 +43,19 @@ def fight(gas_content: Content) -> Fight:
     return Fight(gas_content)
 
 
+def _searchable(file: Path) -> bytes:
+    """A file's bytes without their zeros, so that UTF-16 can be searched like UTF-8."""
+    with suppress(OSError):
+        if file.is_file() and file.stat().st_size <= _LARGEST:
+            return file.read_bytes().replace(b"\0", b"")
+    return b""
+
+
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.suffix.lower() not in (".toml", ".json"):
         return None
-    # Without its zero bytes, UTF-16 can be searched like UTF-8.
-    if not _SCENARIOS.search(file_path.read_bytes().replace(b"\0", b"")):
+    text = _searchable(file_path)
+    if b"scenarios" not in text or not _SCENARIOS.search(text):
         return None
     from gas.testing.pytest_support import collect_scenarios
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from attrs import frozen
 
 from gas import limits
-from gas.authoring.mistakes import CODES, likely_mistakes
+from gas.authoring.mistakes import CODES as MISTAKES
+from gas.authoring.mistakes import likely_mistakes
 from gas.errors import (
     ContentError,
     GasError,
@@ -24,6 +25,7 @@ from gas.errors import (
 )
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks, Source
+from gas.loading.documents import REPAIRED_TAG, SKIPPED_FILE, UNDECLARED_TAG
 from gas.loading.files import read_text
 from gas.loading.structure import checked_tasks
 from gas.outputs import as_path
@@ -31,6 +33,11 @@ from gas.testing import check_scenarios, find_packs
 from gas.testing.discovery import FoundPack
 
 ERROR = "error"
+CODES = MISTAKES | {
+    REPAIRED_TAG: "A tag of Unreal's whose name had to be repaired.",
+    UNDECLARED_TAG: "A tag that only a table's cell names.",
+    SKIPPED_FILE: "A workbook that is in the pack's folder, but is not read.",
+}
 _QUOTED_LENGTH = 200
 
 
@@ -111,9 +118,12 @@ def check(
         from gas.sim import check_simulations
 
         errors += check_simulations(content)
-    warnings = (
-        (code, content._sources.problem(path, message))
-        for code, path, message in likely_mistakes(content, codes)
+    warnings = chain(
+        (each for each in content._warnings if each[0] in codes),
+        (
+            (code, content._sources.problem(path, message))
+            for code, path, message in likely_mistakes(content, filter(MISTAKES.get, codes))
+        ),
     )
     return CheckReport(_failed(errors).errors, _findings(warnings))
 

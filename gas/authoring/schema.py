@@ -11,7 +11,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import attrs
 
 from gas.definitions import AbilityTask, Pack, Value
-from gas.definitions.keys import file_key
+from gas.definitions.keys import Extendable, file_key
 from gas.loading.content import OwnTasks
 from gas.loading.sources import NAME_LISTS
 from gas.loading.structure import checked_tasks, tasks_by_key
@@ -29,8 +29,8 @@ _SCALARS = {
 
 
 def _ref(name: str) -> Schema:
-    # Draft 7 ignores whatever stands beside a bare `$ref`.
-    return {"allOf": [{"$ref": f"#/definitions/{name}"}]}
+    """Draft 7 ignores any rule beside a `$ref`, and Taplo hangs on a cycle through `allOf`."""
+    return {"$ref": f"#/definitions/{name}"}
 
 
 def _table_of(entry: Schema) -> Schema:
@@ -52,7 +52,7 @@ def _members(kind: Any) -> tuple[Any, ...]:
 class _Generator:
     def __init__(self, tasks: Sequence[type[AbilityTask]]) -> None:
         self._in_scenario = False
-        self._names: dict[type, str] = {}
+        self._names: dict[tuple[type, bool], str] = {}
         self.definitions: dict[str, Schema] = {
             "Column": {"type": "string", "pattern": r"^\$\S+$"},
             "Task": {},
@@ -85,8 +85,7 @@ class _Generator:
             choices += [self._exactly(each, whole) for each in arguments if each not in _SCALARS]
             return {"anyOf": choices} if len(choices) > 1 else choices[0]
         if attrs.has(kind):
-            required = _required(kind) if whole else []
-            return _ref(self._define(kind)) | ({"required": required} if required else {})
+            return _ref(self._define(kind, whole))
         return {}
 
     def nested(self, name: str, kind: Any) -> Schema:
@@ -97,9 +96,9 @@ class _Generator:
     def section(self, kind: Any) -> Schema:
         """Named definitions. One that `extends` another may leave any key to it."""
         self._in_scenario = kind is Scenario
-        entry = self._exactly(kind, whole=False)
         if not attrs.has(kind):
-            return _table_of(entry)
+            return _table_of(self._exactly(kind, True))
+        name = self._define(kind, whole=False)
         inner = {
             file_key(field): {"required": _required(member)}
             for field in attrs.fields(kind)
@@ -107,27 +106,27 @@ class _Generator:
             if attrs.has(member) and _required(member)
         }
         if inner or _required(kind):
-            entry["if"] = {"required": ["extends"]}
-            entry["else"] = {"required": _required(kind), "properties": inner}
-        self.definitions[self._names[kind]] = self._table(kind, whole=False)
-        return _table_of(entry)
+            self.definitions[name]["if"] = {"required": ["extends"]}
+            self.definitions[name]["else"] = {"required": _required(kind), "properties": inner}
+        return _table_of(_ref(name))
 
-    def _define(self, kind: Any) -> str:
-        if kind not in self._names:
+    def _define(self, kind: type, whole: bool) -> str:
+        if (kind, whole) not in self._names:
             name = kind.__name__
             while name in self.definitions:
                 name += "_"
-            self._names[kind], self.definitions[name] = name, {}
-            self.definitions[name] = self._table(kind, whole=True)
-        return self._names[kind]
+            self._names[kind, whole], self.definitions[name] = name, {}
+            self.definitions[name] = self._table(kind, whole)
+        return self._names[kind, whole]
 
     def _table(self, kind: Any, whole: bool) -> Schema:
         fields = attrs.fields(attrs.resolve_types(kind))
-        table = {
+        inherits = issubclass(kind, Extendable)  # Only its own tables are merged, not theirs.
+        table: Schema = {
             "type": "object",
             "description": inspect.cleandoc(kind.__doc__ or ""),
             "properties": {
-                file_key(each): _described(self.of(each.type, whole), each)
+                file_key(each): _described(self.of(each.type, whole or not inherits), each)
                 for each in fields
                 if not _is_rest(each)
             },
@@ -135,6 +134,8 @@ class _Generator:
         }
         for rest in filter(_is_rest, fields):
             table["additionalProperties"] = _described(self.of(get_args(rest.type)[1]), rest)
+        if whole and _required(kind):
+            table["required"] = _required(kind)
         return table
 
 

@@ -22,7 +22,7 @@ Tags = Sequence[str]
 TagTest = Sequence[str | TagQuery] | TagQuery
 Condition = bool | str | Sequence[str | TagQuery] | TagQuery
 Values = Mapping[str, Value]
-Visibility = Literal["everyone", "owner", "server"]
+Visibility = Literal["everyone", "team", "owner", "server"]
 Display = Mapping[str, Any]
 """Text, numbers, booleans, lists and tables that only the game's own screens read."""
 

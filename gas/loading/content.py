@@ -6,9 +6,12 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from copy import deepcopy
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, TypeVar
+
+from attrs import evolve
 
 from gas import limits
 from gas.definitions import AbilityTask, Actor, GameplayAbility, GameplayEffect, Pack
@@ -18,8 +21,8 @@ from gas.engine.core.rules import Names
 from gas.engine.formula.lookups import CurveFunction, Table
 from gas.errors import ContentError, GasError, Problem, dotted, shown, unknown
 from gas.loading.bulk import in_bulk
-from gas.loading.documents import Document, from_data, parse_toml, plain_text
-from gas.loading.files import check_size, content_files, read_file
+from gas.loading.documents import SKIPPED_FILE, Document, Plain, from_data, parse_toml, plain_text
+from gas.loading.files import check_size, find_files, read_file, why_skipped
 from gas.loading.formats.merging import INTERPOLATIONS, fit_together
 from gas.loading.packs import structure_pack
 from gas.loading.sources import Sources
@@ -30,13 +33,21 @@ T = TypeVar("T")
 Source = str | os.PathLike[str] | Mapping[str, Any] | Pack
 OwnTasks = Iterable[type[AbilityTask]]
 
+_TRIALS = ("scenarios", "simulations")
+_IN_SHEETS = re.compile("unknown (?:table|curve|actor|effect|ability|attribute set|definition)")
+
 
 class Content:
     """Checked and compiled rules. Any number of worlds can share one, and it can be pickled."""
 
     def __init__(
-        self, documents: Sequence[Document], tasks: OwnTasks = (), unread: Sequence[Problem] = ()
+        self,
+        documents: Sequence[Document],
+        tasks: OwnTasks = (),
+        unread: Sequence[Problem] = (),
+        skipped: Sequence[Path] = (),
     ) -> None:
+        """`unread` has the problems of files that could not be read, and `skipped` workbooks."""
         self._tasks = checked_tasks(tasks)
         self._sources = sources = Sources(documents)
         self._pack, broken = structure_pack(sources, structurer(self._tasks))
@@ -47,8 +58,13 @@ class Content:
             each for each in sources.problems.values() if not (unread and _is_unknown_name(each))
         ]
         if unread or found:
+            found = [_with_skipped(each, skipped) for each in found]
             problems = sorted([*unread, *found], key=lambda each: (each.file, each.line or 0))
             raise ContentError(problems[: limits.PROBLEMS])
+        self._warnings = [each for document in documents for each in document.warnings]
+        self._warnings += [
+            (SKIPPED_FILE, Problem(str(file), None, (), why_skipped(file))) for file in skipped
+        ]
         self._rules = self._compiled.rules
         self._curves = _by_name("curve", self._compiled.curves)
         self._tables = _by_name("table", self._compiled.tables)
@@ -91,6 +107,16 @@ class Content:
         """The definition of each kind of actor, by name."""
         return self._actors
 
+    @property
+    def tasks(self) -> tuple[type[AbilityTask], ...]:
+        """The game's own task classes that it was loaded with."""
+        return self._tasks
+
+    def to_data(self) -> dict[str, dict[str, Plain]]:
+        """The rules as plain data, which `gas.load` reads. Tests and file names are left out."""
+        sections = self._sources.written.items()
+        return deepcopy({name: each for name, each in sections if each and name not in _TRIALS})
+
     def generated_code(self, name: str) -> str:
         """The Python that a definition was compiled to: `generated_code("effects.burn")`."""
         sources = {dotted(path): source for path, source in self._compiled.sources.items()}
@@ -125,6 +151,14 @@ def _is_unknown_name(problem: Problem) -> bool:
     return problem.message.startswith("unknown ") and not problem.message.startswith(structural)
 
 
+def _with_skipped(problem: Problem, workbooks: Sequence[Path]) -> Problem:
+    """A name that a sheet could define may be in a workbook that was not read."""
+    if not (workbooks and _IN_SHEETS.match(problem.message)):
+        return problem
+    named = (each for each in workbooks if repr(each.stem).lower() in problem.message.lower())
+    return evolve(problem, message=f"{problem.message}; {why_skipped(next(named, workbooks[0]))}")
+
+
 @in_bulk()
 def load(*sources: Source, tasks: OwnTasks = (), interpolation: str = "linear") -> Content:
     """Merge folders, files, dicts and `Pack`s. `tasks` are the game's own `AbilityTask` classes.
@@ -139,13 +173,15 @@ def load(*sources: Source, tasks: OwnTasks = (), interpolation: str = "linear") 
     documents: list[Document] = []
     unread: list[Problem] = []
     seen: set[Path] = set()
+    workbooks: list[Path] = []
     for source in sources:
         with _collecting(unread):
             if isinstance(source, Mapping | Pack):
                 documents.append(from_data(f"<data {len(documents) + 1}>", source))
             else:
-                _read_pack(_as_path(source), seen, documents, unread)
-    return Content(fit_together(documents, interpolation), tasks, unread)
+                workbooks += _read_pack(_as_path(source), seen, documents, unread)
+    skipped = [each for each in workbooks if Path(os.path.realpath(each)) not in seen]
+    return Content(fit_together(documents, interpolation), tasks, unread, skipped)
 
 
 @contextmanager
@@ -167,14 +203,16 @@ def _as_path(source: object) -> Path:
 
 def _read_pack(
     pack: Path, seen: set[Path], documents: list[Document], unread: list[Problem]
-) -> None:
-    files = content_files(pack)
+) -> list[Path]:
+    """Add to the documents and problems, and return the workbooks that were passed over."""
+    files, workbooks = find_files(pack)
     check_size(pack, files)
     for file in files:
         if (real := Path(os.path.realpath(file))) not in seen:
             seen.add(real)
             with _collecting(unread):
-                documents.append(read_file(file, pack))
+                documents += read_file(file, pack)
+    return workbooks
 
 
 def loads(*texts: str, tasks: OwnTasks = ()) -> Content:

@@ -20,6 +20,12 @@ from gas.errors import ContentError, Path, Problem, shown
 from gas.loading.lines import key_lines, too_deep_at
 
 KINDS = {section: get_args(kind)[1] for section, kind in get_type_hints(Pack).items()}
+Plain = str | float | bool | None | list["Plain"] | dict[str, "Plain"]
+"""A value as a file gives it."""
+
+# The codes of the warnings that reading files can give.
+REPAIRED_TAG, UNDECLARED_TAG, SKIPPED_FILE = "repaired-tag", "undeclared-tag", "skipped-file"
+
 _SCALARS = frozenset({str, int, float, bool})
 _TOO_DEEP = f"tables and lists may nest at most {limits.CONTENT_DEPTH} deep"
 # In runs, because composing takes time that grows with the square of the accents on one letter.
@@ -57,6 +63,8 @@ class Document:
     text: str = ""
     lines: Mapping[Path, int] | None = None
     title: str | None = None  # of a file in another tool's format: its name without suffixes
+    warnings: list[tuple[str, Problem]] = attrs.Factory(list)  # for `gas check`, each with its code
+    cell_tags: dict[str, int] = attrs.Factory(dict)  # tags that its cells name, each with a line
 
     @cached_property
     def _lines(self) -> Mapping[Path, int]:
@@ -152,11 +160,11 @@ def parse_toml(name: str, text: str) -> Document:
     return from_data(name, data, text)
 
 
-def parse_json(name: str, text: str) -> Any:
+def parse_json(name: str, text: str) -> Plain:
     """JSON's values, with a repeated key refused where `json` would let the last one win."""
     repeated = False
 
-    def table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    def table(pairs: list[tuple[str, Plain]]) -> dict[str, Plain]:
         nonlocal repeated
         result = dict(pairs)
         repeated |= len(result) < len(pairs)
@@ -165,7 +173,7 @@ def parse_json(name: str, text: str) -> Any:
     if not text.strip():
         raise unreadable(name, 1, "this file is empty; expected JSON")
     try:
-        data = json.loads(text, object_pairs_hook=table)
+        data: Plain = json.loads(text, object_pairs_hook=table)
     except json.JSONDecodeError as error:
         reason = f"not valid JSON: {error.msg}"
         if text[: error.pos].rstrip().endswith(",") and text.startswith(("]", "}"), error.pos):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from types import MappingProxyType
 from typing import Any
 
@@ -9,10 +10,13 @@ from attrs import evolve
 
 from gas.definitions import Pack
 from gas.loading.documents import KINDS, Inherited
+from gas.loading.formats.numbers import narrow
 from gas.loading.sources import Sources
 from gas.loading.structure import Mismatch, Structurer
 
 _REPAIR_ROUNDS = 4
+_SET_KEYS = ("extends", "description")  # the keys of an attribute set that are not attributes
+_NUMBER = re.compile(r"\s*[-+]?(?:\d+(?:_\d+)*+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?\s*")
 
 
 def structure_pack(sources: Sources, converter: Structurer) -> tuple[Pack, dict[str, set[str]]]:
@@ -31,7 +35,7 @@ def structure_pack(sources: Sources, converter: Structurer) -> tuple[Pack, dict[
                 definitions[name] = definition
             if section == "attribute_sets" and isinstance(own, dict):
                 kept = definition.attributes if definition else ()
-                if lost := own.keys() - {*kept, "extends", "description"}:
+                if lost := own.keys() - {*kept, *_SET_KEYS}:
                     broken.setdefault("attributes", set()).update(lost)
         sections[section] = MappingProxyType(definitions)
     return Pack(**sections), broken
@@ -43,6 +47,8 @@ def _definition(sources: Sources, converter: Structurer, section: str, name: str
         sources.report((section, name), "expected a definition, got null")
     if sources.is_full or (written := sources.within_limits(section, name)) is None:
         return None
+    if section == "attribute_sets" and isinstance(written, dict):
+        written = {key: _initial(key, value) for key, value in written.items()}
     definition, mismatches = converter.structure(written, kind)
     if not mismatches:
         return definition
@@ -50,6 +56,13 @@ def _definition(sources: Sources, converter: Structurer, section: str, name: str
         sources.report((section, name, *mismatch.path), mismatch.message)
     sources.doubtful.add((section, name))
     return _salvage(converter, kind, _copied(written), mismatches)
+
+
+def _initial(key: str, value: object) -> object:
+    """`Mana = "50"` is the number, not a formula that would make Mana read-only."""
+    if isinstance(value, str) and key not in _SET_KEYS and _NUMBER.fullmatch(narrow(value)):
+        return float(narrow(value))
+    return value
 
 
 def _copied(value: Any) -> Any:

@@ -102,7 +102,9 @@ def _sections(file: Path) -> set[str]:
     """The sections that a file has. One that cannot be read may have any."""
     try:
         check_size(file, [file])
-        return read_file(file, file.parent).data.keys() & SECTIONS
+        return {
+            key for each in read_file(file, file.parent) for key in each.data if key in SECTIONS
+        }
     except ContentError:
         return set(SECTIONS)
 

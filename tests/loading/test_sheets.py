@@ -85,9 +85,9 @@ def test_a_column_may_mix_words_and_numbers(load):
     assert (table("mode", "value"), table("cap", "value")) == ("hard", 60)
 
 
-def test_a_workbook_must_be_saved_as_text(pack):
-    with pytest.raises(gas.ContentError, match="save each sheet as CSV UTF-8"):
-        gas.load(pack({"w.xlsx": b"PK"}) + "/w.xlsx")
+def test_a_workbook_of_another_program_must_be_saved_again(pack):
+    with pytest.raises(gas.ContentError, match="or each sheet as CSV UTF-8"):
+        gas.load(pack({"w.ods": b"PK"}) + "/w.ods")
 
 
 def test_a_word_in_the_file_name_overrules_the_header(load):

@@ -100,8 +100,7 @@ def test_a_redirect_to_an_undeclared_tag_matters_only_when_used(load, problem):
         ('+GameplayTagList=(DevComment="A")', "t.ini:2: expected GameplayTagList="),
         ('+GameplayTagLst=(Tag="A")', "did you mean 'GameplayTagList'?"),
         ("State.Dazed", "t.ini:2: expected Key=Value, got 'State.Dazed'"),
-        (tag("A."), "t.ini:2: tags.\"A.\": the tag 'A.' has an empty part"),
-        (tag("A,B"), "has a quote, a comma"),
+        (tag("A\x07B"), "has a quote, a comma or a control character"),
     ],
 )
 def test_a_faulty_line_is_reported(problem, lines, expected):

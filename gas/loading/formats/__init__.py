@@ -6,6 +6,7 @@ Each imports its modules when it is called, so that a game pays only for the for
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import PurePath
 
 from gas.loading.documents import Document, from_data, parse_json, parse_toml
 
@@ -20,17 +21,17 @@ def _read_json(name: str, text: str) -> Document:
         document.data.pop("$schema", None)
         return document
     from gas.loading.formats.json_rows import json_sheet
-    from gas.loading.formats.kinds import sheet_document
+    from gas.loading.formats.kinds import sheet_document, split_word
 
     rows = from_data(name, {"rows": data}, text).data["rows"]  # refuses deep nesting
-    return sheet_document(json_sheet(name, text, rows))
+    return sheet_document(json_sheet(name, text, rows), *split_word(PurePath(name).stem))
 
 
 def _read_delimited(name: str, text: str) -> Document:
     from gas.loading.formats.delimited import delimited_sheet
-    from gas.loading.formats.kinds import sheet_document
+    from gas.loading.formats.kinds import sheet_document, split_word
 
-    return sheet_document(delimited_sheet(name, text))
+    return sheet_document(delimited_sheet(name, text), *split_word(PurePath(name).stem))
 
 
 def _read_ini(name: str, text: str) -> Document:

@@ -4,23 +4,37 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal, get_args, get_origin
 
 import attrs
 
 from gas import limits
-from gas.definitions import Actor, GameplayEffect
+from gas.definitions import Actor, GameplayAbility, GameplayEffect
+from gas.definitions.attributes import DEFAULT_CHANNELS
 from gas.definitions.keys import file_key
 from gas.definitions.tasks import Tasks
 from gas.errors import ContentError, shown, unknown
-from gas.loading.documents import parse_toml
+from gas.loading.documents import KINDS, parse_toml
+from gas.loading.formats import unreal_values
 from gas.loading.formats.merging import MODIFIER_LISTS, folded
-from gas.loading.formats.numbers import is_date
+from gas.loading.formats.numbers import is_bracketed, is_date, readings
 from gas.loading.formats.sheet import Row, Sheet
 
 _NOTES = ("note", "notes", "comment", "comments", "devcomment", "remark", "remarks")
 _NAME_LIST = re.compile(r"[\w.-]++(?:\s*+[,;|\n]\s*+[\w.-]++)*+[,;|]?")
+_COMMON_WORDS = {"display", "rate"}  # keys that often head look-up data, or name an attribute
+_FOR_PLAYERS = {
+    "name": "name",
+    "displayname": "name",
+    "icon": "icon",
+    "text": "text",
+    "tooltip": "text",
+}
+_ADVICE = {
+    "effects": "a modifier's column is named like Health.add or tick.Health.add",
+    "abilities": "an inner key's column is named like cost.Mana, vars.damage or display.name",
+}
 _YES_NO = {"yes": True, "y": True, "1": True, "no": False, "n": False, "0": False}
 
 
@@ -32,29 +46,51 @@ class _Column:
 
 def read_actors(sheet: Sheet, title: str) -> None:
     """A column that is not a key of an actor is an attribute."""
-    _read(sheet, "actors", lambda name: _key(Actor, name) or _Column(("attributes", name)))
+
+    def meaning(name: str) -> _Column:
+        cells = [str(row.cells[name]) for row in sheet.rows if name in row.cells]
+        # No key takes a number, so numbers are of an attribute that is named like a key.
+        is_key = "." in name or folded(name) in ("description", "extends")
+        is_key = is_key or not (cells and all(map(readings, cells)))
+        return (is_key and _key(Actor, name)) or _Column(("attributes", name))
+
+    _read(sheet, "actors", "actor", meaning)
 
 
 def read_effects(sheet: Sheet, title: str) -> None:
-    _read(sheet, "effects", _effect_column)
+    _read(sheet, "effects", "effect", _effect_column)
+
+
+def read_abilities(sheet: Sheet, title: str) -> None:
+    _read(sheet, "abilities", "ability", partial(_key, GameplayAbility))
 
 
 def _effect_column(name: str) -> _Column | None:
     """`Health.add` is a modifier, and `tick.Health.add` is one for each tick."""
     parts = [part.strip() for part in name.split(".")]
     ticks = len(parts) == 3 and folded(parts[0]) == "tick"
-    if folded(parts[0]) in _fields(GameplayEffect) or len(parts) != 2 + ticks:
+    channel = _lowered(parts[-1])
+    is_key = folded(parts[0]) in _fields(GameplayEffect)
+    if folded(parts[0]) in _COMMON_WORDS:  # It may also be an attribute's name.
+        is_key = bool(_key(GameplayEffect, name)) and channel not in (*DEFAULT_CHANNELS, "override")
+    if is_key or len(parts) != 2 + ticks:
         return _key(GameplayEffect, name)
-    channel = parts[-1].lower() if parts[-1].istitle() or parts[-1].isupper() else parts[-1]
     return _Column((MODIFIER_LISTS[ticks], parts[-2], channel))
+
+
+def _lowered(word: str) -> str:
+    """A heading such as `Add` or `ADD` as the key `add`."""
+    return word.lower() if word.istitle() or word.isupper() else word
 
 
 def shows_keys(sheet: Sheet, section: str) -> bool:
     """Whether a header is of definitions, where look-up data might also have such a column."""
     first = sheet.columns[0]
+    first = "" if folded(first) in _COMMON_WORDS else first
     if section == "effects":
         return bool(_effect_column(first))
-    return bool(_key(Actor, first) or sheet.column("attributesets", "extends"))
+    telling = _key(Actor, first) and folded(first.partition(".")[0]) not in _COMMON_WORDS
+    return bool(telling or sheet.column("attributesets", "extends"))
 
 
 @cache
@@ -72,7 +108,7 @@ def _key(kind: Any, name: str) -> _Column | None:
     for part in map(str.strip, name.split(".")):
         inner = next((each for each in _options(kind) if attrs.has(each)), None)
         if get_origin(kind) is Mapping:
-            key, kind = part, get_args(kind)[1]
+            key, kind = _lowered(part) if keys == ["display"] else part, get_args(kind)[1]
         elif inner and (field := _fields(inner).get(folded(part))):
             key, kind = file_key(field), field.type
         else:
@@ -81,11 +117,14 @@ def _key(kind: Any, name: str) -> _Column | None:
     return _Column(tuple(keys), kind)
 
 
-def _read(sheet: Sheet, section: str, meaning: Callable[[str], _Column | None]) -> None:
-    kind = section[:-1]
+def _read(sheet: Sheet, section: str, kind: str, meaning: Callable[[str], _Column | None]) -> None:
     unreal = "---" if "---" in sheet.columns else sheet.column("name", "rowname")
-    key = sheet.column(kind, section, f"{kind}name") or unreal or sheet.columns[0]
-    columns = _columns(sheet, key, meaning)
+    usual = sheet.column(kind, section, f"{kind}name") or unreal
+    # Beside an `id`, the `name` of an ability is likelier to be for players.
+    if section == "abilities" and folded(usual or "") == "name":
+        usual = sheet.column("id") or usual
+    key = sheet.key_column(usual)
+    columns = _columns(sheet, section, key, meaning)
     for name, row in sheet.named_rows(key):
         path = (section, name)
         sheet.draft.put(path, {}, row.line)
@@ -99,7 +138,7 @@ def _read(sheet: Sheet, section: str, meaning: Callable[[str], _Column | None]) 
 
 
 def _columns(
-    sheet: Sheet, key: str, meaning: Callable[[str], _Column | None]
+    sheet: Sheet, section: str, key: str, meaning: Callable[[str], _Column | None]
 ) -> dict[str, _Column]:
     columns: dict[str, _Column] = {}
     whole: dict[tuple[str, ...], str] = {}  # the column that gives each key
@@ -109,9 +148,7 @@ def _columns(
             continue
         column = meaning(name)
         if column is None:
-            known = map(file_key, attrs.fields(GameplayEffect))
-            advice = "a modifier's column is named like Health.add or tick.Health.add"
-            sheet.draft.report(sheet.header_line, unknown("column", name, known, advice))
+            sheet.draft.report(sheet.header_line, _unknown_column(section, name))
             continue
         prefixes = [column.keys[:length] for length in range(1, len(column.keys) + 1)]
         if other := partly.get(column.keys) or next(filter(None, map(whole.get, prefixes)), None):
@@ -123,12 +160,26 @@ def _columns(
     return columns
 
 
-def _cell(sheet: Sheet, row: Row, name: str, column: _Column, path: tuple[str, str]) -> Any:
+def _unknown_column(section: str, name: str) -> str:
+    if folded(name) in _FOR_PLAYERS:
+        key = _FOR_PLAYERS[folded(name)]
+        return f"unknown column {shown(name)}; if it is for players, head it display.{key}"
+    return unknown("column", name, map(file_key, attrs.fields(KINDS[section])), _ADVICE[section])
+
+
+def _cell(sheet: Sheet, row: Row, name: str, column: _Column, path: tuple[str, str]) -> object:
     """A cell as the type of its key. What does not fit is left for structuring to report."""
     cell, options = row.cells[name], _options(column.kind)
+    if isinstance(cell, unreal_values.CellTag):
+        return [cell] if any(get_origin(each) is Sequence for each in options) else cell
     if not isinstance(cell, str):
         return cell
+    if column.keys[0] == "display" and column.keys[1:]:
+        is_text = column.keys[1] in _FOR_PLAYERS or is_bracketed(cell)
+        return cell if is_text else sheet.value(row, name, *path, *column.keys)
     is_list = any(get_origin(each) is Sequence for each in options)
+    if is_list and not {float, bool} & {*options} and column.kind != Tasks and is_bracketed(cell):
+        return unreal_values.read_text(cell)
     if cell.startswith(("[", "{")) and column.keys != ("description",):
         try:
             (value,) = parse_toml("", f"cell = {cell}").data.values()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -20,7 +20,7 @@ _SEPARATORS = {"\t": "", ";": ",", "|": "", ",": "."}
 _SAMPLE_ROWS = 200
 _PADDING = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 
-_Record = tuple[int, dict[int, str]]  # its first line, and its filled cells by position
+Record = tuple[int, dict[int, str]]  # its first line, and its filled cells by position
 
 
 def delimited_sheet(name: str, text: str) -> Sheet:
@@ -33,6 +33,11 @@ def delimited_sheet(name: str, text: str) -> Sheet:
     records = list(_records(name, lines, separator))
     if not records:
         raise unreadable(name, 1, "this file is empty; expected a header and rows")
+    return sheet_of(name, records, _SEPARATORS.get(separator, ""))
+
+
+def sheet_of(name: str, records: list[Record], usual_mark: str) -> Sheet:
+    """Find the header among the rows. `usual_mark` is the decimal mark to expect, if any."""
     margin = min((min(cells) for _, cells in records if len(cells) > 1), default=0)
     start = _header_index(records, margin)
     header_line, header = records[start]
@@ -56,8 +61,15 @@ def delimited_sheet(name: str, text: str) -> Sheet:
         if cells != records[start][1]  # Pasted tables repeat their header.
     ]
     every_cell = (cell for _, cells in records[start:] for cell in cells.values())
-    numbers = Numbers(every_cell, _SEPARATORS.get(separator, ""))
-    return Sheet(draft, header_line, list(header.values()), rows, numbers)
+    return Sheet(draft, header_line, list(header.values()), rows, Numbers(every_cell, usual_mark))
+
+
+def filled_cells(row: Iterable[str]) -> dict[int, str]:
+    """The cells that hold something, by position. A comment has none."""
+    cells = {at: cell for at, text in enumerate(row) if (cell := _PADDING.sub("", text).strip())}
+    first = next(iter(cells.values()), "")
+    is_note = first.startswith("//") and 0 in cells or first[:1] == "#" and len(cells) == 1
+    return {} if is_note else cells
 
 
 def _split_rows(name: str, lines: list[str], separator: str) -> int:
@@ -69,7 +81,7 @@ def _split_rows(name: str, lines: list[str], separator: str) -> int:
     return count
 
 
-def _records(name: str, lines: list[str], separator: str) -> Iterator[_Record]:
+def _records(name: str, lines: list[str], separator: str) -> Iterator[Record]:
     """The rows that are not blank or comments. A quoted cell may run over several lines."""
     start = end = 0
 
@@ -86,10 +98,7 @@ def _records(name: str, lines: list[str], separator: str) -> Iterator[_Record]:
         for record in csv.reader(feed(), delimiter=separator, skipinitialspace=True):
             if end - start > 1:  # Only strict reading tells a long cell from an unclosed quote.
                 list(csv.reader(lines[start:end], delimiter=separator, strict=True))
-            cells = {at: cell for at, cell in enumerate(map(str.strip, record)) if cell}
-            first = next(iter(cells.values()), "")
-            is_note = first.startswith("//") and 0 in cells or first[:1] == "#" and len(cells) == 1
-            if cells and not is_note:
+            if cells := filled_cells(record):
                 yield start + 1, cells
             start = end
     except csv.Error as error:
@@ -98,7 +107,7 @@ def _records(name: str, lines: list[str], separator: str) -> Iterator[_Record]:
         raise unreadable(name, start + 1, f"{message} is not closed") from None
 
 
-def _header_index(records: list[_Record], margin: int) -> int:
+def _header_index(records: list[Record], margin: int) -> int:
     """Skip titles: rows of one cell, and a `label, value` block with a blank row below it."""
 
     def width(index: int) -> int:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from gas.errors import shown
+from gas.loading.documents import Plain
 from gas.loading.formats.draft import Draft
 from gas.loading.formats.numbers import Numbers
 from gas.loading.formats.sheet import Row, Sheet
@@ -13,14 +12,14 @@ from gas.loading.lines import key_lines
 _NAME = "Name"
 
 
-def json_sheet(name: str, text: str, items: list[Any]) -> Sheet:
+def json_sheet(name: str, text: str, items: list[Plain]) -> Sheet:
     draft, lines, rows = Draft(name), key_lines(text, in_json=True)[0], []
     for index, item in enumerate(items):
         line = lines.get((index,), 1)
         if not isinstance(item, dict):
             draft.report(line, f'expected a row such as {{"Name": ...}}, got {shown(item)}')
             continue
-        cells: dict[str, Any] = {}
+        cells: dict[str, Plain] = {}
         cell_lines: dict[str, int] = {}
         for key, cell in item.items():
             column = _NAME if key.strip().title() == _NAME else key.strip()

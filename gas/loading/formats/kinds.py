@@ -4,20 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import PurePath
 
 from gas.loading.documents import Document, plain_text
-from gas.loading.formats.definition_rows import read_actors, read_effects, shows_keys
+from gas.loading.formats.definition_rows import (
+    read_abilities,
+    read_actors,
+    read_effects,
+    shows_keys,
+)
+from gas.loading.formats.lookup_rows import read_lookup
 from gas.loading.formats.merging import INTERPOLATIONS, folded
 from gas.loading.formats.numbers import readings
 from gas.loading.formats.sheet import Sheet
-from gas.loading.formats.tables import read_attributes, read_curves, read_lookup, read_tags
+from gas.loading.formats.tables import read_attributes, read_curves, read_tags
 
 # The word that may stand before a file's extension, as in `damage.cubic.csv`.
 _BY_WORD: dict[str, Callable[[Sheet, str], None]] = {
     "table": read_lookup,
     "actors": read_actors,
     "effects": read_effects,
+    "abilities": read_abilities,
     "tags": read_tags,
     "attributes": read_attributes,
     "clamped": partial(read_attributes, clamped=True),
@@ -27,19 +33,22 @@ _BY_WORD: dict[str, Callable[[Sheet, str], None]] = {
 _BESIDE_TAGS = {"", "name", "rowname", "categorytext", "comment", "description"}
 
 
-def sheet_document(sheet: Sheet) -> Document:
-    stem = plain_text(PurePath(sheet.draft.name).stem)
-    title, _, word = stem.rpartition(".")
-    if word.lower() in _BY_WORD and title:
-        words = [word.lower()]
-    else:
-        title, words = stem, _words_for(sheet, stem.lower())
+def split_word(stem: str) -> tuple[str, str]:
+    """A file's name without its extension, as a title and the word that ends it, if any."""
+    title, _, word = plain_text(stem).rpartition(".")
+    return (title, word.lower()) if word.lower() in _BY_WORD and title else (plain_text(stem), "")
+
+
+def sheet_document(sheet: Sheet, title: str, word: str) -> Document:
+    """Without a `word`, the header says what the sheet holds."""
+    sheet.read_unreal_cells()
+    words = [word] if word else _words_for(sheet, title.lower())
     if not sheet.rows and words != ["tags"]:
         header = "" if sheet.is_json else "a header, then "
         sheet.draft.report(sheet.header_line, f"expected {header}at least one row")
     else:
-        for word in words:
-            _BY_WORD[word](sheet, title)
+        for each in words:
+            _BY_WORD[each](sheet, title)
             sheet.draft.check()
     return sheet.draft.finish(title)
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gas import limits
-from gas.loading.documents import Document
+from gas.errors import Problem, shown
+from gas.loading.documents import UNDECLARED_TAG, Document
 from gas.loading.sources import section_entries
 from gas.tags import lineage_of
 
@@ -30,10 +31,11 @@ def fit_together(documents: Sequence[Document], interpolation: str) -> Sequence[
             curve.setdefault("interpolation", INTERPOLATIONS[interpolation])
     for section in ("curves", "attribute_sets"):
         _qualify_shared_names(imported, section)
-    if any({"actors", "effects"} & document.data.keys() for document in imported):
+    if any({"actors", "effects", "abilities"} & document.data.keys() for document in imported):
         _respell_attributes(documents, imported)
     if any("redirects" in document.data for document in imported):
         _drop_idle_redirects(documents, imported)
+    _settle_cell_tags(documents, imported)
     return documents
 
 
@@ -71,11 +73,12 @@ def _respell_attributes(documents: Sequence[Document], imported: Sequence[Docume
         candidates = spellings.get(folded(name), ())
         return min(candidates) if len(candidates) == 1 else name
 
-    for _, actor in _entries(imported, "actors"):
-        if isinstance(written := actor.get("attributes"), dict):
-            values = {respelt(name): value for name, value in written.items()}
-            # Two columns for one attribute stay as written, so that one is reported.
-            actor["attributes"] = values if len(values) == len(written) else written
+    for section, key in (("actors", "attributes"), ("abilities", "cost")):
+        for _, entry in _entries(imported, section):
+            if isinstance(written := entry.get(key), dict):
+                values = {respelt(name): value for name, value in written.items()}
+                # Two columns for one attribute stay as written, so that one is reported.
+                entry[key] = values if len(values) == len(written) else written
     for _, effect in _entries(imported, "effects"):
         for modifiers in map(effect.get, MODIFIER_LISTS):
             for modifier in modifiers if isinstance(modifiers, list) else ():
@@ -83,13 +86,35 @@ def _respell_attributes(documents: Sequence[Document], imported: Sequence[Docume
                     modifier["attribute"] = respelt(modifier["attribute"])
 
 
+def _declared_tags(documents: Sequence[Document]) -> tuple[set[str], set[str]]:
+    """The folded names that are declared, and the same with their parents."""
+    declared = {name.casefold() for name, _ in _entries(documents, "tags", "events", "commands")}
+    short = (name for name in declared if len(name) <= limits.TAG_LENGTH)
+    return declared, {tag for name in short for tag in lineage_of(name)}
+
+
+def _settle_cell_tags(documents: Sequence[Document], imported: Sequence[Document]) -> None:
+    """Declare the tags that only a table names, as one declared in C++ is in no file."""
+    known: set[str] = set()
+    for document in (each for each in imported if each.cell_tags):
+        if not known:
+            known = _declared_tags(documents)[1]
+            known.update(old.casefold() for old, _ in _entries(documents, "redirects"))
+        for tag, line in document.cell_tags.items():
+            if tag.casefold() not in known:
+                known.add(tag.casefold())
+                document.data.setdefault("tags", {})[tag] = ""
+                message = f"only this table names the tag {shown(tag)}; declare it in [tags]"
+                problem = Problem(document.name, line, (), message)
+                document.warnings.append((UNDECLARED_TAG, problem))
+
+
 def _drop_idle_redirects(documents: Sequence[Document], imported: Sequence[Document]) -> None:
     """Drop those from a name that is declared again, and those to a tag declared only in C++.
 
     Nothing is hidden by this: using the old name of an undeclared tag is still an error.
     """
-    declared = {name.casefold() for name, _ in _entries(documents, "tags", "events", "commands")}
-    tags = {tag for name in declared if len(name) <= limits.TAG_LENGTH for tag in lineage_of(name)}
+    declared, tags = _declared_tags(documents)
     steps = {
         old.casefold(): str(new).casefold()
         for old, new in _entries(documents, "redirects")

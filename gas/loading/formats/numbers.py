@@ -9,6 +9,12 @@ from gas.errors import shown
 
 _CURRENCY = "[$€£¥₹]"
 _LONGEST = 400  # characters; a float has at most 309 digits before its mark
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0xFFE5: 0xA5, 0x3000: 0x20}
+
+
+def narrow(text: str) -> str:
+    """Text with the full-width digits and signs of East Asian keyboards as ordinary ones."""
+    return text if text.isascii() else text.translate(_FULL_WIDTH)
 
 
 def _pattern(mark: str, grouping: str) -> re.Pattern[str]:
@@ -26,11 +32,16 @@ _DATE = re.compile(r"\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2(?:\d\d){1,2}")
 _BY_MARK = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 
+def is_bracketed(text: str) -> bool:
+    return text.startswith("(") and text.endswith(")")
+
+
 def readings(text: str) -> dict[str, float]:
     """The value of `text` under each decimal mark that makes it a number."""
+    text = narrow(text)
     if text.isdecimal():
         return dict.fromkeys(_BY_MARK, float(text))
-    if text[:1] == "(" and text[-1] == ")":  # how accounting formats show a negative
+    if is_bracketed(text):  # how accounting formats show a negative
         text = f"-{text[1:-1]}"
     values = {}
     for mark, pattern in _BY_MARK.items() if len(text) < _LONGEST else ():
@@ -44,20 +55,29 @@ def readings(text: str) -> dict[str, float]:
 
 def is_date(text: str) -> bool:
     """Spreadsheets turn `1/2` into `1/2/2023`, which would pass for a formula."""
-    return bool(_DATE.fullmatch(text))
+    return bool(_DATE.fullmatch(narrow(text)))
 
 
 class Numbers:
     """Reads the numbers of one file, whose other cells say what `1,250` or `1.250` means."""
 
     def __init__(self, cells: Iterable[str], usual_mark: str) -> None:
-        found = map(readings, {cell for cell in cells if "." in cell or "," in cell})
+        marked = {cell for cell in map(narrow, cells) if "." in cell or "," in cell}
+        # `(1,2)` may be a list, and so says nothing about decimal marks.
+        found = (readings(cell) for cell in marked if not (is_bracketed(cell) and "," in cell))
         self._marks = {mark for values in found if len(values) == 1 for mark in values}
         self._usual_mark = usual_mark
 
+    def may_use(self, mark: str) -> bool:
+        """Whether the file's numbers, or else its separator, allow this decimal mark."""
+        return mark in self._marks if self._marks else self._usual_mark in (mark, "")
+
     def read(self, text: str) -> float | None:
         """None if `text` is not a number. Raises `ValueError` if it could be either of two."""
+        text = narrow(text)
         values = readings(text)
+        if is_bracketed(text) and values.keys() == {","} and not self.may_use(","):
+            raise ValueError(f"expected one number, got the list {shown(text)}")
         if len(set(values.values())) < 2:
             return next(iter(values.values()), None)
         if len(self._marks) == 1:

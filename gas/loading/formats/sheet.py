@@ -9,11 +9,14 @@ from typing import Any
 from attrs import Factory, define, evolve
 
 from gas.errors import shown
+from gas.loading.documents import Plain
+from gas.loading.formats import unreal_values
 from gas.loading.formats.draft import Draft
 from gas.loading.formats.merging import folded
 from gas.loading.formats.numbers import Numbers
 
 _SPREADSHEET_ERROR = re.compile(r"#[^\W\d][\w/¡¿]*[!?]|#[¡¿].*|#N/[AD]|#NV|#{3,}|Err:\d+")
+_KEY_COLUMNS = ("id", "", "key", "rowname", "name")  # folded, so the empty one is also `---`
 _TOTALS = {"total", "totals", "grandtotal", "sum", "summe", "gesamt", "totale", "итого"}
 
 
@@ -55,9 +58,34 @@ class Sheet:
         """In Unreal's tables, the column of row names, wherever it has been moved."""
         return self.column("", "name", "rowname") or self.columns[0]
 
-    def named_rows(self, key: str | None = None) -> Iterator[tuple[str, Row]]:
+    def read_unreal_cells(self) -> None:
+        """Turn structs, tags and localised text into the values that they stand for."""
+        for row in self.rows:
+            for column, cell in row.cells.items():
+                try:
+                    row.cells[column] = unreal_values.read_cell(cell)
+                except ValueError as error:
+                    self.draft.report(row.line_of(column), f"{error} in {shown(cell)}")
+        self.draft.check()
+
+    def key_column(self, usual: str | None = None) -> str:
+        """The `usual` column, by default the first, unless only an `id` names every row once."""
+
+        def names_each_row(column: str) -> bool:
+            names = {str(row.cells[column]) for row in self.rows if column in row.cells}
+            return len(names) == len(self.rows)
+
+        usual = self.columns[0] if usual is None else usual
+        others = [self.column(name) for name in _KEY_COLUMNS]
+        choices = [usual, *(column for column in others if column)]
+        # Where no column is sound, the faults of the id are the ones to report.
+        fallback = others[0] if others[0] and folded(usual) not in _KEY_COLUMNS else usual
+        return next(filter(names_each_row, choices), fallback)
+
+    def named_rows(self, usual: str | None = None) -> Iterator[tuple[str, Row]]:
         """Each sound row with its name, which is taken out of its cells."""
-        key = self.columns[0] if key is None else key
+        key = self.key_column(usual)
+        advice = "" if folded(key) in _KEY_COLUMNS else "; if another column names rows, head it id"
         seen: dict[str, int] = {}
         for whole in self.rows:
             row = evolve(whole, cells=dict(whole.cells))
@@ -73,8 +101,10 @@ class Sheet:
                     problem += f"; if line {self.header_line} is a title, start it with //"
             elif not name.strip():
                 problem = f"this row has no name in the {repr(key) if key else 'first'} column"
+                problem += advice
             elif name in seen:
                 problem = f"{shown(name)} is already the name of the row on line {seen[name]}"
+                problem += advice
             elif not row.cells and len(self.columns) > 1:
                 problem = f"the row {shown(name)} has no values; if it is a note, start it with //"
             elif whole is self.rows[-1] and len(seen) > 1 and self._is_total(name):
@@ -90,10 +120,10 @@ class Sheet:
     def _is_total(self, name: str) -> bool:
         return not self.is_json and folded(name).rstrip(":") in _TOTALS
 
-    def value(self, row: Row, column: str, *path: str) -> Any:
+    def value(self, row: Row, column: str, *path: str) -> Plain:
         """A cell as a number or a boolean if it is written as one. None once reported."""
         cell = row.cells[column]
-        if not isinstance(cell, str):
+        if not isinstance(cell, str) or isinstance(cell, unreal_values.Text):
             return cell
         try:
             number = self.numbers.read(cell)
@@ -107,7 +137,7 @@ class Sheet:
     def number(self, row: Row, column: str, *path: str) -> float | None:
         """A cell that must be a number. None once reported."""
         value = self.value(row, column, *path) if column in row.cells else ""
-        if type(value) in (int, float) and abs(value) < 1e308:
+        if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e308:
             return float(value)
         if value is not None:
             got = shown(row.cells[column]) if column in row.cells else "nothing"
@@ -117,4 +147,5 @@ class Sheet:
 
 
 def _spreadsheet_errors(row: Row) -> list[str]:
-    return [cell for cell in row.cells.values() if _SPREADSHEET_ERROR.fullmatch(cell)]
+    texts = (cell for cell in row.cells.values() if isinstance(cell, str))
+    return [cell for cell in texts if _SPREADSHEET_ERROR.fullmatch(cell)]

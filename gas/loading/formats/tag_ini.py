@@ -8,6 +8,7 @@ from pathlib import PurePath
 from gas.errors import shown, unknown
 from gas.loading.documents import Document
 from gas.loading.formats.draft import Draft
+from gas.loading.formats.unreal_values import QUOTED, unquoted
 
 # Each list that matters, with the fields that an entry must have.
 _LISTS = {
@@ -18,13 +19,11 @@ _LISTS = {
 _SPELLINGS = {key.casefold(): key for key in _LISTS}
 
 _SETTING = re.compile(r"([-+.!]?)\s*+(\w++)\s*+(?:=\s*+(.*))?")
-_QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _FIELD = re.compile(
-    rf'\s*+(\w++)\s*+=\s*+({_QUOTED}|\((?:{_QUOTED}|[^()"])*+\)|[^,()"]*+)\s*+(?:,|(?=\)))'
+    rf'\s*+(\w++)\s*+=\s*+({QUOTED}|\((?:{QUOTED}|[^()"])*+\)|[^,()"]*+)\s*+(?:,|(?=\)))'
 )
 _END = re.compile(r"\s*+\)\s*+(?:(?:;|#|//).*)?")
 _ENTRY_LIKE = re.compile(r"\(\s*+(?:Tag|OldTagName)\s*+=", re.IGNORECASE)
-_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 _Entry = tuple[int, dict[str, str]]  # its line, and its fields by folded name
 
@@ -100,6 +99,4 @@ def _struct(value: str) -> dict[str, str] | None:
 
 
 def _unquoted(value: str) -> str:
-    if not value.startswith('"'):
-        return value.strip()
-    return re.sub(r"""\\([nrt\\"'])""", lambda found: _ESCAPES.get(found[1], found[1]), value[1:-1])
+    return unquoted(value) if value.startswith('"') else value.strip()
