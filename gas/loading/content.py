@@ -17,9 +17,12 @@ from gas import limits
 from gas.definitions import AbilityTask, Actor, GameplayAbility, GameplayEffect, Pack
 from gas.engine.compiler import compile_pack
 from gas.engine.compiler.build import TooLargeError
+from gas.engine.compiler.standalone import FormulaCompiler
 from gas.engine.core.rules import Names
 from gas.engine.formula.lookups import CurveFunction, Table
+from gas.engine.formula.usage import Usage
 from gas.errors import ContentError, GasError, Problem, dotted, shown, unknown
+from gas.errors import Path as Place
 from gas.loading.bulk import in_bulk
 from gas.loading.documents import SKIPPED_FILE, Document, Plain, from_data, parse_toml, plain_text
 from gas.loading.files import check_size, find_files, read_file, why_skipped
@@ -111,6 +114,16 @@ class Content:
     def tasks(self) -> tuple[type[AbilityTask], ...]:
         """The game's own task classes that it was loaded with."""
         return self._tasks
+
+    @property
+    def formulas(self) -> FormulaCompiler:
+        """For tools: compiles further formulas against these rules."""
+        return self._compiled.formulas
+
+    @property
+    def usage(self) -> Mapping[Place, Usage]:
+        """For tools: what each part of the rules reads and writes."""
+        return self._compiled.usage
 
     def to_data(self) -> dict[str, dict[str, Plain]]:
         """The rules as plain data, which `gas.load` reads. Tests and file names are left out."""

@@ -135,7 +135,8 @@ def test_a_cell_that_is_left_open_is_reported(problem, text, expected):
 
 def test_a_sheet_of_definitions_takes_tags_and_text(load):
     container = '"(GameplayTags=((TagName=""A.B"")))"'
-    text = f'---,tags,grants,duration,display.name\nburn,{container},"(TagName=""C"")",1,"INVTEXT(""Hot"")"'
+    text = "---,tags,grants,duration,display.name\n"
+    text += f'burn,{container},"(TagName=""C"")",1,"INVTEXT(""Hot"")"'
     burn = load({"effects.csv": text}).effects["burn"]
     assert (burn.tags, burn.grants, burn.display["name"]) == (("A.B",), ("C",), "Hot")
 
@@ -165,6 +166,6 @@ def test_a_curve_of_one_point_needs_no_other_key(load):
 )
 def test_a_tag_that_unreal_repairs_is_repaired_with_a_warning(load, name, text, written, tags):
     content = load({name: text.format(written)})
-    (warning,) = check(content).warnings
+    (warning,) = check(content, ignore=["unused"]).warnings
     assert (sorted(content.tags), warning.code, warning.problem.line) == (tags, "repaired-tag", 2)
-    assert not check(content, ignore=["repaired-tag"]).warnings
+    assert not check(content, ignore=["repaired-tag", "unused"]).warnings

@@ -119,7 +119,14 @@ def test_a_repeated_name_says_how_to_choose_the_key(problem):
 
 
 @pytest.mark.parametrize(
-    "cell, number", [("５０", 50), ("１．５", 1.5), ("－３", -3), ("２５％", 0.25), ("１，２００．５", 1200.5)]
+    "cell, number",
+    [
+        ("５０", 50),
+        ("１．５", 1.5),
+        ("－３", -3),
+        ("２５％", 0.25),
+        ("１，２００．５", 1200.5),
+    ],
 )
 def test_full_width_digits_are_numbers(load, cell, number):
     files = {"t.csv": f"K,V,W\na,{cell},1", "c.csv": f"---,１,２\nA,{cell},0"}

@@ -76,7 +76,7 @@ def _array_columns(sheet: Sheet) -> list[str]:
     for column in (each for each in sheet.columns if each != key):
         rows = columns.get(column, [])
         bracketed = [row for row in rows if _may_be_array(row.cells[column])]
-        doubtful = next((row for row in bracketed if readings(row.cells[column])), None)
+        doubtful = next((row for row in bracketed if readings(str(row.cells[column]))), None)
         if is_unreal and rows and len(bracketed) == len(rows):
             arrays.append(column)
         elif doubtful and (is_unreal or len(bracketed) == len(rows)):
