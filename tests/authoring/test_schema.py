@@ -78,7 +78,8 @@ def test_the_command_prints_or_writes_it(gas_command):
 
 
 @pytest.mark.parametrize(
-    "path, message", [("rules.toml", "must end in .schema.json"), ("no/a.schema.json", "its folder does not exist")]
+    "path, message",
+    [("rules.toml", "must end in .schema.json"), ("no/a.schema.json", "its folder does not exist")],
 )
 def test_the_command_refuses_a_wrong_file(gas_command, path, message):
     result = gas_command(f"schema -o {path}")
