@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from attrs import Factory, define
+from attrs import Factory, define, field
 
 from gas.definitions import Pack
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actors.rules import ActorRule
+from gas.engine.attributes.stat_table import StatTable
 from gas.engine.core.rules import Code, Names, Picker
 from gas.engine.effects.rules import EffectRule
 from gas.engine.events.rules import EventRule
@@ -47,6 +48,10 @@ class Rules:
     priority_lists: Names[PriorityListRule] = Factory(lambda: Names("priority list"))
     attribute_sets: Names[None] = Factory(lambda: Names("attribute set"))
     reads_causes: bool = False  # whether some formula reads `event.cause`
+    stats: StatTable = field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.stats = StatTable(self.pack, self.tags)
 
     def event(self, name: str) -> EventRule:
         return self.events[self.tags.canonical(name)]
