@@ -31,6 +31,7 @@ class Rules:
     words: frozenset[str] = frozenset()  # text that is a value without being a tag
     effects: Names[EffectRule] = Factory(lambda: Names("effect"))
     abilities: Names[AbilityRule] = Factory(lambda: Names("ability"))
+    abilities_by_tag: dict[str, list[AbilityRule]] = Factory(dict)  # under each parent too
     actors: Names[ActorRule] = Factory(lambda: Names("actor"))
     clocks: Names[str] = Factory(lambda: Names("clock", "declare it in [clocks]"))  # its scope
     host: Names[str] = Factory(lambda: Names("host function", "declare it in [host]"))
