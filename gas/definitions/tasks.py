@@ -120,7 +120,9 @@ class PlayCue(AbilityTask):
 class Activate(AbilityTask):
     """Make an actor try one of its abilities."""
 
-    activate: str = key("The ability, or a formula that gives its name.")
+    activate: str = key(
+        "The ability, a tag for the first granted one that can start, or a formula."
+    )
     target: str | None = key("Its target. By default the actor itself.", None)
     params: Values = key("Values for the ability's params and vars.", {})
     into: str | None = key("A local that is set to whether the ability started.", None)
@@ -139,6 +141,15 @@ class Revoke(AbilityTask):
     """Take back the newest grant that no effect holds. With the last grant, its runs end."""
 
     revoke: str = key("The ability, or a formula that gives its name.")
+
+
+@frozen(kw_only=True)
+class Learn(AbilityTask):
+    """Change the level at which an actor has learned an ability. At 0 it is forgotten."""
+
+    learn: str = key("The ability, or a formula that gives its name.")
+    by: Number | None = key("Levels to add. By default 1.", None)
+    to: Number | None = key("The new level.", None)
 
 
 @frozen(kw_only=True)
@@ -281,7 +292,10 @@ class Play(AbilityTask):
     """Play a montage, and go on when it ends."""
 
     waits = True
-    play: str = key("The montage.")
+    play: str = key("The montage, or a formula that gives its name.")
+    among: Sequence[str] = key(
+        "The montages that the formula may give. By default those that it names.", ()
+    )
     rate: Number = key("The play rate.", 1)
     section: str | None = key("The section to start at. By default the first.", None)
 
@@ -315,6 +329,6 @@ class Trigger:
 
 BUILT_IN_TASKS: tuple[type[AbilityTask], ...] = (
     *(Apply, Remove, Emit, PlayCue, Activate, Cancel, Commit, Finish, Retime, Flush),
-    *(Grant, Revoke, Advance, Spawn, Despawn),
+    *(Grant, Revoke, Learn, Advance, Spawn, Despawn),
     *(Group, Repeat, Each, Wait, Parallel, Race, Play, Jump, PlayRate),
 )

@@ -14,6 +14,7 @@ from gas.errors import GasError, unknown
 from gas.tags import GameplayTagContainer, TagQuery
 
 if TYPE_CHECKING:
+    from gas.engine.attributes.stat_table import Stat
     from gas.engine.events.rules import EventRule, TriggerRule
 
 Code = Callable[..., Any]
@@ -92,6 +93,7 @@ class LastingRule:
     magnitudes: Code = field(init=False)  # (this) -> one for each cue
     on_end: Code | None = None  # (this, reason)
     ended: EventRule | None = None
+    level_stat: Stat | None = None  # if some modifier can change its level
     reads_vars: bool = False  # whether it has live formulas that an assignment could change
 
     def __repr__(self) -> str:

@@ -10,7 +10,7 @@ from gas.engine.abilities import grants
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import FOR_TAGS, place
 from gas.engine.core.active_rule import ActiveRule, cancel_runs, trim_bindings
-from gas.engine.core.fields import Between, Length, Period, Reading, Stacks, saved, stateful
+from gas.engine.core.fields import Between, Count, Length, Period, Reading, Stacks, saved, stateful
 from gas.engine.core.helpers import helper
 from gas.engine.core.instance import (
     ACTIVE,
@@ -44,6 +44,7 @@ class ActiveEffect(ActiveRule):
     started: Reading = saved(visible_to="everyone")
     ends: Reading | None = saved(None, visible_to="everyone")  # None if infinite
     duration: Length | None = saved(None, visible_to="everyone")  # of the current countdown
+    override_rank: Count = saved(0, visible_to="everyone")
 
     def read_conditions(self) -> None:
         rule = self.rule
@@ -323,6 +324,7 @@ def start(
     effect.vars = values
     effect.stacks = stacks
     effect.bound = ()
+    effect.override_rank = 0
     effect.duration = duration
     now = kernel.now if rule.clock is None and owner._clock is None else reading(owner, rule.clock)
     effect.started = now

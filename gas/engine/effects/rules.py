@@ -42,6 +42,7 @@ class EffectRule(LastingRule):
     periodic: Any = None  # the class of its instances, if it has a period
     place: Code | None = None  # (this): put its modifiers in their channels
     channels: tuple[tuple[str, bool], ...] = ()  # (key, whether last for its attribute)
+    ranks_overrides: bool = False
     live: bool = False  # whether anything must be worked out again when the world changes
     clock_rate: Code | None = None  # (this)
     active_while: Code | None = None  # (this)
