@@ -121,7 +121,7 @@ def check(
     warnings = chain(
         (each for each in content._warnings if each[0] in codes),
         (
-            (code, content._sources.problem(path, message))
+            (code, content.problem(path, message))
             for code, path, message in likely_mistakes(content, filter(MISTAKES.get, codes))
         ),
     )

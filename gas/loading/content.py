@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from copy import deepcopy
+from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ from attrs import evolve
 
 from gas import limits
 from gas.definitions import AbilityTask, Actor, GameplayAbility, GameplayEffect, Pack
+from gas.definitions.keys import Display
 from gas.engine.compiler import compile_pack
 from gas.engine.compiler.build import TooLargeError
 from gas.engine.compiler.standalone import FormulaCompiler
@@ -24,12 +26,14 @@ from gas.engine.formula.usage import Usage
 from gas.errors import ContentError, GasError, Problem, dotted, shown, unknown
 from gas.errors import Path as Place
 from gas.loading.bulk import in_bulk
+from gas.loading.display import compile_tooltips, displays_by_name
 from gas.loading.documents import SKIPPED_FILE, Document, Plain, from_data, parse_toml, plain_text
 from gas.loading.files import check_size, find_files, read_file, why_skipped
 from gas.loading.formats.merging import INTERPOLATIONS, fit_together
 from gas.loading.packs import structure_pack
 from gas.loading.sources import Sources
 from gas.loading.structure import checked_tasks, structurer
+from gas.loading.templates import Template
 from gas.tags import TagRegistry
 
 T = TypeVar("T")
@@ -56,6 +60,7 @@ class Content:
         self._pack, broken = structure_pack(sources, structurer(self._tasks))
         with suppress(TooLargeError):
             self._compiled = compile_pack(self._pack, broken, sources)
+            self._tooltips = compile_tooltips(self._pack, self._compiled.formulas, sources)
         # With a file unread, a name that seems unknown may well be in it.
         found = [
             each for each in sources.problems.values() if not (unread and _is_unknown_name(each))
@@ -124,6 +129,29 @@ class Content:
     def usage(self) -> Mapping[Place, Usage]:
         """For tools: what each part of the rules reads and writes."""
         return self._compiled.usage
+
+    def display(self, name: str) -> Display:
+        """The `display` table of a definition or an attribute. It is empty if there is none.
+
+        Where two share a name, put the section first: `"effects.burn"`, `"attributes.Health"`.
+        """
+        return self._displays[name if isinstance(name, str) else shown(name)]
+
+    @cached_property
+    def _displays(self) -> Mapping[str, Display]:
+        return _by_name("name", displays_by_name(self._pack))
+
+    def tooltip_template(self, place: Place) -> Template | None:
+        """For tools: the compiled `display.text` of `("abilities", name)` or `("effects", name)`."""
+        return self._tooltips.get(place)
+
+    def position(self, place: Place) -> tuple[str, int | None]:
+        """For tools: the file and line at which a part of the pack was written."""
+        return self._sources.position(place)
+
+    def problem(self, place: Place, message: str) -> Problem:
+        """For tools: a mistake that was found after loading, with its file and line."""
+        return self._sources.problem(place, message)
 
     def to_data(self) -> dict[str, dict[str, Plain]]:
         """The rules as plain data, which `gas.load` reads. Tests and file names are left out."""

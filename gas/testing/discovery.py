@@ -38,7 +38,7 @@ class FoundPack:
         """The names of its scenarios that are written in this file, or below this folder."""
         if self.content is None:
             return []
-        root, position = Path(under).resolve(), self.content._sources.position
+        root, position = Path(under).resolve(), self.content.position
         files = {name: position(("scenarios", name))[0] for name in scenario_names(self.content)}
         inside = {file for file in set(files.values()) if Path(file).resolve().is_relative_to(root)}
         return [name for name, file in files.items() if file in inside]

@@ -110,7 +110,7 @@ class Fight(World):
         try:
             expression = compile_expression(self.content, formula, kinds, ANY, fields or ())
         except FormulaError as error:
-            raise GasError(f"{error} (in {shown(formula)})") from None
+            raise GasError(str(error)) from None
         return self._work_out(expression, names)
 
     def _call_to(self, name: str, values: Names) -> str:

@@ -11,7 +11,7 @@ from gas.engine.core.results import REFUSAL_KINDS
 from gas.engine.core.rules import Signature
 from gas.engine.formula.scope import ACTOR, ANY, NUMBER, FormulaError
 from gas.engine.formula.syntax import is_name
-from gas.errors import GasError, Path, shown, unknown
+from gas.errors import GasError, Path, unknown
 from gas.loading import Content
 from gas.testing.definitions import Scenario
 from gas.testing.expressions import catalog_of, compile_expression
@@ -74,9 +74,7 @@ class Planner:
             if kind == ANY and text in self.content.tags:
                 self.report(key, f"text here is a formula, so quote the tag: \"'{text}'\"")
             else:
-                self.report(
-                    key, f"{error}" + ("" if text in str(error) else f" (in {shown(text)})")
-                )
+                self.report(key, str(error))
             return lambda _: None
         return lambda play: play.fight._work_out(expression, play.names)
 

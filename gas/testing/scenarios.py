@@ -105,7 +105,7 @@ def _numbers(row: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _position(content: Content, name: str, path: Path) -> tuple[str, int | None]:
-    return content._sources.position(("scenarios", name, *path))
+    return content.position(("scenarios", name, *path))
 
 
 def _filled(value: Any, row: Mapping[str, Any], path: Path, mistakes: list[Any]) -> Any:
@@ -170,7 +170,7 @@ def _read(content: Content, name: str) -> tuple[list[Case], list[Problem]]:
             numbered = number if table and table.cases else None
             cases.append(Case(content, name, numbered, row, scenario, actions))
     problems = [
-        content._sources.problem(("scenarios", name, *path), message)
+        content.problem(("scenarios", name, *path), message)
         for path, message in dict.fromkeys(mistakes)
     ]
     return cases, problems

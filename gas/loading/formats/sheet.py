@@ -69,13 +69,14 @@ class Sheet:
         self.draft.check()
 
     def key_column(self, usual: str | None = None) -> str:
-        """The `usual` column, by default the first, unless only an `id` names every row once."""
+        """The `usual` column, by default `---` or the first, unless only an `id` names each row."""
 
         def names_each_row(column: str) -> bool:
             names = {str(row.cells[column]) for row in self.rows if column in row.cells}
             return len(names) == len(self.rows)
 
-        usual = self.columns[0] if usual is None else usual
+        if usual is None:
+            usual = "---" if "---" in self.columns else self.columns[0]
         others = [self.column(name) for name in _KEY_COLUMNS]
         choices = [usual, *(column for column in others if column)]
         # Where no column is sound, the faults of the id are the ones to report.

@@ -1,4 +1,4 @@
-"""Telling what happened in a scenario."""
+"""Running a scenario, and explaining what happened in it."""
 
 from __future__ import annotations
 
