@@ -142,7 +142,7 @@ class Content:
         return _by_name("name", displays_by_name(self._pack))
 
     def tooltip_template(self, place: Place) -> Template | None:
-        """For tools: the compiled `display.text` of `("abilities", name)` or `("effects", name)`."""
+        """For tools: the compiled `display.text` at a place such as `("effects", "burn")`."""
         return self._tooltips.get(place)
 
     def position(self, place: Place) -> tuple[str, int | None]:

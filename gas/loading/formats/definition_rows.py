@@ -177,8 +177,8 @@ def _cell(sheet: Sheet, row: Row, name: str, column: _Column, path: tuple[str, s
     if column.keys[0] == "display" and column.keys[1:]:
         is_text = column.keys[1] in _FOR_PLAYERS or is_bracketed(cell)
         return cell if is_text else sheet.value(row, name, *path, *column.keys)
-    is_list = any(get_origin(each) is Sequence for each in options)
-    if is_list and not {float, bool} & {*options} and column.kind != Tasks and is_bracketed(cell):
+    is_list = float not in options and any(get_origin(each) is Sequence for each in options)
+    if is_list and bool not in options and column.kind != Tasks and is_bracketed(cell):
         return unreal_values.read_text(cell)
     if cell.startswith(("[", "{")) and column.keys != ("description",):
         try:
