@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from gas.engine.actions.records import CommandChange, MontageChange
 from gas.engine.actors.actor import Actor
 from gas.engine.core.kernel import Kernel
 from gas.engine.listeners import records
-from gas.engine.listeners.dispatcher import Filter, Subscription
 from gas.engine.listeners.records import (
     AbilityChange,
     ActorChange,
@@ -21,11 +19,15 @@ from gas.engine.listeners.records import (
     Refused,
     TagChange,
 )
+from gas.engine.listeners.subscriptions import Handler, Subscription
 from gas.errors import GasError, unknown
 
 
 class Listening:
-    """On an actor these hear that actor. On the world they hear every actor."""
+    """On an actor these hear that actor. On the world they hear every actor.
+
+    With `causes=True`, each record's `cause` names the ability and the effect behind it.
+    """
 
     __slots__ = ()
     _kernel: Kernel
@@ -33,39 +35,52 @@ class Listening:
     def _listen(
         self,
         topics: int,
-        listener: Callable[[Any], object],
-        accepts: Filter | None = None,
-        about: Filter | None = None,
+        listener: Handler,
+        accepts: Handler | None = None,
+        subject: str | None = None,
+        causes: bool = False,
     ) -> Subscription:
         actor = self if isinstance(self, Actor) else None
-        return self._kernel.dispatcher.listen(actor, topics, listener, about, accepts)
+        topics |= records.CAUSES if causes else 0
+        return self._kernel.dispatcher.listen(actor, topics, listener, subject, accepts)
 
     def on_attribute(
-        self, name: str, listener: Callable[[AttributeChange], object]
+        self, name: str, listener: Callable[[AttributeChange], object], *, causes: bool = False
     ) -> Subscription:
         """Hear each change of an attribute's current value."""
         kinds = [self._kind] if isinstance(self, Actor) else self._kernel.rules.actors.values()
-        known = list(dict.fromkeys(each for kind in kinds for each in kind.layout.attributes))
-        if name not in known:
+        tables = [kind.layout.attributes for kind in kinds]
+        rules = [table[name] for table in tables if isinstance(name, str) and name in table]
+        if not rules:
+            known = dict.fromkeys(each for table in tables for each in table)
             raise GasError(unknown("attribute", name, known))
-        rules = [kind.layout.attributes[name] for kind in kinds if name in kind.layout.attributes]
         if all(rule.meta for rule in rules):
             raise GasError(f"{name} is meta, so it never changes; use on_event({rules[0].meta!r})")
-        return self._listen(records.ATTRIBUTES, listener, about=name.__eq__)
+        return self._listen(records.ATTRIBUTES, listener, subject=name, causes=causes)
 
-    def on_tag(self, tag: str, listener: Callable[[TagChange], object]) -> Subscription:
+    def on_tag(
+        self, tag: str, listener: Callable[[TagChange], object], *, causes: bool = False
+    ) -> Subscription:
         """Hear a tag being gained or lost."""
         tag = self._kernel.rules.tags.canonical(tag)
         return self._listen(
-            records.TAGS, listener, lambda change: not (change.old and change.new), tag.__eq__
+            records.TAGS,
+            listener,
+            lambda change: not (change.old and change.new),
+            tag,
+            causes=causes,
         )
 
-    def on_tag_count(self, tag: str, listener: Callable[[TagChange], object]) -> Subscription:
+    def on_tag_count(
+        self, tag: str, listener: Callable[[TagChange], object], *, causes: bool = False
+    ) -> Subscription:
         """Hear each change of a tag's count."""
         tag = self._kernel.rules.tags.canonical(tag)
-        return self._listen(records.TAGS, listener, about=tag.__eq__)
+        return self._listen(records.TAGS, listener, subject=tag, causes=causes)
 
-    def on_event(self, tag: str, listener: Callable[[GameplayEvent], object]) -> Subscription:
+    def on_event(
+        self, tag: str, listener: Callable[[GameplayEvent], object], *, causes: bool = False
+    ) -> Subscription:
         """Hear events with this tag or one below it, unless a trigger cancelled them."""
         kernel = self._kernel
         if isinstance(tag, str) and tag.startswith("Gas.") and tag not in kernel.rules.tags:
@@ -74,40 +89,57 @@ class Listening:
             )
         tag = kernel.rules.tags.canonical(tag)
         return self._listen(
-            records.EVENTS,
-            listener,
-            lambda event: not event.cancelled,
-            lambda emitted: tag in kernel.rules.tags.lineage[emitted],
+            records.EVENTS, listener, lambda event: not event.cancelled, tag, causes=causes
         )
 
-    def on_effect(self, listener: Callable[[EffectChange], object]) -> Subscription:
+    def on_effect(
+        self, listener: Callable[[EffectChange], object], *, causes: bool = False
+    ) -> Subscription:
         """Hear effects being applied, stacked, retimed, inhibited, resumed, ticked and ended."""
-        return self._listen(records.EFFECTS, listener)
+        return self._listen(records.EFFECTS, listener, causes=causes)
 
-    def on_ability(self, listener: Callable[[AbilityChange], object]) -> Subscription:
+    def on_ability(
+        self, listener: Callable[[AbilityChange], object], *, causes: bool = False
+    ) -> Subscription:
         """Hear abilities being granted, revoked, activated, committed, targeting and ended."""
-        return self._listen(records.ABILITIES, listener)
+        return self._listen(records.ABILITIES, listener, causes=causes)
 
-    def on_cooldown(self, listener: Callable[[CooldownChange], object]) -> Subscription:
+    def on_cooldown(
+        self, listener: Callable[[CooldownChange], object], *, causes: bool = False
+    ) -> Subscription:
         """Hear cooldowns being started, recharged, retimed and ready."""
-        return self._listen(records.COOLDOWNS, listener)
+        return self._listen(records.COOLDOWNS, listener, causes=causes)
 
-    def on_command(self, listener: Callable[[CommandChange], object]) -> Subscription:
+    def on_command(
+        self, listener: Callable[[CommandChange], object], *, causes: bool = False
+    ) -> Subscription:
         """Hear commands being pressed, recognised, stored and refused, and each one's outcome."""
-        return self._listen(records.ACTIONS, listener, lambda each: type(each) is CommandChange)
+        return self._listen(
+            records.ACTIONS, listener, lambda each: type(each) is CommandChange, causes=causes
+        )
 
-    def on_montage(self, listener: Callable[[MontageChange], object]) -> Subscription:
+    def on_montage(
+        self, listener: Callable[[MontageChange], object], *, causes: bool = False
+    ) -> Subscription:
         """Hear windows opening and closing, notifies, and sections being entered."""
-        return self._listen(records.ACTIONS, listener, lambda each: type(each) is MontageChange)
+        return self._listen(
+            records.ACTIONS, listener, lambda each: type(each) is MontageChange, causes=causes
+        )
 
-    def on_actor(self, listener: Callable[[ActorChange], object]) -> Subscription:
+    def on_actor(
+        self, listener: Callable[[ActorChange], object], *, causes: bool = False
+    ) -> Subscription:
         """Hear actors being spawned and despawned, and their clocks changing rate."""
-        return self._listen(records.ACTORS, listener)
+        return self._listen(records.ACTORS, listener, causes=causes)
 
-    def on_refusal(self, listener: Callable[[Refused], object]) -> Subscription:
+    def on_refusal(
+        self, listener: Callable[[Refused], object], *, causes: bool = False
+    ) -> Subscription:
         """Hear effects and abilities being refused."""
-        return self._listen(records.REFUSALS, listener)
+        return self._listen(records.REFUSALS, listener, causes=causes)
 
-    def on_record(self, listener: Callable[[Record], object]) -> Subscription:
+    def on_record(
+        self, listener: Callable[[Record], object], *, causes: bool = False
+    ) -> Subscription:
         """Hear everything that a trace would record."""
-        return self._listen(records.EVERYTHING, listener)
+        return self._listen(records.EVERYTHING, listener, causes=causes)

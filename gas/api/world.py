@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from typing import Any
 
 from gas import limits, state
 from gas.api.component import AbilitySystemComponent
 from gas.api.emitting import Emitting
+from gas.api.evaluating import evaluate
 from gas.api.listening import Listening
 from gas.api.persistence import Host as Host
 from gas.api.persistence import Persistence
 from gas.engine.actors import lifecycle
 from gas.engine.actors.actor import Actor
-from gas.engine.core import snapshots
+from gas.engine.core import previews, snapshots
+from gas.engine.core.previews import Rolls
 from gas.engine.core.snapshots import Snapshot
 from gas.engine.core.values import (
     member,
@@ -135,11 +139,28 @@ class World(Persistence, Emitting, Listening):
 
         Cues that are already running start at once.
         """
-        dispatcher = self._kernel.dispatcher
-        subscription = dispatcher.handle_cue(self._kernel.rules.tags.canonical(tag), make, True)
-        holders = (holder for actor in self for holder in (*actor._effects, *actor._runs))
-        dispatcher.cues.reconcile([holder for holder in holders if holder.rule.cues])
-        return subscription
+        kernel = self._kernel
+        return kernel.dispatcher.handle_cue(kernel.rules.tags.canonical(tag), make, True)
+
+    # Grouping calls, and asking without changing
+
+    def batch(self) -> AbstractContextManager[None]:
+        """Make the calls in a `with` block one operation: settled, heard and undone together."""
+        return self._kernel.batch()
+
+    def preview(self, rolls: Rolls = None) -> AbstractContextManager[Trace]:
+        """Take back the calls and ticks in a `with` block. Only the trace it yields hears them.
+
+        `rolls` is "min", "max" or "mean". By default, dice give their middle result.
+        """
+        return previews.preview(self._kernel, previews.FixedDice(rolls))
+
+    def evaluate(
+        self, formula: str, source: Actor | None = None, target: Actor | None = None
+    ) -> Any:
+        """The value of a formula now. It changes nothing, and dice give their middle result."""
+        kernel, dice = self._kernel, previews.FixedDice()
+        return kernel.probe_with(dice, evaluate, self._content, kernel, formula, source, target)
 
     # State
 

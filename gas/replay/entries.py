@@ -4,30 +4,39 @@ from __future__ import annotations
 
 from typing import Any
 
-from gas.replay.calls import CALLS
-from gas.state import schema
+from gas.engine.tooling import OPERATIONS
+from gas.replay.calls import call_named
+from gas.state import Plain, schema
 from gas.state.shapes import Misshapen, Shape, anything, expected, listed, maybe, row, table, text
 
 CALL, REPLY = "call", "reply"  # A reply is a call that a listener or cue handler made.
 ANSWER, FAILURE = "answer", "failure"  # of a host function
 SAW, DESPAWNED, TIME = "saw", "despawned", "time"
+BATCH = "batch"  # the name of a call that makes the next few calls one operation
 
+SILENT_TIMERS = 5_000
+"""A recording notes the time after this many timers with no entry, which bounds playback's work."""
+
+Entry = list[Any]
+
+_BATCH = table(calls=schema.LENGTH)
 _VALUES = listed(schema.value)
 
 
-def _call(entry: Any) -> None:
+def _call(entry: Entry) -> None:
     row(text, schema.LENGTH, text, anything)(entry)
-    if entry[2] not in CALLS:
+    if entry[2] not in OPERATIONS and entry[2] != BATCH:
         raise expected("the name of a call", entry[2])
-    row(anything, anything, anything, CALLS[entry[2]].shape)(entry)
+    shape = _BATCH if entry[2] == BATCH else call_named(entry[2]).shape
+    row(anything, anything, anything, shape)(entry)
 
 
-def _fact(fact: Any) -> None:
+def _fact(fact: Entry) -> None:
     listed(schema.value, least=2)(fact)
     text(fact[1])
 
 
-def _record(actor: Any) -> None:
+def _record(actor: Plain) -> None:
     schema.ACTOR(actor)
     if actor["alive"]:
         raise Misshapen("expected a despawned actor")
@@ -44,7 +53,7 @@ _ENTRIES: dict[str, Shape] = {
 }
 
 
-def _entry(entry: Any) -> None:
+def _entry(entry: object) -> None:
     kind = entry[0] if type(entry) is list and entry else None
     if type(kind) is not str or kind not in _ENTRIES:
         raise expected(f"a list that starts with one of {', '.join(_ENTRIES)}", entry)
@@ -54,6 +63,7 @@ def _entry(entry: Any) -> None:
 REPLAY = table(
     gas=anything,
     format=anything,
+    release=maybe(text),
     rules=text,
     start=anything,
     entries=listed(_entry),

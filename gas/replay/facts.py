@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from gas.engine.actions.records import CommandChange, MontageChange
 from gas.engine.core.results import Reason
 from gas.engine.listeners import records
 from gas.engine.listeners.records import Record
 from gas.errors import printable
+from gas.replay.entries import Entry
 from gas.state import Encoder
 
 # Part of the file format. The first fields say what the record is about, and are shown bare.
@@ -32,7 +32,7 @@ _FIELDS = {kind: (name, f"{bare} {rest}".split()) for kind, (name, bare, rest) i
 _LABELS = {name: [""] * len(bare.split()) + rest.split() for name, bare, rest in _KEPT.values()}
 
 
-def fact_of(record: Record) -> list[Any] | None:
+def fact_of(record: Record) -> list[object] | None:
     """`[the actor, the kind of record, its fields...]`, or None for a kind that is not kept."""
     if type(record) not in _FIELDS:
         return None
@@ -40,7 +40,21 @@ def fact_of(record: Record) -> list[Any] | None:
     return [plain(record.actor), name, *[plain(getattr(record, each)) for each in fields]]
 
 
-def plain(value: Any) -> Any:
+def in_first_release(record: Record) -> bool:
+    """Whether replays that name no release could have seen such a record."""
+    return not (isinstance(record, records.GameplayCue) and record.phase == "update")
+
+
+def near(one: object, other: object, tolerance: float) -> bool:
+    """Whether two facts are equal, but for small differences in their numbers."""
+    if isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
+        return all(near(*pair, tolerance) for pair in zip(one, other, strict=True))
+    if isinstance(one, float) and isinstance(other, float):
+        return math.isclose(one, other, abs_tol=tolerance)
+    return one == other
+
+
+def plain(value: object) -> object:
     """As a save would write it, but without what is only wording."""
     if type(value) is float:
         return value if math.isfinite(value) else None
@@ -53,7 +67,7 @@ def plain(value: Any) -> Any:
     return Encoder().value(value)
 
 
-def said(value: Any, actor_name: Callable[[int], str]) -> str:
+def said(value: object, actor_name: Callable[[int], str]) -> str:
     if isinstance(value, dict):
         return actor_name(value["actor"]) if "actor" in value else printable(value["event"])
     if isinstance(value, list):
@@ -61,7 +75,7 @@ def said(value: Any, actor_name: Callable[[int], str]) -> str:
     return printable(str(value).removesuffix(".0") if type(value) is float else str(value))
 
 
-def describe(fact: list[Any], actor_name: Callable[[int], str]) -> str:
+def describe(fact: Entry, actor_name: Callable[[int], str]) -> str:
     actor, kind, *values = fact
     words, notes = ["world" if actor is None else said(actor, actor_name), printable(kind)], []
     for label, value in zip(_LABELS.get(kind, ()), values, strict=False):

@@ -1,195 +1,27 @@
-"""Playing a recording back, and finding where it first differs."""
+"""A recording, opened for playing."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import cached_property, partial
-from typing import Any, NoReturn
-
-from attrs import frozen
+from functools import cached_property
 
 from gas.api import AbilitySystemComponent, World
 from gas.engine.core.values import number
 from gas.engine.listeners.dispatcher import Trace
-from gas.engine.listeners.records import Record
 from gas.engine.time.clocks import reading
 from gas.engine.time.flicks import SECOND, to_flicks
+from gas.engine.tooling import Halt, kernel_of
 from gas.errors import ContentError, GasError, dotted, printable, shown
 from gas.explain import Explanation, explain
 from gas.explain.subjects import split_subject
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
 from gas.loading.structure import checked_tasks
-from gas.replay import entries, facts
+from gas.release import VERSION
+from gas.replay import entries
 from gas.replay.arguments import Reader, rules_text, written_rules
-from gas.replay.calls import CALLS
-from gas.replay.tap import SILENT_TIMERS, Tap
-from gas.state import Plain, files, fingerprint
+from gas.replay.playback import Divergence, Playback
+from gas.state import files, fingerprint
 from gas.state.shapes import check
-
-_NOTHING = "nothing"
-
-
-@frozen
-class Divergence:
-    """The first difference: at `time` the recording has `recorded`, but playback gave `played`."""
-
-    time: float
-    recorded: str
-    played: str
-
-    def __str__(self) -> str:
-        lines = f"  recorded: {self.recorded}", f"  played:   {self.played}"
-        return "\n".join([f"Diverged at {self.time:.3f}s", *lines])
-
-
-class _Diverged(BaseException):
-    """Not an `Exception`, since time would go on passing after one."""
-
-
-class _Player(Tap):
-    """Makes the recorded calls, and takes an entry off for each thing that the world then does."""
-
-    def __init__(self, reader: Reader, data: Plain, renaming: bool) -> None:
-        super().__init__(reader.kernel, _Host(self))
-        self.errors: list[tuple[float, str]] = []
-        self.divergence: Divergence | None = None
-        self.playing = False
-        self._reader, self._data, self._renaming = reader, data, renaming
-        self._left = data["entries"][::-1]
-        self._error = ""  # since the last entry that matched
-        reader.playing.on_record(self._reply)
-
-    def next(self) -> list[Any] | None:
-        left = self._left
-        self._reader.follow_reload()
-        while left and left[-1][0] == entries.DESPAWNED:
-            record = left.pop()[2]
-            self._reader.records[record["id"]] = record
-        return left[-1] if left else None
-
-    def _take(self) -> list[Any]:
-        self.silent_timers, self._error = 0, ""
-        entry: list[Any] = self._left.pop()
-        return entry
-
-    def play(self, until: int, reached: Callable[[], bool]) -> bool:
-        """False if it stopped short of `until`, because something else was `reached`."""
-        kernel = self.kernel
-        while (entry := self.next()) and entry[1] <= until:
-            if reached():
-                return False
-            count, calls = len(self._left), entry[0] in (entries.CALL, entries.REPLY)
-            if entry[1] < kernel.now:
-                self._diverge(_NOTHING)
-            if entry[0] == entries.TIME:
-                self._take()
-            if entry[1] > kernel.now or entry[0] != entries.REPLY:
-                self._try(partial(kernel.advance, entry[1], 0.0))
-            if len(self._left) == count:
-                self._make_call() if calls else self._diverge(_NOTHING)
-        if until > kernel.now:
-            if reached():
-                return False
-            self._try(partial(kernel.advance, until, 0.0))
-        return True
-
-    def _try(self, step: Callable[[], object]) -> None:
-        """The game met the same errors, and went on."""
-        try:
-            step()
-        except GasError as error:
-            self._error = "; ".join(map(printable, str(error).splitlines()))
-            self.errors.append((self.kernel.seconds, self._error))
-
-    def _make_call(self) -> None:
-        _, _, name, arguments = self._take()
-        self._try(partial(CALLS[name].make, self._reader, arguments))
-
-    def _reply(self, _: Record) -> None:
-        while (
-            self.playing
-            and (entry := self.next())
-            and entry[:2] == [entries.REPLY, self.kernel.now]
-        ):
-            self._make_call()
-
-    def call(self, action: Callable[..., object], arguments: tuple[Any, ...]) -> None:
-        self.ticking()
-
-    def ticking(self) -> None:
-        if not self.playing:
-            raise GasError("a replay's world can only be read; to play on from it, make a copy")
-
-    def timer(self) -> None:
-        upcoming = self.next()
-        if upcoming and upcoming[:2] == [entries.TIME, self.kernel.now]:
-            self._take()
-        if self.silent_timers > 2 * SILENT_TIMERS:
-            self._diverge("timers that keep firing")
-
-    def _matches(self, kinds: tuple[str, ...], *parts: Any) -> bool:
-        entry = self.next()
-        if not entry or entry[0] not in kinds or entry[1] != self.kernel.now:
-            return False
-        recorded, played = entry[2 : 2 + len(parts)], list(parts)
-        renamed = self._reader.renamer.value
-        return recorded == played or (self._renaming and renamed(recorded) == renamed(played))
-
-    def saw(self, records: Iterable[Record]) -> None:
-        for record in records:
-            if record.actor is not None:
-                self._reader.known[record.actor.id] = record.actor
-            if fact := facts.fact_of(record):
-                if not self._matches((entries.SAW,), fact):
-                    self._diverge(facts.describe(fact, self._name))
-                self._take()
-
-    def has_answer(self, name: object) -> bool:
-        return self._matches((entries.ANSWER, entries.FAILURE), name)
-
-    def ask(self, name: str, *arguments: object) -> Any:
-        if self.probing or not self.playing:
-            raise GasError(f"a replay has no game to ask for {name}")
-        question = facts.plain(arguments)
-        if not self._matches((entries.ANSWER, entries.FAILURE), name, question):
-            self._diverge(self._question(name, question))
-        kind, _, _, _, answer = self._take()
-        if kind == entries.FAILURE:
-            raise GasError(f"the game's {name} failed with {answer}")
-        return self._reader.value(self._reader.renamer.value(answer))
-
-    def _name(self, actor_id: int) -> str:
-        actor = self._reader.known.get(actor_id)
-        return f"{printable(actor._kind.name) if actor else 'actor'}#{actor_id}"
-
-    def _question(self, name: str, arguments: list[Any]) -> str:
-        return f"the game is asked {printable(name)}({facts.said(arguments, self._name)[1:-1]})"
-
-    def _diverge(self, played: str) -> NoReturn:
-        entry, now, recorded = self.next(), self.kernel.now, _NOTHING
-        if entry and entry[0] == entries.SAW:
-            recorded = facts.describe(entry[2], self._name)
-        elif entry and entry[0] in (entries.ANSWER, entries.FAILURE):
-            recorded = self._question(*entry[2:4])
-        if entry and entry[1] != now and recorded != _NOTHING:
-            recorded = f"nothing until {entry[1] / SECOND:.3f}s, then {recorded}"
-        if played == _NOTHING and self._error:
-            played = f"an error: {self._error}"
-        cut_off = not entry and self._data["checksum"] is None and now >= self._data["end"]
-        self.divergence = None if cut_off else Divergence(now / SECOND, recorded, played)
-        raise _Diverged
-
-
-class _Host(dict[str, Callable[..., Any]]):
-    def __init__(self, player: _Player) -> None:
-        self._player = player
-
-    def __contains__(self, name: object) -> bool:
-        return self._player.has_answer(name)
-
-    def get(self, name: str, /) -> Callable[..., Any]:  # type: ignore[override]
-        return partial(self._player.ask, name)
 
 
 class Replay:
@@ -203,6 +35,7 @@ class Replay:
     ) -> None:
         name, tasks = printable(str(path)), checked_tasks(tasks)
         self._data = data = files.read(path, "replay")
+        data.setdefault("release", None)
         check(entries.REPLAY, data, name)
         self._given = content
         if content is None:
@@ -217,7 +50,7 @@ class Replay:
         self._same_rules = data["start"]["content"] == fingerprint(content)
         self._log = world.trace(10**9)
         reader = Reader(world, known, tasks or content._tasks)
-        self._player = _Player(reader, data, not self._same_rules)
+        self._player = Playback(reader, data, not self._same_rules)
         self._over = bool(world.adjustments)
         if self._over:
             first = world.adjustments[0]
@@ -276,7 +109,9 @@ class Replay:
         With `clock`, it stops once that hand clock reads `until` for anyone.
         """
         player, world, end = self._player, self._world, self._data["end"]
-        kernel, goal = world._kernel, end if until is None else to_flicks(number(until, "the time"))
+        kernel, goal = kernel_of(world), end if until is None else to_flicks(
+            number(until, "the time")
+        )
         if clock is not None:
             kernel.rules.clocks.named(clock)
             if until is None:
@@ -294,15 +129,16 @@ class Replay:
                 self._over = player.play(stop, reached) and stop == end
                 if self._over:
                     self._compare_ends()
-            except _Diverged:
+            except Halt:
                 self._over = True
             finally:
                 player.playing = False
         return player.divergence
 
     def _compare_ends(self) -> None:
-        """Under other rules the state may differ in ways that made no difference."""
+        """Under other rules or another release, the state may differ in ways that do not matter."""
         recorded, world = self._data["checksum"], self._world
-        if recorded and self._same_rules and recorded != world.checksum():
+        comparable = self._same_rules and self._data["release"] == VERSION
+        if recorded and comparable and recorded != world.checksum():
             ends = (f"the checksum {printable(each)}" for each in (recorded, world.checksum()))
             self._player.divergence = Divergence(world.now, *ends)

@@ -2,124 +2,145 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from collections.abc import Sequence
 from itertools import takewhile
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 from gas.api import World
 from gas.api.checks import checked_world
-from gas.engine.actors.actor import Actor
 from gas.engine.core.active_rule import ActiveRule
-from gas.engine.core.dice import Dice
-from gas.engine.core.values import game_value
-from gas.engine.listeners.records import Record
+from gas.engine.core.instance import Instance
+from gas.engine.core.observer import Action
+from gas.engine.core.phases import READY
+from gas.engine.listeners.records import EVERYTHING, Record
+from gas.engine.tooling import Actor, Dice, Observer, is_alive, kernel_of, was_undone
 from gas.errors import GasError
+from gas.release import VERSION
 from gas.replay import entries, facts
 from gas.replay.arguments import rules_text
-from gas.replay.calls import CALLS, NAMES, compiled_calls
-from gas.replay.tap import SILENT_TIMERS, Tap
+from gas.replay.calls import Arguments, Recogniser, call_named
+from gas.replay.entries import SILENT_TIMERS, Entry
 from gas.state import Encoder, Plain, files
 
 _UNKNOWN = "unknown"
 
+_Chain = tuple[Entry | Plain, "_Chain"] | None
+"""The newest entry, and the chain before it. The oldest link holds the start."""
 
-class _Recorder(Tap):
+
+class _Step(NamedTuple):
+    """A call, timer or batch that has not finished, with the entries that it has made so far."""
+
+    entries: list[Entry]
+    is_batch: bool = False
+
+
+class _Recorder(Observer):
     """The entries are a chain whose head is journalled, so restoring a snapshot rewinds them."""
 
+    topics = EVERYTHING
+    needs_seeded_dice = True
+
     def __init__(self, world: World) -> None:
-        self._world = world
-        self._compiled_calls = lru_cache(maxsize=1)(compiled_calls)
-        self._head: tuple[Any, Any] | None = None  # the newest entry, and the chain before it
-        self._answers: list[list[Any]] = []  # held back until the operation is over
-        self._asking = False
+        self._world, self.kernel = world, kernel_of(world)
+        self._recogniser = Recogniser(self.kernel)
+        self._head: _Chain = None
+        self._open: list[_Step] = []
+        self._silent_timers = 0
         self._begin()
-        super().__init__(world._kernel, _Host(self, world._kernel.host))
 
     def _begin(self) -> None:
         """Also when a snapshot from before the recording has been restored."""
         if self._head is None:
             self._link({"start": self._world.to_data(), "rules": rules_text(self._world.content)})
 
-    def _link(self, item: object) -> None:
-        self._world._kernel.history.put(self, "_head", (item, self._head))
-        self.silent_timers = 0
+    def _link(self, item: Entry | Plain) -> None:
+        self.kernel.history.put(self, "_head", (item, self._head))
+        self._silent_timers = 0
 
-    def _entry(self, kind: str, *parts: object) -> list[Any]:
+    def _entry(self, kind: str, *parts: object) -> Entry:
         return [kind, self.kernel.now, *parts]
 
-    def _records_for(self, encoder: Encoder) -> list[list[Any]]:
+    def _records_for(self, encoder: Encoder) -> list[Entry]:
         """The game may hold a despawned actor that the world no longer does."""
-        gone = [actor for actor in encoder.mentioned if not actor._alive]
+        gone = [actor for actor in encoder.mentioned if not is_alive(actor)]
         return [self._entry(entries.DESPAWNED, Encoder().actor(actor)) for actor in gone]
 
-    def call(self, action: Callable[..., object], arguments: tuple[Any, ...]) -> None:
-        self._begin()
-        if any(map(_is_over, arguments)):
-            return
-        name = NAMES.get(action)
-        if name is None and (own := self._compiled_calls(self.kernel.rules).get(action)):
-            name, arguments = own[0], (own[1], *arguments)
-        if name is None:
-            self._link(self._entry(_UNKNOWN))
-            return
-        encoder = Encoder()
-        written = CALLS[name].write(encoder, arguments)
-        kind = entries.REPLY if self._within_an_instant() else entries.CALL
-        for entry in (*self._records_for(encoder), self._entry(kind, name, written)):
-            self._link(entry)
+    def _start(self, step: _Step) -> None:
+        if not self.kernel.busy:
+            self._open.clear()  # An interrupt may have left one open.
+            self._begin()
+        self._open.append(step)
 
-    def _within_an_instant(self) -> bool:
-        """In a listener, or back at a snapshot that one took while timers were still due."""
+    def call_starting(self, action: Action, arguments: Arguments) -> None:
+        self._start(_Step([] if any(map(_is_over, arguments)) else self._call(action, arguments)))
+
+    def _call(self, action: Action, arguments: Arguments) -> list[Entry]:
+        declared = self._recogniser.recognise(action, arguments)
+        if declared is None:
+            return [self._entry(_UNKNOWN)]
+        name, encoder = declared[0], Encoder()
+        written = call_named(name).write(encoder, declared[1])
+        return [*self._records_for(encoder), self._entry(self._kind_of_call(), name, written)]
+
+    def _kind_of_call(self) -> str:
+        """A reply is made in a listener, or back at a snapshot with timers still due."""
         kernel = self.kernel
-        if kernel.dispatcher.delivering or kernel.schedule.soonest() > kernel.now:
-            return kernel.dispatcher.delivering
+        if kernel.batching:
+            return entries.CALL
+        if kernel.dispatcher.delivering:
+            return entries.REPLY
+        if kernel.schedule.soonest() > kernel.now:
+            return entries.CALL
         kernel.schedule.draw_near(kernel.now)
         due = takewhile(lambda listing: listing[0] <= kernel.now, kernel.schedule.near)
-        return any(timer.due == time and timer.world_due() <= kernel.now for time, *_, timer in due)
+        late = any(timer.due == time and timer.world_due() <= kernel.now for time, *_, timer in due)
+        return entries.REPLY if late else entries.CALL
 
-    def timer(self) -> None:
-        self._begin()
-        if self.silent_timers >= SILENT_TIMERS:
+    def batch_starting(self) -> None:
+        heading = self._entry(self._kind_of_call(), entries.BATCH, {})
+        self._start(_Step([] if self.kernel.batching else [heading], is_batch=True))
+
+    def timer_firing(self, timer: Instance) -> None:
+        self._start(_Step([]))
+        self._silent_timers += 1
+        if self._silent_timers >= SILENT_TIMERS:
             self._link(self._entry(entries.TIME))
 
-    def finished(self) -> None:
-        for answer in self._answers:
-            self._link(answer)
-        self._answers.clear()
+    def finished(self, error: BaseException | None) -> None:
+        if not self._open:
+            return
+        made, is_batch = self._open.pop()
+        if error and (is_batch or not isinstance(error, Exception)):
+            return  # It was undone, and for a reason that playback would not meet.
+        if self._open:
+            self._open[-1].entries.extend(made)
+            return
+        if is_batch:
+            made[0][3]["calls"] = sum(entry[0] == entries.CALL for entry in made[1:])
+        for entry in made:
+            self._link(entry)
 
-    def saw(self, records: Iterable[Record]) -> None:
-        self.finished()
+    def records_posted(self, records: Sequence[Record]) -> None:
         real = (record for record in records if not _is_over(record.actor))
         for fact in filter(None, map(facts.fact_of, real)):
             self._link(self._entry(entries.SAW, fact))
 
-    def ask(self, name: str, function: Callable[..., Any] | None, *arguments: object) -> Any:
-        kernel, question = self.kernel, (name, facts.plain(arguments))
-        kept, was_asking = kernel.busy and not (self.probing or self._asking), self._asking
-        self._asking = True
-        try:
-            if function is None:
-                raise GasError(f"the world has no host function {name!r}")
-            what, kind = f"the answer of {name}", kernel.rules.host[name]
-            answer = game_value(kernel, function(*arguments), what, kind)
-        except Exception as error:
-            if kept:
-                failure = f"{type(error).__name__}: {error}"
-                self._answers.append(self._entry(entries.FAILURE, *question, failure))
-            raise
-        finally:
-            self._asking = was_asking
-        if kept:
-            encoder = Encoder()
-            entry = self._entry(entries.ANSWER, *question, encoder.value(answer))
-            self._answers += [*self._records_for(encoder), entry]
-        return answer
+    def host_answered(self, name: str, arguments: Arguments, answer: object) -> None:
+        encoder = Encoder()
+        entry = self._entry(entries.ANSWER, name, facts.plain(arguments), encoder.value(answer))
+        self._open[-1].entries.extend([*self._records_for(encoder), entry])
+
+    def host_failed(self, name: str, arguments: Arguments, error: Exception) -> None:
+        failure = f"{type(error).__name__}: {error}"
+        entry = self._entry(entries.FAILURE, name, facts.plain(arguments), failure)
+        self._open[-1].entries.append(entry)
 
     def data(self, complete: bool) -> Plain:
         """Unless it is `complete`, it ends part-way through an instant and so has no checksum."""
         kernel = self.kernel
-        if kernel.busy:
+        kernel.require_real("save or stop a recording")
+        if kernel.busy and not kernel.damage:
             raise GasError("a host function or task may not save or stop a recording")
         self._begin()
         items, node = [], self._head
@@ -127,37 +148,33 @@ class _Recorder(Tap):
             item, node = node
             items.append(item)
         beginning = items.pop()
-        complete = complete and kernel.errors is None
+        assert isinstance(beginning, dict)
+        complete = complete and kernel.phase is READY and not kernel.damage
         ending = {"end": kernel.now, "checksum": self._world.checksum() if complete else None}
-        return {**files.heading("replay"), **beginning, "entries": items[::-1], **ending}
+        heading = {**files.heading("replay"), "release": VERSION}
+        return {**heading, **beginning, "entries": items[::-1], **ending}
 
 
 def _is_over(argument: object) -> bool:
     """A call on what has ended, or on an actor from an undone timeline, changes nothing."""
     if isinstance(argument, ActiveRule):
         return not argument.state
-    return isinstance(argument, Actor) and getattr(argument, "_alive", True) is None
-
-
-class _Host(dict[str, Callable[..., Any]]):
-    def __init__(self, recorder: _Recorder, functions: dict[str, Callable[..., Any]]) -> None:
-        super().__init__(functions)
-        self._recorder = recorder
-
-    def get(self, name: str, /) -> Callable[..., Any]:  # type: ignore[override]
-        return partial(self._recorder.ask, name, super().get(name))
+    return isinstance(argument, Actor) and was_undone(argument)
 
 
 class Recording:
     """A recording in progress. As a context manager it stops, and saves, even after an error."""
 
     def __init__(self, world: World, path: files.FilePath | None = None) -> None:
-        if checked_world(world)._kernel.tape is not None:
+        kernel = kernel_of(checked_world(world))
+        kernel.require_real("start a recording")
+        if any(each.needs_seeded_dice for each in kernel.observers):
             raise GasError("this world is already being recorded or played back")
-        if type(world._kernel.dice) is not Dice:
+        if type(kernel.dice) is not Dice:
             raise GasError("a client's world, or one with forced dice, cannot be recorded")
         self._path = None if path is None else files.writable(path)
         self._recorder = _Recorder(world)
+        kernel.observe(self._recorder)
         self._final: Plain | None = None
 
     def save(self, path: files.FilePath) -> None:
@@ -174,7 +191,7 @@ class Recording:
     def _stop(self, complete: bool) -> None:
         if self._final is None:
             self._final = self._recorder.data(complete)
-            self._recorder.detach()
+            self._recorder.kernel.stop_observing(self._recorder)
             if self._path:
                 self.save(self._path)
 

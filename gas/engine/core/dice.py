@@ -19,6 +19,11 @@ def first_state(seed: int | str, actor_id: int) -> int:
     return int.from_bytes(digest, "little")
 
 
+def check_whole_range(low: float, high: float) -> None:
+    if low % 1 or high % 1 or low > high:
+        raise GasError(f"rand_int needs whole numbers, the lower first, not {low} and {high}")
+
+
 class Dice:
     """SplitMix64 streams. A test can give the world a subclass that forces the results."""
 
@@ -49,8 +54,7 @@ class Dice:
         return (self.draw(actor) >> 11) < probability * 2.0**53
 
     def rand_int(self, actor: Actor, low: float, high: float) -> float:
-        if low % 1 or high % 1 or low > high:
-            raise GasError(f"rand_int needs whole numbers, the lower first, not {low} and {high}")
+        check_whole_range(low, high)
         return low + (self.draw(actor) * (int(high - low) + 1) >> 64)
 
     def rand(self, actor: Actor, low: float, high: float) -> float:

@@ -9,10 +9,10 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from operator import attrgetter
-from types import FunctionType
 from typing import TYPE_CHECKING, Any, Final, NoReturn
 
 from gas.engine.actors.actor import Actor
+from gas.engine.core.fields import Id, derived, parent, saved, stateful
 from gas.engine.core.helpers import helper
 from gas.engine.core.journal import ABSENT, EMPTY, Transient
 from gas.engine.formula.changes import ANY_CHANGE
@@ -21,10 +21,15 @@ from gas.engine.time.clocks import Clock, world_time
 from gas.errors import GasError
 
 if TYPE_CHECKING:
+    from gas.engine.core.causes import Cause
     from gas.engine.core.kernel import Kernel
     from gas.engine.listeners.records import GameplayEvent
 
-Hooks = dict[str, dict["Instance", Any]]
+HookTable = dict["Instance", Any]
+"""Each hooked instance, with what it is handed back when it hears an event."""
+Hooks = dict[str, HookTable]
+Links = tuple[()] | tuple[HookTable, "Links"]
+"""The hook tables that an instance is in: the newest, and those before it."""
 
 ENDED: Final = 0
 INHIBITED: Final = 1
@@ -38,50 +43,40 @@ BINDERS: Final = "*binds"
 BLOCKERS: Final = "*blocks"
 IMMUNITIES: Final = "*immune"
 CLOCK_FACTORS: Final = "*clock"
+FOLLOWERS: Final = "*followers"  # on other actors, and timed by this one's hand clocks
 
 by_age = attrgetter("age")
 
 
-def _copy_of(method: FunctionType) -> FunctionType:
-    code, closure = method.__code__.replace(), method.__closure__
-    return FunctionType(code, method.__globals__, method.__name__, method.__defaults__, closure)
-
-
+@stateful()
 class Instance(Transient):
     """Instances are made bare and then `begin`: a Python `__init__` would double their cost."""
 
-    __slots__ = ("owner", "id", "age", "state", "due", "phase", "armed_clock", "links")
     LIFE_FIELD = "state"
 
-    owner: Actor
-    id: int  # unique within the owner
-    age: int  # unique within the world; lower is older
-    state: int
-    # Its place in the schedule, which is derived and so never journalled.
-    due: int | None  # by the world's clock
-    phase: int
-    armed_clock: Clock | None  # its owner's clock when it was armed
-    links: tuple[dict[Instance, Any], ...]  # the hook tables that it is in
-
-    def __init_subclass__(cls) -> None:
-        # CPython tunes each line of code to one class, so a method that many share stays slow.
-        for name, method in vars(cls.__mro__[1]).items():
-            if isinstance(method, FunctionType) and name not in vars(cls):
-                setattr(cls, name, _copy_of(method))
+    owner: Actor = parent()
+    id: Id = saved(visible_to="everyone")  # unique within the owner
+    age: Id = saved(visible_to="everyone")  # unique within the world; lower is older
+    state: int = derived(ACTIVE)
+    # Its place in the schedule, which is never journalled.
+    due: int | None = derived(None)  # by the world's clock
+    phase: int = derived()
+    armed_clock: Clock | None = derived()  # its owner's clock when it was armed
+    links: Links = derived(())
 
     def __reduce__(self) -> NoReturn:
         raise GasError("a handle cannot be copied; keep its `id`, and find that in the new world")
 
     def begin(self, owner: Actor, state: int = ACTIVE) -> None:
         kernel = owner._kernel
+        self.owner = owner
+        self.due = None
+        self.links = ()
         kernel.log.append((self, "state", None))
         kernel.log.append((owner, "_serial", owner._serial))
-        self.owner = owner
         self.id = owner._serial = owner._serial + 1
         self.age = kernel.age = kernel.age + 1
         self.state = state
-        self.due = None
-        self.links = ()
 
     def retire(self) -> None:
         """Stop being due or hooked, for good."""
@@ -107,13 +102,15 @@ class Instance(Transient):
         else:
             log.append((table, self, ABSENT))
             log.append((self, "links", self.links))
-            self.links += (table,)
+            self.links = (table, self.links)
         table[self] = payload
 
     def unlink(self) -> None:
-        log = self.owner._kernel.log
-        for table in self.links:
-            log.append((table, self, table.pop(self)))
+        log, links = self.owner._kernel.log, self.links
+        while links:
+            table, links = links
+            log.append((table, self, table[self]))
+            del table[self]
         log.append((self, "links", self.links))
         self.links = ()
 
@@ -121,7 +118,8 @@ class Instance(Transient):
         """The clock, reading and phase of its timer, from its state. No reading, no timer."""
         return None, None, WAIT
 
-    def due_on(self, clock: str) -> int | None:
+    def due_on(self, clock: str, holder: Actor | None) -> int | None:
+        """When it is due on a hand clock of `holder`, or with None on one that all share."""
         own_clock, due, _ = self.next_due()
         return due if own_clock == clock else None
 
@@ -132,14 +130,31 @@ class Instance(Transient):
         return math.inf if due is None else due
 
     def reschedule(self) -> None:
-        clock, due, phase = self.next_due()
-        self.arm(clock, due if self.state else None, phase)
+        clock, due, phase = self.next_due() if self.state else (None, None, WAIT)
+        self.arm(clock, due, phase)
+
+    def hook_up(self) -> None:
+        """Link it to whatever it listens to. A load calls this, since links are not saved."""
+
+    def read_conditions(self) -> None:
+        """Work out its live formulas, so that it watches what they read, but act on none."""
+
+    def cause(self) -> Cause | None:
+        """What its doings are credited to."""
+        return None
 
     def fire(self) -> None:
         """The timer is due."""
 
+    def can_skip(self) -> bool:
+        """Whether it can outlive a failure of the `fire` that is due now."""
+        return False
+
+    def skip(self) -> None:
+        """`fire` failed and was undone. Move on to the next time that it is due, with no tasks."""
+
     def fail(self) -> None:
-        """`fire` raised an error and was undone."""
+        """`fire` failed and was undone, and it cannot skip. End whatever it belongs to."""
 
     def wake(self) -> None:
         """Something that it watches has changed."""

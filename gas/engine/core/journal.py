@@ -1,7 +1,8 @@
 """The record of writes, which serves both undo and snapshots.
 
 An entry is `(target, key, old)`: an item of a dict or list, or else a field of an object. Replaying
-entries backwards restores the old values.
+entries backwards restores the old values. Always log a write before making it, so that an interrupt
+between the two loses nothing.
 """
 
 from __future__ import annotations
@@ -46,7 +47,8 @@ def put_item(log: Log, table: dict[Any, Any], key: object, value: object) -> Non
 
 
 def drop_item(log: Log, table: dict[Any, Any], key: object) -> None:
-    log.append((table, key, table.pop(key)))
+    log.append((table, key, table[key]))
+    del table[key]
 
 
 def put_entry(log: Log, target: object, name: str, key: object, value: object) -> None:
@@ -159,6 +161,7 @@ class History:
             return
         newest.entries += entries
         self._growth += len(entries) + 1
+        entries.clear()
         if self._growth > self._tidy_above:
             self._tidy()
 
@@ -184,7 +187,7 @@ class History:
             traced = min(traced, earlier.traced)
             later = earlier
             self._newest = weakref.ref(later)
-        version.entries, version.next = [], None
+        version.entries, version.next, version.traced = [], None, traced
         return written, traced
 
     def _tidy(self) -> None:

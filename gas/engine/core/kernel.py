@@ -1,307 +1,190 @@
-"""The state of a world, its operations and its schedule."""
+"""The kernel of one world: it lets time pass, fires timers and tells listeners.
+
+Its other jobs each have a class of their own, which it inherits so that all are one attribute away:
+`WorldState` holds the state, `Budgets` stops runaway rules, and `Transactions` runs operations.
+"""
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NoReturn, TypeVar
+from typing import NoReturn
 
-from gas import limits
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.owned_tags import Counts
 from gas.engine.actors.rules import ActorRule
-from gas.engine.core.dice import Dice
-from gas.engine.core.error_locations import RunawayError, explained
-from gas.engine.core.instance import Hooks, Instance
-from gas.engine.core.journal import EMPTY, History, Log, revert
+from gas.engine.core import failed_timers
+from gas.engine.core.budgets import CROWD as CROWD
+from gas.engine.core.causes import Causes, fire_tracked
+from gas.engine.core.held_errors import HeldErrors
+from gas.engine.core.journal import EMPTY
+from gas.engine.core.observer import Observer
 from gas.engine.core.pack_rules import Rules
-from gas.engine.listeners.dispatcher import Dispatcher
-from gas.engine.listeners.records import Record
-from gas.engine.time.flicks import FRAME, SECOND
-from gas.engine.time.schedule import Schedule
+from gas.engine.core.phases import ADVANCING, FOLLOWING_UP, READY, Phase
+from gas.engine.core.transactions import Job as Job
+from gas.engine.core.transactions import Transactions
+from gas.engine.listeners.records import merge_changes
 from gas.errors import GasError
 
-T = TypeVar("T")
-Job = Callable[[], object]
-Savepoint = tuple[int, int, list[Job], int, dict[Any, Job], int]
-
-logger = logging.getLogger("gas")
-
-CROWD = 16  # tasks or effects that cost about as much as one step
-_ERRORS_LOGGED = 20
-_ROUTINE = 100  # steps that an operation may take before any limit is looked at
+HostFunction = Callable[..., object]
 
 
-class Kernel:
-    """Runs operations so that each settles whole or is undone whole."""
-
+class Kernel(Transactions):
     __slots__ = (
-        *("rules", "seed", "now", "carry", "age", "spawned", "actors", "_turns", "_hooks"),
-        *("host", "dice", "dispatcher", "no_counts", "history", "schedule"),
-        *("log", "busy", "asking", "muted", "depth", "steps", "woken", "unsettled", "notices"),
-        *(
-            "errors",
-            "due_now",
-            "short_timers",
-            "short_timers_since",
-            "no_tag_lookup",
-            "tape",
-            "deferred",
-        ),
-        *("new_actor", "frame_steps", "frame_steps_in", "world", "redirects", "__weakref__"),
+        *("rules", "redirects", "host", "new_actor", "world", "no_counts", "no_tag_lookup"),
+        *("causes", "held_errors", "previewing", "__weakref__"),
     )
 
-    def __init__(self, rules: Rules, seed: int | str, host: Mapping[str, Callable[..., Any]]):
+    def __init__(self, rules: Rules, seed: int | str, host: Mapping[str, HostFunction]):
+        super().__init__(seed)
         self.rules = rules
-        self.seed = seed
-        self.now = 0
-        self.carry = 0.0  # the part of a flick that steps of time have left over
-        self.age = 0
-        self.spawned = 0
-        self.actors: dict[int, Actor] = {}
-        self._turns: dict[str, int] = EMPTY
-        self._hooks: Hooks = EMPTY
-
+        self.redirects: dict[str, str] = EMPTY  # of every reload so far, by case-folded old name
         self.host = dict(host)
         # Makes the blank actor for a `spawn` task, from its kind and the task's source.
         self.new_actor: Callable[[Kernel, ActorRule, Actor | None], Actor]
         self.world: Callable[[], object]  # a weak reference
-        self.redirects: dict[str, str] = EMPTY  # of every reload so far, by case-folded old name
-        self.dice = Dice()
-        self.dispatcher = Dispatcher(self.actors)
         self.no_counts = Counts(rules.tags)  # shared by every actor that has never had a tag
         self.no_tag_lookup = self.no_counts.__getitem__
-        self.history = History()
-        self.tape: Any = None  # set while a replay is recorded
-        self.schedule = Schedule()
-
-        # The operation in progress.
-        self.log: Log = []
-        self.busy = False
-        self.asking = False  # a host function is running
-        self.muted = False  # cleaning up after an error: no more content may run
-        self.depth = 0
-        self.steps = 0
-        self.woken: list[Job] = []  # reactions, due after the current task
-        self.deferred: list[Job] | None = None  # while live values are catching up
-        self.unsettled: dict[Any, Job] = {}  # due at the end of the operation
-        self.notices: list[Record] = []
-
-        self.errors: list[Exception] | None = None  # a list while time is passing
-        self.due_now = False
-        self.short_timers = 0
-        self.short_timers_since = 0
-        self.frame_steps = 0
-        self.frame_steps_in: tuple[object, int] = (None, 0)  # a call, by its `errors`, and a frame
+        self.held_errors = HeldErrors()
+        self.previewing = False
+        self.follow_rules()
 
     def __reduce__(self) -> NoReturn:
         raise GasError("snapshots, traces and subscriptions stay with their world; leave them out")
 
     @property
-    def seconds(self) -> float:
-        return self.now / SECOND
+    def errors(self) -> HeldErrors | None:
+        return None if self.phase is READY else self.held_errors
 
-    def operate(self, action: Callable[..., T], *arguments: Any) -> T:
-        """Run `action` as one operation, then tell listeners."""
-        if self.busy:
-            return self._operate_within(action, arguments)
-        self.busy = True
-        self.steps = 0
-        age = self.age
-        try:
-            result = action(*arguments) if arguments else action()  # The second form is cheaper.
-            if self.woken or self.unsettled:
-                self._settle()
-        except BaseException as error:
-            self.busy = False
-            self.undo((0, age, [], 0, {}, 0))
-            raise explained(error) from error.__cause__
-        self.busy = False
-        if self.history.recording:
-            self.history.keep(self.log)
-        self.log.clear()
-        if self.notices or self.due_now:
-            self._follow_up()
-        return result
+    @property
+    def tape(self) -> Kernel | None:
+        return self if any(each.needs_seeded_dice for each in self.observers) else None
 
-    def _operate_within(self, action: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        """A game's own task has called in. It may catch an error, so that too is undone whole."""
-        if self.asking:
-            raise GasError("a host function may read the world but not change it")
-        savepoint = self.savepoint()
-        try:
-            self.enter()
-            result = action(*arguments)
-            self.react()
-            self.depth -= 1
-        except BaseException:
-            self.undo(savepoint)
-            raise
-        return result
-
-    def probe(self, action: Callable[..., T], *arguments: Any) -> T:
-        """The result of `action`, with nothing changed."""
-        savepoint, was_busy = self.savepoint(), self.busy
-        self.busy, self.steps = True, self.steps * was_busy
-        try:
-            return action(*arguments)
-        except Exception as error:
-            raise explained(error) from error.__cause__
-        finally:
-            self.busy = was_busy
-            self.undo(savepoint)
-
-    def savepoint(self) -> Savepoint:
-        woken, unsettled = self.woken.copy(), self.unsettled.copy()
-        return len(self.log), self.age, woken, len(self.notices), unsettled, self.depth
-
-    def undo(self, savepoint: Savepoint) -> None:
-        written, self.age, self.woken, noticed, self.unsettled, self.depth = savepoint
-        del self.notices[noticed:]
-        if len(self.log) > written:
-            entries = self.log[written:]
-            del self.log[written:]
-            self.rederive(revert(entries))
-
-    def rederive(self, written: Log) -> Iterable[Instance]:
-        """Bring the schedule into line with state that was put back. Returns what was touched."""
-        touched: dict[Instance, None] = {}
-        for target, key, _ in written:
-            if key == "_clock":
-                touched.update(dict.fromkeys(target._timers()))
-            elif key == "_alive":
-                self.dispatcher.tune(target)
-            elif isinstance(target, Instance):
-                touched[target] = None
-        if touched:
-            was_busy, self.busy = self.busy, False
-            for instance in touched:
-                instance.reschedule()
-            self.busy = was_busy
-        return touched
-
-    def enter(self) -> None:
-        """Go one level deeper into rules causing rules. The caller takes one off `depth` after."""
-        self.depth += 1
-        self.steps += 1
-        if self.depth > limits.NESTING:
-            raise RunawayError(f"rules are nested more than {limits.NESTING} deep")
-        if self.steps > _ROUTINE:
-            self._charge_frame(1)
-
-    def spend(self, steps: int) -> None:
-        self.steps += steps
-        if self.steps > _ROUTINE:
-            self._charge_frame(steps)
-
-    def spend_on_crowd(self, effects: int) -> None:
-        """Pay for going through an actor's effects. The game's own queries are free."""
-        if self.busy:
-            self.spend(effects // CROWD)
-
-    def _charge_frame(self, steps: int) -> None:
-        """A frame's timers share a budget too, or many of them could each take all of theirs."""
-        if self.steps > limits.STEPS:
-            raise RunawayError(f"more than {limits.STEPS:,} steps were taken at one instant")
-        if self.errors is None or self.muted:
-            return
-        call, frame = self.frame_steps_in
-        if call is not self.errors or frame != self.now // FRAME:
-            self.frame_steps, self.frame_steps_in = 0, (self.errors, self.now // FRAME)
-        self.frame_steps += steps
-        if self.frame_steps > (most := limits.FRAME_STEPS + 5000 * len(self.actors)):
-            raise RunawayError(f"timers took more than {most:,} steps in one frame")
-
-    def react(self) -> None:
-        """Run the reactions that are queued, and those that they cause."""
-        outer = self.deferred
-        deferred: list[Job] = []
-        try:
-            while self.woken or deferred:
-                if self.woken:
-                    jobs, self.woken, self.deferred = self.woken, [], deferred
-                else:
-                    jobs, self.deferred = [deferred.pop(0)], None
-                self.steps += len(jobs)
-                if self.steps > limits.STEPS:
-                    names = dict.fromkeys(repr(getattr(job, "__self__", job)) for job in jobs[:8])
-                    raise RunawayError(f"conditions keep switching one another: {', '.join(names)}")
-                if self.steps > _ROUTINE:
-                    self._charge_frame(len(jobs))
-                for job in jobs:
-                    job()
-        finally:
-            self.deferred = outer
-
-    def defer(self, job: Job) -> bool:
-        """Hold back a reaction that may run tasks until live values are current. False: go on."""
-        if self.deferred is not None:
-            self.deferred.append(job)
-        return self.deferred is not None
-
-    def _settle(self) -> None:
-        self.react()
-        while self.unsettled:
-            jobs, self.unsettled = self.unsettled, {}
-            self.spend(len(jobs))
-            for job in jobs.values():
-                job()
-            self.react()
+    def aside(self, method: Callable[..., object], *arguments: object) -> object:
+        with self.unobserved():
+            return method(self, *arguments)
 
     def _follow_up(self) -> None:
-        """Tell listeners, and fire the timers that the operation made due at once."""
-        if self.notices:
-            notices, self.notices = self.notices, []
-            self.dispatcher.post(notices)
-        if self.dispatcher.delivering:
-            return
-        if self.errors is not None:
-            self.due_now = False
-            self.dispatcher.deliver(self.errors)
-            return
-        errors = self.errors = []
-        try:
-            self.dispatcher.deliver(errors)
-            if self.due_now:
-                self.run_timers(self.now)
-        finally:
-            self.errors = None
-        _raise_first(errors)
+        self.follow_up()
 
-    def require_rest(self, doing: str) -> None:
-        if self.busy or self.errors is not None or self.dispatcher.delivering:
+    def follow_rules(self) -> None:
+        self.causes = self.dispatcher.causes = Causes(self.rules.reads_causes)
+        self.dispatcher.tune_all()
+
+    # Observers
+
+    def observe(self, observer: Observer) -> None:
+        self._set_observers((*self.observers, observer))
+
+    def stop_observing(self, observer: Observer) -> None:
+        self._set_observers(tuple(each for each in self.observers if each is not observer))
+
+    def _set_observers(self, observers: tuple[Observer, ...]) -> None:
+        self.require_real("add or remove an observer")
+        self.observers = observers
+        self.dispatcher.serve([each.topics for each in observers])
+
+    @contextmanager
+    def unobserved(self) -> Iterator[None]:
+        """For a tool's own operations, which are no part of the fight."""
+        observers = self.observers
+        try:
+            self.observers = ()
+            yield
+        finally:
+            self.observers = observers
+
+    # Phases
+
+    def require_real(self, doing: str) -> None:
+        """Refuse what could not be taken back with the batch or the preview that it is in."""
+        if self.batching or self.previewing:
+            raise GasError(f"cannot {doing} inside a {'batch' if self.batching else 'preview'}")
+
+    def require_rest(self, doing: str, previews: bool = False) -> None:
+        """Refuse unless nothing is in progress. With `previews`, an open preview does not count."""
+        if self.damage:
+            raise GasError(self.damage)
+        if self.batching or (self.previewing and not previews):
+            self.require_real(doing)
+        if self.busy or self.phase is not READY or self.dispatcher.delivering:
             raise GasError(f"a listener, cue handler, host function or task may not {doing}")
 
     @contextmanager
-    def passing_time(self, doing: str) -> Iterator[None]:
-        """Hold errors back until time has finished passing."""
-        self.require_rest(doing)
-        errors = self.errors = []
+    def passing_time(self, doing: str, phase: Phase = ADVANCING) -> Iterator[None]:
+        """Hold the errors of timers and listeners back until the block is over."""
+        self.require_rest(doing, previews=True)
         try:
+            self.phase, self.frame = phase, None
             yield
-        finally:
-            self.errors = None
-        _raise_first(errors)
+            self.phase = READY
+        except BaseException:
+            self._leave_phase()
+            raise
+        if self.held_errors.count:
+            self.held_errors.raise_first()
+
+    def follow_up(self) -> None:
+        """Tell listeners, and fire the timers that the operation made due at once."""
+        if self.phase is not READY:
+            self._post()
+            if not self.dispatcher.delivering:
+                self.due_now = False
+                self.dispatcher.deliver(self.held_errors)
+            return
+        try:
+            self._post()
+            if self.dispatcher.delivering:
+                return
+            self.phase, self.frame = FOLLOWING_UP, None
+            self.dispatcher.deliver(self.held_errors)
+            if self.due_now:
+                self.run_timers(self.now)
+            self.phase = READY
+        except BaseException:
+            self._leave_phase()
+            raise
+        if self.held_errors.count:
+            self.held_errors.raise_first()
+
+    def _post(self) -> None:
+        records = self.notices
+        if not records:
+            return
+        if len(records) > 1:
+            records = merge_changes(records)
+        self.notices = []
+        if self.dispatcher.silent:
+            self.dispatcher.note(records)
+        else:
+            self.dispatcher.post(records)
+        for observer in self.observers:
+            observer.records_posted(records)
+
+    # Time
 
     def advance(self, end: int, carry: float) -> None:
-        if self.busy or self.errors is not None or self.dispatcher.delivering:
+        """Let time pass until the world's clock reads `end`."""
+        if self.busy or self.phase is not READY or self.dispatcher.delivering:
             self.require_rest("tick")
-        self.carry = carry
+        for observer in self.observers:
+            observer.time_passing()
         if self.schedule.soonest() > end:
-            self.now = end
+            self.now, self.carry = end, carry
             return
-        errors = self.errors = []
         try:
+            self.phase, self.frame = ADVANCING, None
             self.run_timers(end)
-        finally:
-            self.errors = None
-        self.now = end
-        if errors:
-            _raise_first(errors)
+            self.now, self.carry, self.phase = end, carry, READY
+        except BaseException:
+            self._leave_phase()
+            raise
+        if self.held_errors.count:
+            self.held_errors.raise_first()
 
     def run_timers(self, end: int) -> None:
-        schedule = self.schedule
+        """Fire each timer that is due by `end`, as an operation of its own."""
+        schedule, causes = self.schedule, self.causes
         near = schedule.near
         while near[0][0] <= end if near else schedule.draw_near(end):
             due, phase, _, timer = near.popleft()
@@ -312,72 +195,43 @@ class Kernel:
             if timer.armed_clock is not timer.owner._clock and timer.world_due() > due:
                 timer.reschedule()  # Its clock has slowed since it was armed.
                 continue
+            self.firing = timer
             try:
-                self.operate(timer.fire)
+                if causes.tracking:
+                    self.operate(fire_tracked, timer)
+                else:
+                    self.operate(timer.fire)
             except Exception as error:
-                self._abandon(timer, error)
-            except BaseException:
-                timer.reschedule()
-                raise
-        self.due_now = False
+                failed_timers.clean_up(self, timer, error)
+        self.due_now, self.firing = False, None
 
-    def _abandon(self, timer: Instance, error: Exception) -> None:
-        """End the owner of a failed timer: with its hooks if they work, or else without."""
-        assert self.errors is not None
-        self.errors.append(error)
-        quietly = self._fail_quietly
-        endings = (None, self._settle, self._settle_what_can)
-        attempts: Any = (timer.fail,), *((quietly, timer, each) for each in endings)
-        for attempt in attempts:
-            try:
-                self.operate(*attempt)
-                return
-            except Exception as further:
-                self.errors.append(further)
-        timer.arm(None, None, 0)
+    # Interrupts
 
-    def _fail_quietly(self, timer: Instance, settle: Job | None) -> None:
-        self.muted = True
+    def _leave_phase(self) -> None:
+        """Something has cut a phase short. Time stays at the instant that it had reached."""
         try:
-            timer.fail()
-            if settle:
-                settle()
+            self.recover()
         finally:
-            self.muted = False
+            self.phase, self.firing = READY, None
+            self.held_errors.clear()
 
-    def _settle_what_can(self) -> None:
-        """Skip the reactions that fail. Each has an equal share of an operation's steps."""
-        jobs = [*self.woken, *self.unsettled.values()]
-        self.woken, self.unsettled = [], {}
-        for job in jobs:
-            self.steps = limits.STEPS - limits.STEPS // len(jobs)
-            self.woken.append(job)
+    def give_up(self, reason: str) -> None:
+        """Refuse all further calls and ticks, since the state cannot be trusted."""
+        self.damage, self.busy = f"this world is damaged, because {reason}; load a save", True
+
+    def recover(self) -> None:
+        if self.busy:  # The interrupt came while a failed operation was being undone.
+            self.schedule.clear()
+            self.undo((0, self.age, [], 0, {}, 0))
+        self.busy = self.batching = self.asking = self.muted = False
+        self.deferred = None
+        self.rebuild_schedule()
+        self._post()
+        if not self.dispatcher.delivering:
+            phase = self.phase
             try:
-                self.operate(self._settle)
-            except Exception:
-                self.woken.clear()
-
-    def count_short_timer(self, due: int) -> int:
-        """Count a very short timer: an endless run of them would stop time from passing."""
-        if not 0 <= self.now - self.short_timers_since < FRAME:
-            self.short_timers, self.short_timers_since = 0, self.now
-        if self.errors is None:
-            self.short_timers = 0  # The game's own calls are not a loop in the rules.
-        self.short_timers += self.busy
-        if self.short_timers > limits.SHORT_TIMERS + 10 * len(self.actors):
-            self.short_timers = 0
-            raise RunawayError("timers keep starting one another with almost no time between")
-        if due > self.now:
-            return due
-        self.due_now = True
-        return self.now
-
-
-def _raise_first(errors: list[Exception]) -> None:
-    if not errors:
-        return
-    for further in errors[1:_ERRORS_LOGGED]:
-        logger.error("a further error in the same call: %s", further)
-    if len(errors) > _ERRORS_LOGGED:
-        logger.error("and %d more errors in the same call", len(errors) - _ERRORS_LOGGED)
-    raise errors[0]
+                self.phase = FOLLOWING_UP
+                self.dispatcher.deliver(HeldErrors())
+                self.dispatcher.match_lasting_cues()
+            finally:
+                self.phase = phase

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from gas.engine.core.active_rule import ActiveRule
-from gas.engine.core.journal import Version
+from gas.engine.core.instance import Instance
+from gas.engine.core.journal import History, Version
 from gas.engine.core.kernel import Kernel
+from gas.engine.core.phases import FOLLOWING_UP
 from gas.engine.time.flicks import SECOND
 from gas.errors import GasError, shown
 
@@ -12,9 +16,10 @@ from gas.errors import GasError, shown
 class Snapshot:
     """A moment of one world. It can be restored any number of times, and is freed when dropped."""
 
-    __slots__ = ("_kernel", "_version", "_scalars", "__weakref__")
+    __slots__ = ("_kernel", "_history", "_version", "_scalars", "__weakref__")
 
     _kernel: Kernel
+    _history: History
     _version: Version
     _scalars: tuple[int, float, int]
 
@@ -35,25 +40,43 @@ class Snapshot:
 
 def take(kernel: Kernel) -> Snapshot:
     if kernel.busy:
+        if kernel.batching:
+            raise GasError("cannot take a snapshot inside a batch")
         raise GasError("a host function or task may not take a snapshot")
     snapshot = Snapshot()  # Made bare, since a Python `__init__` is slow to call.
     snapshot._kernel = kernel
-    snapshot._version = kernel.history.mark(snapshot, kernel.dispatcher.traced)
+    snapshot._history = history = kernel.history
+    snapshot._version = history.mark(snapshot, kernel.dispatcher.traced)
     snapshot._scalars = (kernel.now, kernel.carry, kernel.age)
     return snapshot
 
 
-def restore(kernel: Kernel, snapshot: Snapshot) -> None:
+def check_restorable(kernel: Kernel, snapshot: Snapshot) -> None:
     if not isinstance(snapshot, Snapshot) or snapshot._kernel is not kernel:
         raise GasError(f"expected a snapshot of this world, got {shown(snapshot)}")
-    kernel.require_rest("restore")
-    written, traced = kernel.history.return_to(snapshot._version)
-    kernel.now, kernel.carry, kernel.age = snapshot._scalars
-    touched = kernel.rederive(written)
+    kernel.require_rest("restore", previews=True)
+    if snapshot._history is not kernel.history:
+        raise GasError("a snapshot cannot be carried into a preview, or out of one")
+
+
+def rewind(kernel: Kernel, snapshot: Snapshot) -> tuple[Iterable[Instance], int]:
+    """Put the state back. Returns the instances touched, and how many traced records still hold."""
+    try:
+        written, traced = kernel.history.return_to(snapshot._version)
+        kernel.now, kernel.carry, kernel.age = snapshot._scalars
+        return kernel.rederive(written), traced
+    except BaseException:
+        kernel.give_up("an interrupt came while it was being restored")
+        raise
+
+
+def restore(kernel: Kernel, snapshot: Snapshot) -> None:
+    check_restorable(kernel, snapshot)
+    touched, traced = rewind(kernel, snapshot)
     dispatcher = kernel.dispatcher
     if dispatcher.traced != traced:
         dispatcher.rewind_traces(traced)
-    if dispatcher.cues.lasting:
+    if dispatcher.cues.lasting and not dispatcher.silent:
         holders = [each for each in touched if isinstance(each, ActiveRule) and each.rule.cues]
-        with kernel.passing_time("restore"):
+        with kernel.passing_time("restore", FOLLOWING_UP):
             dispatcher.cues.reconcile(holders)

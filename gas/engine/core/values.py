@@ -143,15 +143,22 @@ def tag_container(kernel: Kernel, tags: Iterable[str]) -> GameplayTagContainer:
 
 
 @helper
-def ask_host(kernel: Kernel, name: str, *arguments: object) -> Any:
+def ask_host(kernel: Kernel, name: str, *arguments: object) -> object:
     """Call one of the game's functions, and check its answer."""
-    function = kernel.host.get(name)
-    if function is None:
-        raise GasError(f"the world has no host function {name!r}: pass host={{{name!r}: ...}}")
-    was_asking, kernel.asking = kernel.asking, True
+    function, was_asking = kernel.host.get(name), kernel.asking
+    observers = kernel.observers if kernel.busy and not was_asking else ()
     try:
-        return game_value(
-            kernel, function(*arguments), f"the answer of {name}", kernel.rules.host[name]
-        )
+        if function is None:
+            raise GasError(f"the world has no host function {name!r}: pass host={{{name!r}: ...}}")
+        kernel.asking = True
+        what, kind = f"the answer of {name}", kernel.rules.host[name]
+        answer = game_value(kernel, function(*arguments), what, kind)
+    except Exception as error:
+        for observer in observers:
+            observer.host_failed(name, arguments, error)
+        raise
     finally:
         kernel.asking = was_asking
+    for observer in observers:
+        observer.host_answered(name, arguments, answer)
+    return answer

@@ -1,20 +1,23 @@
-"""Playing cues: finding the handler, and pairing each start with one stop."""
+"""Playing cues: finding the handlers, and pairing each start with one stop."""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from attrs import evolve
 
 from gas.engine.listeners.records import GameplayCue
+from gas.engine.listeners.subscriptions import Subscription, tag_and_parents
 
 if TYPE_CHECKING:
     from gas.engine.core.active_rule import ActiveRule
-    from gas.engine.listeners.dispatcher import Subscription
 
 logger = logging.getLogger("gas")
+
+Players = dict[Subscription, object]
+"""The object that each handler made for one lasting cue."""
 
 
 class LastingCue:
@@ -29,46 +32,65 @@ class LastingCue:
     def stack(self, cue: GameplayCue) -> None:
         """Its stacks have changed to `cue.stacks`."""
 
+    def update(self, cue: GameplayCue) -> None:
+        """Its magnitude has moved to `cue.magnitude`."""
+
     def stop(self, cue: GameplayCue) -> None:
         """It has ended or been inhibited. This follows every `start`, once."""
 
 
-def _safely(function: Callable[..., Any] | None, cue: GameplayCue, given: bool = True) -> Any:
-    """Call a handler, with the cue if it is `given`."""
-    try:
-        return None if function is None else function(cue) if given else function()
-    except Exception:
-        logger.exception("the handler of cue %r failed", cue.tag)
-        return None
+def _log_failure(cue: GameplayCue) -> None:
+    logger.exception("the handler of cue %r failed", cue.tag)
 
 
-def _nearest(table: dict[str, tuple[Subscription, ...]], tag: str) -> tuple[Subscription, ...]:
-    """The handlers of a tag, or else of its nearest parent that has any."""
-    while tag:
-        for subscription in table.get(tag, ()):
-            if subscription.plain or subscription.function():
-                return table[tag]
-        tag = tag.rpartition(".")[0]
-    return ()
+class Handlers(dict[str, tuple[Subscription, ...]]):
+    """Look up a tag to get its handlers, or else those of its nearest parent that has any.
+
+    The answer is worked out once, and kept until a handler is added or removed.
+    """
+
+    __slots__ = ("added", "_by_tag")
+
+    def __init__(self) -> None:
+        self.added = 0  # handlers so far
+        self._by_tag: dict[str, dict[Subscription, None]] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._by_tag)
+
+    def add(self, tag: str, subscription: Subscription) -> None:
+        self.added += 1
+        self._by_tag.setdefault(tag, {})[subscription] = None
+        self.clear()
+
+    def remove(self, tag: str, subscription: Subscription) -> None:
+        del self._by_tag[tag][subscription]
+        if not self._by_tag[tag]:
+            del self._by_tag[tag]
+        self.clear()
+
+    def __missing__(self, tag: str) -> tuple[Subscription, ...]:
+        nearest = next(filter(None, map(self._by_tag.get, tag_and_parents(tag))), ())
+        found = self[tag] = tuple(nearest)
+        return found
+
+    def alive(self, tag: str) -> tuple[Subscription, ...]:
+        """As a look-up, but passing over a tag whose handlers' objects are all gone."""
+        while (found := self[tag]) and not any(each.active for each in found):
+            pass  # Asking has cancelled them.
+        return found
 
 
 class CuePlayer:
     def __init__(self) -> None:
-        self.one_shot: dict[str, tuple[Subscription, ...]] = {}
-        self.lasting: dict[str, tuple[Subscription, ...]] = {}
-        self._playing: dict[object, tuple[GameplayCue, dict[Subscription, object]]] = {}
+        self.one_shot = Handlers()
+        self.lasting = Handlers()
+        self._playing: dict[object, tuple[GameplayCue, Players]] = {}  # with its latest record
 
-    def add(self, tag: str, subscription: Subscription, lasting: bool) -> None:
-        table = self.lasting if lasting else self.one_shot
-        table[tag] = (*table.get(tag, ()), subscription)
-
-    def remove(self, tag: str, subscription: Subscription, lasting: bool) -> None:
-        table = self.lasting if lasting else self.one_shot
-        if rest := tuple(each for each in table.pop(tag) if each is not subscription):
-            table[tag] = rest
+    def stop_all_of(self, subscription: Subscription) -> None:
         for instance, (cue, players) in list(self._playing.items()):
             if subscription in players:
-                _safely(getattr(players.pop(subscription), "stop", None), _stop(cue))
+                _stop_one(players, subscription, _stop(cue))
                 if not players:
                     self._playing.pop(instance, None)
 
@@ -76,36 +98,105 @@ class CuePlayer:
         if cue.instance is not None:
             self._play_lasting(cue)
             return
-        for subscription in _nearest(self.one_shot, cue.tag):
-            _safely(subscription.plain or subscription.function(), cue)
+        handlers = self.one_shot[cue.tag]
+        if handlers and not handlers[0].plain:
+            handlers = self.one_shot.alive(cue.tag)
+        for subscription in handlers:
+            if handler := subscription.plain or subscription.function():
+                try:
+                    handler(cue)
+                except Exception:
+                    _log_failure(cue)
 
     def _play_lasting(self, cue: GameplayCue) -> None:
-        players = self._playing.pop(cue.instance)[1] if cue.instance in self._playing else {}
-        told = players
+        """Each step leaves `_playing` true, so that `match` can finish what an interrupt cut."""
+        players = self._playing[cue.instance][1] if cue.instance in self._playing else {}
+        self._playing[cue.instance] = (cue, players)
         if cue.phase == "start":
-            makers = (each for each in _nearest(self.lasting, cue.tag) if each not in players)
-            told = {each: _safely(make, cue, False) for each in makers if (make := each.function())}
-            players = players | told
-        if players and cue.phase != "stop":
-            self._playing[cue.instance] = (cue, players)
-        for player in list(told.values()):
-            _safely(getattr(player, cue.phase, None), cue)
+            for subscription in self.lasting.alive(cue.tag):
+                if subscription not in players:
+                    _start_one(players, subscription, cue)
+        elif cue.phase == "stop":
+            while players:
+                _stop_one(players, next(iter(players)), cue)
+        else:
+            for player in list(players.values()):
+                try:
+                    getattr(player, cue.phase, _ignore)(cue)
+                except Exception:
+                    _log_failure(cue)
+        if not players:
+            self._playing.pop(cue.instance, None)
 
     def reconcile(self, holders: Iterable[ActiveRule]) -> None:
         """Make the lasting cues of these effects and runs match their state."""
-        wanted: dict[object, GameplayCue] = {}
-        unwanted: list[object] = []
-        for holder in holders:
-            unwanted += holder.cue_instances()
-            wanted.update((cue.instance, cue) for cue in holder.standing_cues())
-        for instance in unwanted:
+        holders = list(holders)
+        instances = [each for holder in holders for each in holder.cue_instances()]
+        self._follow([cue for holder in holders for cue in holder.standing_cues()], instances)
+
+    def match(self, standing: list[GameplayCue], among: Iterable[object] | None = None) -> None:
+        """Play just the `standing` cues, in place of the instances `among`, or of all.
+
+        One that is already playing under another id plays on, if its actor and source are the same.
+        """
+        former = [*self._playing] if among is None else [*dict.fromkeys(among)]
+        wanted = {cue.instance: cue for cue in standing}
+        spare: dict[object, list[tuple[GameplayCue, Players]]] = {}
+        for instance in filter(self._playing.__contains__, former):
+            likeness = _likeness(self._playing[instance][0])
+            if instance not in wanted or _likeness(wanted[instance]) != likeness:
+                spare.setdefault(likeness, []).append(self._playing.pop(instance))
+        for cue in standing:
+            if cue.instance not in self._playing and spare.get(_likeness(cue)):
+                old, players = spare[_likeness(cue)].pop(0)
+                self._playing[cue.instance] = (evolve(old, instance=cue.instance), players)
+        for old, players in (each for left in spare.values() for each in left):
+            while players:
+                _stop_one(players, next(iter(players)), _stop(old))
+        self._follow(standing, ())
+
+    def _follow(self, standing: list[GameplayCue], former: Iterable[object]) -> None:
+        wanted = {cue.instance: cue for cue in standing}
+        for instance in former:
             if instance not in wanted and instance in self._playing:
                 self.play(_stop(self._playing[instance][0]))
-        for instance, cue in wanted.items():
-            playing = self._playing.get(instance)
+        for cue in wanted.values():
+            old = self._playing[cue.instance][0] if cue.instance in self._playing else cue
             self.play(cue)
-            if playing and playing[0].stacks != cue.stacks:
+            if old.stacks != cue.stacks:
                 self.play(evolve(cue, phase="stack"))
+            elif old.magnitude != cue.magnitude and old.phase != "tick":
+                self.play(evolve(cue, phase="update"))
+
+
+def _start_one(players: Players, subscription: Subscription, cue: GameplayCue) -> None:
+    try:
+        if make := subscription.function():
+            player = make()
+            start = getattr(player, "start", _ignore)
+            players[subscription] = player
+            start(cue)
+    except Exception:
+        players.setdefault(subscription, None)
+        _log_failure(cue)
+
+
+def _stop_one(players: Players, subscription: Subscription, cue: GameplayCue) -> None:
+    stop = getattr(players[subscription], "stop", _ignore)
+    try:
+        del players[subscription]
+        stop(cue)
+    except Exception:
+        _log_failure(cue)
+
+
+def _ignore(cue: GameplayCue) -> None:
+    """Stands for a method that a handler's object lacks."""
+
+
+def _likeness(cue: GameplayCue) -> object:
+    assert cue.instance
+    return cue.actor, cue.tag, cue.source, cue.instance[2:]
 
 
 def _stop(cue: GameplayCue) -> GameplayCue:

@@ -1,195 +1,123 @@
-"""Listeners and traces: who is told what, after each operation."""
+"""Who is told what after each operation, and so which records are made at all."""
 
 from __future__ import annotations
 
-import inspect
-import weakref
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from types import UnionType
-from typing import Any, TypeVar, overload
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial, reduce
+from operator import or_
+from typing import Final
 
 from gas import limits
 from gas.engine.actors.actor import Actor
+from gas.engine.core.causes import Causes
 from gas.engine.core.error_locations import RunawayError
+from gas.engine.core.held_errors import HeldErrors
 from gas.engine.listeners.cues import CuePlayer
-from gas.engine.listeners.records import CUES, EVERYTHING, LASTING_CUES, Record, merge_changes
-from gas.errors import GasError, shown
+from gas.engine.listeners.records import (
+    CAUSES,
+    CUES,
+    EDITS,
+    EVERYTHING,
+    LASTING_CUES,
+    WRITES,
+    GameplayCue,
+    Record,
+)
+from gas.engine.listeners.subscriptions import Handler, Listeners
+from gas.engine.listeners.subscriptions import Subscription as Subscription
+from gas.engine.listeners.trace import Trace as Trace
 
-R = TypeVar("R", bound=Record)
-Filter = Callable[[Any], object]
-
-
-class Subscription:
-    """A listener's registration. One to a bound method does not keep its object alive."""
-
-    __slots__ = ("topics", "about", "accepts", "plain", "_method", "_detach")
-
-    def __init__(
-        self,
-        function: Callable[..., object],
-        detach: Callable[[Subscription], None],
-        topics: int = 0,
-        about: Filter | None = None,
-        accepts: Filter | None = None,
-    ) -> None:
-        if not callable(function):
-            raise GasError(f"a listener must be callable, not {shown(function)}")
-        if inspect.iscoroutinefunction(function):
-            raise GasError("nothing awaits a listener, so it cannot be `async`; start a task in it")
-        self.topics = topics
-        self.about = about  # tests a record's subject
-        self.accepts = accepts  # tests the record
-        self._detach: Callable[[Subscription], None] | None = detach
-        # Reading it saves a call to `function`. An object is wrapped, since it may test as false.
-        self.plain: Callable[..., object] | None
-        self.plain = function if inspect.isroutine(function) else partial(function)
-        self._method: weakref.WeakMethod[Any] | None = None
-        if inspect.ismethod(function) and hasattr(type(function.__self__), "__weakref__"):
-            self.plain, self._method = None, weakref.WeakMethod(function)
-
-    @property
-    def active(self) -> bool:
-        """Whether it still listens."""
-        return self.function() is not None
-
-    def function(self) -> Callable[..., object] | None:
-        """What to call, or None once it is cancelled or its object is gone."""
-        if self._method is None:
-            return self.plain
-        method: Callable[..., object] | None = self._method()
-        if method is None:
-            self.cancel()
-        return method
-
-    def cancel(self) -> None:
-        """Stop listening. Cancelling twice does nothing."""
-        detach, self._detach = self._detach, None
-        self.plain = self._method = None
-        if detach:
-            detach(self)
-
-    def __enter__(self) -> Subscription:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.cancel()
-
-
-class Listeners(dict[tuple[int, str], tuple[Subscription, ...]]):
-    """The listeners of an actor or a world, looked up by topic and subject. Made anew on change."""
-
-    __slots__ = ("all", "topics")
-
-    def __init__(self, subscriptions: tuple[Subscription, ...]) -> None:
-        self.all = subscriptions
-        self.topics = 0
-        for each in subscriptions:
-            self.topics |= each.topics
-
-    def __missing__(self, key: tuple[int, str]) -> tuple[Subscription, ...]:
-        topic, subject = key
-        wanting = (each for each in self.all if each.topics & topic)
-        found = self[key] = tuple(each for each in wanting if not each.about or each.about(subject))
-        return found
-
-
-class Trace(Sequence[Record]):
-    """The newest records of a world, oldest first. Restoring drops those that were undone."""
-
-    def __init__(self, dispatcher: Dispatcher, limit: int) -> None:
-        self._dispatcher = dispatcher
-        self._records: deque[Record] = deque(maxlen=limit)
-
-    def stop(self) -> None:
-        """Record nothing more."""
-        self._dispatcher.traces = tuple(
-            each for each in self._dispatcher.traces if each is not self
-        )
-        self._dispatcher.tune_all()
-
-    def clear(self) -> None:
-        """Drop the records so far."""
-        self._records.clear()
-
-    def of(self, kind: type[R]) -> list[R]:
-        """The records of one class."""
-        if not isinstance(kind, type | UnionType | tuple):
-            raise GasError(f"expected a class of records, such as gas.TagChange, got {shown(kind)}")
-        return [record for record in self._records if isinstance(record, kind)]
-
-    @overload
-    def __getitem__(self, index: int) -> Record:
-        ...
-
-    @overload
-    def __getitem__(self, index: slice) -> list[Record]:
-        ...
-
-    def __getitem__(self, index: int | slice) -> Record | list[Record]:
-        return list(self._records)[index] if isinstance(index, slice) else self._records[index]
-
-    def __iter__(self) -> Iterator[Record]:
-        return iter(tuple(self._records))
-
-    def __len__(self) -> int:
-        return len(self._records)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and list(self) == list(other)
-
-    def __repr__(self) -> str:
-        return "\n".join(map(repr, self._records)) or "<empty trace>"
+_NEED_CAUSES: Final = CAUSES | WRITES | EDITS
+_ACTORS_PER_RECORD: Final = 16  # Making a record costs about as much as tuning this many actors.
 
 
 class Dispatcher:
-    """Everyone who observes one world."""
+    """The listeners, cue handlers and traces of one world."""
 
     def __init__(self, actors: dict[int, Actor]) -> None:
         self._actors = actors
-        self._queue: deque[list[Record]] = deque()
+        self._queue: deque[Iterator[Record]] = deque()
         self._listeners: Listeners | None = None
+        self._served = 0  # the topics of the kernel's observers
+        self._asking_for_causes = 0  # listeners
+        self._surplus = 0  # records to go before `topics` is narrowed to those that are wanted
+        self._set_aside: list[list[Trace]] = []  # the traces outside each open preview
+        self.causes = Causes(False)
         self.traces: tuple[Trace, ...] = ()
-        self.traced = 0
+        self.traced = 0  # records so far
         self.cues = CuePlayer()
-        self.topics = 0  # those heard on every actor
+        self.topics = 0  # those in which records are made about every actor
         self.delivering = False
+        self.silent = False  # records reach traces, but no listener or cue handler
+
+    # Subscribing
 
     def listen(
         self,
         actor: Actor | None,
         topics: int,
-        function: Callable[[Any], object],
-        about: Filter | None = None,
-        accepts: Filter | None = None,
+        function: Handler,
+        subject: str | None = None,
+        accepts: Handler | None = None,
     ) -> Subscription:
-        """Call `function` with the records about one actor, or about all."""
+        """Call `function` with the records about one actor, or about all.
+
+        `subject` is an attribute, a tag or an event, and `accepts` tests each record.
+        """
         host = actor or self
+        table = Listeners() if host._listeners is None else host._listeners
 
-        def standing() -> tuple[Subscription, ...]:
-            return () if host._listeners is None else host._listeners.all
-
-        def attach(listeners: tuple[Subscription, ...]) -> None:
-            host._listeners = Listeners(listeners) if listeners else None
-            self.tune(actor) if actor else self.tune_all()
-
-        def detach(gone: Subscription) -> None:
-            attach(tuple(each for each in standing() if each is not gone))
-
-        subscription = Subscription(function, detach, topics, about, accepts)
-        attach((*standing(), subscription))
-        return subscription
-
-    def handle_cue(self, tag: str, handler: Callable[..., object], lasting: bool) -> Subscription:
-        def detach(gone: Subscription) -> None:
-            self.cues.remove(tag, gone, lasting)
+        def retune(change: int) -> None:
+            self._asking_for_causes += change * bool(topics & _NEED_CAUSES)
+            if actor:
+                self.tune(actor)
             self.tune_all()
 
-        subscription = Subscription(handler, detach)
-        self.cues.add(tag, subscription, lasting)
-        self.tune_all()
+        def detach(gone: Subscription) -> None:
+            table.remove(gone, topics, subject)
+            if not table.topics:
+                host._listeners = None
+            retune(-1)
+
+        subscription = Subscription(function, detach, accepts)
+        table.add(subscription, topics, subject)
+        host._listeners = table
+        retune(1)
         return subscription
+
+    def handle_cue(self, tag: str, handler: Handler, lasting: bool) -> Subscription:
+        subscription = Subscription(handler, partial(self._drop_handler, tag, lasting))
+        (self.cues.lasting if lasting else self.cues.one_shot).add(tag, subscription)
+        self.tune_all()
+        if lasting:
+            self.match_lasting_cues()
+        return subscription
+
+    def _drop_handler(self, tag: str, lasting: bool, subscription: Subscription) -> None:
+        (self.cues.lasting if lasting else self.cues.one_shot).remove(tag, subscription)
+        if lasting:
+            self.cues.stop_all_of(subscription)
+        self.tune_all()
+
+    def serve(self, topics: Iterable[int]) -> None:
+        """Have records made in these topics too, for the kernel's observers."""
+        self._served = reduce(or_, topics, 0)
+        self.tune_all()
+
+    def match_lasting_cues(self) -> None:
+        """Start and stop lasting cues until they agree with the whole world's state."""
+        if self.cues.lasting and not self.silent:
+            holders = (
+                holder
+                for _, actor in sorted(self._actors.items())
+                for holder in (*actor._effects, *actor._runs)
+                if holder.rule.cues
+            )
+            self.cues.match([cue for holder in holders for cue in holder.standing_cues()])
+
+    # Traces
 
     def trace(self, limit: int) -> Trace:
         trace = Trace(self, limit)
@@ -197,64 +125,126 @@ class Dispatcher:
         self.tune_all()
         return trace
 
+    def stop_trace(self, trace: Trace) -> None:
+        self.traces = tuple(each for each in self.traces if each is not trace)
+        for outer in self._set_aside:
+            outer[:] = [each for each in outer if each is not trace]
+        self.tune_all()
+
     def rewind_traces(self, traced: int) -> None:
         for trace in self.traces:
             for _ in range(min(self.traced - traced, len(trace))):
                 trace._records.pop()
         self.traced = traced
 
+    @contextmanager
+    def diverted(self, limit: int) -> Iterator[Trace]:
+        """Send records to a trace of their own, and to nobody else."""
+        before = self.traced, self.delivering, self.silent, self._queue
+        self._set_aside.append([*self.traces])
+        self.traces, self.delivering, self.silent, self._queue = (), False, True, deque()
+        trace = self.trace(limit)
+        try:
+            yield trace
+        finally:
+            begun_inside = [each for each in self.traces if each is not trace]
+            for each in begun_inside:
+                each.clear()
+            self.traces = (*self._set_aside.pop(), *begun_inside)
+            self.traced, self.delivering, self.silent, self._queue = before
+            self.tune_all()
+
+    # Which records are made
+
     def tune(self, actor: Actor) -> None:
         """Work out which records about the actor anyone wants."""
-        # The world does not list the despawned, so it could not tune them for a later listener.
-        actor._subscribed_topics = EVERYTHING if actor._alive is False else self.topics
+        topics = self.topics
+        if actor._alive is False:  # The world no longer lists it, so it could not be tuned later.
+            topics |= EVERYTHING
         if actor._listeners is not None:
-            actor._subscribed_topics |= actor._listeners.topics
+            topics |= actor._listeners.topics
+        actor._subscribed_topics = topics
 
-    def tune_all(self) -> None:
-        topics = EVERYTHING if self.traces else 0
+    def tune_all(self, at_once: bool = False) -> None:
+        """Work out which records are wanted about every actor.
+
+        Going through a large world is slow, and what is dropped is often wanted again soon, as
+        when a tooltip previews on each frame. So topics are dropped only once they have been
+        wasted for as long as dropping them takes.
+        """
+        topics = self._served | (EVERYTHING | CAUSES if self.traces else 0)
         topics |= (CUES if self.cues.one_shot else 0) | (LASTING_CUES if self.cues.lasting else 0)
         if self._listeners is not None:
             topics |= self._listeners.topics
-        if topics != self.topics:
-            self.topics = topics
+        self.causes.want(bool(topics & _NEED_CAUSES or self._asking_for_causes))
+        if topics == self.topics:
+            self._surplus = 0
+        elif at_once or topics & ~self.topics or len(self._actors) < 4 * _ACTORS_PER_RECORD:
+            self.topics, self._surplus = topics, 0
             for actor in self._actors.values():
                 self.tune(actor)
+        elif not self._surplus:
+            self._surplus = len(self._actors) // _ACTORS_PER_RECORD
 
-    def post(self, records: list[Record]) -> None:
-        """Queue the records of one operation."""
-        if len(records) > 1:
-            records = merge_changes(records)
+    # Delivering
+
+    def note(self, records: list[Record]) -> None:
+        """Add the records of one operation to the traces."""
         if self.traces:
+            if self.topics & (WRITES | EDITS) or self._asking_for_causes:
+                records = [each for each in records if each.topic & EVERYTHING]
             self.traced += len(records)
             for trace in self.traces:
                 trace._records.extend(records)
-        self._queue.append(records)
+        if self._surplus:
+            self._surplus = max(self._surplus - len(records), 0)
+            if not self._surplus:
+                self.tune_all(at_once=True)
 
-    def deliver(self, errors: list[Exception]) -> None:
-        """Tell everyone, in order. One listener's failure costs the others nothing."""
-        queue = self._queue
-        self.delivering = True
+    def post(self, records: list[Record]) -> None:
+        """Trace the records of one operation, and queue them for listeners."""
+        if self.traces or self._surplus:
+            self.note(records)
+        self._queue.append(iter(records))
+
+    def queue(self, records: list[Record]) -> None:
+        """Queue records for listeners, without tracing them."""
+        self._queue.append(iter(records))
+
+    def deliver(self, errors: HeldErrors) -> None:
+        """Tell everyone, in order. One listener's failure costs the others nothing.
+
+        After an interrupt, another call goes on from the next record.
+        """
+        queue, interrupt, left = self._queue, None, limits.LISTENER_CALLBACKS
         try:
-            for _ in range(limits.LISTENER_CALLBACKS):
-                if not queue:
-                    return
-                for record in queue.popleft():
-                    topic, actor = record.topic, record.actor
+            self.delivering = True
+            while queue:
+                for record in queue[0]:
+                    actor, topic = record.actor, record.topic
                     if topic == CUES:
-                        self.cues.play(record)  # type: ignore[arg-type]
+                        assert isinstance(record, GameplayCue)
+                        self.cues.play(record)
                     listeners: tuple[Subscription, ...] = ()
                     if actor is not None and actor._listeners is not None:
                         listeners = actor._listeners[topic, record.subject()]
                     if self._listeners is not None:
                         listeners += self._listeners[topic, record.subject()]
                     for listener in listeners:
-                        if function := listener.plain or listener.function():
-                            try:
-                                if listener.accepts is None or listener.accepts(record):
-                                    function(record)
-                            except Exception as error:
-                                errors.append(error)
-            errors.append(RunawayError("listeners keep answering their own changes"))
+                        try:
+                            function = listener.plain or listener.function()
+                            if function and (listener.accepts is None or listener.accepts(record)):
+                                function(record)
+                        except Exception as error:
+                            errors.append(error)
+                        except BaseException as error:
+                            interrupt = interrupt or error
+                    if interrupt:
+                        raise interrupt
+                queue.popleft()
+                left -= 1
+                if not left and queue:
+                    queue.clear()
+                    errors.append(RunawayError("listeners keep answering their own changes"))
         finally:
-            queue.clear()
             self.delivering = False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, Literal
 
 from attrs import define, evolve, field, fields
 
@@ -11,6 +11,9 @@ from gas.engine.actors.actor import Actor
 from gas.engine.core.results import Reason
 from gas.errors import GasError, unknown
 from gas.tags import GameplayTagContainer
+
+if TYPE_CHECKING:
+    from gas.engine.core.causes import Cause
 
 # A record is made only if its topic is in its actor's `_subscribed_topics`.
 ATTRIBUTES: Final = 1
@@ -26,6 +29,16 @@ ACTIONS: Final = 512
 LASTING_CUES: Final = 1024  # Their records are in the topic CUES, with the one-shots.
 ACTORS: Final = 2048
 EVERYTHING: Final = 4095
+# These are given only to those who ask for them by name.
+CAUSES: Final = 4096  # no records of its own: it has `cause` filled in on the others
+WRITES: Final = 8192
+EDITS: Final = 16384
+
+EffectKind = Literal["applied", "stacked", "retimed", "inhibited", "resumed", "ticked", "ended"]
+AbilityKind = Literal["granted", "revoked", "activated", "committed", "targeting", "ended"]
+CooldownKind = Literal["started", "recharged", "retimed", "ready"]
+ActorKind = Literal["spawned", "despawned", "clock", "appeared", "disappeared"]
+CuePhase = Literal["burst", "start", "tick", "stack", "update", "stop"]
 
 
 def _comparable(value: object) -> object:
@@ -45,6 +58,8 @@ class Record:
     topic: ClassVar[int]
     time: float
     actor: Any  # an AbilitySystemComponent; None for the whole world's event or clock
+    cause: Cause | None = field(default=None, kw_only=True, eq=False, repr=False)
+    """The ability and the effect behind it, for traces and for listeners that ask."""
 
     def subject(self) -> str:
         """The attribute, tag or event that a listener can ask for by name."""
@@ -99,7 +114,7 @@ class EffectChange(Record):
     """`kind` is applied, stacked, retimed, inhibited, resumed, ticked or ended (with `reason`)."""
 
     topic = EFFECTS
-    kind: str
+    kind: EffectKind
     effect: str
     source: Any
     id: int | None = None  # None for an instant effect
@@ -114,7 +129,7 @@ class AbilityChange(Record):
     """`kind` is granted, revoked, activated, committed, targeting or ended (with `reason`)."""
 
     topic = ABILITIES
-    kind: str
+    kind: AbilityKind
     ability: str
     target: Any = None
     id: int | None = None
@@ -126,7 +141,7 @@ class CooldownChange(Record):
     """`kind` is started, recharged, retimed or ready. `name` is the shared tag, or the ability."""
 
     topic = COOLDOWNS
-    kind: str
+    kind: CooldownKind
     name: str
     remaining: float
     duration: float
@@ -138,7 +153,7 @@ class Refused(Record):
     """An `effect` or an `ability`, as `kind` says, was refused."""
 
     topic = REFUSALS
-    kind: str
+    kind: Literal["effect", "ability"]
     name: str
     source: Any
     reasons: tuple[Reason, ...]
@@ -148,11 +163,12 @@ class Refused(Record):
 class ActorChange(Record):
     """`kind` is spawned, despawned or clock (its rate became `rate`).
 
-    `source` is whose `spawn` task made it.
+    `source` is whose `spawn` task made it. On a client, an actor has appeared when it comes into
+    sight, and disappeared when it leaves.
     """
 
     topic = ACTORS
-    kind: str
+    kind: ActorKind
     rate: float = 1.0
     source: Any = None
 
@@ -208,11 +224,11 @@ class GameplayEvent(Record):
 
 @define(eq=False)
 class GameplayCue(Record):
-    """A cue. `phase` is burst for a one-shot, or start, tick, stack or stop for a lasting one."""
+    """A cue. `phase` is burst for a one-shot, or else one of the methods of `LastingCue`."""
 
     topic = CUES
     tag: str
-    phase: str
+    phase: CuePhase
     source: Any
     magnitude: float
     tags: GameplayTagContainer

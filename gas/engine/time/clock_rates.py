@@ -8,10 +8,12 @@ from heapq import heappop, heappush
 
 from gas import limits
 from gas.engine.actors.actor import Actor
+from gas.engine.core.budgets import CROWD
 from gas.engine.core.helpers import helper
-from gas.engine.core.instance import ACTIVE, CLOCK_FACTORS, Instance, hooked
+from gas.engine.core.instance import ACTIVE, CLOCK_FACTORS, FOLLOWERS, Instance, hooked
 from gas.engine.core.journal import put, put_entry
-from gas.engine.core.kernel import CROWD, Kernel
+from gas.engine.core.kernel import Kernel
+from gas.engine.core.operations import Arg, operation, optional
 from gas.engine.core.values import time_step
 from gas.engine.listeners.records import ACTORS, DETAILS, ActorChange, ClockChange
 from gas.engine.time.clocks import Clock, reading
@@ -30,6 +32,7 @@ def ratio(rate: float) -> Fraction:
     return Fraction(rate).limit_denominator(_FINEST)
 
 
+@operation("set_clock_rate", actor=Arg.LIVING, rate=Arg.NUMBER)
 def retune(actor: Actor, own_rate: float | None = None) -> None:
     """Work out the actor's rate again, from the game's setting and its active effects."""
     kernel, old = actor._kernel, actor._clock or _KEEPING_WORLD_TIME
@@ -62,7 +65,10 @@ def _step(kernel: Kernel, holder: Actor | None, clock: str, goal: int) -> list[I
     """Move a hand clock towards `goal`, as far as the first timers that are due. Returns those."""
     keeper = holder or kernel
     now, actors = keeper._turns.get(clock, 0), [holder] if holder else kernel.actors.values()
-    dues = [(timer, timer.due_on(clock)) for actor in actors for timer in actor._timers()]
+    timers = [timer for actor in actors for timer in actor._timers()]
+    if holder:
+        timers += [each for each in hooked(holder, FOLLOWERS) if each.owner is not holder]
+    dues = [(timer, timer.due_on(clock, holder)) for timer in timers]
     waiting = [(timer, due) for timer, due in dues if due is not None and due > now]
     stop = min([goal, *(due for _, due in waiting)])
     put_entry(kernel.log, keeper, "_turns", clock, stop)
@@ -73,6 +79,13 @@ def _step(kernel: Kernel, holder: Actor | None, clock: str, goal: int) -> list[I
     return [timer for timer, due in waiting if due == stop]
 
 
+@operation(
+    "step_clock",
+    kernel=Arg.KERNEL,
+    actor=optional(Arg.LIVING),
+    clock=Arg.CLOCK,
+    towards=Arg.READING,
+)
 def step_clock(kernel: Kernel, holder: Actor | None, clock: str, goal: int) -> None:
     for timer in _step(kernel, holder, clock, goal):
         timer.reschedule()
@@ -88,15 +101,17 @@ def advance_by_task(kernel: Kernel, holder: Actor | None, clock: str, amount: fl
         timers = _step(kernel, holder, clock, start + left)
         stop = keeper._turns[clock]
         left -= stop - start
-        _fire_in_order(kernel, timers, clock, stop)
+        _fire_in_order(kernel, timers, holder, clock, stop)
 
 
-def _fire_in_order(kernel: Kernel, timers: list[Instance], clock: str, stop: int) -> None:
+def _fire_in_order(
+    kernel: Kernel, timers: list[Instance], holder: Actor | None, clock: str, stop: int
+) -> None:
     """One may be due again at once, as an effect is after its last tick."""
     queue = sorted((timer.next_due()[2], timer.age, timer) for timer in timers)
     while queue:
         phase, age, timer = heappop(queue)
-        due = timer.due_on(clock) if timer.state else None
+        due = timer.due_on(clock, holder) if timer.state else None
         if due is not None and due <= stop:
             kernel.spend(1)
             if timer.next_due()[2] == phase:

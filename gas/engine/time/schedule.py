@@ -41,6 +41,14 @@ class Schedule:
         self._keys: list[int] = []  # a heap, which may still list buckets that have emptied
         self._stale: dict[int | None, int] = {}  # listings by bucket, and under None in `near`
 
+    def clear(self) -> None:
+        """Disarm every timer."""
+        for timer in self:
+            timer.due = None
+        self.near.clear()
+        self.horizon = self._reach = NEVER
+        self._buckets, self._keys, self._stale = {}, [], {}
+
     def _start_bucket(self, key: int, timer: Instance) -> None:
         self._buckets[key] = [timer]
         heappush(self._keys, key)
