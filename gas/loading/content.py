@@ -26,6 +26,7 @@ from gas.engine.formula.usage import Usage
 from gas.errors import ContentError, GasError, Problem, dotted, shown, unknown
 from gas.errors import Path as Place
 from gas.loading.bulk import in_bulk
+from gas.loading.digest import NOT_RULES, rules_digest
 from gas.loading.display import compile_tooltips, displays_by_name
 from gas.loading.documents import SKIPPED_FILE, Document, Plain, from_data, parse_toml, plain_text
 from gas.loading.files import check_size, find_files, read_file, why_skipped
@@ -40,7 +41,6 @@ T = TypeVar("T")
 Source = str | os.PathLike[str] | Mapping[str, Any] | Pack
 OwnTasks = Iterable[type[AbilityTask]]
 
-_TRIALS = ("scenarios", "simulations")
 _IN_SHEETS = re.compile("unknown (?:table|curve|actor|effect|ability|attribute set|definition)")
 
 
@@ -115,6 +115,11 @@ class Content:
         """The definition of each kind of actor, by name."""
         return self._actors
 
+    @cached_property
+    def digest(self) -> str:
+        """Text that is equal for equal rules. Descriptions and display data do not count."""
+        return rules_digest(self._pack, self.tags)
+
     @property
     def tasks(self) -> tuple[type[AbilityTask], ...]:
         """The game's own task classes that it was loaded with."""
@@ -156,7 +161,7 @@ class Content:
     def to_data(self) -> dict[str, dict[str, Plain]]:
         """The rules as plain data, which `gas.load` reads. Tests and file names are left out."""
         sections = self._sources.written.items()
-        return deepcopy({name: each for name, each in sections if each and name not in _TRIALS})
+        return deepcopy({name: each for name, each in sections if each and name not in NOT_RULES})
 
     def generated_code(self, name: str) -> str:
         """The Python that a definition was compiled to: `generated_code("effects.burn")`."""
