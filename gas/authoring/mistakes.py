@@ -2,41 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Container, Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from gas import definitions as d
-from gas.authoring.dead_ends import dead_ends
 from gas.authoring.survey import Found, Survey
+from gas.authoring.unreachable_rules import unreachable_rules
 from gas.definitions import tasks
+from gas.definitions.priorities import Priority
 from gas.engine.compiler.catalog import attributes_of
 from gas.errors import Path
 from gas.loading import Content
 from gas.tags import TagQuery
 
 
-def _granted_abilities(holder: d.Actor | d.GameplayEffect) -> list[str]:
+def _granted_abilities(holder: d.Actor) -> list[str]:
     return [each if isinstance(each, str) else each.ability for each in holder.abilities]
-
-
-def _named(survey: Survey, written: set[str], defined: Container[str]) -> set[str]:
-    """What some tasks name. If one has a formula, it may give any name in quotes or in a table."""
-    if all(each in defined for each in written):
-        return written
-    cells = (words for path, words in survey.words.items() if path[0] == "tables")
-    return written.union(survey.quoted, *cells)
 
 
 def _unused(survey: Survey) -> Found:
     """A definition that nothing applies, grants, calls or names."""
     pack = survey.pack
-    applied = _named(survey, {task.apply for _, task in survey.all(tasks.Apply)}, pack.effects)
-    applied.update(name for _, window in survey.all(d.Window) for name in window.effects)
-    for actor in pack.actors.values():
-        applied.update(each if isinstance(each, str) else each.effect for each in actor.effects)
-    holders: list[d.Actor | d.GameplayEffect] = [*pack.actors.values(), *pack.effects.values()]
-    granted = {name for holder in holders for name in _granted_abilities(holder)}
-    granted |= _named(survey, {task.grant for _, task in survey.all(tasks.Grant)}, pack.abilities)
+    applied = survey.named_under("effect", "apply", "equip", "equipped", "effects")
+    granted = survey.named_under("ability", "grant", "abilities")
+    called = survey.named("formula", "host", "curve", "table", "clock") | survey.texts
     uses: dict[str, tuple[Collection[str | None], str]] = {
         "effects": (applied, "nothing applies this effect"),
         "abilities": (granted, "no actor or effect grants this ability"),
@@ -45,22 +33,18 @@ def _unused(survey: Survey) -> Found:
             "no actor has this attribute set",
         ),
         "movesets": ({each.moveset for each in pack.actors.values()}, "no actor has this moveset"),
-        "montages": (
-            {task.play for _, task in survey.all(tasks.Play)},
-            "nothing plays this montage",
-        ),
-        "formulas": (survey.said, "nothing calls this formula"),
-        "host": (survey.said, "nothing calls this host function"),
-        "curves": (survey.said, "nothing reads this curve"),
-        "tables": (survey.said, "nothing reads this table"),
-        "clocks": (survey.said, "nothing runs on this clock"),
+        "montages": (survey.named_under("montage", "play"), "nothing plays this montage"),
+        "formulas": (called, "nothing calls this formula"),
+        "host": (called, "nothing calls this host function"),
+        "curves": (called, "nothing reads this curve"),
+        "tables": (called, "nothing reads this table"),
+        "clocks": (called, "nothing runs on this clock"),
     }
     for section, (used, message) in uses.items():
         for name in getattr(pack, section):
             if not (name in used or name in survey.tried or (section, name) in survey.parents):
                 yield (section, name), message
-    referred = {name for section, name in survey.referred if section == "tags"}
-    named = survey.lineages(survey.said | referred)
+    named = survey.lineages(survey.texts | survey.named("tag"))
     own = survey.lineages({*pack.events, *pack.commands})
     for name in pack.tags:
         if survey.tags.find(name) not in named and survey.tags.find(name) not in own:
@@ -72,6 +56,7 @@ def _unrouted(survey: Survey) -> Found:
     """A route to a parent tag serves the commands below it."""
     commands = survey.pack.commands
     names: list[str | None] = [route.command for _, route in survey.all(d.Route)]
+    names += [line.press for _, line in survey.all(Priority)]
     for each in commands.values():
         names += [each.tap, each.hold, each.charge, each.mirror, *each.chord, *each.sequence]
     wanted = set(map(survey.tags.find, filter(None, names)))
@@ -85,30 +70,34 @@ def _unread(survey: Survey) -> Found:
     """A param, var or local that no formula reads."""
     pack = survey.pack
     # A montage's formulas, and a route's, read the vars of an ability.
-    shared = set().union(
-        *(words for path, words in survey.words.items() if path[0] in ("montages", "movesets"))
-    )
+    shared = {
+        name
+        for path, names in survey.variables.items()
+        if path[0] in ("montages", "movesets")
+        for name in names
+    }
+    by_others = survey.named("effect var", "field", "stat")
     for section in ("effects", "abilities", "formulas"):
         for name, written in getattr(pack, section).items():
             if (section, name) in survey.parents:
                 continue
             places = {each: ("params", index) for index, each in enumerate(written.params)}
             places |= {each: ("vars", each) for each in getattr(written, "vars", ())}
-            elsewhere = {"effects": survey.quoted, "abilities": shared}.get(section, ())
+            elsewhere = {"effects": by_others, "abilities": shared | by_others}.get(section, ())
             for each, place in places.items():
-                if each not in survey.words[section, name] and each not in elsewhere:
+                if each not in survey.variables[section, name] and each not in elsewhere:
                     yield (section, name, *place), f"nothing reads {each!r}"
-    for path, local in survey.assigned:
+    for path, kind, local in survey.assigned:
         written = getattr(pack, str(path[0]))[path[1]]
         declared = (*getattr(written, "params", ()), *getattr(written, "vars", ()))
-        if local.isidentifier() and local not in declared and path[:2] not in survey.parents:
+        if kind == "variable" and local not in declared and path[:2] not in survey.parents:
             # What a montage assigns is its ability's, which may be any.
-            own = survey.said if path[0] == "montages" else survey.words[path[:2]]
-            if not any(local in words for words in (own, shared, survey.quoted)):
+            own = survey.named("variable") if path[0] == "montages" else survey.variables[path[:2]]
+            if not any(local in names for names in (own, shared, by_others)):
                 yield path, f"nothing reads {local!r}"
 
 
-def _as_query(written: Any, survey: Survey) -> TagQuery | None:
+def _as_query(written: object, survey: Survey) -> TagQuery | None:
     """The tags that a condition needs, unless it is a formula."""
     if isinstance(written, str):
         return TagQuery(all=(written,)) if written in survey.tags else None
@@ -132,8 +121,7 @@ def _missing(query: TagQuery, possible: Callable[[str], bool]) -> list[str]:
 
 def _never_granted(survey: Survey) -> Found:
     """A required tag that nothing grants, or a blocking one given in `tags` instead of `grants`."""
-    kinds: tuple[Any, ...] = (d.Actor, d.GameplayEffect, d.GameplayAbility, d.Window)
-    names = {tag for kind in kinds for _, each in survey.all(kind) for tag in each.grants}
+    names = survey.named_under("tag", "grants")
     names.update(each.tag for _, each in survey.all(d.Cooldown) if each.tag)
     granted = survey.lineages(names | survey.tried)
     describing = {
@@ -142,7 +130,10 @@ def _never_granted(survey: Survey) -> Found:
         for tag in survey.lineages(set(effect.tags))
     }
     needed = ("requires", "target_requires", "active_while")
-    tested: list[Any] = [*survey.all(d.GameplayEffect), *survey.all(d.GameplayAbility)]
+    tested: list[tuple[Path, object]] = [
+        *survey.all(d.GameplayEffect),
+        *survey.all(d.GameplayAbility),
+    ]
     for path, written in tested:
         for key in (*needed, "blocked_by", "target_blocked_by", "interrupted_by", "ends_when"):
             query = _as_query(getattr(written, key, None), survey)
@@ -156,10 +147,10 @@ def _never_granted(survey: Survey) -> Found:
 
 def _never_emitted(survey: Survey) -> Found:
     """An event that is declared or listened to, and that nothing emits."""
-    names = _named(survey, {task.emit for _, task in survey.all(tasks.Emit)}, survey.tags)
+    names = survey.named_under("tag", "emit")
     names.update(each.meta for _, each in survey.all(d.Attribute) if each.meta)
     emitted = survey.lineages(names | survey.tried)
-    heard: list[tuple[Path, Any]] = [
+    heard: list[tuple[Path, str | Sequence[str] | None]] = [
         (("events", name), name)
         for name in survey.pack.events
         if ("events", name) not in survey.parents
@@ -198,7 +189,7 @@ _CHECKS = {
     "never-granted": _never_granted,
     "never-emitted": _never_emitted,
     "unusable": _unusable,
-    "dead-end": dead_ends,
+    "dead-end": unreachable_rules,
 }
 CODES = {code: find.__doc__ for code, find in _CHECKS.items()}
 

@@ -6,42 +6,35 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
 import attrs
 
 from gas.definitions import Pack
 from gas.definitions.keys import file_key, is_rule
+from gas.engine.formula.usage import COMPUTED
 from gas.errors import Path
 from gas.loading import Content
 
 T = TypeVar("T")
 Found = Iterator[tuple[Path, str]]
 
-TRIALS = ("scenarios", "simulations")
+_TRIALS = ("scenarios", "simulations")
 # The keys with which a scenario does what a game's code would. `cases` may fill in any of them.
-_DEEDS = {"apply", "grant", "emit", "broadcast", "add_tag", "tags", "cases"}
-_WORD = re.compile(r"""'([^']+)'|"([^"]+)"|(\w+)""")
-_ASSIGNMENT = re.compile(r"\s*(\w+|event\.\w+)\s*[-+*/]?=(?!=)")
+_GAME_CALLS = {"apply", "equip", "grant", "emit", "broadcast", "add_tag", "tags", "cases"}
+_WORD = re.compile(r"[\w.]+")
 
 
 class Survey:
-    """Every table of a pack by its class, and every word by the definitions that say it."""
+    """Every table of a pack by its class, and what the compiler found each place to use."""
 
     def __init__(self, content: Content) -> None:
         self.pack = content.pack
         self.tags = content.tags
-        self.referred = {
-            ("tags", ref.name)
-            for usage in content._compiled.usage.values()
-            for ref in usage.reads
-            if ref.kind == "tag"
-        }
-        self._tables: dict[type, list[tuple[Path, Any]]] = defaultdict(list)
-        self.words: dict[Path, set[str]] = defaultdict(set)
-        self.quoted: set[str] = set()  # text within formulas
-        self.assigned: list[tuple[Path, str]] = []  # locals, vars and event fields
-        self.tried: set[str] = set()  # what scenarios apply, grant, emit and add
+        self._tables: dict[type, list[tuple[Path, object]]] = defaultdict(list)
+        self.texts: set[str] = set()  # each text of the pack, and each word of its trials
+        self.cells: set[str] = set()  # the keys and text of its look-up tables
+        self.tried: set[str] = set()  # what scenarios and simulations apply, grant, emit and add
         self.parents: set[Path] = set()  # definitions that another extends
         for field in attrs.fields(Pack):
             for name, written in getattr(self.pack, field.name).items():
@@ -49,38 +42,68 @@ class Survey:
                     self._visit((field.name, name), written)
                 if parent := getattr(written, "extends", None):
                     self.parents.add((field.name, parent))
-        self.said: set[str] = set().union(*self.words.values())
 
-    def _visit(self, path: Path, value: Any) -> None:
+        self._places: dict[str, dict[str, list[Path]]] = defaultdict(lambda: defaultdict(list))
+        self.variables: dict[Path, set[str]] = defaultdict(set)  # that each definition reads
+        self.assigned: list[tuple[Path, str, str]] = []  # with the kind and name of what is set
+        for path, usage in (*content.usage.items(), *content.formulas.usage.items()):
+            for ref in usage.reads:
+                self._places[ref.kind][ref.name].append(path)
+                if ref.kind == "variable":
+                    self.variables[path[:2]].add(ref.name)
+            if isinstance(path[-1], int):  # A task that is written as text.
+                self.assigned += [(path, ref.kind, ref.name) for ref in sorted(usage.writes)]
+
+    def _visit(self, path: Path, value: object) -> None:
         if isinstance(value, str):
-            words = self.words[path[:2]]
-            words.add(value)
-            if path[0] == "scenarios" and _DEEDS.intersection(path[2:]):
-                self.tried.add(value)
-            if path[0] not in (*TRIALS, "tables") and (assignment := _ASSIGNMENT.match(value)):
-                self.assigned.append((path, assignment[1]))
-                value = value[assignment.end() :]  # To write a name is not to read it.
-            for single, double, bare in _WORD.findall(value):
-                words.add(single or double or bare)
-                self.quoted.add(single or double)
+            self._note_text(path, value)
         elif isinstance(value, tuple | list):
             for index, item in enumerate(value):
                 self._visit((*path, index), item)
         elif isinstance(value, Mapping):
             for key, item in value.items():
-                if path[0] in (*TRIALS, "tables"):
-                    self.words[path[:2]].add(key)
-                if not (path[0] in TRIALS and key == "description"):
+                if path[0] in (*_TRIALS, "tables"):
+                    self._note_text(path[:2], key)
+                if not (path[0] in _TRIALS and key == "description"):
                     self._visit((*path, key), item)
-        elif attrs.has(type(value)):
-            self._tables[type(value)].append((path, value))
-            for name, steps, default in _fields(value.__class__):
+        elif attrs.has(kind := type(value)):
+            self._tables[kind].append((path, value))
+            for name, steps, default in _fields(kind):
                 if (item := getattr(value, name)) is not default and item:
                     self._visit(path + steps, item)
 
+    def _note_text(self, path: Path, text: str) -> None:
+        self.texts.add(text)
+        if path[0] == "tables":
+            self.cells.add(text)
+        elif path[0] in _TRIALS:  # These are compiled only when they run.
+            self.texts.update(_WORD.findall(text))
+            if _GAME_CALLS.intersection(path[2:]):
+                self.tried.add(text)
+
     def all(self, kind: type[T]) -> list[tuple[Path, T]]:
         """Each table of one class, with its place."""
-        return self._tables[kind]
+        return cast(list[tuple[Path, T]], self._tables[kind])
+
+    def named(self, *kinds: str) -> set[str]:
+        """The names of these kinds that anything reads or names."""
+        return {name for kind in kinds for name in self._places[kind]}
+
+    def named_under(self, kind: str, *keys: str) -> set[str]:
+        """The names given under any of `keys`. A formula there may give any quoted name."""
+        names = {
+            name
+            for name, places in self._places[kind].items()
+            if any(key in path[2:] for path in places for key in keys)
+        }
+        if COMPUTED not in names:
+            return names
+        quoted = {
+            tag
+            for tag, places in self._places["tag"].items()
+            if any(path[-1] not in ("before", "after", "event") for path in places)
+        }
+        return names | quoted | self.named("word") | self.cells
 
     def lineages(self, names: set[str]) -> set[str]:
         """Those of the names that are tags, in their declared spelling and with their parents."""
@@ -89,7 +112,7 @@ class Survey:
 
 
 @cache
-def _fields(kind: Any) -> list[tuple[str, Path, object]]:
+def _fields(kind: type[attrs.AttrsInstance]) -> list[tuple[str, Path, object]]:
     """The fields that can refer to something, with the step that each adds to a path."""
     return [
         (each.name, () if each.metadata.get("rest") else (file_key(each),), each.default)

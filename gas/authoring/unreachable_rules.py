@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from gas import definitions as d
 from gas.authoring.survey import Found, Survey
@@ -11,7 +10,7 @@ from gas.definitions.tasks import Play
 from gas.errors import Path
 
 
-def dead_ends(survey: Survey) -> Found:
+def unreachable_rules(survey: Survey) -> Found:
     """Something that never ticks, fires or opens, that ends itself, or that comes too late."""
     for find in (_never_ticks, _ends_itself, _never_played, _edited_too_late, _accepted_too_late):
         for path, message in find(survey):
@@ -29,14 +28,14 @@ def _never_ticks(survey: Survey) -> Found:
 
 
 def _ends_itself(survey: Survey) -> Found:
-    kinds: dict[Any, str] = {d.GameplayEffect: "ends_when", d.GameplayAbility: "interrupted_by"}
-    for kind, key in kinds.items():
-        holders: list[Any] = survey.all(kind)
-        for path, written in holders:
-            held, ending = survey.lineages(set(written.grants)), getattr(written, key)
-            for tag in ending if isinstance(ending, tuple) else [ending]:
-                if isinstance(tag, str) and survey.tags.find(tag) in held:
-                    yield (*path, key), f"it grants {tag!r} itself, so it ends at once"
+    holders: list[tuple[Path, d.GameplayEffect | d.GameplayAbility]]
+    holders = [*survey.all(d.GameplayEffect), *survey.all(d.GameplayAbility)]
+    for path, written in holders:
+        key = "ends_when" if isinstance(written, d.GameplayEffect) else "interrupted_by"
+        held, ending = survey.lineages(set(written.grants)), getattr(written, key)
+        for tag in ending if isinstance(ending, tuple) else [ending]:
+            if isinstance(tag, str) and survey.tags.find(tag) in held:
+                yield (*path, key), f"it grants {tag!r} itself, so it ends at once"
 
 
 def _never_played(survey: Survey) -> Found:
@@ -55,9 +54,9 @@ def _never_played(survey: Survey) -> Found:
 
 def _edited_too_late(survey: Survey) -> Found:
     late = {path for path, trigger in survey.all(d.Trigger) if trigger.after}
-    for path, name in survey.assigned:
-        if name.startswith("event.") and path[:4] in late:
-            yield path, f"the event has already happened; to edit {name}, use `before`"
+    for path, kind, name in survey.assigned:
+        if kind == "event field" and path[:4] in late:
+            yield path, f"the event has already happened; to edit event.{name}, use `before`"
 
 
 def _accepted_too_late(survey: Survey) -> Found:
@@ -66,7 +65,8 @@ def _accepted_too_late(survey: Survey) -> Found:
         played.setdefault(path[:2], []).append(task.play)
     for path, route in survey.all(d.Route):
         for action in [route.from_] if isinstance(route.from_, str) else route.from_:
-            if route.window and len(montages := played.get(("abilities", action), [])) == 1:
+            montages = played.get(("abilities", action), [])
+            if route.window and len(montages) == 1 and montages[0] in survey.pack.montages:
                 for message in _too_late(survey, route, montages[0]):
                     yield (*path, "window"), message
 
@@ -77,9 +77,9 @@ def _too_late(survey: Survey, route: d.Route, name: str) -> Iterator[str]:
         each for each in montage.windows if command & {*map(survey.tags.find, each.accepts)}
     ]
     routed = [each for each in montage.windows if each.name == route.window]
-    opens: list[Any] = [each.frames and each.frames[0] for each in accepting]
-    closes: list[Any] = [each.frames and each.frames[1] for each in routed]
-    plain = not montage.sections and all(isinstance(each, float) for each in opens + closes)
+    opens = [at for each in accepting if isinstance(at := (each.frames or [""])[0], float)]
+    closes = [at for each in routed if isinstance(at := (each.frames or [""])[-1], float)]
+    plain = not montage.sections and len(opens + closes) == len(accepting + routed)
     if plain and opens and closes and min(opens) >= max(closes):
         yield (
             f"{name} accepts {route.command} only from frame {min(opens):g}, "
