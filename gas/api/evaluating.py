@@ -22,7 +22,7 @@ def evaluate(
     actors = {} if source is None else {"owner": source, "source": source, "target": target}
     names = dict.fromkeys(actors, ACTOR) | {"level": NUMBER}
     try:
-        compiled = content._compiled.formulas.compile(formula, names)
+        compiled = content.formulas.compile(formula, names)
     except FormulaError as error:
         raise GasError(f"{error}{'' if actors else _advice(str(error))}") from None
     if compiled.random and source is None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from attrs import frozen
 
@@ -21,7 +20,7 @@ class EventExplanation(Explanation):
     """The course of an event. Each of `steps` is a record, or the explanation of an inner event."""
 
     event: GameplayEvent
-    given: Mapping[str, Any]  # its fields before any trigger
+    given: Mapping[str, object]  # its fields before any trigger
     steps: tuple[Record | EventExplanation, ...]
 
     @property

@@ -27,7 +27,7 @@ _QUESTIONS: Final = {
 
 
 def catalog_of(content: Content) -> Catalog:
-    return content._compiled.formulas.vocabulary([IDLE])
+    return content.formulas.vocabulary([IDLE])
 
 
 def compile_expression(
@@ -39,6 +39,6 @@ def compile_expression(
 ) -> Expression:
     """`kinds` has the names in scope. Raises `FormulaError`."""
     text = ast.unparse(written) if isinstance(written, ast.expr) else written
-    return content._compiled.formulas.compile(
+    return content.formulas.compile(
         text, kinds, wanted, functions=_QUESTIONS, words=[IDLE], event_fields=event_fields
     ).evaluate

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
 
 from gas.definitions import tasks
 from gas.engine.actors.lifecycle import check_settable
@@ -26,7 +26,7 @@ def _is_bare_tag(w: TaskWriter, text: str) -> bool:
     return all(map(str.isidentifier, parts)) and not named
 
 
-def _tags(w: TaskWriter, path: Path, written: Any) -> str:
+def _tags(w: TaskWriter, path: Path, written: str | Sequence[str]) -> str:
     at = (*path, "tags")
     if isinstance(written, str) and not _is_bare_tag(w, written):
         with w.translating(at, written) as translator:

@@ -74,12 +74,22 @@ def write_assignment(writer: TaskWriter, path: Path, text: str) -> None:
         writer.build.writes(path, *written)
         if operator is not None:
             value = translator.arithmetic(term, operator, value)
-        writer.line(term.assign(translator.storable(translator.want(value, term.kind))))
+        value = translator.want(value, term.kind)
+        writer.line(term.assign(_checked(writer, translator, value)))
         if changes_state:
             writer.settle()
     if name and not writer.scope.defines(name):
         # The value had a mistake. Later uses of the name are not further mistakes.
         writer.scope.names[name] = Term("placeholder", ANY, assign=str)
+
+
+def _checked(writer: TaskWriter, translator: Translator, value: Term) -> str:
+    """Code for a value that may be stored. A number is tested in line, which saves a call."""
+    if value.kind != NUMBER or value.stored:
+        return translator.storable(value)
+    writer.line(f"number = {value.code}")
+    writer.line("if number - number: finite(number)")
+    return "number"
 
 
 @contextmanager

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from types import CodeType
-from typing import Any, Protocol
+from typing import Protocol
 
 from gas import limits
 from gas.definitions import Pack
-from gas.definitions.keys import Parameterised
+from gas.definitions.keys import Parameterised, TagTest
 from gas.engine.compiler.catalog import Catalog
 from gas.engine.compiler.helpers import HELPERS
 from gas.engine.core.error_locations import ORIGIN
@@ -22,8 +22,6 @@ from gas.engine.formula.usage import Ref, Usage, Whose
 from gas.engine.time.clocks import WORLD
 from gas.errors import GasError, Path, dotted
 from gas.tags import GameplayTagContainer, TagQuery
-
-Condition = bool | str | tuple[str | TagQuery, ...] | TagQuery
 
 
 class TooLargeError(GasError):
@@ -166,7 +164,7 @@ class Build:
     def clock(self, path: Path, name: str | None) -> str | None:
         return name if name in (None, WORLD) else self.named("clock", path, str(name))
 
-    def query(self, path: Path, written: Any, listed_as: str) -> TagQuery:
+    def query(self, path: Path, written: TagTest, listed_as: str) -> TagQuery:
         """A query with its tags checked. `listed_as` is the part that a plain list stands for."""
 
         def items(path: Path, written: Sequence[str | TagQuery]) -> tuple[str | TagQuery, ...]:
@@ -178,8 +176,8 @@ class Build:
             return tuple(filter(None, checked))
 
         if not isinstance(written, TagQuery):
-            parts: dict[str, Any] = {listed_as: items(path, written)}
-            return TagQuery(**parts)
+            listed = items(path, written)
+            return TagQuery(any=listed) if listed_as == "any" else TagQuery(all=listed)
         if not (written.all or written.none) and written.any is None:
             self.conflict(path, "a tag query needs `all`, `any` or `none`")
         return TagQuery(
@@ -189,19 +187,18 @@ class Build:
             exact=written.exact,
         )
 
-    def picker(self, kind: str, path: Path, written: Any) -> Picker:
+    def picker(self, kind: str, path: Path, written: str | TagTest) -> Picker:
         """Picks effects or abilities, from a name, a tag, a list of these, or a tag query."""
         if isinstance(written, TagQuery):
             return Picker(frozenset(), self.query(path, written, ""))
         pickers = []
-        single = isinstance(written, str)
-        for index, item in enumerate([written] if single else written):
-            at = path if single else (*path, index)
+        for index, item in enumerate([written] if isinstance(written, str) else written):
+            at = path if isinstance(written, str) else (*path, index)
             with self.checking(at):
-                named = isinstance(item, str)
-                pickers.append(
-                    self.catalog.picker(kind, item) if named else self.picker(kind, at, item)
-                )
+                if isinstance(item, str):
+                    pickers.append(self.catalog.picker(kind, item))
+                else:
+                    pickers.append(self.picker(kind, at, item))
         if len(pickers) == 1:
             return pickers[0]
         names = frozenset(name for picker in pickers for name in picker.names)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Container
 from contextlib import suppress
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
-from gas.definitions.keys import Values
-from gas.definitions.tasks import EffectQuery
+from gas.definitions.keys import TagTest, Values
+from gas.definitions.tasks import EffectQuery, Effects
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.catalog import SECTIONS
 from gas.engine.compiler.writer import Writer
@@ -52,7 +52,7 @@ def choose(w: Writer, path: Path, kind: str, written: str) -> Choice:
     def checked(name: str) -> str:
         return build.catalog.tag(name) if kind == "event" else build.catalog.named(kind, name)
 
-    defined: Any = build.catalog.tags if kind == "event" else getattr(build.pack, table)
+    defined: Container[str] = build.catalog.tags if kind == "event" else getattr(build.pack, table)
     if not is_formula(w, written, defined):
         with build.checking(path):
             name = checked(written)
@@ -88,7 +88,7 @@ def possible_events(build: Build, formula: str) -> tuple[str, ...]:
     return tuple(tag for tag, lineage in tags.lineage.items() if len(lineage) == 1)
 
 
-def choose_picker(w: Writer, path: Path, kind: str, written: Any) -> str:
+def choose_picker(w: Writer, path: Path, kind: str, written: str | TagTest) -> str:
     """Code for what picks effects or abilities, from a name, a tag, a list, or a tag query."""
     defined = getattr(w.build.pack, SECTIONS[kind]), w.build.catalog.tags
     if not (isinstance(written, str) and is_formula(w, written, *defined)):
@@ -98,7 +98,7 @@ def choose_picker(w: Writer, path: Path, kind: str, written: Any) -> str:
     return "placeholder"
 
 
-def effect_picker(w: Writer, path: Path, written: Any) -> tuple[str, str | None]:
+def effect_picker(w: Writer, path: Path, written: Effects) -> tuple[str, str | None]:
     """Code for the picker of some effects, and for the source that they must have."""
     if not isinstance(written, EffectQuery):
         return choose_picker(w, path, "effect", written), None

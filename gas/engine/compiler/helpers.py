@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from types import UnionType
 from typing import NoReturn, TypeVar
 
 from gas.engine.actors.actor import Actor
@@ -29,7 +28,7 @@ def _refuse(value: object, what: str) -> NoReturn:
 
 
 def _checker(
-    what: str, classes: type | UnionType, or_kinds: bool = False
+    what: str, classes: tuple[type, ...], or_kinds: bool = False
 ) -> Callable[[T], T | float]:
     def check(value: T) -> T | float:
         if not isinstance(value, classes) and not (or_kinds and _kind_of(value)):
@@ -66,11 +65,11 @@ def as_actor(value: object) -> Actor:
     return value if isinstance(value, Actor) else _refuse(value, "an actor")
 
 
-_ITEM = float | bool | str | Actor | None
+_ITEM = (float, bool, str, Actor, type(None))
 _BY_OWN_NAME: tuple[Callable[..., object], ...] = (
     *(abs, min, max, any, all, len, int, float, bool, tuple, range, isinstance),
     *(math.sqrt, math.log, math.exp, math.prod),
-    *(maths.floor, maths.ceil, maths.clamp, maths.lerp, maths.finite),
+    *(maths.floor, maths.ceil, maths.clamp, maths.lerp, maths.lesser, maths.greater, maths.finite),
     *(as_actor, as_kind, as_tags, period_flicks, fail, to_flicks, reading),
 )
 
@@ -78,10 +77,10 @@ HELPERS |= {each.__name__: each for each in _BY_OWN_NAME} | {
     "sum": maths.total,
     "power": math.pow,
     "round": maths.round_half_up,
-    "as_tag": _checker("a tag", str),
-    "as_list": _checker("a list", tuple),
+    "as_tag": _checker("a tag", (str,)),
+    "as_list": _checker("a list", (tuple,)),
     "as_item": _checker("a number, boolean, tag or actor", _ITEM, True),
-    "as_value": _checker("a number, boolean, tag, actor or list", _ITEM | tuple, True),
+    "as_value": _checker("a number, boolean, tag, actor or list", (*_ITEM, tuple), True),
     "SECOND": SECOND,
     "EFFECTS": EFFECTS,
     "INFINITY": math.inf,

@@ -8,8 +8,9 @@ from typing import NoReturn, Protocol
 
 from attrs import frozen
 
+from gas.definitions.keys import Condition
 from gas.engine.actors.actor import Actor
-from gas.engine.compiler.build import Build, Condition
+from gas.engine.compiler.build import Build
 from gas.engine.compiler.catalog import Catalog
 from gas.engine.compiler.writer import NOW, Writer
 from gas.engine.core.instance import Instance
@@ -17,7 +18,7 @@ from gas.engine.core.kernel import Kernel
 from gas.engine.formula.functions import Function, Nodes, quoted_text
 from gas.engine.formula.scope import ANY, BOOLEAN, RANDOM, FormulaError, Scope, Term
 from gas.engine.formula.translate import Translator
-from gas.engine.formula.usage import Ref
+from gas.engine.formula.usage import Ref, Usage
 from gas.errors import Path
 
 _NOTHING: Mapping[str, NoReturn] = MappingProxyType({})
@@ -89,6 +90,7 @@ class FormulaCompiler:
     def __init__(self, catalog: Catalog, place: Callable[[Path], str]) -> None:
         self._catalog = catalog
         self._place = place
+        self.usage: dict[Path, Usage] = {}  # of the formulas that were compiled with a `path`
 
     def vocabulary(self, words: Collection[str] = ()) -> Catalog:
         """The pack's names, for checking one and suggesting another. `words` are further ones."""
@@ -128,7 +130,7 @@ class FormulaCompiler:
             for name, extra in functions.items()
         }
         w = Writer(build, path, "formula", "kernel, roller, given, watcher=None", {}, scope)
-        if listed_as is not None:
+        if listed_as is not None and not isinstance(written, float):
             code, kind = f"bool({w.condition(path, written, listed_as)})", BOOLEAN
         else:
             assert isinstance(written, float | int | str)
@@ -136,4 +138,6 @@ class FormulaCompiler:
                 term = translator.want(translator.value_or_tag(written), wanted)
                 code, kind = translator.storable(term), term.kind
         reads = frozenset(ref for usage in build.usage.values() for ref in usage.reads)
+        if path:
+            self.usage.setdefault(path, Usage()).reads |= reads
         return CompiledFormula(w.finish(code), kind, frozenset(w.impurities), reads)

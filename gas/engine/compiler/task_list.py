@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from attrs import define
 
@@ -215,5 +215,4 @@ class TaskWriter(Writer):
         if setting.branching:
             self.line("branch.finish()")
         self.finish()
-        start: Code = self.unit.namespace.get(first, bool)
-        return start
+        return cast(Code, self.unit.namespace.get(first, bool))

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
 
-from gas.definitions.keys import Values
+from gas.definitions.keys import Condition, Values
 from gas.engine.compiler.build import Build
 from gas.engine.core.rules import Code, Signature
 from gas.engine.formula.code import Function, Unit
@@ -140,7 +139,7 @@ class Writer:
         return name
 
     def condition(
-        self, path: Path, written: Any, listed_as: str = "all", about: str = "owner"
+        self, path: Path, written: Condition, listed_as: str = "all", about: str = "owner"
     ) -> str:
         """Code for a formula, or for a test on the tags of the actor named `about`."""
         if isinstance(written, bool):
@@ -188,7 +187,7 @@ class Writer:
 
 
 def _query_code(translator: Translator, subject: Term, query: TagQuery) -> str:
-    def tests(items: Any) -> list[str]:
+    def tests(items: Iterable[str | TagQuery]) -> list[str]:
         return [
             holds_tag(translator, subject, Term(repr(item), TAG, item), query.exact).code
             if isinstance(item, str)

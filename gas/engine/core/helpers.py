@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 F = TypeVar("F", bound=Callable[..., object])
 
-HELPERS: dict[str, Any] = {}
+HELPERS: dict[str, object] = {}
 
 
 def helper(function: F) -> F:

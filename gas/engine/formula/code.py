@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from types import CodeType
-from typing import Any
+from typing import cast
 
+from gas.engine.core.rules import Code
 from gas.errors import Path
 
 Origin = tuple[Path, str]
@@ -58,10 +59,10 @@ class Function:
 class Unit:
     """The generated functions of one definition, with the objects that they refer to."""
 
-    def __init__(self, path: Path, helpers: dict[str, Any], cache: dict[str, CodeType]) -> None:
+    def __init__(self, path: Path, helpers: dict[str, object], cache: dict[str, CodeType]) -> None:
         self.path = path
         # With `helpers` as its builtins, the code can reach nothing else.
-        self.namespace: dict[str, Any] = {"__builtins__": helpers}
+        self.namespace: dict[str, object] = {"__builtins__": helpers}
         self.sources: list[str] = []
         self._cache = cache
         self._origins: dict[str, list[Origin]] = {}
@@ -81,7 +82,7 @@ class Unit:
             self.namespace[name] = value
         return name
 
-    def define(self, function: Function) -> Callable[..., Any]:
+    def define(self, function: Function) -> Code:
         lines = function.render()
         source = "\n".join(text for text, _ in lines)
         filename = f"<content {function.name}>"
@@ -91,8 +92,7 @@ class Unit:
         exec(code, self.namespace)
         self.sources.append(source)
         self._origins[filename] = [origin for _, origin in lines]
-        defined: Callable[..., Any] = self.namespace[function.name]
-        return defined
+        return cast(Code, self.namespace[function.name])
 
     def origin(self, filename: str, line: int) -> Origin:
         return self._origins[filename][line - 1]

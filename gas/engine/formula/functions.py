@@ -96,12 +96,13 @@ def _extreme(t: Translator, name: str, nodes: Nodes) -> Term:
         return Term(f"{name}({items}, default=0.0)", NUMBER)
     terms = [t.want(t.term(node), NUMBER) for node in nodes]
     codes = [term.code for term in terms]
-    if len(terms) == 2 and all(term.stored and "(" not in term.code[1:] for term in terms):
+    if len(terms) == 2 and all(term.stored and "(" not in term.code for term in terms):
         a, b = codes  # Reading a value twice costs less than the call.
         return Term(
             f"({b} if {b} {'<' if name == 'min' else '>'} {a} else {a})", NUMBER, None, True
         )
-    return Term(f"{name}({', '.join(codes)})", NUMBER)
+    called = {"min": "lesser", "max": "greater"}[name] if len(terms) == 2 else name
+    return Term(f"{called}({', '.join(codes)})", NUMBER, stored=all(term.stored for term in terms))
 
 
 @function(sum="list", product="list")

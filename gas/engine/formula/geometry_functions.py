@@ -5,15 +5,15 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from gas.engine.core.helpers import helper
+from gas.engine.core.helpers import HELPERS, helper
 from gas.engine.formula.functions import Nodes, function, numbers
 from gas.engine.formula.scope import NUMBER, Term
 
 if TYPE_CHECKING:
     from gas.engine.formula.translate import Translator
 
-for _each in (math.sin, math.cos, math.atan2, math.radians, math.degrees):
-    helper(_each)
+HELPERS.update(sin=math.sin, cos=math.cos, atan2=math.atan2)
+HELPERS.update(radians=math.radians, degrees=math.degrees)
 
 
 @helper

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from gas.engine.formula.maths import lerp
 from gas.errors import GasError, shown, unknown
@@ -65,7 +64,7 @@ class Table:
 
     __slots__ = ("name", "rows", "spellings", "tags")
 
-    def __init__(self, name: str, rows: Mapping[str, Any], tags: TagRegistry) -> None:
+    def __init__(self, name: str, rows: Mapping[str, object], tags: TagRegistry) -> None:
         self.name, self.tags = name, tags
         self.spellings = tuple(rows)
         self.rows = {
@@ -75,8 +74,8 @@ class Table:
             for key, row in rows.items()
         }
 
-    def __call__(self, *keys: object) -> Any:
-        found: Any = self
+    def __call__(self, *keys: object) -> object:
+        found: object = self
         for key in keys:
             if not isinstance(found, Table):
                 raise GasError(f"table {self.name!r} has no level for the key {shown(key)}")
@@ -85,7 +84,7 @@ class Table:
             raise GasError(f"table {found.name!r} needs one more key")
         return found
 
-    def row(self, key: object) -> Any:
+    def row(self, key: object) -> object:
         rows = self.rows
         row = rows.get(table_key(key))
         if row is None:  # It may be the old name of a tag.

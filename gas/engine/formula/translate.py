@@ -68,7 +68,7 @@ class Translator:
     def __init__(self, vocabulary: Vocabulary, unit: Unit, scope: Scope) -> None:
         self.vocabulary = vocabulary
         self.unit = unit
-        self.scope = scope
+        self.scope = self._outermost = scope
         self.used: set[str] = set()
         self.impurities: list[str] = []
         self.nodes = 0
@@ -124,6 +124,13 @@ class Translator:
         if (term.kind, kind) == (BOOLEAN, NUMBER):
             return Term(f"({term.code} * 1.0)", NUMBER, stored=True)
         raise FormulaError(f"expected {described(kind)}, but this is {described(term.kind)}")
+
+    def operands(self, left: Term, right: Term) -> tuple[Term, Term]:
+        """Two numbers to add, compare and the like. One float checks and converts the other."""
+        first, second = self.want(left, NUMBER), self.want(right, NUMBER)
+        if left.kind == ANY:
+            return Term(left.code, NUMBER), second
+        return first, Term(right.code, NUMBER) if right.kind == ANY else second
 
     def code(self, node: ast.expr, kind: str) -> str:
         return self.want(self.term(node), kind).code
@@ -247,7 +254,7 @@ class Translator:
         elif (
             term.kind != EVENT
             and name not in _PARTIES
-            and (not self.calling or name in STANDARD_NAMES)
+            and (self.scope is self._outermost or name in STANDARD_NAMES)
         ):
             self.note("variable", name)
         if term.impurity:
@@ -261,6 +268,7 @@ class Translator:
         if isinstance(op, ast.Add) and LIST in (left.kind, right.kind):
             first, second = self.want(left, LIST), self.want(right, LIST)
             return Term(f"joined(kernel, {first.code}, {second.code})", LIST, stored=True)
+        unchecked = left, right
         left, right = self.want(left, NUMBER), self.want(right, NUMBER)
         template, function = _ARITHMETIC[type(op)]
         if isinstance(left.constant, float) and isinstance(right.constant, float):
@@ -272,6 +280,8 @@ class Translator:
                 raise FormulaError("the arithmetic has no finite answer") from None
         if right.constant == _NEUTRAL.get(type(op), math.nan):
             return Term(left.code, NUMBER, stored=left.stored)
+        if not isinstance(op, ast.Mod):  # Text has a `%` of its own.
+            left, right = self.operands(*unchecked)
         return Term(template.format(left.code, right.code), NUMBER)
 
     def _compare(self, first: ast.expr, ops: Sequence[ast.cmpop], rest: Sequence[ast.expr]) -> Term:
@@ -284,7 +294,8 @@ class Translator:
             raise FormulaError("compare with < <= > >= == or !=")
         kinds = {NUMBER if term.kind == BOOLEAN else term.kind for term in terms} - {ANY}
         if any(type(op) in _ORDERINGS for op in ops):
-            terms = [self.want(term, NUMBER) for term in terms]
+            numbers = (self.want(term, NUMBER) for term in terms)
+            terms = [*(self.operands(*terms) if len(terms) == 2 else numbers)]
         elif len(kinds) > 1:
             raise FormulaError(f"{' and '.join(map(described, sorted(kinds)))} are never equal")
         pairs = zip(ops, terms[1:], strict=True)
