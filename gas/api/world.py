@@ -19,6 +19,7 @@ from gas.engine.core import previews, snapshots
 from gas.engine.core.previews import Rolls
 from gas.engine.core.snapshots import Snapshot
 from gas.engine.core.values import (
+    as_int,
     member,
     number,
     time_step,
@@ -28,7 +29,7 @@ from gas.engine.listeners.dispatcher import Subscription, Trace
 from gas.engine.listeners.records import GameplayCue
 from gas.engine.time import clock_rates
 from gas.engine.time.clocks import WORLD
-from gas.engine.time.flicks import SECOND, to_flicks
+from gas.engine.time.flicks import HALF, SECOND, moment
 from gas.errors import GasError, shown
 from gas.loading import Content
 
@@ -64,13 +65,13 @@ class World(Persistence, Emitting, Listening):
             time_step(seconds)
         kernel = self._kernel
         exact = float(seconds) * SECOND + kernel.carry
-        flicks = round(exact) if exact > 0 else 0
+        flicks = int(exact + HALF)
         kernel.advance(kernel.now + flicks, exact - flicks)
 
     def advance_to(self, time: float) -> None:
         """Let time pass until `now` is `time`."""
         kernel, time = self._kernel, number(time, "the time")
-        end = to_flicks(time)
+        end = moment(time)
         if end < kernel.now and time != self.now:
             raise GasError(f"time cannot go back from {self.now:g} to {time:g}; restore a snapshot")
         kernel.advance(max(end, kernel.now), 0.0)
@@ -109,7 +110,7 @@ class World(Persistence, Emitting, Listening):
         return tuple(self[actor_id] for actor_id in sorted(self._kernel.actors))
 
     def __getitem__(self, actor_id: int) -> AbilitySystemComponent:
-        actor = self._kernel.actors.get(actor_id) if type(actor_id) is int else None
+        actor = self._kernel.actors.get(as_int(actor_id) or 0)
         if not isinstance(actor, AbilitySystemComponent):
             raise GasError(f"no actor in the world has the id {shown(actor_id)}")
         return actor
@@ -117,7 +118,7 @@ class World(Persistence, Emitting, Listening):
     def __contains__(self, actor: object) -> bool:
         if isinstance(actor, Actor):
             return actor._kernel is self._kernel and bool(actor._alive)
-        return type(actor) is int and actor in self._kernel.actors
+        return as_int(actor) in self._kernel.actors
 
     def __iter__(self) -> Iterator[AbilitySystemComponent]:
         return iter(self.actors)

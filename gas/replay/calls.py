@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from gas.engine.core.observer import Action
-from gas.engine.core.operations import BY_ACTION
+from gas.engine.core.operations import BY_ACTION, Compound
 from gas.engine.tooling import OPERATIONS, Kernel, Operation
 from gas.replay import undeclared as undeclared
 from gas.replay.arguments import Reader, codec_of
@@ -19,9 +19,19 @@ class Call:
     def __init__(self, operation: Operation) -> None:
         self._action = operation.action
         self._codecs = {name: codec_of(kind) for name, kind in operation.arguments.items()}
-        self.shape = table(
+        self._shape = table(
             **{name: each.shape for name, each in self._codecs.items() if each.shape}
         )
+
+        # An optional argument may be newer than a replay.
+        self._absent = dict.fromkeys(
+            name
+            for name, kind in operation.arguments.items()
+            if isinstance(kind, Compound) and kind.form == "optional"
+        )
+
+    def shape(self, plain: object) -> None:
+        self._shape(self._absent | plain if isinstance(plain, dict) else plain)
 
     def write(self, encoder: Encoder, values: Arguments) -> Plain:
         pairs = zip(self._codecs.items(), values, strict=True)

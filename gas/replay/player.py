@@ -8,7 +8,7 @@ from gas.api import AbilitySystemComponent, World
 from gas.engine.core.values import number
 from gas.engine.listeners.dispatcher import Trace
 from gas.engine.time.clocks import reading
-from gas.engine.time.flicks import SECOND, to_flicks
+from gas.engine.time.flicks import SECOND, moment
 from gas.engine.tooling import Halt, kernel_of
 from gas.errors import ContentError, GasError, dotted, printable, shown
 from gas.explain import Explanation, explain
@@ -109,9 +109,7 @@ class Replay:
         With `clock`, it stops once that hand clock reads `until` for anyone.
         """
         player, world, end = self._player, self._world, self._data["end"]
-        kernel, goal = kernel_of(world), end if until is None else to_flicks(
-            number(until, "the time")
-        )
+        kernel, goal = kernel_of(world), end if until is None else moment(number(until, "the time"))
         if clock is not None:
             kernel.rules.clocks.named(clock)
             if until is None:

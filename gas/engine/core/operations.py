@@ -4,7 +4,8 @@
     def set_base(actor: Actor, attribute: AttributeRule, value: float) -> None: ...
 
 The game's method checks its arguments and calls `kernel.operate(set_base, ...)`. The keywords give
-the kind of each argument, in order. They and the name are part of the replay format.
+the kind of each argument, in order. They and the name are part of the replay format, so an
+argument that is added later must be `optional`.
 """
 
 from __future__ import annotations

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Set
-from numbers import Real
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 from gas import limits
@@ -12,7 +12,7 @@ from gas.engine.actors.actor import Actor
 from gas.engine.core.helpers import helper
 from gas.engine.core.journal import EMPTY
 from gas.engine.core.rules import Signature
-from gas.engine.time.flicks import to_flicks
+from gas.engine.time.flicks import at_least
 from gas.errors import GasError, shown, unknown
 from gas.tags import GameplayTagContainer
 
@@ -29,22 +29,48 @@ _CLASSES: dict[str, type | tuple[type, ...]] = {
 }
 
 
+def native(value: object) -> object:
+    """The Python value of a NumPy scalar, or of another library's like it. Others pass as given."""
+    if getattr(value, "ndim", None) == 0 and callable(item := getattr(value, "item", None)):
+        return item()
+    return value
+
+
+def as_int(value: object) -> int | None:
+    """The value of any integer, such as NumPy's or an `IntEnum`. A boolean is not one."""
+    if type(value) is int:
+        return value
+    value = native(value)
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
+
+
 def number(value: object, what: str) -> float:
     if type(value) is float and value - value == 0:
         return value
-    real: Any = value
-    is_real = type(real) is int or (isinstance(real, Real) and not isinstance(value, bool))
-    if is_real and abs(real) < 1e308:
+    if (whole := as_int(value)) is not None and abs(whole) < 1e308:
+        if float(whole) != whole:
+            raise GasError(f"{what} is {shown(whole)}, which a float cannot hold exactly")
+        return float(whole)
+    real = native(value)
+    if isinstance(real, Real) and not isinstance(real, bool) and abs(real) < 1e308:
         return float(real)
     raise GasError(f"{what} must be a finite number, not {shown(value)}")
 
 
 def whole_number(value: object, what: str, least: int) -> int:
-    if type(value) is not int or not least <= value <= 10**9:
+    whole = as_int(value)
+    if whole is None or not least <= whole <= 10**9:
         raise GasError(
             f"{what} must be a whole number from {least} to a billion, not {shown(value)}"
         )
-    return value
+    return whole
+
+
+def checked_seed(seed: object) -> int | str:
+    checked = str(seed) if isinstance(seed, str) else as_int(seed)
+    if checked is None:
+        raise GasError(f"a seed must be a whole number or text, not {shown(seed)}")
+    return checked
 
 
 def time_step(seconds: object) -> int:
@@ -52,7 +78,7 @@ def time_step(seconds: object) -> int:
     checked = number(seconds, "the time to pass")
     if checked < 0:
         raise GasError(f"time cannot go back by {-checked:g}; restore a snapshot")
-    return to_flicks(checked)
+    return at_least(checked)
 
 
 @helper
@@ -80,16 +106,18 @@ def living(actor: Actor) -> Actor:
 
 def game_value(kernel: Kernel, value: object, what: str, kind: str | None = None) -> Any:
     """`value` as formulas hold it: a float, boolean, tag, actor, or a tuple of these."""
+    value = native(value)
     if isinstance(value, str | Actor | Mapping | bytes) or not isinstance(value, Iterable):
-        result = _single(kernel, value, what)
+        result: object = _single(kernel, value, what)
     else:
         numbered = zip(range(limits.LIST_LENGTH + 1), value, strict=False)
-        result = tuple([_single(kernel, item, f"an item of {what}") for _, item in numbered])
-        if len(result) > limits.LIST_LENGTH:
+        part = f"an item of {what}"
+        result = items = tuple([_single(kernel, native(item), part) for _, item in numbered])
+        if len(items) > limits.LIST_LENGTH:
             raise GasError(f"{what} has more than {limits.LIST_LENGTH:,} items")
         if isinstance(value, Set):
             raise GasError(f"{what} is a set, whose order can vary; give a list")
-        if kind == "actors" and not all(isinstance(item, Actor) for item in result):
+        if kind == "actors" and not all(isinstance(item, Actor) for item in items):
             raise GasError(f"{what} must be a list of actors, not {shown(value)}")
     if kind in _CLASSES and not isinstance(result, _CLASSES[kind]):
         wanted = {"actor": "an actor", "actors": "a list of actors"}.get(kind, f"a {kind}")
@@ -97,7 +125,7 @@ def game_value(kernel: Kernel, value: object, what: str, kind: str | None = None
     return result
 
 
-def _single(kernel: Kernel, value: object, what: str) -> Any:
+def _single(kernel: Kernel, value: object, what: str) -> object:
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, Actor):
