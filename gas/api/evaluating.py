@@ -1,4 +1,4 @@
-"""Working out a formula for the game, with nothing changed."""
+"""Working out a formula that the game gives as text. Call it inside a probe."""
 
 from __future__ import annotations
 
@@ -25,9 +25,7 @@ def evaluate(
         compiled = content.formulas.compile(formula, names)
     except FormulaError as error:
         raise GasError(f"{error}{'' if actors else _advice(str(error))}") from None
-    if compiled.random and source is None:
-        raise GasError(f"dice belong to an actor, so pass `source` to evaluate {shown(formula)}")
-    return kernel.probe(compiled.evaluate, kernel, source, actors | {"level": 1.0})
+    return compiled.evaluate(kernel, source, actors | {"level": 1.0})
 
 
 def _advice(message: str) -> str:

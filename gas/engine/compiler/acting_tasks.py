@@ -54,6 +54,7 @@ def _emit(w: TaskWriter, path: Path, task: tasks.Emit) -> None:
     parties = f"{w.subject(path, task)}, {w.keep(w.source(path, task.source))}"
     given = event.arguments(w, path, known, task.params)
     w.at(path)
+    w.raises_events()
     w.line(f"emit(kernel, {event.code}, {parties}, {given}, {_tags(w, path, task.tags)})")
     w.settle()
 

@@ -35,6 +35,7 @@ def write_change(
     writer: TaskWriter, actor: str, attribute: str, scale: str, offset: str, tags: str
 ) -> None:
     """Write `base = base * scale + offset`."""
+    writer.raises_events()  # It may be a meta attribute.
     if actor == "owner":  # An assignment records its own actor.
         writer.build.writes(writer.function.origin[0], "attribute", attribute, "owner")
     writer.line(f"{actor}._kind.change[{attribute!r}]({actor}, {scale}, {offset}, source, {tags})")

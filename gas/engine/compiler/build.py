@@ -73,6 +73,7 @@ class Build:
         self.heard: set[str] = set()  # hook keys of the events that some content listens to
         self.hears_built_in = False
         self.hears_any_event = False  # a game's own task may wait for any
+        self.events_start_effects = False  # whether any event's own tasks might
         self.event_fields: dict[str, set[str]] = {}  # of each event and those below it
         self.channels: dict[str, dict[str, None]] = {}  # by attribute: those that effects use
         self.usage: defaultdict[Path, Usage] = defaultdict(Usage)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from gas.definitions import Event
 from gas.engine.compiler import builtin_events
 from gas.engine.compiler.build import Build
-from gas.engine.compiler.task_list import Setting, TaskWriter
+from gas.engine.compiler.task_list import Setting, TaskWriter, may_start_effects, walk
 from gas.engine.compiler.writer import NOW, Writer, names_of
 from gas.engine.core.rules import Signature
 from gas.engine.events.rules import EventRule
@@ -29,6 +29,7 @@ def declare_events(build: Build) -> None:
         if tag in own:
             build.report(path, f"the event {tag!r} is defined twice, in different spellings")
         signature = build.signature(path, "event", written, (*STANDARD_NAMES, *EVENT_PARTS))
+        build.events_start_effects |= any(map(may_start_effects, walk(written.do)))
         own[tag] = signature, build.tags((*path, "tags"), written.tags)
     for tag, lineage in build.rules.tags.lineage.items():
         bare = Signature(f"event {tag!r}"), ()

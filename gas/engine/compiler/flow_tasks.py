@@ -226,5 +226,5 @@ def _games_own(w: TaskWriter, path: Path, task: AbilityTask) -> None:
         w.build.hears_any_event = True
         w.switch_to(after, f"run_waiting_task(branch, {w.ref(rule, 'wait')}, {arguments})")
     else:
-        w.line(f"run_task({w.ref(task, 'task')}, {arguments})")
+        w.line(f"if not kernel.causes.rehearsing: run_task({w.ref(task, 'task')}, {arguments})")
     w.settle()

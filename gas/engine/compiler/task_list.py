@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 from attrs import define
 
 from gas.definitions import AbilityTask
+from gas.definitions import tasks as d
 from gas.definitions.tasks import Tasks
 from gas.engine.abilities.rules import AbilityRule, WaitRule
 from gas.engine.compiler.assignments import write_assignment
@@ -22,6 +23,11 @@ from gas.errors import Path, dotted
 
 Emitter = Callable[["TaskWriter", Path, Any], None]
 E = TypeVar("E", bound=Emitter)
+
+_START_NO_EFFECTS = (
+    *(d.Group, d.Repeat, d.Each, d.Wait, d.Parallel, d.Race, d.Finish),
+    *(d.Emit, d.PlayCue, d.Remove, d.Retime, d.Cancel, d.Commit),
+)
 
 EMITTERS: dict[type[AbilityTask], Emitter] = {}
 
@@ -50,6 +56,11 @@ def walk(tasks: Tasks) -> Iterator[AbilityTask]:
     return (task for task in _with_inner(tasks) if not isinstance(task, str))
 
 
+def may_start_effects(task: AbilityTask) -> bool:
+    """Whether a task might apply an effect, other than through an event or the tasks inside it."""
+    return not isinstance(task, _START_NO_EFFECTS)
+
+
 def has_waits(tasks: Tasks) -> bool:
     return any(task.waits for task in walk(tasks))
 
@@ -70,9 +81,38 @@ class Setting:
 
 class TaskWriter(Writer):
     setting: Setting
+    changes_world = False
+    _starts_effects = False  # whether the function being written can start a lasting effect
+    _applied: str | None = None
 
     def applies(self, effect: str) -> None:
         """Mark this function as the one that applies `effect`."""
+        self._applied = effect
+
+    def raises_events(self) -> None:
+        self.changes_world = True
+        self._starts_effects |= self.build.events_start_effects
+
+    def finish(self, result: str | None = None) -> Code:
+        """End the function, with the lines that credit what it does to its effect or ability."""
+        function = self.function
+        if result is not None:
+            self.line(f"return {result}")
+        call = f"{function.name}, {function.params}"
+        if self._applied:
+            untracked = f"not kernel.causes.is_applying({function.name}, owner, source)"
+            again = f"tracked_application({self._applied!r}, {call})"
+            function.begin_with(f"if kernel.causes.tracking and {untracked}: return {again}")
+        elif self.changes_world and function.params.partition(",")[0] == "this":
+            if self._starts_effects and self.setting.ability:
+                origin = "this.rule, owner" if self.setting.ability else "this.ability, this.caster"
+                function.always_end_with("kernel.causes.cast = outer_cast")
+                function.begin_with(f"kernel.causes.cast = {origin}")
+                function.begin_with("outer_cast = kernel.causes.cast")
+            untracked, again = "kernel.causes.running is not this", f"tracked(this, {call})"
+            function.begin_with(f"if kernel.causes.tracking and {untracked}: return {again}")
+        self._starts_effects = False
+        return super().finish()
 
     def charge(self, count: int) -> None:
         """Make a long list cost steps, so that a loop through it is stopped soon enough."""
@@ -80,6 +120,7 @@ class TaskWriter(Writer):
             self.line(f"kernel.spend({count // CROWD})")
 
     def tasks(self, path: Path, tasks: Tasks) -> None:
+        self.changes_world = True
         self.charge(sum(1 for _ in _with_inner(tasks)))
         for index, task in enumerate(tasks):
             if isinstance(task, str):
@@ -98,29 +139,32 @@ class TaskWriter(Writer):
         if task.waits and not self.setting.branching:
             self.build.report(path, f"only an ability's `tasks` can `{task.task_key()}`")
             return
-        emitter = EMITTERS.get(type(task), EMITTERS[AbilityTask])
         self.at(path)
         if task.if_ is None:
             if task.else_:
                 self.build.conflict((*path, "else"), "`else` needs an `if`")
-            emitter(self, path, task)
+            self._write(path, task)
             return
         about = "target" if task.on is None else "subject"
         with self.scope.rebound({"subject": self._subject_term(path, task)} if task.on else {}):
             test = self.condition((*path, "if"), task.if_, about=about)
         if not (self.setting.branching and has_waits([task])):
             with self.block(f"if {test}"):
-                emitter(self, path, task)
+                self._write(path, task)
             if task.else_:
                 with self.block("else"):
                     self.tasks((*path, "else"), task.else_)
             return
         otherwise, after = self.new_block(path), self.new_block(path)
         self.line(f"if not {test}: return {otherwise.name}")
-        emitter(self, path, task)
+        self._write(path, task)
         self.switch_to(otherwise, after.name)
         self.tasks((*path, "else"), task.else_)
         self.switch_to(after, after.name)
+
+    def _write(self, path: Path, task: AbilityTask) -> None:
+        self._starts_effects |= may_start_effects(task)
+        EMITTERS.get(type(task), EMITTERS[AbilityTask])(self, path, task)
 
     def _subject_term(self, path: Path, task: AbilityTask) -> Term:
         return self.formula((*path, "on"), task.on or "target", "actor")
@@ -139,9 +183,8 @@ class TaskWriter(Writer):
     def nested(self, path: Path, statement: str) -> None:
         """Write a call that may run other content, counting it against the budget."""
         self.at(path)
-        self.line("kernel.enter()")
-        self.line(statement)
-        self.line("kernel.depth -= 1")
+        with self.block("with kernel.nested"):
+            self.line(statement)
 
     def settle(self) -> None:
         """Let a change take hold before the next task, which may find its run has ended."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final, TypeVar
 
-from attrs import evolve, frozen
+from attrs import Factory, frozen
 
 from gas.engine.core.helpers import helper
 
@@ -28,6 +28,8 @@ class Cause:
     - `effect`: the innermost effect that was being applied, or was ticking or reacting.
     - `event`: the event whose own `do` tasks were running, if they were the innermost rule.
     - `source` and `owner`: what those names meant in the formulas of the innermost rule.
+    - `holder`: the actor that has the innermost lasting effect or running ability. When a turret
+      shoots in its summoner's name, this is the turret.
     """
 
     ability: str | None = None
@@ -36,6 +38,7 @@ class Cause:
     source: Actor | None = None
     owner: Actor | None = None
     caster: Actor | None = None
+    holder: Actor | None = Factory(lambda cause: cause.owner, takes_self=True)
 
     @property
     def definition(self) -> tuple[str, str] | None:
@@ -44,7 +47,7 @@ class Cause:
         return next(((section, name) for section, name in parts if name), None)
 
 
-NO_CAUSE: Final = Cause()
+_NO_CAUSE: Final = Cause()
 
 
 class Causes:
@@ -57,7 +60,7 @@ class Causes:
         # Kept even when nobody asks, since an effect that starts now may be asked about later.
         self.cast: tuple[AbilityRule | None, Actor | None] = (None, None)
         self.tracking = self._always = always
-        self.current = NO_CAUSE
+        self.current: Cause | None = None
         self.running: object = None  # the instance, effect or event that `current` was made for
         self.rehearsing = False  # tasks are running only to see what they would write
 
@@ -65,11 +68,16 @@ class Causes:
         """Say whether any listener or observer asks for causes."""
         self.tracking = wanted or self._always
 
+    def is_applying(self, apply: object, owner: Actor, source: Actor) -> bool:
+        """Whether `current` is this application. An effect may apply itself to another actor."""
+        cause = self.current or _NO_CAUSE
+        return self.running is apply and cause.owner is owner and cause.source is source
+
 
 def _run_as(
     kernel: Kernel,
     running: object,
-    cause: Cause,
+    cause: Cause | None,
     action: Callable[..., T],
     arguments: tuple[object, ...],
 ) -> T:
@@ -107,15 +115,15 @@ def tracked_application(
 ) -> T:
     """Apply the effect `name`, as part of whichever ability is running."""
     kernel = owner._kernel
-    outer = kernel.causes.current
-    cause = Cause(outer.ability, name, None, source, owner, outer.caster)
+    outer = kernel.causes.current or _NO_CAUSE
+    cause = Cause(outer.ability, name, None, source, owner, outer.caster, outer.holder)
     return _run_as(kernel, apply, cause, apply, (owner, source, *arguments))
 
 
-@helper
 def tracked_event(
     do: Callable[[Kernel, GameplayEvent], None], kernel: Kernel, event: GameplayEvent
 ) -> None:
     """Run an event's own tasks, as part of whichever ability or effect raised it."""
-    cause = evolve(kernel.causes.current, event=event.tag, source=event.source, owner=event.actor)
+    outer, parties = kernel.causes.current or _NO_CAUSE, (event.source, event.actor)
+    cause = Cause(outer.ability, outer.effect, event.tag, *parties, outer.caster, outer.holder)
     _run_as(kernel, event, cause, do, (kernel, event))

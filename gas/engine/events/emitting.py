@@ -7,10 +7,13 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from gas.engine.actors.actor import Actor
+from gas.engine.core.causes import tracked_event
 from gas.engine.core.helpers import helper
+from gas.engine.core.operations import Arg, operation, optional
 from gas.engine.core.rules import ON_SOURCE
+from gas.engine.events.observations import report_edit
 from gas.engine.events.rules import EventRule
-from gas.engine.listeners.records import CUES, DETAILS, EVENTS, GameplayCue, GameplayEvent
+from gas.engine.listeners.records import CUES, DETAILS, EDITS, EVENTS, GameplayCue, GameplayEvent
 from gas.engine.time.flicks import SECOND
 from gas.tags import GameplayTagContainer
 
@@ -21,6 +24,15 @@ _by_order_and_age = itemgetter(0, 1)
 
 
 @helper
+@operation(
+    "emit",
+    kernel=Arg.KERNEL,
+    event=Arg.EVENT,
+    target=optional(Arg.ACTOR),
+    source=optional(Arg.ACTOR),
+    params=Arg.PARAMS,
+    tags=Arg.TAGS,
+)
 def emit(
     kernel: Kernel,
     rule: EventRule,
@@ -48,15 +60,17 @@ def emit(
         kernel.notices.append(event)
         if heard & DETAILS:
             event.given, traced_from = fields.copy(), len(kernel.notices)
-    kernel.enter()
-    if rule.before and (hearers := _hearers(kernel, target, source, rule.before)):
-        _tell(kernel, event, hearers)
-    if not event.cancelled:
-        if rule.do is not None:
-            rule.do(kernel, event)
-        if rule.after and (hearers := _hearers(kernel, target, source, rule.after)):
-            _tell(kernel, event, hearers)
-    kernel.depth -= 1
+    event.cause = kernel.causes.current
+    with kernel.nested:
+        if rule.before and (hearers := _hearers(kernel, target, source, rule.before)):
+            _tell(kernel, event, hearers, True)
+        if not event.cancelled:
+            if rule.do is not None and kernel.causes.tracking:
+                tracked_event(rule.do, kernel, event)
+            elif rule.do is not None:
+                rule.do(kernel, event)
+            if rule.after and (hearers := _hearers(kernel, target, source, rule.after)):
+                _tell(kernel, event, hearers)
     if traced_from:
         event.caused = tuple(kernel.notices[traced_from:])
     return event
@@ -72,7 +86,7 @@ def propose(
 ) -> bool:
     """Let `before` triggers edit the fields of a built-in event. False if one cancels it."""
     hearers = rule.before and _hearers(target._kernel, target, source, rule.before)
-    return not hearers or not _built_in(rule, hearers, target, source, fields, tags).cancelled
+    return not hearers or not _built_in(rule, hearers, target, source, fields, tags, True).cancelled
 
 
 @helper
@@ -95,12 +109,13 @@ def _built_in(
     source: Actor,
     fields: dict[str, Any],
     tags: GameplayTagContainer,
+    editing: bool = False,
 ) -> GameplayEvent:
     kernel = target._kernel
     event = GameplayEvent(kernel.now / SECOND, target, rule.tag, source, fields, tags)
-    kernel.enter()
-    _tell(kernel, event, hearers)
-    kernel.depth -= 1
+    event.cause = kernel.causes.current
+    with kernel.nested:
+        _tell(kernel, event, hearers, editing)
     return event
 
 
@@ -123,16 +138,26 @@ def _hearers(
     return hearers
 
 
-def _tell(kernel: Kernel, event: GameplayEvent, hearers: Sequence[Any]) -> None:
+def _tell(
+    kernel: Kernel, event: GameplayEvent, hearers: Sequence[Any], editing: bool = False
+) -> None:
     """Run the hearers of an event: lowest order first, then oldest."""
     if len(hearers) > 1:
         kernel.spend(len(hearers))
         # One trigger may list both an event and its parent; it still runs once.
         ranked = [(each.order(event, how), each.age, each, how) for each, how in _oldest(hearers)]
         hearers = [entry[2:] for entry in sorted(ranked, key=_by_order_and_age)]
+    reporting = editing and kernel.causes.tracking and _topics(kernel, event.actor) & EDITS
     for instance, payload in hearers:
         if instance.state and not event.cancelled:
+            before = event.fields.copy() if reporting else None
             instance.hear(event, payload)
+            if before is not None:
+                report_edit(kernel, event, before, instance)
+
+
+def _topics(kernel: Kernel, target: Actor | None) -> int:
+    return kernel.dispatcher.topics if target is None else target._subscribed_topics
 
 
 def _oldest(hearers: Sequence[Any]) -> list[Any]:

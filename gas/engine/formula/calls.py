@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from attrs import evolve
 
-from gas.engine.formula import geometry_functions  # noqa: F401
+from gas.engine.formula import cause_fields, geometry_functions  # noqa: F401
 from gas.engine.formula.functions import FUNCTIONS, Nodes
 from gas.engine.formula.scope import (
     ACTOR,

@@ -22,6 +22,7 @@ class Function:
 
     def __init__(self, name: str, params: str, bindings: Mapping[str, str], path: Path) -> None:
         self.name = name
+        self.params = params
         self.origin: Origin = (path, "")
         self._header = (f"def {name}({params}):", self.origin)
         self._bindings = bindings
@@ -44,6 +45,17 @@ class Function:
         if len(self._lines) == before:
             self.line("pass")
         self._indent = self._indent[:-4]
+
+    def begin_with(self, text: str) -> None:
+        """Put a line before all that has been written."""
+        self._lines.insert(0, ("    " + text, self._header[1]))
+
+    def always_end_with(self, text: str) -> None:
+        """Have a line run after all that has been written, however that ends."""
+        body = [("    " + line, origin) for line, origin in self._lines]
+        origin = self._header[1]
+        ending = [("    finally:", origin), ("        " + text, origin)]
+        self._lines = [("    try:", origin), *body, *ending]
 
     def render(self) -> list[tuple[str, Origin]]:
         used = set(_WORD.findall("\n".join(text for text, _ in self._lines)))

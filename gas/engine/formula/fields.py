@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 FieldReader = Callable[["Translator", Term, str], Term]
 
+CAUSE: Final = "cause"
+
 EVENT_PARTS: Final = {
     "source": ("source", ACTOR),
     "target": ("actor", ACTOR),
@@ -127,6 +129,13 @@ def _event_field(t: Translator, event: Term, name: str) -> Term:
         part, kind = EVENT_PARTS[name]
         return Term(f"{event.code}.{part}", kind)
     fields = t.scope.event_fields
+    if name == CAUSE and name not in fields:
+        if event.code.startswith(("this.", "branch.", "given[")):  # Saves keep no causes.
+            raise FormulaError(
+                "`event.cause` can be read in a trigger, a `where` or an event's `do`"
+            )
+        t.vocabulary.rules.reads_causes = True
+        return Term(f"{event.code}.cause", CAUSE)
     if name not in fields:
         if name in ("cancelled", "canceled"):
             raise FormulaError('to cancel an event, use the task { cancel = "event" }')
