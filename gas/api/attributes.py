@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from gas.api import calls
 from gas.engine.actors.actor import Actor
+from gas.engine.actors.attribute_sets import change_sets
 from gas.engine.attributes.channels import value_for
 from gas.engine.core.values import (
     living,
@@ -15,9 +15,6 @@ from gas.engine.core.values import (
     tag_container,
 )
 from gas.errors import GasError, shown, unknown
-
-if TYPE_CHECKING:
-    pass
 
 
 class AttributeMethods(Actor):
@@ -41,15 +38,33 @@ class AttributeMethods(Actor):
 
     def base(self, name: str) -> float:
         """An attribute's value before lasting modifiers."""
-        base: float = self._kind.layout.attributes.named(name).base(self)
-        return base
+        return self._kind.layout.attributes.named(name).base(self)
 
     def set_base(self, name: str, value: float) -> None:
         """Write an attribute's base, within its bounds. Triggers hear it as any other write."""
         attribute = self._kind.layout.attributes.named(name)
         self._kernel.operate(calls.set_base, living(self), attribute, number(value, name))
 
-    def value(self, name: str, tags: Iterable[str] = ()) -> float:
-        """An attribute as it reads for these tags, counting the modifiers that are `for` them."""
+    def value(self, name: str, tags: Iterable[str] = (), base: float | None = None) -> float:
+        """An attribute as it reads for these tags, counting the modifiers that are `for` them.
+
+        With `base`, the modifiers and bounds are applied to that number instead of its own base.
+        """
         self._kind.layout.attributes.named(name)
-        return value_for(self, name, tag_container(self._kernel, tags), None)
+        given = None if base is None else number(base, "the base")
+        return value_for(self, name, tag_container(self._kernel, tags), given)
+
+    @property
+    def attribute_sets(self) -> tuple[str, ...]:
+        """The names of the attribute sets that it has now, in alphabetical order."""
+        return tuple(sorted(self._kind.sets))
+
+    def add_attribute_set(self, name: str) -> bool:
+        """Give it a set's attributes, at their initial values. False if it has the set already."""
+        self._kernel.rules.attribute_sets.named(name)
+        return self._kernel.operate(change_sets, living(self), name, True)
+
+    def remove_attribute_set(self, name: str) -> bool:
+        """Take a set's attributes away. False if it lacks the set. Their modifiers wait."""
+        self._kernel.rules.attribute_sets.named(name)
+        return self._kernel.operate(change_sets, living(self), name, False)

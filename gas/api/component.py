@@ -12,6 +12,7 @@ from gas.api.buffer import PressHandle
 from gas.api.effects import EffectMethods
 from gas.api.emitting import Emitting, Params
 from gas.api.listening import Listening
+from gas.api.priorities import PriorityMethods
 from gas.engine.actors.actor import Actor
 from gas.engine.core.results import Refusal
 from gas.engine.core.values import (
@@ -30,7 +31,14 @@ if TYPE_CHECKING:
     from gas.explain import Explanation
 
 
-class AbilitySystemComponent(AttributeMethods, EffectMethods, AbilityMethods, Emitting, Listening):
+class AbilitySystemComponent(
+    AttributeMethods,
+    EffectMethods,
+    AbilityMethods,
+    PriorityMethods,
+    Emitting,
+    Listening,
+):
     """An actor's tags, attributes, effects and abilities. `world.spawn` makes one.
 
     Once despawned it can still be read, as it was at that moment.

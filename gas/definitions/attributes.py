@@ -38,6 +38,7 @@ class Attribute:
     derived: Number | None = key("A live formula that is the base. It cannot be written.", None)
     min: Number | None = key("A live lower bound on base and current.", None)
     max: Number | None = key("A live upper bound on base and current.", None)
+    keeps_share: bool = key("When `max` moves, the base keeps its share of it.", False)
     meta: str | None = key("Hold nothing: adding emits this event with `amount`.", None)
     channels: Mapping[str, Reduction] = key("More channels, and how each is reduced.", {})
     combine: str = key("The current value, from `base` and the channels.", DEFAULT_COMBINE)
@@ -67,9 +68,17 @@ class AttributeSet(Extendable):
 @takes_other_keys
 @frozen(kw_only=True)
 class Modifier:
-    """A change to one attribute. In a file, each other key names a channel."""
+    """A change to an attribute, or to a stat of abilities and effects. Other keys name channels."""
 
-    attribute: str = key("The attribute to change.")
+    attribute: str | None = key("The attribute to change.", None)
+    of: Number | TagTest | None = key(
+        "Instead of `attribute`: the abilities and effects to change, by name, tag or query.", None
+    )
+    stat: Number | None = key(
+        "With `of`: a var's name, `level`, `cost.<Attribute>`, `cooldown`, `charges`, `duration`,"
+        " `period` or `stack_limit`.",
+        None,
+    )
     amounts: Mapping[str, Number] = field(
         factory=dict,
         metadata={"doc": "The amount for this channel, or for `override`.", "rest": True},
@@ -78,3 +87,10 @@ class Modifier:
     for_: TagTest | None = key("Count only when read for these tags (all).", None, name="for")
     priority: Number = key("Among overrides the highest wins, then the newest.", 0)
     per_stack: bool = key("Whether the amount scales with stacks.", True)
+
+    def __attrs_post_init__(self) -> None:
+        # An attribute may have channels of its own that are named `of` and `stat`.
+        for name in ("of", "stat") if self.attribute is not None else ():
+            if isinstance(amount := getattr(self, name), int | float | str):
+                object.__setattr__(self, "amounts", {**self.amounts, name: amount})
+                object.__setattr__(self, name, None)

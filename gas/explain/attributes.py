@@ -150,7 +150,7 @@ def explain_attribute(
     for each in modifiers:
         if not each.off and each.amount is not None and each.channel in rule.slots:
             amounts[each.channel].append(each.amount)
-            entry = (each.priority, each.amount) if each.channel == OVERRIDE else each.amount
+            entry = (each.priority, 0, each.amount) if each.channel == OVERRIDE else each.amount
             cells[rule.slots[each.channel]] += (None, entry)
     _mark_losers(modifiers, reductions)
 

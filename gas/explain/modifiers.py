@@ -9,7 +9,7 @@ from attrs import frozen
 
 from gas.definitions import Modifier
 from gas.engine.actors.actor import Actor
-from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE
+from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE, entries
 from gas.engine.attributes.rules import AttributeRule
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.catalog import Catalog
@@ -53,8 +53,7 @@ def shares(
     """Every modifier of an attribute, oldest first."""
     placed: dict[ActiveEffect, dict[str, list[Any]]] = {each: {} for each in actor._effects}
     for channel, slot in attribute.slots.items():
-        pairs = actor._cells[slot]
-        for effect, amount in zip(pairs[::2], pairs[1::2], strict=True):
+        for effect, amount in entries(actor._cells[slot]):
             # A despawned actor's effects have ended, but its channels are frozen.
             placed.setdefault(effect, {}).setdefault(channel, []).append(amount)
     return [
@@ -95,9 +94,9 @@ def _unpacked(
     """A channel's entry as its amount, its priority and why it does not count."""
     off = None
     if modifier.for_ is not None:
-        query, _, amount = amount
+        _, _, amount, query = amount
         off = None if query.test(tags.has) else f"only for {condition_text(modifier.for_)}"
-    priority, amount = amount if channel == OVERRIDE else (0.0, amount)
+    priority, _, amount = amount if channel == OVERRIDE else (0.0, 0, amount)
     return float(amount), float(priority), off
 
 

@@ -15,6 +15,7 @@ from gas.engine.core.fields import (
     Count,
     Id,
     Length,
+    NameIn,
     Tag,
     derived,
     saved,
@@ -29,13 +30,18 @@ if TYPE_CHECKING:
     from gas.engine.abilities.grants import Standby
     from gas.engine.actions.buffer import Buffer
     from gas.engine.actors.owned_tags import Counts, OwnedTags
+    from gas.engine.actors.remains import FrozenEffect
     from gas.engine.actors.rules import ActorRule
     from gas.engine.attributes.channels import FormulaWatcher
     from gas.engine.core.instance import Hooks, Instance
     from gas.engine.core.kernel import Kernel
     from gas.engine.effects.active_effect import ActiveEffect
     from gas.engine.listeners.dispatcher import Listeners
+    from gas.engine.priorities.agent import Agent
     from gas.engine.time.clocks import Clock
+
+
+SetName = Annotated[str, NameIn("attribute_sets")]
 
 
 @stateful(weakref=True)
@@ -62,6 +68,8 @@ class Actor(Transient):
     _clock: Clock | None = saved(None, visible_to="everyone")
     # The readings of its hand clocks.
     _turns: dict[ClockName, Length] = saved(EMPTY, visible_to="everyone")
+    # The attribute sets that have been added (True) or removed (False) since it spawned.
+    _set_changes: dict[SetName, bool] = saved(EMPTY, visible_to="everyone")
     # Bases and channels, in the places that its layout gives them.
     _cells: Cells = saved(key="bases", visible_to="everyone")
     _values: dict[AttributeName, float] = saved(visible_to="everyone")
@@ -70,12 +78,18 @@ class Actor(Transient):
     _loose: dict[Tag, Id] = saved(EMPTY, visible_to="everyone")
     # The level of each grant.
     _abilities: dict[AbilityName, tuple[float, ...]] = saved(EMPTY, visible_to="owner")
+    # When each ability was granted, counted from its spawning. Those it spawned with are left out.
+    _grant_order: dict[AbilityName, Count] = saved(EMPTY, visible_to="owner")
+    _grants_made: Count = saved(0, visible_to="owner")
     _watcher: FormulaWatcher | None = saved(None, visible_to="everyone")
     _standby: dict[AbilityName, Standby] = saved(EMPTY, visible_to="owner")
     _effects: tuple[ActiveEffect, ...] = saved((), visible_to="everyone", most=limits.ACTOR_EFFECTS)
     _runs: tuple[Run, ...] = saved((), visible_to="everyone", most=limits.ACTOR_RUNS)
     _cooldowns: dict[str, Cooldown] = saved(EMPTY, visible_to="owner")
     _buffer: Buffer | None = saved(None, visible_to="owner")
+    _agent: Agent | None = saved(None)
+    # Its effects as they were when it despawned.
+    _remains: tuple[FrozenEffect, ...] = saved((), most=limits.ACTOR_EFFECTS)
 
     _hooks: Hooks = derived()
     _subscribed_topics: int = derived()
@@ -83,7 +97,9 @@ class Actor(Transient):
 
     def containers(self) -> tuple[object, ...]:
         tables = (self._cells, self._values, self._counts, self._loose, self._hooks)
-        return (self, *tables, *self._hooks.values())
+        granted = () if self._abilities is self._kind.abilities else (self._abilities,)
+        grants = (*granted, self._standby, self._grant_order)
+        return (self, *tables, *grants, *self._hooks.values())
 
     def _timers(self) -> Iterator[Instance]:
         """Everything of this actor's that can be due."""
@@ -93,6 +109,8 @@ class Actor(Transient):
             yield from run.waits()
         if self._buffer is not None:
             yield from self._buffer.timers()
+        if self._agent is not None:
+            yield self._agent
 
     def __repr__(self) -> str:
         return f"<{printable(self._kind.name)} #{self.id}>"

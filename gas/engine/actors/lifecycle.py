@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TypeVar
 
 from gas import limits
 from gas.engine.abilities.grants import stand_by
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.owned_tags import OwnedTags, shift_loose_tag
+from gas.engine.actors.remains import remains_of
 from gas.engine.actors.rules import ActorRule
+from gas.engine.attributes.bounds import fix_initials, follow_initials
 from gas.engine.attributes.channels import FormulaWatcher
+from gas.engine.attributes.rules import Initials
 from gas.engine.core.helpers import helper
 from gas.engine.core.instance import by_age, notify
 from gas.engine.core.journal import EMPTY, drop_item, put, put_item
 from gas.engine.core.kernel import Kernel
 from gas.engine.formula.changes import LIFE_CHANGE, ROSTER_CHANGE
 from gas.engine.listeners.records import ACTORS, ActorChange
+from gas.engine.priorities.following import follow_from_start
 from gas.errors import GasError
 
 A = TypeVar("A", bound=Actor)
@@ -25,12 +30,13 @@ def blank(kernel: Kernel, actor: A, kind: ActorRule, actor_id: int) -> A:
     """Give an actor empty state. It is not yet part of the world."""
     actor.id, actor._kernel, actor._kind = actor_id, kernel, kind
     actor._alive = actor._random = actor._clock = actor._buffer = actor.body = None
-    actor._serial = 0
+    actor._serial = actor._grants_made = 0
     actor._cells, actor._values = kind.layout.cells.copy(), kind.layout.values.copy()
     actor._abilities = kind.abilities
     actor._turns = actor._loose = actor._cooldowns = actor._standby = actor._hooks = EMPTY
-    actor._effects = actor._runs = ()
-    actor._listeners = actor._watcher = None
+    actor._effects = actor._runs = actor._remains = ()
+    actor._listeners = actor._watcher = actor._agent = None
+    actor._grant_order = actor._set_changes = EMPTY
     actor._counts = kernel.no_counts
     actor.tags = OwnedTags(actor, kernel.no_tag_lookup)
     actor._subscribed_topics = kernel.dispatcher.topics
@@ -42,6 +48,12 @@ def watch_formulas(actor: Actor) -> None:
     watcher.begin(actor)
     put(actor._kernel.log, actor, "_watcher", watcher)
     watcher.hook_up()
+
+
+def stop_watching_formulas(actor: Actor) -> None:
+    if actor._watcher:
+        actor._watcher.retire()
+        put(actor._kernel.log, actor, "_watcher", None)
 
 
 def wake_roster_watchers(kernel: Kernel) -> None:
@@ -56,7 +68,8 @@ def check_settable(kind: ActorRule, attribute: str) -> None:
 
 def spawn(kernel: Kernel, actor: A, kind: ActorRule, given: dict[str, float], body: object) -> A:
     blank(kernel, actor, kind, kernel.spawned + 1).body = body
-    return _enter(actor, given, None)
+    start(actor, enter(actor, given))
+    return actor
 
 
 @helper
@@ -67,10 +80,13 @@ def spawn_by_task(
         raise GasError(f"the world already has {limits.SPAWNED_ACTORS:,} actors")
     for attribute in given:
         check_settable(kind, attribute)
-    return _enter(kernel.new_actor(kernel, kind, source), given, source)
+    actor = kernel.new_actor(kernel, kind, source)
+    start(actor, enter(actor, given, source), source)
+    return actor
 
 
-def _enter(actor: A, given: dict[str, float], source: Actor | None) -> A:
+def enter(actor: Actor, given: dict[str, float], source: Actor | None = None) -> Initials:
+    """Put a blank actor in the world, with its tags and attributes. Pass the result to `start`."""
     kernel, kind = actor._kernel, actor._kind
     put(kernel.log, kernel, "spawned", actor.id)
     put(kernel.log, actor, "_alive", True)
@@ -79,35 +95,58 @@ def _enter(actor: A, given: dict[str, float], source: Actor | None) -> A:
         kernel.notices.append(ActorChange(kernel.seconds, actor, "spawned", source=source))
     for tag in kind.grants:
         shift_loose_tag(actor, tag, 1)
-    kind.layout.fill(actor, kind.own(actor) | given)
+    initials = kind.layout.fill(actor, kind.own(actor) | given)
     if kind.layout.watched:
         watch_formulas(actor)
     wake_roster_watchers(kernel)
-    for rule in kind.standing:
-        stand_by(actor, rule)
-    if kind.start:
-        kind.start(actor)
-    return actor
+    return initials
+
+
+def start(
+    actor: Actor,
+    initials: Initials,
+    source: Actor | None = None,
+    then: Callable[[Actor], object] | None = None,
+) -> None:
+    """Start an actor's passives, effects and equipment, and call `then` to give it any more.
+
+    Meanwhile its initial values follow what they read, so that it spawns at full health.
+    """
+    kernel, kind = actor._kernel, actor._kind
+    if kind.standing or kind.start or then:
+        follow_initials(actor, initials)
+        for rule in kind.standing:
+            stand_by(actor, rule)
+        if kind.start:
+            kind.start(actor)
+        if then:
+            then(actor)
+        kernel.react()
+        fix_initials(actor, initials)
+    if kind.priority_list and actor._alive:
+        follow_from_start(actor, kind.priority_list, source)
 
 
 @helper
 def despawn(actor: Actor) -> None:
-    """Freeze an actor's attributes and tags as they are, then end all that it has running."""
+    """Freeze what formulas can read of an actor, then end all that it has running."""
     kernel = actor._kernel
+    if actor._effects:
+        put(kernel.log, actor, "_remains", remains_of(actor))
     put(kernel.log, actor, "_alive", False)
     drop_item(kernel.log, kernel.actors, actor.id)
     wake_roster_watchers(kernel)
     if actor._buffer is not None:
         actor._buffer.shut_down()
+    if actor._agent is not None:
+        actor._agent.stop()
     for standby in actor._standby.values():
         standby.retire()
     for holder in (*actor._runs, *actor._effects):
         holder.end("despawned")
     for cooldown in actor._cooldowns.values():
         cooldown.retire()
-    if actor._watcher:
-        actor._watcher.retire()
-        put(kernel.log, actor, "_watcher", None)
+    stop_watching_formulas(actor)
     put(kernel.log, actor, "_cooldowns", EMPTY)
     put(kernel.log, actor, "_standby", EMPTY)
     notify(actor, LIFE_CHANGE)

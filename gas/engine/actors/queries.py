@@ -68,5 +68,10 @@ def is_alive(actor: Actor | None) -> bool:
 
 @helper
 def base_of(actor: Actor, name: str) -> float:
-    base: float = actor._kind.layout.attributes[name].base(actor)
-    return base
+    return actor._kind.layout.attributes[name].base(actor)
+
+
+@helper
+def learned_level(actor: Actor, ability: str) -> float:
+    """An ability's level before modifiers, which is 1 if the actor does not have it."""
+    return max(actor._abilities.get(ability, (1.0,)))

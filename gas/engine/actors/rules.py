@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from attrs import define
 
 from gas.engine.abilities.rules import AbilityRule
-from gas.engine.attributes.rules import AttributeRule, Layout
-from gas.engine.core.rules import Code
+from gas.engine.attributes.rules import AttributeRule, Change, Layout
+
+if TYPE_CHECKING:
+    from gas.engine.actions.rules import MovesetRule
+    from gas.engine.actors.actor import Actor
+    from gas.engine.priorities.rules import PriorityListRule
 
 
 @define(eq=False, repr=False)
@@ -16,10 +21,13 @@ class ActorRule:
     name: str
     layout: Layout
     channels: dict[str, tuple[int, AttributeRule]]  # the layout's, one step nearer
-    change: dict[str, Code]  # each attribute's `change`, likewise
-    own: Code  # (actor) -> its own initial base values
+    change: dict[str, Change]  # each attribute's `change`, likewise
+    own: Callable[[Actor], dict[str, float]]  # gives its own initial base values
     grants: tuple[str, ...]
     abilities: dict[str, tuple[float, ...]]
     standing: tuple[AbilityRule, ...]  # those that start by themselves
-    start: Code | None  # (actor): apply the starting effects
-    moveset: Any = None
+    start: Callable[[Actor], None] | None  # applies the starting effects
+    sets: frozenset[str] = frozenset()
+    with_sets: Callable[[frozenset[str]], ActorRule] | None = None  # the kind, with those instead
+    moveset: MovesetRule | None = None
+    priority_list: PriorityListRule | None = None

@@ -1,163 +1,183 @@
-"""The parts of attribute upkeep that generated code calls: channels, changes and dependencies."""
+"""The channels that hold the amounts of lasting modifiers, and the watches that keep them live."""
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_left
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import itemgetter
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final, Protocol
+
+from attrs import frozen
 
 from gas.engine.actors.actor import Actor
-from gas.engine.attributes.rules import AttributeRule
 from gas.engine.core.fields import stateful
 from gas.engine.core.helpers import helper
-from gas.engine.core.instance import Instance, by_age, hooked, notify
-from gas.engine.events.emitting import announce, propose
-from gas.engine.listeners.records import ATTRIBUTES, AttributeChange
+from gas.engine.core.instance import ACTIVE, Instance, by_age, hooked, notify
+from gas.engine.core.journal import put
+from gas.engine.formula.maths import total
 from gas.errors import GasError
 from gas.tags import GameplayTagContainer
 
-OVERRIDE: Final = "override"  # its amounts are (priority, value)
-FOR_TAGS: Final = "for"  # its amounts are (query, channel, amount)
+if TYPE_CHECKING:
+    from gas.engine.effects.active_effect import ActiveEffect
+    from gas.engine.effects.rules import EffectRule
+
+Channel = tuple[Any, ...]
+"""`(effect, amount, effect, amount, ...)`, oldest first. It is replaced, never written."""
+
+Override = tuple[float, int, float]  # priority, rank among equal priorities, value
+Share = tuple[int, str, float | Override]  # the modifier's position in its effect, channel, amount
+
+OVERRIDE: Final = "override"  # its amounts are each an `Override`
+FOR_TAGS: Final = "for"  # its amounts are each a `Share` and then a tag query
+
+_LONG: Final = 64  # items in a channel, at which they are packed away
+
+
+class Placed(Protocol):
+    """An effect in a channel, or the record of one that a despawned actor had."""
+
+    @property
+    def rule(self) -> EffectRule:
+        ...
+
+
+@frozen(eq=False)
+class _Older:
+    """Stands first in a long channel for its older effects. Its amount is theirs, reduced.
+
+    Amounts are reduced from oldest to newest, so the result is the same to the last bit, and a
+    new effect comes and goes without the old ones being copied or added up again.
+    """
+
+    age: int  # of the newest of them
+    pairs: Channel
+
+
+def strongest_override(overrides: Sequence[Override]) -> Override:
+    """The highest priority, and on ties the one that was applied or restacked last."""
+    return max(reversed(overrides), key=itemgetter(0, 1))
+
+
+REDUCERS: Final[Mapping[str, Callable[[Channel], Any]]] = {
+    "sum": total,
+    "product": math.prod,
+    "max": max,
+    "min": min,
+    OVERRIDE: strongest_override,
+}
+
+
+def entries(channel: Channel) -> Iterator[tuple[Placed, Any]]:
+    """Each effect in a channel with its amount, oldest first."""
+    parts = []
+    while channel and isinstance(channel[0], _Older):
+        parts.append(channel[2:])
+        channel = channel[0].pairs
+    for part in (channel, *reversed(parts)):
+        yield from zip(part[::2], part[1::2], strict=True)
 
 
 @helper
-def place(effect: Instance, key: str, pairs: tuple[Any, ...], refresh: bool, source: Actor) -> None:
+def place(effect: Instance, key: str, pairs: Channel, refresh: bool, source: Actor) -> None:
     """Make `pairs` the effect's whole share of a channel, keeping the order of application."""
     actor = effect.owner
     if not actor._alive:
         return
-    slot, attribute = actor._kind.channels[key]
+    try:
+        slot, attribute = actor._kind.channels[key]
+    except KeyError:
+        _place_nowhere(actor, key, refresh, source)
+        return
     cells = actor._cells
     old = cells[slot]
     actor._kernel.log.append((cells, slot, old))
     if not old or (old[0] is effect and len(old) == 2):
         cells[slot] = pairs
-    elif old[-2].age < effect.age:
+    elif old[-2] is effect and old[-4] is not effect:
+        cells[slot] = old[:-2] + pairs
+    elif old[-2].age < effect.age and len(old) < _LONG:
         cells[slot] = old + pairs
     else:
-        cells[slot] = _spliced(old, effect, pairs)
+        cells[slot] = _spliced(old, effect, pairs, actor._kind.layout.reductions.get(key))
     if refresh:
-        work_out = attribute.refresh  # Called as a method, a field is looked up the slow way.
-        work_out(actor, source, True)
+        attribute.refresh(actor, source, True)
 
 
-def _spliced(old: tuple[Any, ...], effect: Instance, pairs: tuple[Any, ...]) -> tuple[Any, ...]:
-    start = end = 2 * bisect_left(old[::2], effect.age, key=by_age)
-    while end < len(old) and old[end] is effect:
+def _place_nowhere(actor: Actor, key: str, refresh: bool, source: Actor) -> None:
+    """A modifier waits while its holder lacks the attribute, or the attribute lacks the channel."""
+    attribute = actor._kind.layout.attributes.get(key.partition(".")[0])
+    if attribute and refresh:
+        attribute.refresh(actor, source, True)
+
+
+def _spliced(old: Channel, effect: Instance, pairs: Channel, reduction: str | None) -> Channel:
+    part, newer = old, []
+    while isinstance(part[0], _Older) and effect.age <= part[0].age:
+        newer.append(part[2:])
+        part = part[0].pairs
+    start = end = 2 * bisect_left(part[::2], effect.age, key=by_age)
+    while end < len(part) and part[end] is effect:
         end += 2
-    return old if old[start:end] == pairs else old[:start] + pairs + old[end:]
+    if part[start:end] == pairs:
+        return old
+    if start == len(part):
+        newer.append(pairs)
+    else:
+        part = part[:start] + pairs + part[end:]
+    for following in reversed(newer):
+        if reduction and len(part) > 2 and len(part) + len(following) > _LONG:
+            part = (_Older(part[-2].age, part), REDUCERS[reduction](part[1::2]))
+        part += following
+    return part
 
 
 @helper
-def place_for_tags(effect: Instance, key: str, pairs: tuple[Any, ...], source: Actor) -> None:
+def place_for_tags(effect: Instance, key: str, pairs: Channel, source: Actor) -> None:
     """As `place`, for a share that changes how the attribute reads for tags, but not its value."""
     actor = effect.owner
-    slot, attribute = actor._kind.channels[key]
-    old = actor._cells[slot]
-    place(effect, key, pairs, True, source)
-    if actor._cells[slot] != old:
-        notify(actor, attribute.name)
+    if key in actor._kind.channels:
+        slot, attribute = actor._kind.channels[key]
+        old = actor._cells[slot]
+        place(effect, key, pairs, True, source)
+        if actor._cells[slot] != old:
+            notify(actor, attribute.name)
+
+
+def rank_last(effect: ActiveEffect, ahead: int = 0) -> None:
+    """Make a new effect's overrides the newest. Among equal ranks, the youngest effect wins."""
+    others = (each.override_rank for each in effect.owner._effects if each is not effect)
+    put(effect.owner._kernel.log, effect, "override_rank", max(others, default=0) + ahead)
+
+
+def rank_restacked(effect: ActiveEffect) -> None:
+    """Make an old effect's overrides the newest, because it has been applied again."""
+    rank_last(effect, ahead=1)
+    if effect.state == ACTIVE and effect.rule.place:
+        effect.rule.place(effect)
 
 
 @helper
-def winning_override(pairs: tuple[Any, ...]) -> float:
-    """The highest priority, and the newest on ties."""
-    value: float = max(pairs[::-2], key=itemgetter(0))[1]
-    return value
+def winning_override(pairs: Channel) -> float:
+    return strongest_override(pairs[1::2])[-1]
 
 
 @helper
 def value_for(actor: Actor, name: str, tags: GameplayTagContainer, base: float | None) -> float:
     """An attribute as it reads for `tags`, perhaps worked out from another base."""
-    attribute = actor._kind.layout.attributes[name]
-    if base is None and (not actor._alive or FOR_TAGS not in attribute.slots):
-        return actor._values[name]
-    cells = actor._cells
-    if FOR_TAGS in attribute.slots and (pairs := cells[attribute.slots[FOR_TAGS]]):
-        cells = cells.copy()
-        for effect, (query, channel, amount) in zip(pairs[::2], pairs[1::2], strict=True):
-            if query.test(tags.has):
+    attribute, cells = actor._kind.layout.attributes[name], actor._cells
+    if FOR_TAGS in attribute.slots:
+        for effect, (_, channel, amount, query) in entries(cells[attribute.slots[FOR_TAGS]]):
+            if channel in attribute.slots and query.test(tags.has):
+                cells = cells.copy() if cells is actor._cells else cells
                 cells[attribute.slots[channel]] += (effect, amount)
-    value: float = attribute.compute(actor, cells, attribute.base(actor) if base is None else base)
+    if base is None and cells is actor._cells:
+        return actor._values[name]
+    value = attribute.compute(actor, cells, attribute.base(actor) if base is None else base)
     low, high = attribute.bounds(actor)
-    value = value if high is None else min(value, high)
+    value = value if high is None else min(value, float(high))
     return value if low is None else max(value, float(low))
-
-
-@helper
-def changed(actor: Actor, attribute: AttributeRule, old: float, new: float, source: Actor) -> None:
-    """A current value has changed, and someone may care."""
-    kernel = actor._kernel
-    if actor._subscribed_topics & ATTRIBUTES:
-        kernel.notices.append(
-            AttributeChange(kernel.seconds, actor, attribute.name, old, new, source)
-        )
-    notify(actor, attribute.name)
-    if attribute.changed and attribute.changed.after:
-        # Held back so that a buff which goes and comes within one operation is no change.
-        job = partial(_announce_change, actor, attribute, old, source)
-        kernel.unsettled.setdefault((actor, attribute, "changed"), job)
-
-
-def _change_fields(attribute: AttributeRule, old: float, new: float) -> dict[str, Any]:
-    return {"attribute": attribute.name, "old": old, "new": new, "delta": new - old}
-
-
-def _announce_change(
-    actor: Actor,
-    attribute: AttributeRule,
-    old: float,
-    source: Actor,
-    tags: GameplayTagContainer | None = None,
-) -> None:
-    new = actor._values[attribute.name]
-    if new != old and attribute.changed:
-        announce(attribute.changed, actor, source, _change_fields(attribute, old, new), tags)
-
-
-@helper
-def announce_write(
-    actor: Actor, attribute: AttributeRule, source: Actor, tags: GameplayTagContainer
-) -> None:
-    """A write to base is a change in its own right, so its triggers run at once."""
-    job: Any = actor._kernel.unsettled.pop((actor, attribute, "changed"), None)
-    if job:
-        _announce_change(actor, attribute, job.args[2], source, tags)
-
-
-@helper
-def propose_write(
-    actor: Actor,
-    attribute: AttributeRule,
-    old: float,
-    new: float,
-    source: Actor,
-    tags: GameplayTagContainer,
-) -> float:
-    """The base to write, after `before` triggers have edited `new` or `delta`, or cancelled it."""
-    assert attribute.changed
-    fields = _change_fields(attribute, old, new)
-    allowed = propose(attribute.changed, actor, source, fields, tags)
-    now: float = attribute.base(actor)
-    if not allowed:
-        return now
-    if fields["new"] == new and (fields["delta"] != new - old or now != old):
-        return now + float(fields["delta"])
-    return float(fields["new"])
-
-
-@helper
-def shed_surplus(actor: Actor, attribute: AttributeRule) -> None:
-    """Once the operation has settled, pull base inside bounds that have moved."""
-
-    def shed() -> None:
-        cells, base = actor._cells, attribute.base(actor)
-        if cells[attribute.slot] != base:
-            actor._kernel.log.append((cells, attribute.slot, cells[attribute.slot]))
-            cells[attribute.slot] = base
-
-    actor._kernel.unsettled[actor, attribute] = shed
 
 
 @helper
@@ -189,7 +209,8 @@ def _refuse_cycle(start: tuple[Actor, str], goal: tuple[Actor, str]) -> None:
                 chain.append(previous)
             names = " -> ".join(f"{actor}.{name}" for actor, name in [*chain, goal])
             raise GasError(f"attributes would depend on one another in a cycle: {names}")
-        readers = [(actor, each.name) for each in actor._kind.layout.attributes[name].dependents]
+        attribute = actor._kind.layout.attributes.get(name)  # Its set may have been removed.
+        readers = [(actor, each.name) for each in attribute.dependents] if attribute else []
         for watcher in hooked(actor, name):
             readers += [(watcher.owner, fed) for fed in actor._hooks[name][watcher]]
         for reader in readers:

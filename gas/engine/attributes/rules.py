@@ -2,12 +2,65 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from attrs import Factory, define, field
 
-from gas.engine.core.rules import Code, Names
+from gas.engine.core.rules import Names
 from gas.engine.events.rules import EventRule
+from gas.tags import GameplayTagContainer
+
+if TYPE_CHECKING:
+    from gas.engine.actors.actor import Actor
+
+
+class Initial(NamedTuple):
+    """How an attribute came by its first base."""
+
+    value: float  # before bounds
+    given: bool  # by the game or the actor's definition, and not by the attribute's formula
+    random: int | None  # the actor's random stream just before
+
+
+Initials = dict[str, tuple[float, bool, int | None]]
+"""The fields of an `Initial`, for each attribute whose first base can follow other values."""
+
+
+class Refresh(Protocol):
+    """Works out an attribute's current value again, and with `cascade` those that read it."""
+
+    def __call__(self, actor: Actor, source: Actor, cascade: bool = True, /) -> None:
+        ...
+
+
+class Change(Protocol):
+    """Writes `base * scale + offset` to an attribute's base."""
+
+    def __call__(
+        self,
+        actor: Actor,
+        scale: float,
+        offset: float,
+        source: Actor,
+        tags: GameplayTagContainer,
+        /,
+    ) -> None:
+        ...
+
+
+class Compute(Protocol):
+    """An attribute's value from this base and the channels in these cells, before bounds."""
+
+    def __call__(self, actor: Actor, cells: Sequence[object], base: float, /) -> float:
+        ...
+
+
+class Fill(Protocol):
+    """Sets each base and current value of a new actor. `given` replaces initial values."""
+
+    def __call__(self, actor: Actor, given: dict[str, float], /) -> Initials:
+        ...
 
 
 @define(eq=False, repr=False)
@@ -19,15 +72,18 @@ class AttributeRule:
     writable: bool
     combine: str
     slots: dict[str, int] = Factory(dict)  # by channel, for those that some effect uses
+    maximum_slot: int | None = None  # holds the last `max`, if it keeps its share
     dependents: tuple[AttributeRule, ...] = ()  # those that read it directly
     cascade: tuple[AttributeRule, ...] = ()  # all that depend on it, each after what it reads
     meta: str | None = None  # the event that it emits, if it holds nothing
     changed: EventRule | None = None
-    refresh: Code = field(init=False)  # (actor, source, cascade=True): work out current again
-    change: Code = field(init=False)  # (actor, scale, offset, source, tags): write base
-    base: Code = field(init=False)  # (actor)
-    bounds: Code = field(init=False)  # (actor) -> (low, high), each perhaps None
-    compute: Code = field(init=False)  # (actor, cells, base) -> current, before bounds
+    initial: Callable[[Actor], float] | None = None  # if that formula reads the actor
+    initial_reads: tuple[str, ...] = ()  # the keys of what it reads
+    refresh: Refresh = field(init=False)
+    change: Change = field(init=False)
+    base: Callable[[Actor], float] = field(init=False)
+    bounds: Callable[[Actor], tuple[float | None, float | None]] = field(init=False)
+    compute: Compute = field(init=False)
 
 
 @define(eq=False, repr=False)
@@ -36,9 +92,10 @@ class Layout:
 
     attributes: Names[AttributeRule]
     channels: dict[str, tuple[int, AttributeRule]] = Factory(dict)  # by "Armor.add"
-    change: dict[str, Code] = Factory(dict)
+    reductions: dict[str, str] = Factory(dict)  # likewise, for those that reduce to one amount
+    change: dict[str, Change] = Factory(dict)
     cells: list[Any] = Factory(list)
     values: dict[str, float] = Factory(dict)
     watched: tuple[str, ...] = ()  # tags and the like that its formulas read
     watching: tuple[AttributeRule, ...] = ()
-    fill: Code = field(init=False)  # (actor, own values): set base and current on spawning
+    fill: Fill = field(init=False)

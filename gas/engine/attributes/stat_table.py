@@ -70,6 +70,7 @@ class StatTable:
     def __init__(self, pack: Pack, tags: TagRegistry) -> None:
         self._pack, self._tags = pack, tags
         self.not_numbers: set[tuple[Owner, str]] = set()  # vars that hold tags, actors and so on
+        self._reach: dict[Selector, dict[str, list[WrittenStat]]] = {}
 
     def definition(self, owner: Owner) -> GameplayAbility | GameplayEffect:
         section, name = owner
@@ -121,6 +122,12 @@ class StatTable:
             if modifier.attribute is None and isinstance(modifier.stat, str)
         }
 
+    @cached_property
+    def restacks_overrides(self) -> bool:
+        """Whether any override, of a stat or an attribute, can become the newest by restacking."""
+        stacking = (each for each in self._pack.effects.values() if each.stacking)
+        return any("override" in each.amounts for effect in stacking for each in effect.modifiers)
+
     def reach(self, selector: Selector) -> dict[str, list[WrittenStat]]:
         """The stats of all that a name, tag or query picks, by their full names."""
         if selector not in self._reach:
@@ -128,10 +135,6 @@ class StatTable:
             for stat in self._picked(selector):
                 found.setdefault(stat.name, []).append(stat)
         return self._reach[selector]
-
-    @cached_property
-    def _reach(self) -> dict[Selector, dict[str, list[WrittenStat]]]:
-        return {}
 
     def _picked(self, selector: Selector) -> Iterator[WrittenStat]:
         shared: list[str | None] = []

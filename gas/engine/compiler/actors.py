@@ -2,6 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Sequence
+from copy import copy
+from functools import partial
+from typing import NoReturn
+
 from gas import limits
 from gas.definitions import Actor, Attribute, StartingEffect
 from gas.engine.actors.rules import ActorRule
@@ -17,30 +23,64 @@ from gas.engine.compiler.task_list import Setting, TaskWriter
 from gas.engine.compiler.writer import NOW, Writer, actor
 from gas.engine.core.rules import Code
 from gas.engine.formula.scope import Scope
-from gas.errors import Path
+from gas.engine.formula.usage import Usage
+from gas.engine.priorities.rules import PriorityListRule
+from gas.errors import GasError, Path
 
 _NOT_CHANNELS = ("base", "owner", "now", "attribute", "priority", "per_stack", OVERRIDE, FOR_TAGS)
 
 
-def compile_actors(build: Build) -> None:
-    pack = build.pack
-    sets = {name: _declared(build, name) for name in pack.attribute_sets}
-    layouts: dict[tuple[str, ...], tuple[Layout, dict[str, list[str]]]] = {}
-    for name, written in pack.actors.items():
-        path = ("actors", name)
-        declared, whole = _combined(build, path, written, sets)
-        key = tuple(sorted(set(written.attribute_sets) & sets.keys()))
-        if key not in layouts:
-            layouts[key] = compile_layout(build, ("attribute_sets", " + ".join(key)), declared)
-        layout, needs = layouts[key]
+class _Layouts:
+    """Compiles each combination of attribute sets once: at load, or when an actor first has it."""
+
+    def __init__(self, build: Build) -> None:
+        self.build = build
+        self.sets = {name: _declared(build, name) for name in build.pack.attribute_sets}
+        self.compiled: dict[frozenset[str], tuple[Layout, dict[str, list[str]]]] = {}
+        self.variants: dict[tuple[str, frozenset[str]], ActorRule] = {}
+
+    def of(self, build: Build, path: Path, names: Sequence[str]) -> tuple[Layout, bool]:
+        """The layout of these sets, and whether all their attributes could be found."""
+        declared, whole = _combined(build, path, names, self.sets)
+        key = frozenset(names).intersection(self.sets)
+        if key not in self.compiled:
+            place = ("attribute_sets", " + ".join(sorted(key)))
+            self.compiled[key] = compile_layout(build, place, declared)
+        layout, needs = self.compiled[key]
         for attribute, reads in needs.items() if whole else ():
             for read in reads:
                 if read in build.catalog.attributes and read not in declared:
                     message = f"{attribute} reads {read}, which is in none of this actor's sets"
-                    build.conflict((*path, "attribute_sets"), message)
-        build.rules.actors[name] = _actor(build, path, written, layout, whole)
-    for name in sets.keys() - {name for key in layouts for name in key}:
-        compile_layout(build, ("attribute_sets", name), sets[name])
+                    build.conflict(path, message)
+        return layout, whole
+
+    def variant(self, kind: ActorRule, sets: frozenset[str]) -> ActorRule:
+        """`kind` with these sets in place of its own."""
+
+        def refuse(path: Path, message: str, between_keys: bool = False) -> NoReturn:
+            listed = ", ".join(sorted(sets)) or "none"
+            raise GasError(f"{kind.name} cannot have the attribute sets {listed}: {message}")
+
+        if (kind.name, sets) not in self.variants:
+            build = copy(self.build)
+            build.report, build.units, build.usage = refuse, {}, defaultdict(Usage)
+            layout, _ = self.of(build, ("actors", kind.name), sorted(sets))
+            variant = self.variants[kind.name, sets] = copy(kind)
+            variant.sets, variant.layout = sets, layout
+            variant.channels, variant.change = layout.channels, layout.change
+        return self.variants[kind.name, sets]
+
+
+def compile_actors(build: Build) -> None:
+    layouts = _Layouts(build)
+    build.rules.attribute_sets.update(dict.fromkeys(layouts.sets))
+    for name, written in build.pack.actors.items():
+        path = ("actors", name)
+        layout, whole = layouts.of(build, (*path, "attribute_sets"), written.attribute_sets)
+        kind = build.rules.actors[name] = _actor(build, path, written, layout, whole)
+        kind.with_sets = partial(layouts.variant, kind)
+    for name in sorted(layouts.sets.keys() - {name for key in layouts.compiled for name in key}):
+        compile_layout(build, ("attribute_sets", name), layouts.sets[name])
 
 
 def _declared(build: Build, set_name: str) -> Declared:
@@ -63,6 +103,8 @@ def _check(build: Build, path: Path, attribute: Attribute) -> bool:
         build.report((*path, "min"), f"min {low:g} is above max {high:g}")
     if attribute.initial is not None and attribute.derived is not None:
         build.report(path, "give `initial` or `derived`, not both")
+    if attribute.keeps_share and (high is None or attribute.derived is not None):
+        build.conflict((*path, "keeps_share"), "only a stored attribute with a `max` keeps a share")
     if attribute.meta is not None and (tag := build.tag((*path, "meta"), attribute.meta)):
         if attribute != Attribute(meta=attribute.meta, description=attribute.description):
             build.report(path, "a meta attribute holds nothing, so it takes no other keys")
@@ -75,13 +117,13 @@ def _check(build: Build, path: Path, attribute: Attribute) -> bool:
 
 
 def _combined(
-    build: Build, path: Path, written: Actor, sets: dict[str, Declared]
+    build: Build, path: Path, names: Sequence[str], sets: dict[str, Declared]
 ) -> tuple[Declared, bool]:
     """The attributes of an actor's sets, and whether all of them could be found."""
     declared: dict[str, tuple[Path, Attribute]] = {}
     whole = not build.catalog.broken.get("attributes")
-    for index, name in sorted(enumerate(written.attribute_sets), key=lambda pair: pair[1]):
-        at = (*path, "attribute_sets", index)
+    for index, name in sorted(enumerate(names), key=lambda pair: pair[1]):
+        at = (*path, index)
         if not build.named("attribute set", at, name):
             whole = False
             continue
@@ -115,9 +157,16 @@ def _actor(build: Build, path: Path, written: Actor, layout: Layout, whole: bool
         abilities=abilities,
         standing=tuple(rule for rule in rules if rule.allowed or rule.activated_by),
         start=_starting_effects(build, (*path, "effects"), written),
+        sets=frozenset(written.attribute_sets),
+        priority_list=_priority_list(build, (*path, "priority_list"), written.priority_list),
         moveset=written.moveset
         and moveset_for(build, (*path, "moveset"), written.moveset, abilities),
     )
+
+
+def _priority_list(build: Build, path: Path, name: str | None) -> PriorityListRule | None:
+    known = name is not None and build.named("priority list", path, name)
+    return build.rules.priority_lists.get(known) if known else None
 
 
 def _own_values(build: Build, path: Path, written: Actor, layout: Layout, whole: bool) -> Code:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import graphlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from attrs import Factory, define
 
 from gas.definitions import Attribute
+from gas.engine.attributes import bounds, changes  # noqa: F401  (their helpers are called by name)
 from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE
-from gas.engine.attributes.rules import AttributeRule, Layout
+from gas.engine.attributes.rules import AttributeRule, Change, Layout
+from gas.engine.attributes.stats import SHARES_CELL, STATS
 from gas.engine.compiler import builtin_events
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.modifiers import channels_read
 from gas.engine.compiler.writer import NOW, Writer, actor, number
-from gas.engine.core.rules import Code, Names
+from gas.engine.core.rules import Names
 from gas.engine.formula.changes import ANY_CHANGE
 from gas.engine.formula.code import Unit
 from gas.engine.formula.scope import Scope, Term
@@ -37,9 +39,24 @@ class _Plan:
     reads: list[str] = Factory(list)  # by its live formulas
     formulas: dict[str, Term] = Factory(dict)
 
+    @property
+    def has_moving_bounds(self) -> bool:
+        return self.rule.writable and (self.follows("min") or self.follows("max"))
+
+    @property
+    def follows_initial(self) -> bool:
+        """Whether starting effects can change what its first base should be."""
+        return self.has_moving_bounds or bool(self.rule.initial_reads)
+
     def follows(self, key: str) -> bool:
         """Whether a bound can move."""
         return key in self.formulas and self.formulas[key].constant is None
+
+    def bound(self, key: str) -> str:
+        """Code for `min` or `max`, once the bounds that move have been read."""
+        if key not in self.formulas:
+            return "INFINITY" if key == "max" else "-INFINITY"
+        return {"min": "low", "max": "high"}[key] if self.follows(key) else self.formulas[key].code
 
 
 class _LayoutWriter:
@@ -47,6 +64,12 @@ class _LayoutWriter:
         build.spend(unit.path, 20 * len(declared))  # about what an attribute's own code costs
         self.build, self.unit = build, unit
         self.layout = Layout(Names("attribute"))
+        if build.rules.stats.modifiers:
+            self.layout.cells += (), ((), {})
+            self.layout.channels[STATS] = (
+                SHARES_CELL,
+                AttributeRule(STATS, SHARES_CELL, False, ""),
+            )
         self.needs: dict[str, list[str]] = {}
         self.plans: dict[str, _Plan] = {}
         for name, (path, written) in declared.items():
@@ -61,13 +84,19 @@ class _LayoutWriter:
             build, builtin_events.ATTRIBUTE_CHANGED, name, build.rules.no_tags
         )
         layout.cells.append(0.0)
+        if written.keeps_share:
+            rule.maximum_slot = len(layout.cells)
+            layout.cells.append(0.0)
+        reductions = {**channels_read(written), OVERRIDE: OVERRIDE}
         layout.values[name] = 0.0
         layout.attributes[name] = rule
         for channel in build.channels.get(name, ()) if written.meta is None else ():
-            if channel in (OVERRIDE, FOR_TAGS) or channel in channels_read(written):
+            if channel == FOR_TAGS or channel in reductions:
                 rule.slots[channel] = len(layout.cells)
                 layout.channels[f"{name}.{channel}"] = (len(layout.cells), rule)
                 layout.cells.append(())
+                if channel in reductions:
+                    layout.reductions[f"{name}.{channel}"] = reductions[channel]
         return rule
 
     def writer(self, path: Path, name: str, params: str) -> Writer:
@@ -97,8 +126,10 @@ class _LayoutWriter:
                 for channel, reduction in channels_read(plan.written).items()
             }
             self.translate(plan, "combine", plan.reads, base=number("base"), **channels)
-            needs[name] = list(plan.reads)
-            self.translate(plan, "initial", needs[name])
+            initial_reads: list[str] = []
+            self.translate(plan, "initial", initial_reads)
+            plan.rule.initial_reads = tuple(initial_reads)
+            needs[name] = plan.reads + initial_reads
         order = self._order(needs)
         self._link(order)
         for plan in plans.values():
@@ -106,9 +137,10 @@ class _LayoutWriter:
         w = self.writer(
             next(iter(plans.values())).path if plans else self.unit.path, "fill", "actor, own"
         )
+        w.line("initials = {}")
         for name in order:
             self._write_filling(w, plans[name])
-        layout.fill = w.finish()
+        layout.fill = w.finish("initials")
         return layout
 
     def _order(self, needs: Mapping[str, list[str]]) -> list[str]:
@@ -153,25 +185,37 @@ class _LayoutWriter:
                 w.line(f"{name} = {self._code(w, plan, key)}")
 
     def _write_clamp(
-        self, w: Writer, plan: _Plan, variable: str, moving_only: bool = False, then: str = ""
+        self, w: Writer, plan: _Plan, variable: str, moving_only: bool = False
     ) -> None:
-        for key, name, sign in (("max", "high", ">"), ("min", "low", "<")):
+        for key, sign in (("max", ">"), ("min", "<")):
             if key in plan.formulas and (
                 plan.follows(key) or plan.follows("max") or not moving_only
             ):
-                bound = name if plan.follows(key) else plan.formulas[key].code
+                bound = plan.bound(key)
                 value = f"finite({bound})" if not plan.formulas[key].stored else bound
-                w.line(f"if {variable} {sign} {bound}: {variable} = {value}{then}")
+                w.line(f"if {variable} {sign} {bound}: {variable} = {value}")
 
-    def _write_base(self, w: Writer, plan: _Plan, then: str = "") -> None:
-        """Leave `base` as it stands within today's bounds."""
+    def _write_base(self, w: Writer, plan: _Plan, storing_if: Sequence[str] | None = None) -> None:
+        """Leave `base` as it stands within today's bounds.
+
+        With `storing_if`, a base that is out of bounds, or meets one of those tests, is stored so.
+        """
         self._write_bounds(w, plan)
         if "derived" in plan.formulas:
             w.line(f"base = finite({self._code(w, plan, 'derived')})")
             self._write_clamp(w, plan, "base")
         else:
             w.line(f"base = cells[{plan.rule.slot}]")
-            self._write_clamp(w, plan, "base", True, then)
+            if storing_if is None or not plan.has_moving_bounds:
+                self._write_clamp(w, plan, "base", True)
+                return
+            low, high = plan.bound("min"), plan.bound("max")
+            outside = {"max": f"base > {high}", "min": f"base < {low}"}
+            tests = [test for key, test in outside.items() if key in plan.formulas]
+            if plan.rule.maximum_slot is not None:
+                tests.append(f"{high} != cells[{plan.rule.maximum_slot}]")
+            with w.block(f"if {' or '.join([*tests, *storing_if])}"):
+                w.line(f"base = fit_base(actor, {w.ref(plan.rule, 'attribute')}, {low}, {high})")
 
     def _write_current(self, w: Writer, plan: _Plan, bounded: bool = True) -> str:
         """Write the channels and the formula. Returns the name that holds the result."""
@@ -220,19 +264,22 @@ class _LayoutWriter:
         self._write_base(w, plan)
         rule.base = w.finish("base")
         w = self.writer(path, "bounds", "actor")
-        bounds = (
+        limits = (
             self._code(w, plan, key) if key in plan.formulas else "None" for key in ("min", "max")
         )
-        rule.bounds = w.finish(", ".join(bounds))
+        rule.bounds = w.finish(", ".join(limits))
         w = self.writer(path, "compute", "actor, cells, base")
         rule.compute = w.finish(self._write_current(w, plan, bounded=False))
         w = self.writer(path, "refresh", "actor, source, cascade=True")
-        self._write_base(w, plan, f"; shed_surplus(actor, {w.ref(rule, 'attribute')})")
+        self._write_base(w, plan, ["actor._kernel.unsettled"])
         self._write_update(w, plan, "cascade")
         rule.refresh = w.finish()
+        if rule.initial_reads:
+            w = self.writer(path, "initial", "actor")
+            rule.initial = w.finish(f"finite({self._code(w, plan, 'initial')})")
         rule.change = self.layout.change[rule.name] = self._write_change(plan)
 
-    def _write_change(self, plan: _Plan) -> Code:
+    def _write_change(self, plan: _Plan) -> Change:
         rule, written = plan.rule, plan.written
         w = self.writer(plan.path, "change", "actor, scale, offset, source, tags")
         this = w.ref(rule, "attribute")
@@ -247,7 +294,7 @@ class _LayoutWriter:
                 f"emit(kernel, {event}, actor, source, {{'amount': finite(offset)}}, tags)"
             )
         w.line("if not actor._alive: return")
-        self._write_base(w, plan)
+        self._write_base(w, plan, [])
         w.at(plan.path)
         if rule.changed and rule.changed.before:
             w.line("new = finite(base * scale + offset)")
@@ -257,6 +304,8 @@ class _LayoutWriter:
         else:
             w.line("base = base * scale + offset")
             w.line("if base - base: finite(base)")
+        if plan.follows_initial:
+            w.line(f"if actor._kernel.unsettled: note_write(actor, {this}, scale, base)")
         self._write_clamp(w, plan, "base")
         w.line(f"old = cells[{rule.slot}]")
         w.line("if base == old: return")
@@ -276,7 +325,13 @@ class _LayoutWriter:
             if term := plan.formulas.get("initial"):
                 initial = self._code(w, plan, "initial")
                 initial = initial if term.stored else f"finite({initial})"
+            if plan.follows_initial:
+                w.line("random = actor._random")
             w.line(f"base = own[{name!r}] if {name!r} in own else {initial}")
+            if plan.follows_initial:
+                w.line(f"initials[{name!r}] = base, {name!r} in own, random")
+            if plan.rule.maximum_slot is not None:
+                w.line(f"cells[{plan.rule.maximum_slot}] = max({plan.bound('max')}, 0.0)")
             self._write_clamp(w, plan, "base")
             w.line(f"cells[{slot}] = base")
         else:

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Callable, Iterator, Sequence
 
 from gas.definitions import Attribute, Modifier
 from gas.definitions.attributes import DEFAULT_CHANNELS
 from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE
+from gas.engine.attributes.stats import STATS
 from gas.engine.compiler.assignments import check_writable, write_change
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.lasting import Frame
+from gas.engine.compiler.stats import check_stat_modifier
 from gas.engine.compiler.task_list import TaskWriter
 from gas.engine.compiler.writer import Writer
 from gas.engine.effects.rules import EffectRule
 from gas.engine.formula.scope import FormulaError
-from gas.engine.formula.syntax import parse_expression
+from gas.engine.formula.stat_function import names_in
 from gas.errors import Path
 
 
 def _amounts(
-    w: Writer, path: Path, modifiers: Sequence[Modifier]
+    w: Writer, path: Path, modifiers: Sequence[Modifier], lasting: bool
 ) -> Iterator[tuple[Path, Modifier, str]]:
     """Each modifier's place, with each channel that it names."""
     build = w.build
@@ -30,12 +31,27 @@ def _amounts(
             build.conflict(at, "a modifier needs an amount, such as `add = 10`")
         if modifier.priority != 0 and OVERRIDE not in modifier.amounts:
             build.conflict((*at, "priority"), "only an `override` has a priority")
-        if build.attribute((*at, "attribute"), modifier.attribute):
+        if _has_subject(build, at, modifier, lasting):
             for channel in modifier.amounts:
                 yield at, modifier, channel
         else:  # The amounts may have mistakes of their own.
             for channel, amount in modifier.amounts.items():
                 w.formula((*at, channel), amount)
+
+
+def _has_subject(build: Build, path: Path, modifier: Modifier, lasting: bool) -> bool:
+    """Check what a modifier says that it changes."""
+    if modifier.attribute is not None:
+        if modifier.of is not None:
+            build.conflict((*path, "of"), "give `attribute`, or `of` and `stat`, not both")
+        return bool(build.attribute((*path, "attribute"), modifier.attribute))
+    if lasting:
+        check_stat_modifier(build, path, modifier)
+    elif modifier.of is None and modifier.stat is None:
+        build.conflict(path, "the key 'attribute' is missing")
+    else:
+        build.conflict(path, "only the `modifiers` of an effect with a `duration` can have `of`")
+    return lasting and modifier.stat is not None
 
 
 def _scaled(amount: str, reduction: str, factors: list[str]) -> str:
@@ -56,7 +72,8 @@ def write_base_changes(
     """Work out every amount, call `announce` with the first one's size, then write in order."""
     build, writes = w.build, []
     w.charge(len(modifiers))
-    for at, modifier, channel in _amounts(w, path, modifiers):
+    for at, modifier, channel in _amounts(w, path, modifiers, lasting=False):
+        assert modifier.attribute
         with build.checking((*at, channel)):
             if channel != OVERRIDE and channel not in DEFAULT_CHANNELS:
                 known = [*DEFAULT_CHANNELS, OVERRIDE]
@@ -88,12 +105,11 @@ def write_base_changes(
 
 def channels_read(attribute: Attribute) -> dict[str, str]:
     """The channels that an attribute's formula uses, each with its reduction."""
+    declared: dict[str, str] = {**DEFAULT_CHANNELS, **attribute.channels}
     try:
-        tree = parse_expression(attribute.combine)
+        names = names_in(attribute.combine)
     except FormulaError:
-        return {**DEFAULT_CHANNELS, **attribute.channels}
-    names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    declared = {**DEFAULT_CHANNELS, **attribute.channels}
+        return declared
     return {name: reduction for name, reduction in declared.items() if name in names}
 
 
@@ -113,42 +129,69 @@ def _reduction(build: Build, name: str, channel: str) -> str:
     raise FormulaError(build.catalog.unknown("channel", channel, known))
 
 
-def compile_lasting(frame: Frame, rule: EffectRule, modifiers: Sequence[Modifier]) -> None:
-    """Give `rule` the function that puts each amount in its channel."""
-    build, path = frame.build, (*frame.path, "modifiers")
-    w = frame.writer(path)
-    shares: dict[str, dict[str, list[str]]] = {}
-    stacking = ["this.stacks"] if rule.stacking else []
-    for at, modifier, channel in _amounts(w, path, modifiers):
-        name, reduction = modifier.attribute, "sum"
-        with build.checking((*at, channel)):
+def _stat_reduction(build: Build, channel: str) -> str:
+    if channel != OVERRIDE and channel not in DEFAULT_CHANNELS:
+        raise FormulaError(build.catalog.unknown("channel", channel, [*DEFAULT_CHANNELS, OVERRIDE]))
+    return DEFAULT_CHANNELS.get(channel, OVERRIDE)
+
+
+def _write_share(
+    w: Writer, path: Path, rule: EffectRule, modifier: Modifier, channel: str
+) -> tuple[str, str]:
+    """Work out what one amount puts in a channel. Returns the channel's key, and a name for it."""
+    build, name, reduction = w.build, modifier.attribute, "sum"
+    with build.checking((*path, channel)):
+        if name is None:
+            reduction = _stat_reduction(build, channel)
+        else:
             reduction = _reduction(build, name, channel)
             build.channels.setdefault(name, {})[channel] = None
-        w.scope = frame.scope.watching("this", name)
-        test = None if modifier.if_ is None else w.condition((*at, "if"), modifier.if_)
-        written = modifier.amounts[channel]
-        amount = w.number((*at, channel), written)
-        amount = _scaled(amount, reduction, stacking if modifier.per_stack else [])
-        if channel == OVERRIDE:
-            amount = f"({w.number((*at, 'priority'), modifier.priority)}, {amount})"
-        if modifier.for_ is not None:
-            query = w.ref(build.query((*at, "for"), modifier.for_, "all"), "query")
-            amount, channel = f"({query}, {channel!r}, {amount})", FOR_TAGS
-            build.channels.setdefault(name, {})[FOR_TAGS] = None
-        pair = w.keep(f"(this, {amount})" + (f" if {test} else ()" if test else ""), "share")
-        shares.setdefault(name, {}).setdefault(channel, []).append(pair)
-        rule.live |= bool(test) or isinstance(written, str) or isinstance(modifier.priority, str)
+            build.writes((*path, channel), "attribute", name, "owner")
+    written = modifier.amounts[channel]
+    tests = [] if modifier.if_ is None else [w.condition((*path, "if"), modifier.if_)]
+    if tests or isinstance(written, str) or isinstance(modifier.priority, str):
+        rule.live = True
+        # While it waits for its attribute, its formulas may read others of the same set.
+        tests[:0] = [f"{name!r} in owner._values"] if name else []
+    factors = ["this.stacks"] if rule.stacking and modifier.per_stack else []
+    amount = _scaled(w.number((*path, channel), written), reduction, factors)
+    if channel == OVERRIDE:
+        rule.ranks_overrides = build.rules.stats.restacks_overrides
+        rank = "this.override_rank" if rule.ranks_overrides else "0"
+        amount = f"({w.number((*path, 'priority'), modifier.priority)}, {rank}, {amount})"
+    key = f"{name}.{channel}"
+    if name is None:
+        key, amount = STATS, f"({path[-1]}, {channel!r}, {amount})"
+    elif modifier.for_ is not None:
+        query = w.ref(build.query((*path, "for"), modifier.for_, "all"), "query")
+        key, amount = f"{name}.{FOR_TAGS}", f"({path[-1]}, {channel!r}, {amount}, {query})"
+        build.channels.setdefault(name, {})[FOR_TAGS] = None
+    condition = f" if {' and '.join(tests)} else ()" if tests else ""
+    return key, w.keep(f"(this, {amount}){condition}", "share")
+
+
+def compile_lasting(frame: Frame, rule: EffectRule, modifiers: Sequence[Modifier]) -> None:
+    """Give `rule` the function that puts each amount in its channel."""
+    path = (*frame.path, "modifiers")
+    w = frame.writer(path)
+    shares: dict[str | None, dict[str, list[str]]] = {}
+    for at, modifier, channel in _amounts(w, path, modifiers, lasting=True):
+        w.scope = frame.scope.watching("this", modifier.attribute)
+        key, share = _write_share(w, at, rule, modifier, channel)
+        shares.setdefault(modifier.attribute, {}).setdefault(key, []).append(share)
     w.at(path)
     channels = []
-    for name, by_channel in shares.items():
-        if FOR_TAGS in by_channel:  # It goes last, since it always refreshes the attribute.
-            by_channel[FOR_TAGS] = by_channel.pop(FOR_TAGS)
-        for channel, pairs in by_channel.items():
-            key, last = f"{name}.{channel}", channel == next(reversed(by_channel))
-            channels.append((key, last))
-            if channel == FOR_TAGS:
-                w.line(f"place_for_tags(this, {key!r}, {' + '.join(pairs)}, this.source)")
+    for name, by_key in shares.items():
+        for_tags = f"{name}.{FOR_TAGS}"
+        keys = sorted(by_key, key=lambda each: each == for_tags)  # That one always refreshes.
+        for key in keys:
+            pairs, refresh = " + ".join(by_key[key]), key == keys[-1] and key != STATS
+            channels.append((key, refresh))
+            if key == STATS:
+                w.line(f"place_stats(this, {pairs})")
+            elif key == for_tags:
+                w.line(f"place_for_tags(this, {key!r}, {pairs}, this.source)")
             else:
-                w.line(f"place(this, {key!r}, {' + '.join(pairs)}, {last}, this.source)")
+                w.line(f"place(this, {key!r}, {pairs}, {refresh}, this.source)")
     rule.channels = tuple(channels)
     rule.place = w.finish()
