@@ -15,11 +15,11 @@ from gas.definitions import (
 from gas.engine.abilities.custom_tasks import TaskContext
 from gas.engine.abilities.handles import AbilityHandle, CooldownStatus
 from gas.engine.actions.records import CommandChange, MontageChange
+from gas.engine.core.causes import Cause
 from gas.engine.core.results import Reason, Refusal
 from gas.engine.core.snapshots import Snapshot
 from gas.engine.effects.handles import EffectHandle, EffectSpec
 from gas.engine.listeners.cues import LastingCue
-from gas.engine.listeners.dispatcher import Subscription, Trace
 from gas.engine.listeners.records import (
     AbilityChange,
     ActorChange,
@@ -34,6 +34,8 @@ from gas.engine.listeners.records import (
     TagChange,
     TriggerFired,
 )
+from gas.engine.listeners.subscriptions import Subscription
+from gas.engine.listeners.trace import Trace
 from gas.errors import ContentError, GasError, Problem
 from gas.loading import Content, load, loads
 from gas.state import Adjustment
@@ -86,6 +88,7 @@ __all__ = [
     "ClockChange",
     "TriggerFired",
     "Refused",
+    "Cause",
     # A game's own tasks
     "AbilityTask",
     "TaskContext",

@@ -37,6 +37,7 @@ BUFFER_CAPACITY = 256  # commands in one action buffer
 
 # Saves and replays
 SAVE_BYTES = 512 * 2**20  # bytes in one save or replay
+RESIMULATED_RECORDS = 10_000  # records since a snapshot, past which it cannot be resimulated
 
 # Simulating
 SIM_SECONDS = 86_400  # seconds in one fight

@@ -76,7 +76,13 @@ class Agent(Instance):
     def fire(self) -> None:
         self.step()
 
+    def can_skip(self) -> bool:
+        return True
+
     def fail(self) -> None:
+        self.stop()
+
+    def skip(self) -> None:
         """Keep the list, and try again after a pause."""
         kernel = self.owner._kernel
         later = kernel.now + RECHECK
@@ -105,12 +111,17 @@ class Agent(Instance):
 
     # The parts of a step
 
-    def serve_inputs(self) -> bool:
-        """Answer one wait for a target, or release one input whose hold is over."""
-        kernel = self.owner._kernel
+    def answer_target(self) -> bool:
+        """Give the list's target to one ability that waits for a target."""
         if run := self._asking_for_target():
             target = self.default_target()
             activation.give_targets(run, (target,) if target else ())
+        return run is not None
+
+    def serve_inputs(self) -> bool:
+        """Answer one wait for a target, or release one input whose hold is over."""
+        kernel = self.owner._kernel
+        if self.answer_target():
             return True
         for each in self.held:
             if each[1] <= kernel.now:

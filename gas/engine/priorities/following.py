@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from gas.engine.actors.actor import Actor
 from gas.engine.core.journal import put
+from gas.engine.core.operations import Arg, Named, operation, several
 from gas.engine.core.values import checked_params, member, number
 from gas.engine.priorities.agent import Agent, Choice
 from gas.engine.priorities.rules import PriorityListRule
 from gas.errors import GasError, shown
 
 
+@operation(
+    "follow",
+    actor=Arg.LIVING,
+    priority_list=Named("priority_lists"),
+    enemies=several(Arg.ACTOR),
+    allies=several(Arg.ACTOR),
+)
 def follow(
-    actor: Actor, rule: PriorityListRule, enemies: tuple[Actor, ...], allies: tuple[Actor, ...]
+    actor: Actor, rule: PriorityListRule, enemies: Sequence[Actor], allies: Sequence[Actor]
 ) -> None:
     """An actor that follows the list already keeps its reaction time and the inputs it holds."""
     log = actor._kernel.log
@@ -24,8 +34,8 @@ def follow(
         agent = Agent()
         agent.start(actor, rule)
         put(log, actor, "_agent", agent)
-    put(log, agent, "enemies", enemies)
-    put(log, agent, "allies", allies if actor in allies else (actor, *allies))
+    put(log, agent, "enemies", tuple(enemies))
+    put(log, agent, "allies", tuple(allies) if actor in allies else (actor, *allies))
     agent.wake()
 
 
@@ -35,6 +45,7 @@ def follow_from_start(actor: Actor, rule: PriorityListRule, summoner: Actor | No
     follow(actor, rule, sides.enemies if sides else (), sides.allies if sides else ())
 
 
+@operation("stop_following", actor=Arg.ACTOR)
 def stop_following(actor: Actor) -> None:
     if actor._agent is not None:
         actor._agent.stop()
