@@ -22,6 +22,7 @@ from gas.loading.bulk import in_bulk
 from gas.loading.content import checked_content
 from gas.state import Adjustment, derive, files, reloading, saves, specs, travel
 from gas.state.decode import Decoder
+from gas.state.roster import Roster
 from gas.state.specs import Specs
 
 Host = Mapping[str, Callable[..., Any]]
@@ -45,7 +46,7 @@ def new_component(kernel: Kernel, kind: ActorRule, source: Actor | None) -> Abil
 
 
 class Persistence:
-    __slots__ = ("_kernel", "_content", "_adjustments", "_reloaded", "_specs")
+    __slots__ = ("_kernel", "_content", "_adjustments", "_reloaded", "_specs", "_roster")
 
     def __init__(self, content: Content, seed: int | str = 0, host: Host | None = None) -> None:
         host = checked_host(content, host)
@@ -58,6 +59,7 @@ class Persistence:
         self._adjustments: tuple[Adjustment, ...] = ()
         self._reloaded = False
         self._specs: Specs = {}
+        self._roster = Roster()
 
     @property
     def adjustments(self) -> tuple[Adjustment, ...]:
@@ -84,7 +86,8 @@ class Persistence:
     def to_data(self, specs: Specs | None = None) -> dict[str, Any]:
         """The whole state as dicts, lists, text and numbers, for a game's own save file."""
         with in_bulk():
-            return saves.to_data(self._kernel, self._content, specs)
+            data = saves.to_data(self._kernel, self._content, specs)
+        return data | {"players": self._roster.to_data()} if self._roster else data
 
     @classmethod
     def load(
@@ -121,16 +124,19 @@ class Persistence:
         world._log_adjustments()
         return world
 
-    def _fill(self, data: dict[str, Any], drop_missing: bool, what: str) -> dict[int, Actor]:
+    def _fill(self, given: object, drop_missing: bool, what: str) -> dict[int, Actor]:
         """Returns every actor in the data, despawned ones too."""
-        saves.check_save(data, what)
-        fitted = saves.fit(data, self._content)
-        held = specs.fit(data.get("specs", {}), fitted) if fitted else data.get("specs", {})
-        if fitted and not drop_missing:
-            saves.refuse_missing(fitted, what)
-        actors = saves.load(self._kernel, data, fitted, AbilitySystemComponent)
+        data = saves.checked_save(given, what)
+        migrated, held = saves.migrate(data, self._content), data.get("specs", {})
+        if migrated:
+            held = specs.migrate(held, migrated)
+            if not drop_missing:
+                saves.refuse_missing(migrated, what)
+        actors = saves.load(self._kernel, data, migrated, AbilitySystemComponent)
         self._specs = specs.decode(held, Decoder(self._kernel, AbilitySystemComponent, actors))
-        self._adjustments = fitted.adjustments() if fitted else ()
+        self._adjustments = migrated.adjustments() if migrated else ()
+        if "players" in data:
+            self._roster = Roster.from_data(data["players"], actors)
         return actors
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -159,7 +165,7 @@ class Persistence:
     ) -> AbilitySystemComponent:
         """Add an exported actor under a new id. Each of its timers has as long to go as it had."""
         self._kernel.require_rest("import an actor")
-        travel.check_traveller(data)
+        data = travel.check_traveller(data)
         new = AbilitySystemComponent
         actor = self._kernel.operate(travel.arrive, self, data, new, body, bool(drop_missing))
         self._log_adjustments()

@@ -3,30 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Final, Literal
 
 from attrs import frozen
 
 from gas.errors import GasError, printable, shown
 
-MISSING, ENDED, RESTARTED = "missing", "ended", "restarted"
+Outcome = Literal["missing", "dropped", "ended", "restarted", "clamped"]
+
+UNDEFINED: Final = "it is no longer defined"
 
 
 @frozen
 class Adjustment:
     """Something that a load or a reload could not carry over as it was.
 
-    `outcome` is `missing` (no longer defined, so dropped), `ended` or `restarted`.
+    `outcome` is `missing` (its name leads nowhere), `dropped` (its value has no place any more),
+    `ended`, `restarted` or `clamped` (brought inside a new limit).
     `actors` holds the ids of those that it affected.
     """
 
     kind: str
     name: str
-    outcome: str
+    outcome: Outcome
     reason: str
     actors: tuple[int, ...]
 
     def __str__(self) -> str:
-        outcome = "dropped" if self.outcome == MISSING else self.outcome
+        outcome = "dropped" if self.outcome == "missing" else self.outcome
         ids = ", ".join(f"#{each}" for each in self.actors[:5])
         more = f" and {len(self.actors) - 5:,} more" if len(self.actors) > 5 else ""
         where = f" on {ids}{more}" if ids else ""
@@ -34,7 +38,10 @@ class Adjustment:
 
 
 def missing_error(missing: Iterable[Adjustment], what: str, advice: str) -> GasError:
-    names = ", ".join(f"{each.kind} {shown(each.name)}" for each in missing)
+    names = ", ".join(
+        f"{each.kind} {shown(each.name)}" + f" ({each.reason})" * (each.reason != UNDEFINED)
+        for each in missing
+    )
     return GasError(
         f"{what} uses what the content does not define: {names}."
         f" Give each new name in [redirects], or {advice}"

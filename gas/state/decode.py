@@ -2,29 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import nullcontext, suppress
-from fractions import Fraction
+from functools import cache
 
+from gas.engine.abilities.activation import Run
+from gas.engine.abilities.grants import Standby
+from gas.engine.actions.playback import Playback
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.lifecycle import blank
 from gas.engine.actors.owned_tags import Counts
 from gas.engine.actors.rules import ActorRule
 from gas.engine.attributes.rules import Layout
-from gas.engine.core.journal import EMPTY, drop_item, put, put_item
+from gas.engine.core.instance import Instance
+from gas.engine.core.journal import drop_item, put, put_item
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.rules import Names
-from gas.engine.time.clocks import Clock
-from gas.state import derive, schema
-from gas.state.encode import Encoder, Plain, idle
-from gas.state.running import RunningDecoder
-from gas.state.shapes import check, require
+from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.formula.changes import ABILITIES_CHANGE
+from gas.state import consistency, derive
+from gas.state.declarations import record_of, shape_of, table_shape
+from gas.state.decode_instances import InstanceDecoder
+from gas.state.encode import Encoder, running_keys
+from gas.state.generate import reader_of
+from gas.state.shapes import Plain, Shape, check, damaged, listed, require
 
 NewActor = Callable[[], Actor]
 
 
-class Decoder(RunningDecoder):
-    """Decodes, within an operation, state that has passed `schema`.
+def actor_shape(plain: object) -> None:
+    shape_of(Actor)(plain)
+
+
+def world_shape(plain: object) -> None:
+    _world_shape()(plain)
+
+
+@cache
+def _world_shape() -> Shape:
+    return table_shape(record_of(Kernel), actors=listed(shape_of(Actor)))
+
+
+class Decoder(InstanceDecoder):
+    """Decodes, within an operation, state that has passed `world_shape`.
 
     An actor keeps its object, and so does whatever still runs under the same id and name.
     `known` gains every actor that is decoded, and is where despawned ones are looked for.
@@ -35,75 +55,90 @@ class Decoder(RunningDecoder):
         self.new_actor = new_actor
         self.actors: list[Actor] = []
         self.guard: derive.Guard = nullcontext()  # around each formula that is worked out
+        self.ending: Container[tuple[int, int]] = ()  # instances that may lack their params
 
     def world(self, state: Plain) -> None:
         """Write the world's own values, and the actors in `state`."""
-        for name in ("seed", "now", "age", "spawned"):
-            put(self.log, self.kernel, name, state[name])
-        put(self.log, self.kernel, "_turns", self._turns(state["turns"]))
+        self.journal(self.kernel)
+        reader_of(Kernel)(self, state, self.kernel, None, None)
         self.write_actors(state["actors"])
 
     def write_actors(self, plains: list[Plain]) -> None:
         require(len({each["id"] for each in plains}) == len(plains), "two actors have one id")
         self.actors = [self._claim(plain) for plain in plains]
+        read, running = reader_of(Actor), running_keys()
         for actor, plain in zip(self.actors, plains, strict=True):
-            self._actor(actor, plain)
-        self.bind()
+            if not plain["alive"] and any(map(plain.get, running)):
+                raise damaged("a despawned actor is still busy")
+            read(self, plain, actor, actor, None)
+            self._tags(actor, plain.get("tags"))
+            consistency.check_actor(actor)
+        for target, field, value in self.later:
+            setattr(target, field, value())
+        self._start_instances()
         for actor, plain in zip(self.actors, plains, strict=True):
             self._attributes(actor, plain)
-        derive.rebuild(self.kernel, self.actors, self.instances.values(), self.guard)
+        running_on = [each for each in self.instances.values() if not self._is_ending(each)]
+        derive.rebuild(self.kernel, self.actors, running_on, self.guard)
+        self.later, self.decoded = [], []
 
-    def _turns(self, plain: dict[str, int]) -> dict[str, int]:
-        for clock in plain:
-            self.rules.clocks.named(clock)
-        return dict(plain) or EMPTY
+    def _is_ending(self, instance: Instance) -> bool:
+        return (instance.owner.id - self.id_offset, instance.id) in self.ending
 
-    def _tags(self, plain: dict[str, int], alive: bool) -> dict[str, int]:
-        tags = self.rules.tags
-        return {tags.canonical(tag): n for tag, n in plain.items() if alive or tag in tags}
+    def _start_instances(self) -> None:
+        """New ones enter the journal only once all are sound, as undoing reads their timers."""
+        for this, _ in self.decoded:
+            if check_parts := consistency.check_for(type(this)):
+                check_parts(this)
+            if isinstance(this, ActiveEffect | Run) and not self._is_ending(this):
+                consistency.check_params(this)
+        former = self.former
+        self.log += [
+            (each, "state", None)
+            for key, each in self.instances.items()
+            if former.get(key) is not each
+        ]
+        for this, plain in self.decoded:
+            if isinstance(this, Playback) and this.frames == this.montage.frames:
+                this.frames = None
+            elif isinstance(this, Standby) and plain.get("retries"):
+                for key in (ABILITIES_CHANGE, *this.rule.costs):
+                    this.link(this.owner, key)
 
     def _claim(self, plain: Plain) -> Actor:
         kernel, actor_id, name = self.kernel, plain["id"] + self.id_offset, plain["kind"]
-        require(actor_id <= kernel.spawned, f"actor {actor_id} has not been spawned yet")
+        if not 0 < actor_id <= kernel.spawned:
+            raise damaged(f"actor {actor_id} has not been spawned yet")
         kinds = self.rules.actors
         kind = kinds[name] if plain["alive"] or name in kinds else _forgotten_kind(name)
         actor = kernel.actors.get(actor_id) or self.known.get(actor_id)
         if actor is None:
             actor = blank(kernel, self.new_actor(), kind, actor_id)
-        elif actor._alive:
-            self.empty(actor)
+        else:
+            if actor._alive:
+                self.empty(actor)
+            self.journal(actor)
+            put(self.log, actor, "_kind", kind)
         self.known[actor_id] = actor
         if plain["alive"] and not actor._alive:
             put_item(self.log, kernel.actors, actor_id, actor)
         elif actor._alive and not plain["alive"]:
             drop_item(self.log, kernel.actors, actor_id)
-        self.write(actor, _kind=kind, _alive=plain["alive"])
+        if actor._alive is not plain["alive"]:
+            put(self.log, actor, "_alive", plain["alive"])
         kernel.dispatcher.tune(actor)
         return actor
 
-    def _actor(self, actor: Actor, plain: Plain) -> None:
-        rules, clock, alive = self.rules, plain["clock"], plain["alive"]
-        require(alive or not any(map(plain.get, idle())), "a despawned actor is still busy")
-        counts = self.kernel.no_counts
-        if plain["tags"]:
-            counts = Counts(rules.tags)
-            counts.update(self._tags(plain["tags"], alive))
-        self.write(actor.tags, __contains__=counts.__getitem__)
-        abilities = {
-            rules.abilities[name].name if alive else name: tuple(map(float, levels))
-            for name, levels in plain["abilities"].items()
-        }
-        self.write(
-            actor,
-            _serial=plain["serial"],
-            _random=plain["random"],
-            _clock=clock and Clock(clock[0], clock[1], clock[2], clock[3], Fraction(*clock[4:])),
-            _turns=self._turns(plain["turns"]) if alive else dict(plain["turns"]),
-            _counts=counts,
-            _loose=self._tags(plain["loose"], alive) or EMPTY,
-            _abilities=abilities,
-        )
-        self.running(actor, plain)
+    def _tags(self, actor: Actor, plain: dict[str, int] | None) -> None:
+        counts, tags = self.kernel.no_counts, self.rules.tags
+        if plain:
+            counts = Counts(tags)
+            for tag, count in plain.items():
+                if actor._alive or tag in tags:
+                    counts[tags.canonical(tag)] = count
+        if counts is not actor._counts:
+            put(self.log, actor, "_counts", counts)
+            put(self.log, actor.tags, "__contains__", counts.__getitem__)
 
     def _attributes(self, actor: Actor, plain: Plain) -> None:
         """Those that `plain` leaves out get what they would on spawning."""
@@ -116,13 +151,14 @@ class Decoder(RunningDecoder):
         bases = {name: float(base) for name, base in plain["bases"].items() if name in writable}
         values = {name: float(value) for name, value in plain["values"].items()}
         cells = layout.cells.copy()
-        self.write(actor, _cells=cells)
+        put(self.log, actor, "_cells", cells)
         if len(bases) < len(writable) or not layout.values.keys() <= values.keys():
-            self.write(actor, _values=layout.values.copy())
+            put(self.log, actor, "_values", layout.values.copy())
             with self.guard:
                 layout.fill(actor, actor._kind.own(actor) | bases)
             values = actor._values | values
-            self.write(actor, _values=own, _random=plain["random"])
+            put(self.log, actor, "_values", own)
+            put(self.log, actor, "_random", plain.get("random"))
         for name, base in bases.items():
             cells[layout.attributes[name].slot] = base
         # The table stays the same object, since `attributes` is a live view of it.
@@ -162,7 +198,7 @@ def overwrite(
     nothing, and snapshots stay good.
     """
     kernel.require_rest("overwrite actors")
-    check(schema.WORLD, state, "the state")
+    check(world_shape, state, "the state")
     decoder = Decoder(kernel, new_actor, {} if known is None else known)
     decoder.guard = suppress(Exception)
     present = [kernel.actors[each["id"]] for each in state["actors"] if each["id"] in kernel.actors]

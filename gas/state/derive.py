@@ -11,13 +11,8 @@ from attrs import evolve
 
 from gas import limits
 from gas.engine.abilities.activation import Run
-from gas.engine.abilities.branches import Wait
-from gas.engine.abilities.cooldowns import Cooldown
-from gas.engine.abilities.grants import Standby
-from gas.engine.actions.buffer import Buffer
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.rules import ActorRule
-from gas.engine.attributes.channels import FormulaWatcher
 from gas.engine.attributes.rules import AttributeRule
 from gas.engine.core.active_rule import ActiveRule
 from gas.engine.core.instance import ACTIVE, Instance, by_age
@@ -25,7 +20,7 @@ from gas.engine.core.journal import Log, put
 from gas.engine.core.kernel import Kernel
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.listeners.records import GameplayCue
-from gas.state.encode import active_rules_of
+from gas.state.instances import active_rules_of
 
 Guard = AbstractContextManager[object]
 
@@ -58,7 +53,7 @@ def rebuild(
     }
     with quietly(kernel):
         for instance in instances:
-            _hook_up(instance)
+            instance.hook_up()
             instance.reschedule()
             if isinstance(instance, ActiveEffect):
                 readers[instance] = None
@@ -68,18 +63,6 @@ def rebuild(
                     _add_new_vars(instance)
         placed = [each for each in readers if each.state == ACTIVE and each.rule.place]
         _fill_channels(kernel.log, sorted(placed, key=by_age), guard)
-
-
-def _hook_up(instance: Instance) -> None:
-    owner = instance.owner
-    if isinstance(instance, ActiveRule | Wait):
-        instance.hook_up()
-    elif isinstance(instance, Standby):
-        for key in instance.rule.activated_by:
-            instance.link(owner, key, (instance.rule,))
-    elif isinstance(instance, FormulaWatcher):
-        for key in owner._kind.layout.watched:
-            instance.link(owner, key)
 
 
 def _add_new_vars(holder: ActiveEffect | Run) -> None:
@@ -128,29 +111,7 @@ def watch_again(kernel: Kernel, instances: Iterable[Instance], guard: Guard) -> 
     with quietly(kernel):
         for instance in instances:
             with guard:
-                _read_conditions(instance)
-
-
-def _read_conditions(instance: Instance) -> None:
-    formulas: tuple[Any, ...] = ()
-    if isinstance(instance, ActiveEffect):
-        rule = instance.rule
-        able = not rule.active_while or rule.active_while(instance)
-        active = instance.state == ACTIVE
-        formulas = (rule.ends_when, able and rule.strength, active and rule.clock_rate)
-    elif isinstance(instance, Run):
-        formulas = (instance.rule.interrupted,)
-    elif isinstance(instance, Wait):
-        instance.holds()
-    elif isinstance(instance, Buffer):
-        instance.hook_up()
-    elif isinstance(instance, Cooldown):
-        instance.recovery()
-    elif isinstance(instance, Standby):
-        formulas = (instance.rule.allowed,)
-    for formula in formulas:
-        if formula:
-            formula(instance)
+                instance.read_conditions()
 
 
 def _cued(actors: Iterable[Actor]) -> list[ActiveRule]:

@@ -1,74 +1,59 @@
-"""What a save notes about its content, so that it can be fitted to a later version."""
+"""What a save notes about its content, so that it can be migrated to a later version."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
-from weakref import WeakKeyDictionary
+from typing import NamedTuple
 
 import attrs
 
 from gas.definitions import AbilityTask, tasks
-from gas.definitions.keys import Definition
 from gas.engine.compiler.task_list import has_waits
 from gas.engine.effects.rules import EffectRule
 from gas.errors import Path, dotted
 from gas.loading import Content
-from gas.state.encode import Plain, digest
-from gas.state.shapes import flag, listed, maybe, named, real, row, table, text
+from gas.loading.digest import NOT_RULES as NOT_RULES
+from gas.loading.digest import _plain as plain_rules
+from gas.state.encode import digest
+from gas.state.renaming import redirects_of
+from gas.state.shapes import Plain, flag, listed, maybe, named, real, row, table, text
 
 SHAPE = table(
+    ["trails"],
+    redirects=listed(text),
     actors=named(table(abilities=named(listed(real)), grants=listed(text))),
-    effects=named(listed(row(text, maybe(real), flag))),
-    abilities=named(named(text)),
+    loans=listed(row(text, real, text, real, flag)),
+    tasks=named(listed(row(text, text, text, listed(text), maybe(text)))),
+    montages=named(named(text)),
+    trails=named(named(text)),  # what format 1 noted in place of tasks and montages
 )
 
-NOT_RULES = ("scenarios", "simulations")
-_NEW_LOCAL = re.compile(r"\s*(\w+)\s*=")
-_fingerprints: WeakKeyDictionary[Content, str] = WeakKeyDictionary()
+_INNER = ("do", "else_", "parallel", "race")
+_ASSIGNMENT = re.compile(r"\s*(.*?)\s*([-+*/]?=)", re.DOTALL)
+
+
+class Step(NamedTuple):
+    """One task of an ability, described so that it can be recognised after an edit."""
+
+    place: str
+    subject: str  # what it does and to what, such as "apply burn" or "owner.Gold -="
+    digest: str  # of all its keys, apart from the tasks inside it
+    pause: list[str]  # if a run can be paused at it or in it: its kind, and what it waits for
+    local: str | None  # the local that it assigns
 
 
 def fingerprint(content: Content) -> str:
-    """A digest of the rules. Order, files, descriptions, scenarios and simulations do not count."""
-    if content not in _fingerprints:
-        pack = {key: each for key, each in _plain(content.pack).items() if key not in NOT_RULES}
-        _fingerprints[content] = digest(pack | {"tags": sorted(content.tags)})
-    return _fingerprints[content]
-
-
-def _plain(value: Any) -> Any:
-    """Keys at their defaults are left out, so a key that the format gains changes nothing."""
-    if isinstance(value, str | bool | None):
-        return value
-    if isinstance(value, int | float):
-        return float(value) if abs(value) < 1e308 else str(value)
-    if attrs.has(type(value)):
-        skipped = ("description", "extends") if isinstance(value, Definition) else ()
-        items = ((field, getattr(value, field.name)) for field in attrs.fields(type(value)))
-        return {
-            field.name: _plain(item)
-            for field, item in items
-            if not _is_default(field, item) and field.name not in skipped
-        }
-    if hasattr(value, "items"):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, set | frozenset):
-        return sorted(map(str, value))
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else str(value)
-
-
-def _is_default(field: Any, value: object) -> bool:
-    return bool(value == {} if hasattr(field.default, "factory") else value == field.default)
+    return content.digest
 
 
 def outline(content: Content, state: Plain) -> Plain:
-    """What the definitions in use have granted, and what led up to each wait."""
+    """What the definitions in use have granted, and the tasks of the abilities that are running."""
     rules, actors = content._rules, [actor for actor in state["actors"] if actor["alive"]]
     kinds = [rules.actors[name] for name in sorted({actor["kind"] for actor in actors})]
-    effects = sorted({effect["name"] for actor in actors for effect in actor["effects"]})
-    runs = sorted({run["name"] for actor in actors for run in actor["runs"]})
+    runs = sorted({run["name"] for actor in actors for run in actor.get("runs", ())})
     return {
+        "redirects": sorted(redirects_of(content)),
         "actors": {
             kind.name: {
                 "abilities": {name: [*map(float, each)] for name, each in kind.abilities.items()},
@@ -76,59 +61,93 @@ def outline(content: Content, state: Plain) -> Plain:
             }
             for kind in kinds
         },
-        "effects": {name: lent for name in effects if (lent := loans(rules.effects[name]))},
-        "abilities": {name: approaches(content, name) for name in runs},
+        "loans": [
+            [name, level, *loan]
+            for name, level in effect_levels(actors)
+            for loan in loans(rules.effects[name], level)
+        ],
+        "tasks": {name: [*map(list, steps(content, name))] for name in runs},
+        "montages": {name: played for name in runs if (played := montages(content, name))},
     }
 
 
-def loans(effect: EffectRule) -> list[list[Any]]:
-    """The abilities that it grants, as `[name, level, whether it is kept afterwards]`."""
-    return [[rule.name, level, ending == "keep"] for rule, level, ending in effect.abilities]
+def effect_levels(actors: list[Plain]) -> list[tuple[str, float]]:
+    """The name and level of each effect that these encoded actors have."""
+    effects = (effect for actor in actors for effect in actor.get("effects", ()))
+    return sorted({(effect["name"], effect.get("level", 1.0)) for effect in effects})
 
 
-def approaches(content: Content, ability: str) -> dict[str, str]:
-    """For each task that can pause, a digest of what the tasks up to it leave in a paused run.
+def loans(effect: EffectRule, level: float) -> list[tuple[str, float, bool]]:
+    """The abilities that it grants, each with its level and whether it is kept afterwards."""
+    return [
+        (rule.name, float(level if lent is None else lent), ending == "keep")
+        for rule, lent, ending in effect.abilities
+    ]
 
-    That is their waits, the groups and loops around those, and their locals. A run can go on from
-    the place with the same digest, whatever else has been edited or inserted.
-    """
-    written = content.abilities[ability]
-    found, trail, assigned = {}, "", set()
-    for path, task in _steps(("tasks",), written.tasks):
-        local = _NEW_LOCAL.match(task) if isinstance(task, str) else None
-        name = local[1] if local else getattr(task, "into", None)
-        if name and name not in written.vars and name not in written.params:
-            assigned.add(name)
-        if not isinstance(task, str) and has_waits([task]):
-            nesting = [part for part in path if isinstance(part, str)]
-            trail = digest([trail, nesting, _kept_by(task, content), sorted(assigned)])[:12]
-            found[dotted(path)] = trail
+
+def montages(content: Content, ability: str) -> dict[str, str]:
+    """For each place where it plays a montage, a digest of what a playback depends on."""
+    found = {}
+    for place, wait in content._rules.abilities[ability].waits.items():
+        if montage := wait.montage:
+            names = [[each.name for each in part] for part in (montage.windows, montage.notifies)]
+            found[place] = digest([float(montage.fps), *names, [*montage.sections]])[:12]
     return found
 
 
-def _kept_by(task: AbilityTask, content: Content) -> list[object]:
-    if isinstance(task, tasks.Play):
-        montage = content.pack.montages[task.play]
-        parts: Any = (montage.windows, montage.notifies, montage.sections)
-        return ["play", float(montage.fps), *([each.name for each in part] for part in parts)]
+def steps(content: Content, ability: str) -> list[Step]:
+    return [
+        Step(dotted(path), _subject(task), _digest(task), pause_of(task), local_of(task))
+        for path, task in walk(("tasks",), content.abilities[ability].tasks)
+    ]
+
+
+def local_of(task: str | AbilityTask) -> str | None:
+    if not isinstance(task, str):
+        return getattr(task, "into", None)
+    found = _ASSIGNMENT.match(task)
+    return found[1] if found and found[2] == "=" and found[1].isidentifier() else None
+
+
+def _subject(task: str | AbilityTask) -> str:
+    if isinstance(task, str):
+        found = _ASSIGNMENT.match(task)
+        return f"{found[1]} {found[2]}" if found else task
+    key = task.task_key()
+    main = getattr(task, attrs.fields(type(task))[len(attrs.fields(AbilityTask))].name)
+    return f"{key} {main}" if isinstance(main, str) and key not in ("wait", "repeat") else key
+
+
+def _digest(task: str | AbilityTask) -> str:
+    if isinstance(task, str):
+        return digest(task)[:8]
+    return digest({key: each for key, each in plain_rules(task).items() if key not in _INNER})[:8]
+
+
+def pause_of(task: str | AbilityTask) -> list[str]:
+    if isinstance(task, str) or not has_waits([task]):
+        return []
     if isinstance(task, tasks.Wait):
         wanted = task.wait
         if not isinstance(wanted, tasks.WaitFor):
             return ["wait", "time"]
         ways = [way for way in ("time", "event", "until") if getattr(wanted, way) is not None]
         return ["wait", *ways, *(way for way in ("release", "target") if getattr(wanted, way))]
-    endless = getattr(task, "repeat", None) is True
-    return [task.task_key(), endless or (isinstance(task, tasks.Group) and task.on is not None)]
+    # An endless loop keeps no limit, and a group with `on` keeps its actor.
+    is_endless = getattr(task, "repeat", None) is True
+    has_actor = isinstance(task, tasks.Group) and task.on is not None
+    return [task.task_key(), *["endless"] * is_endless, *["on"] * has_actor]
 
 
-def _steps(path: Path, listed: tasks.Tasks) -> Iterator[tuple[Path, str | AbilityTask]]:
+def walk(path: Path, listed: tasks.Tasks) -> Iterator[tuple[Path, str | AbilityTask]]:
+    """Each task with its path, and then the tasks inside it."""
     for index, task in enumerate(listed):
         at = (*path, index)
         yield at, task
         if isinstance(task, tasks.Group | tasks.Repeat | tasks.Each):
-            yield from _steps((*at, "do"), task.do)
+            yield from walk((*at, "do"), task.do)
         elif isinstance(task, tasks.Parallel | tasks.Race):
             for number, branch in enumerate(getattr(task, task.task_key())):
-                yield from _steps((*at, task.task_key(), number), branch)
+                yield from walk((*at, task.task_key(), number), branch)
         if not isinstance(task, str):
-            yield from _steps((*at, "else"), task.else_)
+            yield from walk((*at, "else"), task.else_)

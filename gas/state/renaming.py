@@ -1,33 +1,45 @@
-"""Finding what the names and clock readings of saved state stand for in other content."""
+"""Finding what the names in saved state stand for in other content."""
 
 from __future__ import annotations
 
 from collections.abc import Container
 from typing import Any
 
-from gas.engine.time.clocks import WORLD
 from gas.loading import Content
-from gas.state.adjustments import MISSING, Adjustment
-from gas.state.encode import Plain
+from gas.state.adjustments import UNDEFINED, Adjustment, Outcome
+from gas.state.shapes import Plain
+
+
+def redirects_of(content: Content) -> dict[str, str]:
+    """Each old name, case-folded, with the name that it finally leads to."""
+    return {old.casefold(): new for old, new in content._compiled.redirects.items()}
 
 
 class Renamer:
-    """Follows redirects, and notes every name that leads nowhere against `actor_id`."""
+    """Follows redirects, and notes against `actor_id` whatever cannot be carried over.
 
-    def __init__(self, content: Content) -> None:
+    `followed` holds the old names that were already redirected when the state was saved. Such a
+    name has since been given to something new, so its redirect must not be followed again. If that
+    is not known, a name that is still defined is taken to mean what it means now.
+    """
+
+    def __init__(self, content: Content, followed: Container[str] | None = None) -> None:
         self.content, self.rules = content, content._rules
         self.actor_id: int | None = None
-        self.redirects = {old.casefold(): new for old, new in content._compiled.redirects.items()}
-        self._notes: dict[tuple[str, str, str, str], dict[int, None]] = {}
+        self._knows_followed = followed is not None
+        self.redirects = {
+            old: new for old, new in redirects_of(content).items() if old not in (followed or ())
+        }
+        self._notes: dict[tuple[str, str, Outcome, str], dict[int, None]] = {}
 
-    def note(self, kind: str, name: str, outcome: str, reason: str) -> None:
+    def note(self, kind: str, name: str, outcome: Outcome, reason: str) -> None:
         actors = self._notes.setdefault((kind, name, outcome, reason), {})
         if self.actor_id is not None:
             actors[self.actor_id] = None
 
     def adjustments(self, id_offset: int = 0) -> tuple[Adjustment, ...]:
         return tuple(
-            Adjustment(*about, tuple(each + id_offset for each in actors))
+            Adjustment(*about, tuple(each + id_offset for each in sorted(actors)))
             for about, actors in sorted(self._notes.items())
         )
 
@@ -35,55 +47,55 @@ class Renamer:
         return self.redirects.get(name.casefold(), name)
 
     def find(self, name: str, known: Container[str]) -> str | None:
-        if name not in known:
-            name = self.redirected(name)
-        return name if name in known else None
+        if known is self.rules.tags:
+            return self.rules.tags.find(name)
+        new = self.redirected(name)
+        choices = (new, name) if self._knows_followed else (name, new)
+        return next((each for each in choices if each in known), None)
 
     def need(self, kind: str, name: str, known: Container[str]) -> str | None:
-        found = self.rules.tags.find(name) if known is self.rules.tags else self.find(name, known)
+        found = self.find(name, known)
         if found is None:
-            self.note(kind, name, MISSING, "it is no longer defined")
+            self.note(kind, name, "missing", UNDEFINED)
         return found
 
-    def tag(self, name: str) -> str | None:
-        return self.need("tag", name, self.rules.tags)
+    def renamed(
+        self,
+        kind: str,
+        entries: Plain,
+        known: Container[str],
+        lost: Outcome | None,
+        whose: str = "",
+    ) -> Plain:
+        """The entries under their new names. Those that have none are noted as `lost`.
+
+        When two lead to one name, the one that had that name keeps it.
+        """
+        found = {name: self.find(name, known) for name in entries}
+        kept = {name: entries[name] for name, new in found.items() if new == name}
+        for name in sorted(found.keys() - kept.keys()):
+            new = found[name]
+            if new is not None and new not in kept:
+                kept[new] = entries[name]
+            elif name in known and name not in kept:
+                kept[name] = entries[name]
+            elif lost:
+                taken = f"it is redirected to {new!r}, which has a value of its own"
+                gone = f"it is no longer a {kind}{whose}" if whose else UNDEFINED
+                self.note(kind, name, lost, gone if new is None else taken)
+        return kept
 
     def value(self, plain: Any) -> Any:
         if isinstance(plain, str):
-            words = self.rules.words
-            return (
-                plain if plain in words else self.rules.tags.find(plain) or self.redirected(plain)
-            )
+            rules = self.rules
+            return self.find(plain, rules.words) or rules.tags.find(plain) or self.redirected(plain)
         if isinstance(plain, list):
             return [*map(self.value, plain)]
         if not isinstance(plain, dict) or "actor" in plain:
             return plain
-        tags = sorted({tag for name in plain["tags"] if (tag := self.tag(name))})
-        about = {"event": self.value(plain["event"]), "tags": tags}
+        tags = {self.need("tag", name, self.rules.tags) for name in plain["tags"]}
+        about = {"event": self.value(plain["event"]), "tags": sorted(filter(None, tags))}
         return plain | about | {"fields": self.values(plain["fields"])}
 
     def values(self, plain: Plain) -> Plain:
         return {name: self.value(each) for name, each in plain.items()}
-
-
-def reading(world: Plain, actor: Plain, clock: str | None) -> int:
-    """What a clock shows in encoded state. None names the actor's own."""
-    now: int = world["now"]
-    if clock is None and actor["clock"]:
-        anchor, local, ticks, per = actor["clock"][:4]
-        return int(local + (now - anchor) * ticks // per)
-    if clock is None or clock == WORLD:
-        return now
-    return int(actor["turns"].get(clock) or world["turns"].get(clock, 0))
-
-
-def shifted(plain: Plain, by: int) -> Plain:
-    """A copy of something that runs, with each reading of its clock moved on."""
-    moved = dict(plain)
-    if by:
-        for key in ("started", "ends", "anchor", "next_tick"):
-            if plain.get(key) is not None:
-                moved[key] += by
-        if plain.get("ticks"):
-            moved["ticks"] = shifted(plain["ticks"], by)
-    return moved

@@ -2,29 +2,45 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from gas.engine.actors.actor import Actor
 from gas.engine.core.kernel import Kernel
 from gas.errors import GasError
 from gas.loading import Content
-from gas.state import files, outline, schema, specs
-from gas.state.adjustments import MISSING, missing_error
-from gas.state.decode import Decoder, NewActor
-from gas.state.encode import Encoder, Plain, encode_watches, encode_world, is_watch
-from gas.state.fit import Fitter
-from gas.state.settle import settle
-from gas.state.shapes import anything, check, real, require, table, text
+from gas.state import files, format_1, outline, schema, specs
+from gas.state.adjustments import missing_error
+from gas.state.decode import Decoder, NewActor, world_shape
+from gas.state.encode import Encoder, encode_watches, encode_world, is_watch
+from gas.state.migrate import Migrator
+from gas.state.reconcile import reconcile
+from gas.state.shapes import (
+    Plain,
+    Shape,
+    anything,
+    as_plain,
+    between,
+    check,
+    damaged,
+    listed,
+    named,
+    table,
+    text,
+)
 
 DROP_ADVICE = "pass drop_missing=True to go on without them"
 
 _SAVE = table(
+    ["specs", "players"],
     gas=anything,
     format=anything,
     content=text,
     outline=outline.SHAPE,
-    world=schema.WORLD,
+    world=world_shape,
     watches=schema.WATCHES,
-    carry=real,
+    carry=between(-1, 1),
     specs=specs.SHAPE,
+    players=table(owners=named(listed(schema.ID)), teams=named(text)),
 )
 
 
@@ -51,46 +67,57 @@ def encode_save(kernel: Kernel, content: Content, encoder: Encoder) -> Plain:
     }
 
 
-def check_save(data: Plain, what: str) -> None:
-    files.check_heading(data, "world", what)
-    check(_SAVE, {"specs": {}} | data, what)
-    require(abs(data["carry"]) <= 1, "more than a flick of time is left over")
+def checked(data: object, kind: str, shape: Shape, what: str) -> Plain:
+    """The data in the present format, and made of dicts and lists, once it has that shape."""
+
+    def attempt(data: object) -> Plain:
+        plain = files.check_heading(data, kind, what)
+        plain = format_1.upgraded(plain, what) if plain["format"] == 1 else plain
+        check(shape, plain, what)
+        return plain
+
+    with suppress(GasError):  # Copying is slow, so the data is first tried as it is.
+        return attempt(data)
+    return attempt(as_plain(data, what))
 
 
-def fit(data: Plain, content: Content) -> Fitter | None:
+def checked_save(data: object, what: str) -> Plain:
+    return checked(data, "world", _SAVE, what)
+
+
+def migrate(data: Plain, content: Content) -> Migrator | None:
     """None if the rules are those that the data was saved under."""
     if data["content"] == outline.fingerprint(content):
         return None
-    return Fitter(content, data["world"], data["outline"])
+    return Migrator(content, data["world"], data["outline"])
 
 
-def refuse_missing(fitted: Fitter, what: str) -> None:
-    if missing := [each for each in fitted.adjustments() if each.outcome == MISSING]:
+def refuse_missing(migrated: Migrator, what: str) -> None:
+    if missing := [each for each in migrated.adjustments() if each.outcome == "missing"]:
         raise missing_error(missing, what, DROP_ADVICE)
 
 
-def write(decoder: Decoder, data: Plain, fitted: Fitter | None) -> None:
+def write(decoder: Decoder, data: Plain, migrated: Migrator | None) -> None:
     """Decode a save, within an operation."""
-    if fitted:
-        decoder.renamed = fitted.redirected
-        decoder.world(fitted.state)
-        settle(decoder, fitted)
+    if migrated:
+        decoder.same_rules, decoder.ending = False, migrated.ending
+        decoder.world(migrated.state)
+        reconcile(decoder, migrated)
         return
     decoder.world(data["world"])
     for actor_id, key, owner, watcher_id, fed in data["watches"]:
         host: Actor | Kernel = decoder.actor(actor_id) if actor_id else decoder.kernel
         watcher = decoder.instances.get((owner, watcher_id))
-        fits = watcher and is_watch(host, key) and watcher.owner._values.keys() >= set(fed)
-        require(fits, "something is watched by what does not exist")
-        assert watcher
+        if not (watcher and is_watch(host, key) and watcher.owner._values.keys() >= set(fed)):
+            raise damaged("something is watched by what does not exist")
         watcher.link(host, key, tuple(fed))
 
 
 def load(
-    kernel: Kernel, data: Plain, fitted: Fitter | None, new_actor: NewActor
+    kernel: Kernel, data: Plain, migrated: Migrator | None, new_actor: NewActor
 ) -> dict[int, Actor]:
-    """Fill a new kernel from data that has passed `check_save`. Returns the actors by id."""
+    """Fill a new kernel from the result of `checked_save`. Returns the actors by id."""
     decoder = Decoder(kernel, new_actor, {})
-    kernel.operate(write, decoder, data, fitted)
+    kernel.operate(write, decoder, data, migrated)
     kernel.carry = float(data["carry"])
     return decoder.known

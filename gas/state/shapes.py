@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from gas.errors import GasError, dotted, printable, shown
 
+Plain = dict[str, Any]
+"""A table of dicts, lists, text, numbers, booleans and None."""
+
 Shape = Callable[[Any], None]
+
+_DEEPEST = 200
 
 
 class Misshapen(Exception):
@@ -26,10 +31,14 @@ def check(shape: Shape, data: object, what: str) -> None:
         raise GasError(f"{what} is damaged: {place}{': ' * bool(place)}{error.message}") from None
 
 
+def damaged(fault: str) -> GasError:
+    return GasError(f"the state is damaged: {printable(fault)}")
+
+
 def require(holds: object, fault: str) -> None:
     """For what a shape cannot say: that the parts of the state agree."""
     if not holds:
-        raise GasError(f"the state is damaged: {printable(fault)}")
+        raise damaged(fault)
 
 
 def expected(wanted: str, value: object) -> Misshapen:
@@ -89,15 +98,15 @@ def listed(item: Shape, least: int = 0, most: int = 2**31) -> Shape:
     return shape
 
 
-def row(*items: Shape) -> Shape:
-    """A list with a shape for each position."""
+def row(*items: Shape, optional: int = 0) -> Shape:
+    """A list with a shape for each position. It may lack the last `optional` of them."""
 
     def shape(value: Any) -> None:
-        if type(value) is not list or len(value) != len(items):
+        if type(value) is not list or not 0 <= len(items) - len(value) <= optional:
             raise expected(f"a list of {len(items)} items", value)
-        for index, item in enumerate(items):
+        for index, each in enumerate(value):
             try:
-                item(value[index])
+                items[index](each)
             except Misshapen as error:
                 error.path.append(index)
                 raise
@@ -105,14 +114,17 @@ def row(*items: Shape) -> Shape:
     return shape
 
 
-def named(item: Shape) -> Shape:
+def named(item: Shape, most: int = 2**31) -> Shape:
     """A table with any keys."""
 
     def shape(value: Any) -> None:
-        if not isinstance(value, dict):
-            raise expected("a table", value)
+        if not isinstance(value, dict) or len(value) > most:
+            raise expected(
+                "a table" if most == 2**31 else f"a table of up to {most:,} keys", value
+            )
         for key, each in value.items():
-            text(key)
+            if type(key) is not str:
+                raise expected("text", key)
             try:
                 item(each)
             except Misshapen as error:
@@ -122,24 +134,53 @@ def named(item: Shape) -> Shape:
     return shape
 
 
-def table(**fields: Shape) -> Shape:
-    """A table with exactly these keys."""
+def table(optional: Collection[str] = (), /, **fields: Shape) -> Shape:
+    """A table with these keys and no others. It may lack those that are `optional`."""
+    required = fields.keys() - optional
 
     def shape(value: Any) -> None:
         if not isinstance(value, dict):
             raise expected("a table", value)
-        if value.keys() != fields.keys():
-            if lacking := [key for key in fields if key not in value]:
-                raise Misshapen(f"{lacking[0]!r} is missing")
-            raise Misshapen(f"unknown key {shown(next(key for key in value if key not in fields))}")
-        for key, field in fields.items():
+        if not required <= value.keys():
+            raise Misshapen(f"{min(required - value.keys())!r} is missing")
+        for key, each in value.items():
+            if key not in fields:
+                raise Misshapen(f"unknown key {shown(key)}")
             try:
-                field(value[key])
+                fields[key](each)
             except Misshapen as error:
                 error.path.append(key)
                 raise
 
     return shape
+
+
+def one_of(*choices: str) -> Shape:
+    def shape(value: Any) -> None:
+        if type(value) is not str or value not in choices:
+            raise expected(f"one of {', '.join(choices)}", value)
+
+    return shape
+
+
+def between(least: float, most: float) -> Shape:
+    def shape(value: Any) -> None:
+        real(value)
+        if not least <= value <= most:
+            raise expected(f"a number from {least:g} to {most:g}", value)
+
+    return shape
+
+
+def as_plain(data: object, what: str, depth: int = 0) -> Any:
+    """A copy made of dicts and lists, of data that a database gave back in classes of its own."""
+    if depth > _DEEPEST:
+        raise GasError(f"{what} is damaged: it is nested more than {_DEEPEST} deep")
+    if isinstance(data, Mapping):
+        return {key: as_plain(each, what, depth + 1) for key, each in data.items()}
+    if isinstance(data, Sequence) and not isinstance(data, str | bytes):
+        return [as_plain(each, what, depth + 1) for each in data]
+    return data
 
 
 def by_kind(kinds: Mapping[str, Shape]) -> Shape:

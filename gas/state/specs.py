@@ -11,9 +11,9 @@ from gas.engine.effects.handles import EffectSpec
 from gas.errors import GasError, shown
 from gas.state import schema
 from gas.state.decode import Decoder
-from gas.state.encode import Encoder, Plain
+from gas.state.encode import Encoder
 from gas.state.renaming import Renamer
-from gas.state.shapes import named, real, table, text
+from gas.state.shapes import Plain, named, real, table, text
 
 Specs = Mapping[str, EffectSpec]
 
@@ -60,14 +60,14 @@ def _encode(kernel: Kernel, name: object, spec: object, encoder: Encoder) -> Pla
     }
 
 
-def fit(plains: Plain, renamer: Renamer) -> Plain:
+def migrate(plains: Plain, renamer: Renamer) -> Plain:
     """Those whose effects are still defined, under their present names."""
-    fitted = {}
+    migrated = {}
     for name, plain in plains.items():
         renamer.actor_id = plain["source"]
         if effect := renamer.need("effect", plain["effect"], renamer.rules.effects):
-            fitted[name] = plain | {"effect": effect, "params": renamer.values(plain["params"])}
-    return fitted
+            migrated[name] = plain | {"effect": effect, "params": renamer.values(plain["params"])}
+    return migrated
 
 
 def decode(plains: Plain, decoder: Decoder) -> Specs:

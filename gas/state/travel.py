@@ -4,34 +4,30 @@ from __future__ import annotations
 
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.lifecycle import wake_roster_watchers
-from gas.engine.core.active_rule import ActiveRule
 from gas.engine.core.dice import first_state
 from gas.engine.core.instance import ACTIVE, Instance, by_age
 from gas.engine.core.journal import put
+from gas.engine.core.operations import Arg, operation
 from gas.engine.listeners.records import ACTORS, ActorChange
 from gas.loading import Content
 from gas.state import files, outline, saves, schema
 from gas.state.adjustments import missing_error
-from gas.state.decode import Decoder, NewActor
-from gas.state.encode import (
-    Encoder,
-    Plain,
-    active_rules_of,
-    encode_scalars,
-    frozen_record,
-    instances_of,
-)
-from gas.state.fit import Fitter
+from gas.state.decode import Decoder, NewActor, world_shape
+from gas.state.encode import Encoder, encode_scalars
+from gas.state.generate import writers_for
+from gas.state.instances import active_rules_of, instances_of
+from gas.state.migrate import Migrator
+from gas.state.reconcile import reconcile
 from gas.state.reloading import Ruled
-from gas.state.settle import settle
-from gas.state.shapes import anything, check, listed, require, row, table
+from gas.state.shapes import Plain, anything, listed, require, row, table, text
 
 _TRAVELLER = table(
     gas=anything,
     format=anything,
+    content=text,
     outline=outline.SHAPE,
-    world=schema.WORLD,
-    unbound=listed(row(schema.ID, schema.STACKS)),
+    world=world_shape,
+    unbound=listed(row(row(schema.ID, schema.ID), schema.STACKS)),
 )
 
 
@@ -50,12 +46,13 @@ class _Renumbering(Encoder):
         super().ref(actor)
         return self._ids.setdefault(actor, len(self._ids) + 1)
 
-    def instance(self, instance: Instance) -> Plain:
-        return {"id": instance.id, "age": self.ages[instance]}
+    number = ref
 
-    def bindings(self, holder: ActiveRule) -> list[list[int]]:
-        own = [row for row in super().bindings(holder) if row[0] == holder.owner.id]
-        return [[1, *row[1:]] for row in own]
+    def age(self, instance: Instance) -> int:
+        return self.ages[instance]
+
+    def reaches(self, instance: Instance) -> bool:
+        return instance in self.ages
 
 
 def export(actor: Actor, content: Content) -> Plain:
@@ -63,14 +60,16 @@ def export(actor: Actor, content: Content) -> Plain:
     kernel, encoder = actor._kernel, _Renumbering(actor)
     saves.require_settled(kernel)
     plain = encoder.actor(actor)
-    if plain["random"] is None:
+    if plain.get("random") is None:
         plain["random"] = first_state(kernel.seed, actor.id)
-    others = [frozen_record(Encoder().actor(each)) for each in encoder.mentioned[1:]]
-    actors = [each | {"id": number} for number, each in enumerate([plain, *others], 1)]
+    actors, freeze = [plain], writers_for("server", True)[Actor]
+    for other in encoder.mentioned:  # It grows, if a record refers to further actors.
+        if other is not actor:
+            actors.append(freeze(encoder, other) | {"alive": False})
     counts = {"seed": 0, "age": len(encoder.ages), "spawned": len(actors), "actors": actors}
     state = encode_scalars(kernel) | counts
     unbound = [
-        [effect.id, stacks]
+        [[1, effect.id], stacks]
         for other in kernel.actors.values()
         if other is not actor
         for holder in active_rules_of(other)
@@ -78,34 +77,49 @@ def export(actor: Actor, content: Content) -> Plain:
         if effect.owner is actor and effect.state
     ]
     noted = outline.outline(content, state)
-    return files.heading("actor") | {"outline": noted, "world": state, "unbound": unbound}
+    return files.heading("actor") | {
+        "content": outline.fingerprint(content),
+        "outline": noted,
+        "world": state,
+        "unbound": unbound,
+    }
 
 
-def check_traveller(data: Plain) -> None:
-    files.check_heading(data, "actor", "the data")
-    check(_TRAVELLER, data, "the actor's data")
+def check_traveller(given: object) -> Plain:
+    data = saves.checked(given, "actor", _TRAVELLER, "the data")
     state = data["world"]
     listing = [(each["id"], each["alive"]) for each in state["actors"]]
     expected = [(number, number == 1) for number in range(1, len(listing) + 1)]
     require(listing and listing == expected, "it does not hold one actor and the records it needs")
     require(state["age"] < 2**32, "it has more running than an actor can")
+    return data
 
 
+@operation(
+    "import_actor",
+    world=Arg.WORLD,
+    data=Arg.TRAVELLER,
+    new=Arg.COMPONENT_CLASS,
+    body=Arg.BODY,
+    drop_missing=Arg.FLAG,
+)
 def arrive(world: Ruled, data: Plain, new_actor: NewActor, body: object, drop: bool) -> Actor:
     """One operation. `data` has passed `check_traveller`."""
+    data = check_traveller(data)
     kernel, state = world._kernel, data["world"]
-    fitted = Fitter(world._content, state, data["outline"], encode_scalars(kernel))
-    if not fitted.state["actors"][0]["alive"]:
-        raise missing_error(fitted.adjustments(), "the actor", "define its kind again")
+    migrated = Migrator(world._content, state, data["outline"], encode_scalars(kernel))
+    if not migrated.state["actors"][0]["alive"]:
+        raise missing_error(migrated.adjustments(), "the actor", "define its kind again")
     if not drop:
-        saves.refuse_missing(fitted, "the actor")
-    fitted.unbound += [[1, *each] for each in data["unbound"]]
+        saves.refuse_missing(migrated, "the actor")
+    migrated.unbound += data["unbound"]
+    migrated.is_patch = data["content"] != outline.fingerprint(world._content)
     decoder = Decoder(kernel, new_actor, {})
+    decoder.ending = migrated.ending
     decoder.id_offset, decoder.age_offset = kernel.spawned, kernel.age
     put(kernel.log, kernel, "spawned", kernel.spawned + len(state["actors"]))
-    put(kernel.log, world, "_adjustments", fitted.adjustments(decoder.id_offset))
     kernel.age += state["age"]
-    decoder.write_actors(fitted.state["actors"])
+    decoder.write_actors(migrated.state["actors"])
     actor = decoder.actors[0]
     actor.body = body
     if actor._subscribed_topics & ACTORS:
@@ -114,5 +128,6 @@ def arrive(world: Ruled, data: Plain, new_actor: NewActor, body: object, drop: b
         if holder.rule.cues and holder.state == ACTIVE:
             holder.signal("start")
     wake_roster_watchers(kernel)
-    settle(decoder, fitted)
+    reconcile(decoder, migrated)
+    put(kernel.log, world, "_adjustments", migrated.adjustments(decoder.id_offset))
     return actor

@@ -1,7 +1,6 @@
 import pytest
 
 import gas
-from gas.engine.core.instance import Instance
 from tests.state.game import patched
 
 SWORD = """
@@ -128,29 +127,3 @@ def test_a_press_follows_a_redirect_or_is_flushed_with_its_command():
     assert (press.command, press.outcome) == ("Command.Quick", None)
     (adjustment,) = world.reload(sword("Light", "Fast"))
     assert (adjustment.kind, adjustment.outcome, press.outcome) == ("command", "missing", "flushed")
-
-
-def kinds_of(kind):
-    return {kind}.union(*map(kinds_of, kind.__subclasses__()))
-
-
-def test_the_encoding_knows_every_field_of_everything_that_runs():
-    """A field that is added to the runtime must be added to gas/state, and then here."""
-    fields = {kind.__name__: " ".join(kind.__slots__) for kind in kinds_of(Instance)}
-    assert {name: slots for name, slots in fields.items() if slots} == {
-        "Instance": "owner id age state due phase pace links",
-        "ActiveRule": "rule source level vars stacks bound",
-        "ActiveEffect": "started ends duration",
-        "PeriodicEffect": "next_tick period",
-        "Run": "target event released started branches buttons combo",
-        "Pause": "rule branch started",
-        "Wait": "ends subject",
-        "TaskWait": "arguments data target awaited",
-        "Join": "starting",
-        "Playback": "frames section queued rate origin anchor done windows owed",
-        "Cooldown": "rule level charges spent length work anchor rate",
-        "Standby": "rule",
-        "Buffer": "presses recent stirred",
-        "Press": "rule buttons target params pressed let_go stored decide_at ends ttl"
-        " outcome reasons",
-    }

@@ -32,8 +32,8 @@ def test_a_file_cut_anywhere_says_so(saved):
     [
         (b'"Mana":70.0', b'"Mana":99.0', "is damaged: it has changed since it was written"),
         (b'"Mana":70.0', b'"Mana":\xff\x00.0', "is damaged: it is not valid JSON at character"),
-        (b'"format": 1', b'"format": 2', "has format 2, which is newer"),
-        (b'"format": 1', b'"format": "1"', "is damaged: its format is '1'"),
+        (b'"format": 2', b'"format": 3', "has format 3, which is newer"),
+        (b'"format": 2', b'"format": "1"', "is damaged: its format is '1'"),
         (b'"gas": "world"', b'"gas": "replay"', "is not a saved world; it holds a saved replay"),
         (b'{"gas"', b"\x80\x04\x95", "is not a saved world"),
         (b'"world":{', b'"world":' + b"[" * 100_000, "is damaged"),

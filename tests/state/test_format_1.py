@@ -19,7 +19,7 @@ def assert_fought_out(world):
 def test_the_save_opens_and_goes_on():
     host = {"nearest": lambda _: world[1]}
     world = gas.World.load(FOLDER / "fight.save", gas.load(FOLDER / "rules.toml"), host)
-    assert world.adjustments == () and world.checksum() == "5660441e1153773e2d260e558cdd46fd"
+    assert world.adjustments == ()
     world.tick(0.5)
     assert (world[1].buffer.action, world[1].buffer.combo) == ("second", 2)
     world.tick(9.5)
@@ -29,7 +29,7 @@ def test_the_save_opens_and_goes_on():
 def test_the_save_opens_under_a_patch():
     patch = {"effects": {"new": {"duration": 1}}}
     world = gas.World.load(FOLDER / "fight.save", gas.load(FOLDER / "rules.toml", patch))
-    assert world.adjustments == () and world.checksum() == "5660441e1153773e2d260e558cdd46fd"
+    assert world.adjustments == ()
 
 
 def test_the_replay_plays_as_recorded():

@@ -1,0 +1,203 @@
+"""Decoding formula values, and what an actor has running: effects, runs, waits and cooldowns.
+
+The generated readers call the methods here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from gas.engine.abilities.branches import Branch, Pause
+from gas.engine.abilities.cooldowns import Cooldown
+from gas.engine.abilities.rules import CooldownRule, WaitRule
+from gas.engine.actions.buffer import Press
+from gas.engine.actions.playback import Playback, Window
+from gas.engine.actions.rules import CommandRule, SectionRule, WindowRule
+from gas.engine.actors.actor import Actor
+from gas.engine.core.instance import Instance
+from gas.engine.core.journal import EMPTY
+from gas.engine.core.kernel import Kernel
+from gas.engine.core.results import Reason
+from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.effects.references import EffectRef
+from gas.engine.effects.rules import EffectRule
+from gas.engine.listeners.records import GameplayEvent
+from gas.engine.time.clocks import Clock
+from gas.errors import shown
+from gas.state.declarations import family, record_of
+from gas.state.generate import fields_read, reader_of
+from gas.state.instances import instances_of
+from gas.state.shapes import Plain, damaged
+from gas.tags import GameplayTagContainer
+
+
+def effect_class(rule: EffectRule) -> type[ActiveEffect]:
+    periodic: type[ActiveEffect] = rule.periodic
+    return ActiveEffect if rule.period is None else periodic
+
+
+class InstanceDecoder:
+    """The offsets are added to every actor's id and every age, for actors from another world."""
+
+    def __init__(self, kernel: Kernel, known: dict[int, Actor]) -> None:
+        self.kernel, self.rules, self.log, self.known = kernel, kernel.rules, kernel.log, known
+        self.id_offset = self.age_offset = 0
+        self.same_rules = True  # False after a patch, when an id keeps its object under any name
+        self.instances: dict[tuple[int, int], Instance] = {}  # by their actor's id and their own
+        self.former: dict[tuple[int, int], Instance] = {}  # those that the actors had before
+        self.later: list[tuple[object, str, Callable[[], object]]] = []  # fields to read last
+        self.decoded: list[tuple[object, Plain]] = []
+        self._ages: set[int] = set()
+
+    def journal(self, target: object) -> None:
+        """Note the fields of an object in use, before its reader sets them."""
+        self.log += [(target, name, getattr(target, name)) for name in fields_read(type(target))]
+
+    # Values
+
+    def actor(self, actor_id: int) -> Actor:
+        actor_id += self.id_offset
+        actor = self.kernel.actors.get(actor_id) or self.known.get(actor_id)
+        if actor is None or actor._alive is None:
+            raise damaged(f"it refers to actor {actor_id}, which it lacks")
+        return actor
+
+    def value(self, plain: Any) -> object:
+        if type(plain) is list:
+            return tuple(map(self.value, plain))
+        if not isinstance(plain, dict):
+            return float(plain) if type(plain) is int else plain
+        if "actor" in plain:
+            actor = self.actor(plain["actor"])
+            return EffectRef(actor, plain["effect"]) if "effect" in plain else actor
+        target, source = (
+            plain[key] and self.actor(plain[key]["actor"]) for key in ("target", "source")
+        )
+        values = dict(self.values(plain["fields"]))
+        tags = GameplayTagContainer(self.rules.tags, plain["tags"])
+        return GameplayEvent(float(plain["time"]), target, plain["event"], source, values, tags)
+
+    def values(self, plain: Plain) -> Plain:
+        return {name: self.value(each) for name, each in plain.items()} if plain else EMPTY
+
+    def name(self, table: str, name: str, owner: Actor | None) -> str:
+        """A despawned actor is only read, so it may keep a name that is no longer defined."""
+        if table == "attributes" or (owner is not None and not owner._alive):
+            return name
+        if table == "tags":
+            return self.rules.tags.canonical(name)
+        getattr(self.rules, table).named(name)
+        return name
+
+    def clock(self, plain: list[int]) -> Clock:
+        return Clock(plain[0], plain[1], plain[2], plain[3], Fraction(*plain[4:]))
+
+    def reason(self, plain: list[Any]) -> Reason:
+        return Reason(plain[0], plain[1], *map(self.values, plain[2:]))
+
+    # Instances
+
+    def empty(self, actor: Actor) -> None:
+        """Stop all that the actor has running, and tell nobody."""
+        for instance in instances_of(actor):
+            self.former[actor.id, instance.id] = instance
+            instance.retire()
+
+    def owned(self, base: type, plain: Plain, owner: Actor, parent: object) -> object:
+        cls = family(base)[plain.get("kind")]
+        if base is ActiveEffect:
+            cls = effect_class(self.rules.effects[plain["name"]])
+            if record_of(cls).kind != plain.get("kind"):
+                raise damaged(f"the times of {plain['name']} do not fit its definition")
+        if issubclass(cls, Instance):
+            this: object = self._instance(cls, plain, owner, parent)
+        else:
+            reader_of(cls)(self, plain, this := cls(), owner, parent)
+        self.decoded.append((this, plain))
+        return this
+
+    def _instance(
+        self, cls: type[Instance], plain: Plain, owner: Actor, parent: object
+    ) -> Instance:
+        key, age = (owner.id, plain["id"]), plain["age"] + self.age_offset
+        is_used = key in self.instances or age in self._ages
+        if is_used or key[1] > owner._serial or age > self.kernel.age:
+            raise damaged(f"{owner} has an id or age that is used twice, or not yet given out")
+        former = self.former.get(key)
+        if former is not None and type(former) is cls and self._is_same(former, plain):
+            self.journal(this := former)
+        else:
+            this = cls()
+        self.instances[key] = this
+        self._ages.add(age)
+        reader_of(cls)(self, plain, this, owner, parent)
+        this.age = age
+        return this
+
+    def _is_same(self, former: Any, plain: Plain) -> bool:
+        """A client may have predicted something else under the same id."""
+        return not self.same_rules or "name" not in plain or former.rule.name == plain["name"]
+
+    def finds(self, reference: list[int]) -> bool:
+        """An instance may have been dropped by a patch, or be hidden from a client."""
+        key = reference[0] + self.id_offset, reference[1]
+        if key not in self.instances and key[0] in self.kernel.actors:
+            return self._standing(*key) is not None
+        return key in self.instances
+
+    def referred(self, reference: list[int], cls: type) -> Instance:
+        key = reference[0] + self.id_offset, reference[1]
+        instance = self.instances.get(key) or self._standing(*key)
+        if instance is None or not isinstance(instance, cls):
+            raise damaged(f"it refers to something that actor {key[0]} is not running")
+        return instance
+
+    def _standing(self, actor_id: int, instance_id: int) -> Instance | None:
+        """An instance of an actor that is not being decoded."""
+        running = instances_of(self.actor(actor_id - self.id_offset))
+        return next((each for each in running if each.id == instance_id), None)
+
+    def earlier_branch(self, branch: Branch, position: int) -> Branch:
+        branches = branch.run.branches
+        if position >= branches.index(branch):
+            raise damaged(f"a branch of {branch.run.rule.name} has no parent")
+        return branches[position]
+
+    # Rules that have no name of their own
+
+    def wait_rule(self, pause: Pause, plain: Plain, parent: object) -> WaitRule:
+        ability, kind = pause.branch.run.rule, plain.get("kind")
+        rule = ability.waits.get(plain["place"])
+        if not (rule and kind) or (kind == "task", kind == "play") != (
+            rule.task is not None,
+            rule.montage is not None,
+        ):
+            raise damaged(f"{ability.name} has no such wait at {shown(plain['place'])}")
+        return rule
+
+    def section_rule(self, playback: Playback, plain: Plain, parent: object) -> SectionRule:
+        montage = playback.montage
+        if plain["section"] not in montage.sections:
+            raise damaged(f"the montage {montage.name} has no section {shown(plain['section'])}")
+        return montage.sections[plain["section"]]
+
+    def window_rule(self, window: Window, plain: Plain, playback: Playback) -> WindowRule:
+        montage = playback.montage
+        if plain["index"] >= len(montage.windows):
+            raise damaged(f"the montage {montage.name} has no such window")
+        return montage.windows[plain["index"]]
+
+    def command_rule(self, press: Press, plain: Plain, parent: object) -> CommandRule:
+        moveset = press.owner._kind.moveset
+        if not moveset or plain["command"] not in moveset.commands:
+            raise damaged(f"{press.owner} has pressed what is not a command")
+        rule: CommandRule = moveset.commands[plain["command"]]
+        return rule
+
+    def cooldown_rule(self, cooldown: Cooldown, plain: Plain, parent: object) -> CooldownRule:
+        rules = self.rules.abilities[plain["ability"]].cooldowns
+        if plain["index"] >= len(rules):
+            raise damaged(f"{shown(plain['ability'])} has no such cooldown")
+        return rules[plain["index"]]

@@ -1,0 +1,96 @@
+"""Bringing a save or an exported actor from format 1 to the present format."""
+
+from __future__ import annotations
+
+from gas.definitions import AbilityTask, tasks
+from gas.engine.compiler.task_list import has_waits
+from gas.engine.core.instance import ACTIVE, INHIBITED
+from gas.errors import GasError, dotted
+from gas.loading import Content
+from gas.state import outline
+from gas.state.encode import digest
+from gas.state.shapes import Plain
+
+
+def upgraded(data: Plain, what: str) -> Plain:
+    """A copy in format 2, which has yet to be checked."""
+    try:
+        world = data["world"] | {"actors": [*map(_actor, data["world"]["actors"])]}
+        new = data | {"format": 2, "world": world, "outline": _outline(data["outline"], world)}
+        if data["gas"] == "actor":
+            unbound = [[[1, effect_id], stacks] for effect_id, stacks in data["unbound"]]
+            new |= {"unbound": unbound, "content": ""}
+        return new
+    except (LookupError, TypeError, AttributeError, ValueError) as error:
+        fault = f"{error} is missing" if isinstance(error, KeyError) else "a part is misshapen"
+        raise GasError(f"{what} is damaged: {fault}") from None
+
+
+def _actor(actor: Plain) -> Plain:
+    return actor | {
+        "standby": {name: each | {"name": name} for name, each in actor["standby"].items()},
+        "effects": [*map(_effect, actor["effects"])],
+        "runs": [
+            _binder(run) | {"branches": [*map(_branch, run["branches"])]} for run in actor["runs"]
+        ],
+    }
+
+
+def _binder(holder: Plain) -> Plain:
+    bound = [[[actor, effect], stacks] for actor, effect, stacks in holder["bound"]]
+    return holder | {"bound": bound}
+
+
+def _effect(old: Plain) -> Plain:
+    effect = _binder(old)
+    effect["state"] = INHIBITED if effect.pop("inhibited") else ACTIVE
+    ticks = effect.pop("ticks")
+    return effect | ticks | {"kind": "periodic"} if ticks else effect
+
+
+def _branch(branch: Plain) -> Plain:
+    pause = branch["pause"]
+    if not pause or pause["kind"] != "play":
+        return branch
+    return branch | {"pause": pause | {"windows": [*map(_binder, pause["windows"])]}}
+
+
+def _outline(old: Plain, world: Plain) -> Plain:
+    loans = [
+        [name, level, ability, level if lent is None else lent, is_kept]
+        for name, level in outline.effect_levels(world["actors"])
+        for ability, lent, is_kept in old["effects"].get(name, ())
+    ]
+    about = {"actors": old["actors"], "loans": loans, "trails": old["abilities"]}
+    return about | {"redirects": [], "tasks": {}, "montages": {}}
+
+
+def unmoved_places(content: Content, ability: str, trails: dict[str, str]) -> list[str]:
+    """The tasks that can pause, and are where they were, after the same waits and locals.
+
+    For each, format 1 noted only a digest of those. That cannot show whether another task has
+    moved across the wait, so a wait that has itself moved is not trusted.
+    """
+    written = content.abilities[ability]
+    found, trail, assigned = [], "", set()
+    for path, task in outline.walk(("tasks",), written.tasks):
+        name = outline.local_of(task)
+        if name and name not in written.vars and name not in written.params:
+            assigned.add(name)
+        if not isinstance(task, str) and has_waits([task]):
+            nesting = [part for part in path if isinstance(part, str)]
+            trail = digest([trail, nesting, _kept_by(task, content), sorted(assigned)])[:12]
+            if trails.get(dotted(path)) == trail:
+                found.append(dotted(path))
+    return found
+
+
+def _kept_by(task: AbilityTask, content: Content) -> list[object]:
+    if isinstance(task, tasks.Play):
+        if (montage := content.pack.montages.get(task.play)) is None:
+            return []
+        windows, notifies, sections = montage.windows, montage.notifies, montage.sections
+        names = [[each.name for each in part] for part in (windows, notifies, sections)]
+        return ["play", float(montage.fps), *names]
+    pause = outline.pause_of(task)
+    return [*pause] if isinstance(task, tasks.Wait) else [pause[0], len(pause) > 1]
