@@ -8,12 +8,12 @@ import shutil
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 from attrs import frozen
 
 from gas.bundled import bundled_pack
 from gas.definitions import AbilityTask, Attribute
+from gas.definitions.keys import Unchecked
 from gas.engine.compiler.catalog import attributes_of
 from gas.errors import ContentError, GasError, dotted, shown, unknown
 from gas.loading import Content, load
@@ -24,8 +24,8 @@ from gas.testing.scenarios import run_scenario
 
 __all__ = ["Recipe", "AddedRecipe", "list_recipes", "add_recipe"]
 
-Definitions = Mapping[tuple[str, str], Any]  # by section and name
-Sections = Mapping[str, Mapping[str, Any]]
+Definitions = Mapping[tuple[str, str], object]  # by section and name
+Sections = Mapping[str, Mapping[str, Unchecked]]
 
 _STAND_IN = "Dummy"  # how the name of each attribute set in a scenarios.toml starts
 
@@ -78,7 +78,7 @@ def add_recipe(
     if pack.is_dir() and files_under(pack):
         own = _definitions(load(pack, tasks=tasks)._sources.written)
     texts = {file.name: file.read_text("utf-8") for file in recipes[name].folder.glob("*.toml")}
-    offered: dict[tuple[str, str], Any] = {}
+    offered: dict[tuple[str, str], object] = {}
     for text in texts.values():
         offered |= _definitions(tomllib.loads(text))
     kept = sorted(dotted(key) for key in offered.keys() & own.keys() if offered[key] != own[key])

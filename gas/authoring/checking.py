@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from attrs import frozen
 
@@ -53,7 +53,7 @@ class Finding:
     def severity(self) -> str:
         return ERROR if self.code == ERROR else "warning"
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         problem = self.problem
         return {
             "severity": self.severity,
@@ -94,7 +94,7 @@ class CheckReport:
         where = f" in {self.packs} packs" if self.packs > 1 else ""
         return (", ".join(parts) or "no problems") + where
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         findings = [each.as_json() for each in (*self.errors, *self.warnings)]
         return {"errors": len(self.errors), "warnings": len(self.warnings), "findings": findings}
 
@@ -107,10 +107,11 @@ def check(
 ) -> CheckReport:
     """Check what `gas.load` would load, or one `Content`. `ignore` lists codes of warnings."""
     codes = _codes_except(ignore)
-    given: Any = sources
     try:
-        loaded = len(given) == 1 and isinstance(given[0], Content)
-        content: Content = given[0] if loaded else load(*given, tasks=tasks)
+        if len(sources) == 1 and isinstance(sources[0], Content):
+            content = sources[0]
+        else:
+            content = load(*cast(tuple[Source, ...], sources), tasks=tasks)
     except ContentError as error:
         return _failed(error.problems)
     errors = check_scenarios(content)

@@ -6,18 +6,18 @@ import inspect
 import json
 import types
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Literal, Union, get_args, get_type_hints
 
 import attrs
 
 from gas.definitions import AbilityTask, Pack, Value
-from gas.definitions.keys import Extendable, file_key
+from gas.definitions.keys import Annotation, Extendable, Unchecked, file_key, origin_of
 from gas.loading.content import OwnTasks
 from gas.loading.sources import NAME_LISTS
 from gas.loading.structure import checked_tasks, tasks_by_key
 from gas.testing.definitions import Scenario
 
-Schema = dict[str, Any]
+Schema = dict[str, Unchecked]
 
 _SCALARS = {
     bool: "boolean",
@@ -37,16 +37,16 @@ def _table_of(entry: Schema) -> Schema:
     return {"type": "object", "additionalProperties": entry}
 
 
-def _is_rest(field: attrs.Attribute[Any]) -> bool:
+def _is_rest(field: attrs.Attribute[object]) -> bool:
     return bool(field.metadata.get("rest"))
 
 
-def _required(kind: Any) -> list[str]:
+def _required(kind: Annotation) -> list[str]:
     return [file_key(each) for each in attrs.fields(kind) if each.default is attrs.NOTHING]
 
 
-def _members(kind: Any) -> tuple[Any, ...]:
-    return get_args(kind) if get_origin(kind) in (Union, types.UnionType) else (kind,)
+def _members(kind: Annotation) -> tuple[Annotation, ...]:
+    return get_args(kind) if origin_of(kind) in (Union, types.UnionType) else (kind,)
 
 
 class _Generator:
@@ -59,7 +59,7 @@ class _Generator:
         }
         self.definitions["Task"] = {"anyOf": [self.of(task) for task in tasks]}
 
-    def of(self, kind: Any, whole: bool = True) -> Schema:
+    def of(self, kind: Annotation, whole: bool = True) -> Schema:
         """The schema of a type. A table that is not `whole` may inherit its required keys."""
         schema = self._exactly(kind, whole)
         # In a scenario, `$name` stands for a value of any kind from a row of `cases`.
@@ -67,8 +67,8 @@ class _Generator:
             return {"anyOf": [schema, _ref("Column")]}
         return schema
 
-    def _exactly(self, kind: Any, whole: bool) -> Schema:
-        origin, arguments = get_origin(kind), get_args(kind)
+    def _exactly(self, kind: Annotation, whole: bool) -> Schema:
+        origin, arguments = origin_of(kind), get_args(kind)
         if kind in _SCALARS:
             return {"type": _SCALARS[kind]}
         if kind is AbilityTask:
@@ -88,12 +88,12 @@ class _Generator:
             return _ref(self._define(kind, whole))
         return {}
 
-    def nested(self, name: str, kind: Any) -> Schema:
+    def nested(self, name: str, kind: Annotation) -> Schema:
         """Tables within tables, to any depth, that end in values of one kind."""
         self.definitions[name] = _table_of({"anyOf": [self._exactly(kind, True), _ref(name)]})
         return _ref(name)
 
-    def section(self, kind: Any) -> Schema:
+    def section(self, kind: Annotation) -> Schema:
         """Named definitions. One that `extends` another may leave any key to it."""
         self._in_scenario = kind is Scenario
         if not attrs.has(kind):
@@ -119,7 +119,7 @@ class _Generator:
             self.definitions[name] = self._table(kind, whole)
         return self._names[kind, whole]
 
-    def _table(self, kind: Any, whole: bool) -> Schema:
+    def _table(self, kind: Annotation, whole: bool) -> Schema:
         fields = attrs.fields(attrs.resolve_types(kind))
         inherits = issubclass(kind, Extendable)  # Only its own tables are merged, not theirs.
         table: Schema = {
@@ -139,7 +139,7 @@ class _Generator:
         return table
 
 
-def _described(schema: Schema, field: attrs.Attribute[Any]) -> Schema:
+def _described(schema: Schema, field: attrs.Attribute[object]) -> Schema:
     notes = {"description": field.metadata["doc"]} if "doc" in field.metadata else {}
     if isinstance(field.default, bool | int | float | str) and field.default != "":
         notes["default"] = field.default

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -13,18 +12,12 @@ from gas.loading.content import OwnTasks
 from gas.outputs import FileKind, write_text
 
 _SVG = FileKind("an SVG picture", "<svg", ".svg", streams=True)
-_STYLES: dict[str, dict[str, Any]] = {
-    "title": {"bold": True},
-    "active": {"fg": "red"},
-    "route": {"fg": "green"},
-    "window": {"fg": "blue"},
-    "notify": {"fg": "yellow"},
-    "note": {"dim": True},
-}
+_COLOURS = {"active": "red", "route": "green", "window": "blue", "notify": "yellow"}
 
 
 def _paint(text: str, role: str) -> str:
-    return click.style(text, **_STYLES[role])
+    bold, dim = role == "title" or None, role == "note" or None
+    return click.style(text, fg=_COLOURS.get(role), bold=bold, dim=dim)
 
 
 @click.command()

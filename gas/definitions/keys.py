@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import wraps
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast, get_origin
 
 import attrs
 
@@ -23,13 +23,19 @@ TagTest = Sequence[str | TagQuery] | TagQuery
 Condition = bool | str | Sequence[str | TagQuery] | TagQuery
 Values = Mapping[str, Value]
 Visibility = Literal["everyone", "team", "owner", "server"]
-Display = Mapping[str, Any]
+Unchecked = Any
+"""A value that loading takes as it is. Whatever uses it checks it."""
+
+Annotation = Any
+"""The type of a key as a value, such as `Sequence[str] | None`. `typing` has no name for these."""
+
+Display = Mapping[str, Unchecked]
 """Text, numbers, booleans, lists and tables that only the game's own screens read."""
 
 _NOT_RULES = ("extends", "description", "display")
 
 
-def key(doc: str, default: Any = attrs.NOTHING, *, name: str | None = None) -> Any:
+def key(doc: str, default: object = attrs.NOTHING, *, name: str | None = None) -> Any:
     """A key of a definition. `name` is its spelling in files, where Python reserves the word."""
     metadata = {"doc": doc} if name is None else {"doc": doc, "key": name}
     if default == {}:
@@ -43,12 +49,24 @@ def display_key() -> Any:
     return attrs.field(factory=dict, eq=False, metadata={"doc": doc})
 
 
-def is_rule(field: attrs.Attribute[Any]) -> bool:
+def fields_of(kind: object) -> tuple[attrs.Attribute[object], ...]:
+    """The fields of a definition class."""
+    return cast(
+        "tuple[attrs.Attribute[object], ...]", attrs.fields(cast(type[attrs.AttrsInstance], kind))
+    )
+
+
+def origin_of(kind: object) -> Annotation:
+    """A type without its arguments: `Sequence` for `Sequence[str]`, and `str` for `str`."""
+    return get_origin(kind) or kind
+
+
+def is_rule(field: attrs.Attribute[T]) -> bool:
     """Whether a field can change how the game plays, once `extends` has been resolved."""
     return field.name not in _NOT_RULES
 
 
-def file_key(field: attrs.Attribute[Any]) -> str:
+def file_key(field: attrs.Attribute[T]) -> str:
     """How a field is spelt in files."""
     return str(field.metadata.get("key", field.name))
 
@@ -58,7 +76,7 @@ def takes_other_keys(kind: type[T]) -> type[T]:
 
     Keywords that name no field are gathered in the field whose metadata has `rest`.
     """
-    fields = attrs.fields(cast(type[attrs.AttrsInstance], kind))
+    fields = fields_of(kind)
     names = {field.name for field in fields}
     rest = next(field.name for field in fields if field.metadata.get("rest"))
     initialise = kind.__init__

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import attrs
 
-from gas.definitions.keys import is_rule
+from gas.definitions.keys import fields_of, is_rule
 
 
-def parts(definition: Any) -> Iterator[Any]:
+def parts(definition: object) -> Iterator[object]:
     """A definition and all the rules inside it."""
     yield definition
     if attrs.has(type(definition)):
-        fields = filter(is_rule, attrs.fields(type(definition)))
+        fields = filter(is_rule, fields_of(type(definition)))
         definition = [getattr(definition, field.name) for field in fields]
     elif isinstance(definition, Mapping):
         definition = list(definition.values())

@@ -10,7 +10,7 @@ from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from attrs import evolve
 
@@ -38,7 +38,7 @@ from gas.loading.templates import Template
 from gas.tags import TagRegistry
 
 T = TypeVar("T")
-Source = str | os.PathLike[str] | Mapping[str, Any] | Pack
+Source = str | os.PathLike[str] | Mapping[str, object] | Pack
 OwnTasks = Iterable[type[AbilityTask]]
 
 _IN_SHEETS = re.compile("unknown (?:table|curve|actor|effect|ability|attribute set|definition)")
@@ -170,7 +170,7 @@ class Content:
             raise GasError(unknown("definition", name, sources))
         return "\n\n".join(sources[name])
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Content, (self._sources.documents, self._tasks)
 
     def __repr__(self) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 import attrs
 
 from gas.definitions import AbilityTask, Attribute, Pack
-from gas.definitions.keys import is_rule
+from gas.definitions.keys import fields_of, is_rule
 
 NOT_RULES = ("scenarios", "simulations")  # the sections that only test the rules
 
@@ -40,7 +40,7 @@ def _plain(value: object) -> object:
 def _keys(definition: object) -> dict[str, object]:
     """Keys at their defaults are left out, so a key that the format gains changes nothing."""
     keys = {}
-    for field in attrs.fields(type(definition)):  # type: ignore[arg-type]
+    for field in fields_of(type(definition)):
         value = getattr(definition, field.name)
         is_default = value == ({} if hasattr(field.default, "factory") else field.default)
         # A game's own task may have an option that is called `display`.

@@ -9,13 +9,13 @@ import unicodedata
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import islice
-from typing import Any, get_args, get_type_hints
+from typing import get_args, get_type_hints
 
 import attrs
 
 from gas import limits
 from gas.definitions import Pack
-from gas.definitions.keys import file_key
+from gas.definitions.keys import Unchecked, fields_of, file_key
 from gas.errors import ContentError, Path, Problem, shown
 from gas.loading.lines import key_lines, too_deep_at
 
@@ -59,7 +59,7 @@ class Document:
     """`data` has the shape of a pack. A reader gives `text` to find lines in, or the `lines`."""
 
     name: str
-    data: dict[str, Any]
+    data: dict[str, Unchecked]
     text: str = ""
     lines: Mapping[Path, int] | None = None
     title: str | None = None  # of a file in another tool's format: its name without suffixes
@@ -93,7 +93,7 @@ def plain_text(text: str) -> str:
 def from_data(name: str, data: object, text: str = "") -> Document:
     """A document that shares nothing with `data`, in which definition classes may stand."""
 
-    def plain(value: Any, path: Path) -> Any:
+    def plain(value: object, path: Path) -> object:
         if isinstance(value, str):
             return str.__str__(value)  # Generated code cannot spell a subclass, such as a StrEnum.
         if len(path) > limits.CONTENT_DEPTH:
@@ -129,10 +129,10 @@ def _misplaced(definition: object, section: object) -> str | None:
     return None
 
 
-def _written_keys(definition: Any) -> dict[str, Any]:
+def _written_keys(definition: object) -> dict[str, object]:
     """What a file would say: the keys that differ from their defaults."""
-    keys: dict[str, Any] = {}
-    for field in attrs.fields(type(definition)):
+    keys: dict[str, object] = {}
+    for field in fields_of(type(definition)):
         value, default = getattr(definition, field.name), field.default
         default = default.factory() if hasattr(default, "factory") else default
         if field.metadata.get("rest") and isinstance(value, Mapping):

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any
+from typing import TypeVar
 
 from attrs import evolve
 
 from gas.definitions import Pack
-from gas.loading.documents import KINDS, Inherited
+from gas.definitions.keys import Unchecked
+from gas.loading.documents import KINDS, Inherited, Plain
 from gas.loading.formats.numbers import narrow
 from gas.loading.sources import Sources
 from gas.loading.structure import Mismatch, Structurer
+
+T = TypeVar("T")
 
 _REPAIR_ROUNDS = 4
 _SET_KEYS = ("extends", "description")  # the keys of an attribute set that are not attributes
@@ -21,7 +25,7 @@ _NUMBER = re.compile(r"\s*[-+]?(?:\d+(?:_\d+)*+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)
 
 def structure_pack(sources: Sources, converter: Structurer) -> tuple[Pack, dict[str, set[str]]]:
     """The definitions that could be read, and by section the names of those that could not."""
-    sections: dict[str, Any] = {}
+    sections: dict[str, Mapping[str, Unchecked]] = {}
     broken: dict[str, set[str]] = {}
     for section, entries in sources.written.items():
         kind, definitions = KINDS[section], {}
@@ -41,7 +45,9 @@ def structure_pack(sources: Sources, converter: Structurer) -> tuple[Pack, dict[
     return Pack(**sections), broken
 
 
-def _definition(sources: Sources, converter: Structurer, section: str, name: str, kind: Any) -> Any:
+def _definition(
+    sources: Sources, converter: Structurer, section: str, name: str, kind: type[T]
+) -> T | None:
     """None if it cannot be read, which has then been reported."""
     if sources.written[section][name] is None:
         sources.report((section, name), "expected a definition, got null")
@@ -58,20 +64,22 @@ def _definition(sources: Sources, converter: Structurer, section: str, name: str
     return _salvage(converter, kind, _copied(written), mismatches)
 
 
-def _initial(key: str, value: object) -> object:
+def _initial(key: str, value: Plain) -> Plain:
     """`Mana = "50"` is the number, not a formula that would make Mana read-only."""
     if isinstance(value, str) and key not in _SET_KEYS and _NUMBER.fullmatch(narrow(value)):
         return float(narrow(value))
     return value
 
 
-def _copied(value: Any) -> Any:
+def _copied(value: object) -> object:
     if isinstance(value, dict):
         return {key: _copied(item) for key, item in value.items()}
     return list(map(_copied, value)) if isinstance(value, list) else value
 
 
-def _salvage(converter: Structurer, kind: Any, written: Any, mismatches: list[Mismatch]) -> Any:
+def _salvage(
+    converter: Structurer, kind: type[T], written: object, mismatches: list[Mismatch]
+) -> T | None:
     """Fix or drop the faulty keys, so that one run also finds the mistakes in the others."""
     for _ in range(_REPAIR_ROUNDS):
         misspelt = [mismatch for mismatch in mismatches if mismatch.meant]
@@ -83,7 +91,7 @@ def _salvage(converter: Structurer, kind: Any, written: Any, mismatches: list[Mi
     return None
 
 
-def _repair(written: Any, mismatch: Mismatch) -> bool:
+def _repair(written: Unchecked, mismatch: Mismatch) -> bool:
     path = list(mismatch.path)
     while path and isinstance(path[-1], int):
         path.pop()

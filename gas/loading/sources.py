@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any
 
 import attrs
 
 from gas import limits
 from gas.definitions import Pack
+from gas.definitions.keys import Unchecked
 from gas.errors import Path, Problem, shown, unknown
-from gas.loading.documents import Document
+from gas.loading.documents import Document, Plain
 
 SECTIONS = tuple(field.name for field in attrs.fields(Pack))
 NAME_LISTS = ("tags", "redirects", "visibility")  # text, under names that may be dotted
+_QUERY = {"all", "any", "none"}  # the keys of a tag query, which is replaced whole
 _COPYING = ("extends", "cases")
 _SUGGESTION_BUDGET = 100_000  # names compared, so that many mistakes in a large pack load quickly
 
@@ -23,7 +24,7 @@ class Sources:
 
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = documents
-        self.written: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS}
+        self.written: dict[str, dict[str, Unchecked]] = {section: {} for section in SECTIONS}
         self.problems: dict[tuple[object, ...], Problem] = {}
         self.doubtful: set[Path] = set()  # definitions that were repaired to be checked further
         self._origins: dict[Path, tuple[Document, Path]] = {}
@@ -60,7 +61,8 @@ class Sources:
             parent = entry.get("extends") if isinstance(entry, dict) else None
             if not isinstance(parent, str) or (section, parent) not in self._origins:
                 break
-            if _depth(entry, path[2:]) >= _depth(self._inherited(section, parent), path[2:]):
+            inherited = self.resolved(section, parent, report=False)
+            if _depth(entry, path[2:]) >= _depth(inherited, path[2:]):
                 break
             name = parent
         if (section, name) not in self._origins:
@@ -68,10 +70,7 @@ class Sources:
         document, start = self._origins[section, name]
         return document, start + path[2:]
 
-    def _inherited(self, section: str, name: str) -> Any:
-        return self.resolved(section, name, report=False)
-
-    def resolved(self, section: str, name: str, report: bool = True) -> Any:
+    def resolved(self, section: str, name: str, report: bool = True) -> Unchecked:
         """A definition with the keys that it inherits, or None if its `extends` is broken."""
         entries, chain = self.written[section], [name]
         while isinstance(entries[chain[-1]], dict) and section != "tables":
@@ -95,17 +94,17 @@ class Sources:
             merged = _extended(merged, entries[chain.pop()])
         return None if chain else merged
 
-    def within_limits(self, section: str, name: str) -> Any:
+    def within_limits(self, section: str, name: str) -> Plain:
         """As `resolved`, but None once too much has been copied, as each copy is compiled."""
-        own = self.written[section][name]
+        own: Plain = self.written[section][name]
         key = next((key for key in _COPYING if isinstance(own, dict) and key in own), None)
         if key is None:
             return own
         if self._values_inherited > limits.INHERITED_VALUES:
             return None
-        merged = self.resolved(section, name)
+        merged: Plain = self.resolved(section, name)
         self._values_inherited += max(_size(merged) - _size(own), 0)
-        if section == "scenarios" and merged and isinstance(rows := merged.get("cases"), list):
+        if section == "scenarios" and isinstance(rows := _cases(merged), list):
             self._values_inherited += len(rows) * (_size(merged) - _size(rows))
         if self._values_inherited <= limits.INHERITED_VALUES:
             return merged
@@ -147,13 +146,13 @@ class Sources:
         return file if line is None else f"{file}:{line}"
 
 
-def section_entries(section: str, table: dict[str, Any]) -> Iterator[tuple[str, Path, Any]]:
+def section_entries(section: str, table: dict[str, Plain]) -> Iterator[tuple[str, Path, Plain]]:
     """The name, path and value of each entry of a section."""
     for path, entry in _entries((section,), table, section in NAME_LISTS):
         yield ".".join(map(str, path[1:])), path, entry
 
 
-def _entries(path: Path, table: dict[str, Any], flatten: bool) -> Iterator[tuple[Path, Any]]:
+def _entries(path: Path, table: dict[str, Plain], flatten: bool) -> Iterator[tuple[Path, Plain]]:
     """TOML nests an unquoted `State.Stunned`, which is still one name."""
     for name, entry in table.items():
         if flatten and isinstance(entry, dict) and entry:
@@ -162,17 +161,21 @@ def _entries(path: Path, table: dict[str, Any], flatten: bool) -> Iterator[tuple
             yield (*path, name), entry
 
 
-def _extended(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
+def _extended(parent: dict[str, Plain], child: dict[str, Plain]) -> dict[str, Plain]:
     """A child's key replaces its parent's, but two tables are merged key by key."""
     merged = parent | child
     for key in parent.keys() & child.keys():
-        both_tables = isinstance(parent[key], dict) and isinstance(child[key], dict)
-        if both_tables and not {"all", "any", "none"} & child[key].keys():
-            merged[key] = parent[key] | child[key]
+        old, new = parent[key], child[key]
+        if isinstance(old, dict) and isinstance(new, dict) and not _QUERY & new.keys():
+            merged[key] = {**old, **new}
     return merged
 
 
-def _size(value: Any) -> int:
+def _cases(scenario: Plain) -> Plain:
+    return scenario.get("cases") if isinstance(scenario, dict) else None
+
+
+def _size(value: object) -> int:
     """How many values there are. A long formula counts as several."""
     if isinstance(value, dict):
         return 1 + sum(map(_size, value.values()))
@@ -181,7 +184,7 @@ def _size(value: Any) -> int:
     return 1 + len(value) // 20 if isinstance(value, str) else 1
 
 
-def _depth(value: Any, path: Path) -> int:
+def _depth(value: object, path: Path) -> int:
     """How many of the first two steps of `path` exist. Deeper than that nothing is merged."""
     if not (path and isinstance(value, dict) and path[0] in value):
         return 0

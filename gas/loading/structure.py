@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, EnumType
 from functools import cache
 from itertools import islice
-from typing import Any, Literal, Union, cast, get_args, get_origin
+from typing import Any, Literal, TypeVar, Union, cast, get_args
 
 import attrs
 from cattrs import Converter
@@ -23,11 +23,12 @@ from cattrs.gen import make_dict_structure_fn, override
 
 from gas import limits
 from gas.definitions import AbilityTask
-from gas.definitions.keys import file_key
+from gas.definitions.keys import Annotation, Unchecked, file_key, origin_of
 from gas.definitions.tasks import BUILT_IN_TASKS
 from gas.errors import GasError, Path, closest, shown, unknown
 
-Hook = Callable[[Any, Any], Any]
+T = TypeVar("T")
+Hook = Callable[[object, Annotation], object]
 
 _UNQUOTED = re.compile(r"true|false|-?[\d.]+", re.IGNORECASE)
 _NOTHING: object = types.NoneType
@@ -52,16 +53,16 @@ class _MismatchError(Exception):
     pass
 
 
-def _choices(kind: Any) -> tuple[Any, ...]:
+def _choices(kind: Annotation) -> tuple[object, ...]:
     """The values that a `Literal` or an `Enum` allows."""
     if isinstance(kind, EnumType):
-        return tuple(member.value for member in cast(Any, kind))
-    return get_args(kind) if get_origin(kind) is Literal else ()
+        return tuple(member.value for member in cast(type[Enum], kind))
+    return get_args(kind) if origin_of(kind) is Literal else ()
 
 
-def _fits(value: object, kind: Any) -> bool:
+def _fits(value: object, kind: Annotation) -> bool:
     """Whether a value has the shape of a type. Nothing is coerced, but 3 is a number."""
-    origin = get_origin(kind) or kind
+    origin = origin_of(kind)
     if choices := _choices(kind):
         return type(value) in map(type, choices)
     if origin in _LISTS:
@@ -73,9 +74,9 @@ def _fits(value: object, kind: Any) -> bool:
     return isinstance(value, int | float) if kind is float else isinstance(value, kind)
 
 
-def _wrong(value: object, kinds: Sequence[Any]) -> _MismatchError:
+def _wrong(value: object, kinds: Sequence[Annotation]) -> _MismatchError:
     words = [
-        " or ".join(map(repr, _choices(kind))) or _WORDS.get(get_origin(kind) or kind, "a table")
+        " or ".join(map(repr, _choices(kind))) or _WORDS.get(origin_of(kind), "a table")
         for kind in kinds
         if kind is not _NOTHING
     ]
@@ -96,7 +97,7 @@ def _wrong(value: object, kinds: Sequence[Any]) -> _MismatchError:
     return _MismatchError(Mismatch((), f"expected {expected}, got {shown(value)}{hint}"))
 
 
-def _keys_hint(kind: Any) -> str:
+def _keys_hint(kind: Annotation) -> str:
     """The keys that a table needs, or else those that it takes if they are few."""
     fields = [each for each in attrs.fields(kind) if not each.metadata.get("rest")]
     if needed := [file_key(each) for each in fields if each.default is attrs.NOTHING]:
@@ -104,7 +105,7 @@ def _keys_hint(kind: Any) -> str:
     return f"; its keys are {', '.join(map(file_key, fields))}" if 2 < len(fields) < 10 else ""
 
 
-def _scalar(value: Any, kind: Any) -> Any:
+def _scalar(value: Unchecked, kind: Annotation) -> object:
     if type(value) is kind and kind in (str, bool):
         return value
     if not (type(value) is kind or _fits(value, kind)):
@@ -126,7 +127,7 @@ class Structurer:
         # cattrs' own hooks coerce: "false" is true, 1.9 is 1, and "fire" is a list of four letters.
         for kind in (bool, int, float, str, Enum):
             converter.register_structure_hook(kind, _scalar)
-        by_origin: dict[Any, Callable[[Any], Hook]] = {
+        by_origin: dict[object, Callable[[Annotation], Hook]] = {
             Literal: lambda _: _scalar,
             Union: self._union,
             types.UnionType: self._union,
@@ -134,22 +135,22 @@ class Structurer:
         }
         converter.register_structure_hook_factory(attrs.has, self._class)
         converter.register_structure_hook_factory(
-            lambda kind: (get_origin(kind) or kind) in by_origin,
-            lambda kind: by_origin[get_origin(kind) or kind](kind),
+            lambda kind: origin_of(kind) in by_origin,
+            lambda kind: by_origin[origin_of(kind)](kind),
         )
 
-    def structure(self, value: object, kind: Any) -> tuple[Any, list[Mismatch]]:
+    def structure(self, value: object, kind: type[T]) -> tuple[T | None, list[Mismatch]]:
         """The value as `kind`, or None and why not."""
         try:
             return self._converter.structure(value, kind), []
         except (BaseValidationError, _MismatchError) as error:
             return None, list(islice(_mismatches(error, ()), limits.PROBLEMS))
 
-    def _union(self, union: Any) -> Hook:
+    def _union(self, union: Annotation) -> Hook:
         kinds, structure = get_args(union), self._converter.structure
-        chosen: dict[type, Any] = {}
+        chosen: dict[type, Annotation] = {}
 
-        def hook(value: Any, _: Any) -> Any:
+        def hook(value: object, _: object) -> object:
             if type(value) not in chosen:
                 chosen[type(value)] = next((kind for kind in kinds if _fits(value, kind)), None)
             kind = chosen[type(value)]
@@ -159,13 +160,13 @@ class Structurer:
 
         return hook
 
-    def _collection(self, kind: Any) -> Hook:
-        origin, structure = get_origin(kind) or kind, self._converter.structure
+    def _collection(self, kind: Annotation) -> Hook:
+        origin, structure = origin_of(kind), self._converter.structure
         kinds = [each for each in get_args(kind) if each is not ...] or [Any]
         is_list, is_fixed = origin in _LISTS, origin is tuple and get_args(kind) == tuple(kinds)
         make = {Sequence: tuple, Mapping: types.MappingProxyType}.get(origin, origin)
 
-        def hook(value: Any, _: Any) -> Any:
+        def hook(value: Unchecked, _: object) -> object:
             if not isinstance(value, list if is_list else dict):
                 raise _wrong(value, [kind])
             if is_fixed and len(value) != len(kinds):
@@ -187,7 +188,7 @@ class Structurer:
 
         return hook
 
-    def _class(self, kind: Any) -> Hook:
+    def _class(self, kind: Annotation) -> Hook:
         if kind is AbilityTask:
             return self._task
         fields = attrs.fields(attrs.resolve_types(kind))
@@ -202,7 +203,7 @@ class Structurer:
             kind, self._converter, _cattrs_forbid_extra_keys=True, **renames
         )
 
-        def hook(value: Any, _: Any) -> Any:
+        def hook(value: object, _: object) -> object:
             if not isinstance(value, dict):
                 raise _wrong(value, [kind])
             if rest:
@@ -212,7 +213,7 @@ class Structurer:
 
         return hook
 
-    def _task(self, value: Any, _: Any) -> Any:
+    def _task(self, value: object, _: object) -> object:
         """A table is the task whose key it has. Another task's key may be one of its options."""
         if not isinstance(value, dict):
             raise _wrong(value, [AbilityTask])
@@ -242,13 +243,13 @@ def tasks_by_key(own_tasks: Iterable[type[AbilityTask]]) -> dict[str, type[Abili
     return {task.task_key(): task for task in BUILT_IN_TASKS} | own
 
 
-def checked_tasks(tasks: Any) -> tuple[type[AbilityTask], ...]:
+def checked_tasks(tasks: object) -> tuple[type[AbilityTask], ...]:
     if isinstance(tasks, str) or not isinstance(tasks, Iterable):
         raise GasError(f"`tasks` must be a list of gas.AbilityTask classes, not {shown(tasks)}")
     return tuple(map(_checked_task, tasks))
 
 
-def _checked_task(task: Any) -> type[AbilityTask]:
+def _checked_task(task: object) -> type[AbilityTask]:
     if not (isinstance(task, type) and issubclass(task, AbilityTask)):
         raise GasError(f"a task must be a subclass of gas.AbilityTask, not {shown(task)}")
     if len(attrs.fields(task)) == len(attrs.fields(AbilityTask)) or task.run is AbilityTask.run:

@@ -112,15 +112,14 @@ def _shown_range(values: list[object], field: Field) -> str:
 
 
 def _shown_value(value: object, field: Field) -> str:
-    if isinstance(value, float | int) and not isinstance(value, bool):
+    if isinstance(value, float):
         if math.isinf(value):
             return "∞" if value > 0 else "-∞"
         return format(value, field.format) if field.format else _plain_number(value)
-    if field.format is None:
-        if isinstance(value, tuple):
-            return ", ".join(_shown_value(item, field) for item in value)
-        if isinstance(value, str | bool):
-            return str(value).lower() if isinstance(value, bool) else value
+    if isinstance(value, tuple) and not field.format:
+        return ", ".join(_shown_value(item, field) for item in value)
+    if isinstance(value, str | bool) and not field.format:
+        return str(value).lower() if isinstance(value, bool) else value
     wanted = "a number" if field.format else "a number, a tag or a list of these"
     raise GasError(f"the tooltip's field {shown(field.formula)} must give {wanted}")
 

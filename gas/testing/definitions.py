@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Literal
 
 from attrs import frozen
 
-from gas.definitions.keys import Definition, Number, Tags, Value, Values, key
+from gas.definitions.keys import Definition, Number, Tags, Unchecked, Value, Values, key
 
 OneOrMore = str | Sequence[str]
 
@@ -110,7 +110,9 @@ class Scenario(Definition):
         "Who takes part: names in [actors], or a table from your own names to them.", ()
     )
     steps: Sequence[str | Step] = key("What happens. Text is a formula that must be true.", ())
-    cases: Sequence[Mapping[str, Any]] = key("Rows of values. The steps run once for each.", ())
+    cases: Sequence[Mapping[str, Unchecked]] = key(
+        "Rows of values. The steps run once for each.", ()
+    )
     host: Values = key("Answers for host functions: formulas of their params and the actors.", {})
     dice: DiceSetting | None = key("Forced results for random draws.", None)
     seed: int = key("The world's seed. Each further run adds one.", 0)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import zip_longest
-from typing import Any
+from typing import TypeVar, cast
 
 from attrs import frozen
 
@@ -14,9 +14,12 @@ from gas.api.checks import check_function, check_hooks, checked_world
 from gas.engine.core.snapshots import Snapshot
 from gas.engine.core.values import whole_number
 from gas.engine.listeners.records import Record
+from gas.engine.tooling import kernel_of
 from gas.errors import GasError, Path, dotted, shown
 from gas.explain import describe
 from gas.state import encode_world
+
+Saved = TypeVar("Saved")
 
 
 class DeterminismError(GasError):
@@ -34,9 +37,9 @@ class DeterminismError(GasError):
 class _Frame:
     number: int
     start: Snapshot
-    saved: Any
+    saved: object
     records: list[Record]
-    state: dict[str, Any]
+    state: Mapping[str, object]
 
 
 def check_determinism(
@@ -44,8 +47,8 @@ def check_determinism(
     step: Callable[[int], object],
     frames: int,
     rollback: int = 2,
-    save: Callable[[], Any] | None = None,
-    restore: Callable[[Any], object] | None = None,
+    save: Callable[[], Saved] | None = None,
+    restore: Callable[[Saved], object] | None = None,
 ) -> None:
     """Call `step(frame)` for each frame, then go back `rollback` frames and play those again.
 
@@ -63,7 +66,7 @@ def check_determinism(
         start, saved, records = world.snapshot(), save and save(), list[Record]()
         with world.on_record(records.append):
             step(number)
-        state = encode_world(world._kernel)
+        state = encode_world(kernel_of(world))
         state["actors"] = {each["id"]: each for each in state["actors"]}
         return _Frame(number, start, saved, records, state | {"game": save and save()})
 
@@ -71,7 +74,7 @@ def check_determinism(
         recent.append(play(number))
         world.restore(recent[0].start)
         if restore:
-            restore(recent[0].saved)
+            restore(cast(Saved, recent[0].saved))
         for _ in range(len(recent)):
             first = recent.popleft()
             recent.append(again := play(first.number))
@@ -89,10 +92,10 @@ def _differences(first: _Frame, again: _Frame) -> Iterator[str]:
     yield from _unequal(first.state, again.state, ())
 
 
-def _unequal(first: Any, again: Any, path: Path) -> Iterator[str]:
+def _unequal(first: object, again: object, path: Path) -> Iterator[str]:
     if isinstance(first, dict) and isinstance(again, dict):
         for key in first | again:
-            part: Any = key if isinstance(key, int) else str(key)
+            part: int | str = key if isinstance(key, int) else str(key)
             yield from _unequal(first.get(key), again.get(key), (*path, part))
     elif isinstance(first, list) and isinstance(again, list) and len(first) == len(again):
         for index, pair in enumerate(zip(first, again, strict=True)):

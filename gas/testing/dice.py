@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import cast
 
-from gas.engine.actors.actor import Actor
-from gas.engine.core.dice import Dice
+from gas.engine.tooling import Actor, Dice, kernel_of
 from gas.errors import GasError, shown
 
 Chance = bool | float
@@ -16,10 +15,12 @@ Face = float | str
 class _Script:
     """One value for ever, or a list that is used up. Its place in the list is rolled back."""
 
-    def __init__(self, name: str, given: Any) -> None:
+    def __init__(self, name: str, given: Chance | Face | Sequence[Chance | Face]) -> None:
         self.name = name
         self.endless = isinstance(given, str) or not isinstance(given, Sequence)
-        self.values = [given] if self.endless else list(given)
+        self.values: list[object] = (
+            list(given) if isinstance(given, Sequence) and not self.endless else [given]
+        )
         self.used = 0
         for value in self.values:
             if name == "chance":
@@ -28,18 +29,18 @@ class _Script:
             elif value not in ("min", "max") and type(value) not in (int, float):
                 raise GasError(f"{name} are numbers, 'min' or 'max', not {shown(value)}")
 
-    def take(self, actor: Actor) -> Any:
+    def take(self, actor: Actor) -> object:
         if self.endless:
             return self.values[0]
         if self.used == len(self.values):
             raise GasError(f"the forced dice ran out: `{self.name}` lists only {self.used}")
-        actor._kernel.log.append((self, "used", self.used))
+        kernel_of(actor).log.append((self, "used", self.used))
         self.used += 1
         return self.values[self.used - 1]
 
     def between(self, actor: Actor, low: float, high: float, whole: bool = True) -> float:
-        value = self.take(actor)
-        value = {"min": low, "max": high}.get(value, value)
+        face = self.take(actor)
+        value = face if isinstance(face, int | float) else low if face == "min" else high
         if not low <= value <= high:
             raise GasError(f"the forced roll {value:g} is not from {low:g} to {high:g}")
         if whole and value % 1:
@@ -73,7 +74,7 @@ class ForcedDice(Dice):
         forced = self._chance.take(actor)
         if not 0 < probability < 1:
             return seeded
-        return forced if isinstance(forced, bool) else bool(forced < probability)
+        return forced if isinstance(forced, bool) else cast(float, forced) < probability
 
     def rand_int(self, actor: Actor, low: float, high: float) -> float:
         seeded = super().rand_int(actor, low, high)

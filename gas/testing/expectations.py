@@ -5,20 +5,29 @@ from __future__ import annotations
 import ast
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from statistics import fmean
+from typing import cast
 
-from attrs import frozen
+from attrs import evolve, frozen
 
+from gas.api.buffer import PressHandle
+from gas.definitions.keys import Value
+from gas.engine.core.results import Refusal
 from gas.engine.formula.scope import ANY, BOOLEAN, NUMBER, FormulaError
 from gas.engine.formula.syntax import parse_expression
+from gas.engine.listeners.records import GameplayCue, GameplayEvent, Refused
+from gas.engine.tooling import Actor
 from gas.errors import Path, unknown
 from gas.testing.definitions import Step
 from gas.testing.planner import Planner
-from gas.testing.play import Action, Getter, Play
+from gas.testing.play import Action, Getter, Play, Sample
 from gas.testing.report import explanations
 
+Past = GameplayEvent | GameplayCue | Refused
+Finder = Callable[[Play, Actor | None], Sequence[Past]]
 
-def same(actual: Any, expected: Any, within: float | None) -> bool:
+
+def same(actual: object, expected: object, within: float | None) -> bool:
     """Equal, but for rounding error or `within`."""
     if isinstance(actual, tuple | list) and isinstance(expected, tuple | list):
         pairs = zip(actual, expected, strict=False)
@@ -28,13 +37,17 @@ def same(actual: Any, expected: Any, within: float | None) -> bool:
     return bool(actual == expected)
 
 
-_COMPARISONS: dict[type, tuple[str, Callable[[Any, Any, float | None], bool]]] = {
+def _less(a: object, b: object) -> bool:
+    return cast(float, a) < cast(float, b)  # Both sides were compiled as numbers.
+
+
+_COMPARISONS: dict[type, tuple[str, Callable[[object, object, float | None], bool]]] = {
     ast.Eq: ("", same),
     ast.NotEq: ("anything but ", lambda a, b, within: not same(a, b, within)),
-    ast.LtE: ("at most ", lambda a, b, within: a < b or same(a, b, within)),
-    ast.GtE: ("at least ", lambda a, b, within: a > b or same(a, b, within)),
-    ast.Lt: ("less than ", lambda a, b, _: a < b and not same(a, b, None)),
-    ast.Gt: ("more than ", lambda a, b, _: a > b and not same(a, b, None)),
+    ast.LtE: ("at most ", lambda a, b, within: _less(a, b) or same(a, b, within)),
+    ast.GtE: ("at least ", lambda a, b, within: _less(b, a) or same(a, b, within)),
+    ast.Lt: ("less than ", lambda a, b, _: _less(a, b) and not same(a, b, None)),
+    ast.Gt: ("more than ", lambda a, b, _: _less(b, a) and not same(a, b, None)),
 }
 
 
@@ -46,18 +59,23 @@ class Claim:
     node: ast.expr
     label: str
     operator: type
-    actual: Getter
-    expected: Getter
+    actual: Getter[object]
+    expected: Getter[object]
 
-    def judge(self, play: Play, actual: Any, expected: Any, within: float | None) -> None:
+    def judge(self, play: Play, actual: object, expected: object, within: float | None) -> None:
         words, holds = _COMPARISONS[self.operator]
         if not holds(actual, expected, within):
             wanted = words + play.text(expected) + (f" within {within:g}" if within else "")
             about = explanations(_subjects(self.node, play))
             play.miss(self.path, self.label, wanted, play.text(actual), about)
 
+    def judge_mean(self, play: Play, runs: int, samples: Sequence[Sample]) -> None:
+        actual, expected, within = zip(*samples, strict=True)
+        mean = evolve(self, label=f"the mean of {self.label} in {runs:,} runs")
+        mean.judge(play, fmean(actual), fmean(expected), within[0])
 
-def _subjects(formula: ast.expr, play: Play) -> Iterator[tuple[Any, str]]:
+
+def _subjects(formula: ast.expr, play: Play) -> Iterator[tuple[Actor, str]]:
     """The attributes and tags that a formula reads, each with its actor."""
     for node in ast.walk(formula):
         match node:
@@ -103,7 +121,7 @@ def _parsed_claims(p: Planner, key: Path, text: str, kind: str) -> list[Claim]:
     return list(_claims(p, key, node, kind)) if len(p.mistakes) == before else []
 
 
-def expect(p: Planner, key: Path, text: str, within: Getter) -> Action:
+def expect(p: Planner, key: Path, text: str, within: Getter[float | None]) -> Action:
     claims = _parsed_claims(p, key, text, ANY)
 
     def check(play: Play) -> None:
@@ -120,26 +138,28 @@ def expect_mean(p: Planner, step: Step, text: str) -> Action:
     def sample(play: Play) -> None:
         play.checks += 1
         for claim in claims:
-            play.samples.append((claim, claim.actual(play), claim.expected(play), within(play)))
+            actual, expected = cast(tuple[float, float], (claim.actual(play), claim.expected(play)))
+            play.samples.append((claim, Sample(actual, expected, within(play))))
 
     return sample
 
 
-def _field(record: Any, name: str) -> Any:
-    if hasattr(record, "fields"):
-        return record.fields.get(name)
+def _field(record: Past, name: str) -> object:
+    if not isinstance(record, GameplayCue):
+        return record.fields.get(name) if isinstance(record, GameplayEvent) else None
     return getattr(record, name) if name in ("magnitude", "stacks") else record.params.get(name)
 
 
-def _history(p: Planner, step: Step, what: str, find: Callable[[Play, Any], list[Any]]) -> Action:
+def _history(p: Planner, step: Step, what: str, find: Finder) -> Action:
     """Check the records that `find` gives for the actor `on`, after the step's other filters."""
     p.expectations += 1
     path, within = p.path, p.tolerance(step.within)
     on, source = p.optional_actor("on", step.on), p.optional_actor("source", step.source)
-    since, count = p.formula(("since",), step.since, default=0), p.formula(("count",), step.count)
-    tags, totals = p.tags("tags", step.tags), p.formulas("total", step.total, NUMBER)
+    since, count = p.number("since", step.since), p.optional_number("count", step.count)
+    tags, totals = p.tags("tags", step.tags), p.numbers("total", step.total)
     lists = {name: each for name, each in step.fields.items() if isinstance(each, tuple)}
-    picks = p.formulas("fields", {k: each for k, each in step.fields.items() if k not in lists})
+    single = {k: each for k, each in step.fields.items() if isinstance(each, int | float | str)}
+    picks = p.formulas("fields", single)
     series = {name: _series(p, ("fields", name), each) for name, each in lists.items()}
     times = None if step.times is None else _series(p, ("times",), step.times)
 
@@ -151,7 +171,7 @@ def _history(p: Planner, step: Step, what: str, find: Callable[[Play, Any], list
             for each in find(play, on(play))
             if (causer is None or each.source is causer)
             and each.time >= start - 1e-9
-            and all(tag in each.tags for tag in tags)
+            and (isinstance(each, Refused) or all(tag in each.tags for tag in tags))
         ]
         found = [
             each
@@ -161,7 +181,9 @@ def _history(p: Planner, step: Step, what: str, find: Callable[[Play, Any], list
         for each in found:
             play.excuse(each)
 
-        def compare(label: str, actual: Any, expected: Any, slack: float | None = slack) -> None:
+        def compare(
+            label: str, actual: object, expected: object, slack: float | None = slack
+        ) -> None:
             if not same(actual, expected, slack):
                 play.miss(path, f"{label} of {what}", play.text(expected), play.text(actual))
 
@@ -184,13 +206,13 @@ def _history(p: Planner, step: Step, what: str, find: Callable[[Play, Any], list
             compare(name, [_field(each, name) for each in found], values(play))
         for name, total in totals(play).items():
             amounts = [_field(each, name) for each in found]
-            numeric = all(isinstance(each, int | float) for each in amounts)
-            compare(f"total {name}", math.fsum(amounts) if numeric else amounts, total)
+            numbers = [each for each in amounts if isinstance(each, int | float)]
+            compare(f"total {name}", math.fsum(numbers) if numbers == amounts else amounts, total)
 
     return check
 
 
-def _series(p: Planner, key: Path, written: Sequence[Any]) -> Getter:
+def _series(p: Planner, key: Path, written: Sequence[Value]) -> Getter[list[object]]:
     getters = [p.formula((*key, index), each, ANY) for index, each in enumerate(written)]
     return lambda play: [get(play) for get in getters]
 
@@ -204,7 +226,7 @@ def expect_cue(p: Planner, step: Step, tag: str) -> Action:
     p.tags("expect_cue", tag)
     phases = (step.phase,) if step.phase else ("burst", "start")
 
-    def find(play: Play, on: Any) -> list[Any]:
+    def find(play: Play, on: Actor | None) -> list[Past]:
         return [each for each in play.fight.cues(tag, on) if each.phase in phases]
 
     return _history(p, step, f"{tag} cues" + (f" ({step.phase})" if step.phase else ""), find)
@@ -214,7 +236,7 @@ def expect_refusal(p: Planner, step: Step, name: str) -> Action:
     p.refusable(("expect_refusal",), name)
     reasons = p.reasons("reasons", step.reasons)
 
-    def find(play: Play, on: Any) -> list[Any]:
+    def find(play: Play, on: Actor | None) -> list[Past]:
         refusals = play.fight.refusals(name, on)
         return [each for each in refusals if all(reason in each.reasons for reason in reasons)]
 
@@ -222,7 +244,7 @@ def expect_refusal(p: Planner, step: Step, name: str) -> Action:
     return _history(p, step, f"refusals of {name}{why}", find)
 
 
-def refusable(p: Planner, step: Step, name: str, attempt: Getter) -> Action:
+def refusable(p: Planner, step: Step, name: str, attempt: Getter[object]) -> Action:
     """Make an attempt, which must succeed unless the step says `refused`."""
     path, written = p.path, step.refused
     reasons = () if isinstance(written, bool) else p.reasons("refused", written)
@@ -234,9 +256,10 @@ def refusable(p: Planner, step: Step, name: str, attempt: Getter) -> Action:
         play.checks += bool(written)
         if not result:
             play.excuse(play.last_refusal)
-        if bool(result) == bool(written) or not all(each in result.reasons for each in reasons):
+        given = result.reasons if isinstance(result, Refusal) else ()
+        if bool(result) == bool(written) or not all(each in given for each in reasons):
             why = f" ({'; '.join(reasons)})" if reasons else ""
-            got = "allowed" if result else f"refused ({'; '.join(map(str, result.reasons))})"
+            got = "allowed" if result else f"refused ({'; '.join(map(str, given))})"
             play.miss(path, name, f"refused{why}" if written else "allowed", got)
 
     return act
@@ -247,7 +270,7 @@ _PENDING = "pending"
 _NOT_THE_ABILITYS = {"route", "window", "route_if", "accepts", "queued"}  # the buffer's own reasons
 
 
-def pressed(p: Planner, step: Step, command: str, press: Getter) -> Action:
+def pressed(p: Planner, step: Step, command: str, press: Getter[PressHandle]) -> Action:
     """Make a press, and judge it once the scenario has ended."""
     path, outcome, reasons = p.path, step.outcome, p.reasons("reasons", step.reasons)
     if outcome not in (None, _PENDING, *OUTCOMES):

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from gas.api import World
-from gas.engine.actors.actor import Actor
-from gas.engine.core.dice import Dice
-from gas.engine.core.kernel import Kernel
-from gas.engine.core.values import game_value, number, tag_container
 from gas.engine.formula.scope import ACTOR, ANY, EVENT, STANDARD_NAMES, FormulaError
 from gas.engine.listeners.records import GameplayCue, GameplayEvent, Record, Refused
+from gas.engine.tooling import Actor, Dice
 from gas.errors import GasError, shown, unknown
 from gas.loading import Content, load
 from gas.testing.dice import Chance, Face, ForcedDice
 from gas.testing.expressions import Expression, Names, catalog_of, compile_expression
+from gas.testing.stand_ins import StandInActor, formula_value
 
 Rules = Content | str | os.PathLike[str]
+R = TypeVar("R", bound=Record)
+Tagged = TypeVar("Tagged", GameplayEvent, GameplayCue)
 _RECORDS = 1_000_000
 
 
@@ -30,20 +29,22 @@ class Fight(World):
     """
 
     def __init__(
-        self, content: Rules, seed: int | str = 0, host: Mapping[str, Any] | None = None
+        self, content: Rules, seed: int | str = 0, host: Mapping[str, object] | None = None
     ) -> None:
         super().__init__(load(content) if isinstance(content, str | os.PathLike) else content, seed)
         self.log = self.trace(_RECORDS)
-        self._roller = self._stand_in({})  # A test's own draws must not shift an actor's.
+        self._roller = StandInActor(
+            self._kernel, (), {}
+        )  # A test's draws must not shift an actor's.
         if not isinstance(host, Mapping | None):
             raise GasError(f"expected a dict of answers by host function, got {shown(host)}")
         self.stub(**(host or {}))
 
-    def stub(self, /, **answers: Any) -> None:
+    def stub(self, /, **answers: object) -> None:
         """Set host functions, each to a function or to the answer that it always gives."""
         for name, answer in answers.items():
             self._kernel.rules.host.named(name)
-            self._kernel.host[name] = answer if callable(answer) else _always(answer)
+            self._kernel.host[name] = _as_function(answer)
 
     def force_dice(
         self,
@@ -54,7 +55,7 @@ class Fight(World):
         """Choose random results: one value for every draw, or a list. No arguments frees them."""
         if chance is None and rolls is None and totals is None:
             self._kernel.dice = Dice()
-        elif self._kernel.tape is not None:
+        elif any(each.needs_seeded_dice for each in self._kernel.observers):
             raise GasError("dice cannot be forced during a recording, which would not keep them")
         else:
             self._kernel.dice = ForcedDice(chance, rolls, totals)
@@ -76,33 +77,39 @@ class Fight(World):
             )
         return [each for each in self._recorded(Refused, on) if name in (None, each.name)]
 
-    def _recorded(self, kind: type[Record], on: Actor | None) -> list[Any]:
+    def _recorded(self, kind: type[R], on: Actor | None) -> list[R]:
         if len(self.log) == _RECORDS:
             raise GasError(f"more than {_RECORDS:,} things happened, so the oldest are forgotten")
         if not isinstance(on, Actor | None):
             raise GasError(f"`on` must be an actor, not {shown(on)}")
         return [each for each in self.log.of(kind) if on is None or each.actor is on]
 
-    def _tagged(self, kind: type[Record], tag: str | None, on: Actor | None) -> list[Any]:
+    def _tagged(self, kind: type[Tagged], tag: str | None, on: Actor | None) -> list[Tagged]:
         records, tags = self._recorded(kind, on), self.content.tags
         if tag is None:
             return records
         tag = tags.canonical(tag)
         return [each for each in records if tag in tags.lineage[each.tag]]
 
-    def evaluate(self, formula: str, /, **values: Any) -> Any:
+    def evaluate(  # type: ignore[override]  # It takes all that `World.evaluate` does, and more.
+        self, formula: str, /, source: object = None, target: object = None, **values: object
+    ) -> Any:
         """Work out a name in `[formulas]`, or any formula, with these values for its names.
 
         A dict stands in for an actor (attributes, and `tags`) or for `event` (its fields).
+        Dice are thrown, or forced, but never from an actor's own stream.
         """
         if not isinstance(formula, str):
             raise GasError(f"expected a formula or its name, got {shown(formula)}")
+        parties = {"source": source, "target": target}
+        values |= {name: each for name, each in parties.items() if each is not None}
         if formula.isidentifier() and formula not in values and formula not in STANDARD_NAMES:
             formula = self._call_to(formula, values)
-        names = {name: self._value(name, value) for name, value in values.items()}
+        known = catalog_of(self.content).attributes
+        names = {key: formula_value(self._kernel, known, key, each) for key, each in values.items()}
+        if (either := names.get("target", names.get("source"))) is not None:
+            names = dict.fromkeys(("source", "target", "owner"), either) | names
         names.setdefault("level", 1.0)
-        if "target" in names:
-            names.setdefault("owner", names["target"])
         kinds = {name: ACTOR if isinstance(each, Actor) else ANY for name, each in names.items()}
         fields = getattr(names.get("event"), "fields", None)
         if fields is not None:
@@ -111,7 +118,7 @@ class Fight(World):
             expression = compile_expression(self.content, formula, kinds, ANY, fields or ())
         except FormulaError as error:
             raise GasError(str(error)) from None
-        return self._work_out(expression, names)
+        return self.work_out(expression, names)
 
     def _call_to(self, name: str, values: Names) -> str:
         formulas = self.content.pack.formulas
@@ -125,69 +132,24 @@ class Fight(World):
             raise GasError(f"{name} needs a value for {', '.join(missing)}")
         return f"{name}({', '.join(params)})"
 
-    def _value(self, name: str, value: Any) -> Any:
-        if isinstance(value, GameplayEvent):
-            return value
-        if not isinstance(value, Mapping):
-            return game_value(self._kernel, value, name)
-        if name != "event":
-            return self._stand_in(value)
-        fields = {key: self._value(key, each) for key, each in value.items() if key != "tags"}
-        parties = {"actor": fields.pop("target", None), "source": fields.pop("source", None)}
-        tags = tag_container(self._kernel, value.get("tags", ()))
-        return SimpleNamespace(**parties, tag=fields.pop("tag", None), tags=tags, fields=fields)
-
-    def _stand_in(self, given: Names) -> Actor:
-        """An actor outside the world that has only the given attributes and tags."""
-        kernel, known = self._kernel, catalog_of(self.content).attributes
-        actor: Any = _StandIn()
-        actor.id, actor._kernel, actor._alive, actor._random = 0, kernel, True, None
-        actor._effects, actor._runs, actor._cooldowns = (), (), {}
-        actor._counts = type(kernel.no_counts)(kernel.rules.tags)
-        actor._counts.update(dict.fromkeys(tag_container(kernel, given.get("tags", ())).implied, 1))
-        actor._values = _GivenValues()
-        for name, value in given.items():
-            if name != "tags":
-                if name not in known:
-                    raise GasError(unknown("attribute", name, known))
-                actor._values[name] = number(value, name)
-        return actor  # type: ignore[no-any-return]
-
-    def _work_out(self, expression: Expression, names: Names) -> Any:
+    def work_out(self, expression: Expression, names: Names) -> object:
+        """For scenarios: the value of a formula that `compile_expression` has compiled."""
         kernel = self._kernel
         try:
             if kernel.busy:  # It is the answer of a host function.
                 return expression(kernel, self._roller, names)
-            if kernel.tape is not None:
-                return kernel.tape.aside(Kernel.operate, expression, kernel, self._roller, names)
-            return kernel.operate(expression, kernel, self._roller, names)
+            with kernel.unobserved():
+                return kernel.operate(expression, kernel, self._roller, names)
         except KeyError as error:
             raise GasError(f"an actor in this formula has no attribute {error}") from None
         except (ArithmeticError, LookupError, TypeError, ValueError, AttributeError) as error:
             raise GasError(f"the formula has no value: {error}") from None
 
 
-class _StandIn(Actor):
-    __slots__ = ()
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        raise GasError("this formula needs more of an actor than a dict can give; spawn one")
-
-    def __repr__(self) -> str:
-        return "<stand-in>"
+def _as_function(answer: object) -> Callable[..., object]:
+    return cast(Callable[..., object], answer) if callable(answer) else lambda *_: answer
 
 
-class _GivenValues(dict[str, float]):
-    def __missing__(self, name: str) -> float:
-        raise GasError(f"the formula reads {name}, which the dict for that actor does not give")
-
-
-def _always(answer: object) -> Callable[..., object]:
-    return lambda *_: answer
-
-
-def evaluate(content: Rules, formula: str, /, **values: Any) -> Any:
+def evaluate(content: Rules, formula: str, /, **values: object) -> Any:
     """`Fight.evaluate` in a world of its own: `evaluate(rules, "mitigate", raw=100, armor=25)`."""
     return Fight(content).evaluate(formula, **values)

@@ -5,12 +5,15 @@ from __future__ import annotations
 import ast
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import cast
 
+from gas.api import AbilitySystemComponent as Component
+from gas.definitions.keys import Number, Value, Values
 from gas.engine.core.results import REFUSAL_KINDS
 from gas.engine.core.rules import Signature
 from gas.engine.formula.scope import ACTOR, ANY, NUMBER, FormulaError
 from gas.engine.formula.syntax import is_name
+from gas.engine.tooling import rules_of
 from gas.errors import GasError, Path, unknown
 from gas.loading import Content
 from gas.testing.definitions import Scenario
@@ -27,6 +30,7 @@ class Planner:
 
     def __init__(self, content: Content, scenario: Scenario) -> None:
         self.content = content
+        self.rules = rules_of(content)
         self.scenario = scenario
         self.catalog = catalog_of(content)
         self.kinds = {"level": NUMBER}
@@ -58,15 +62,9 @@ class Planner:
             self.report(key, f"{name!r} is already the name of an actor")
         self.kinds[name] = kind
 
-    def formula(
-        self,
-        key: Path,
-        written: float | bool | str | ast.expr | None,
-        kind: str = NUMBER,
-        default: Any = None,
-    ) -> Getter:
+    def formula(self, key: Path, written: Value | ast.expr, kind: str = ANY) -> Getter[object]:
         if not isinstance(written, str | ast.expr):
-            return lambda _: default if written is None else written
+            return lambda _: written
         try:
             expression = compile_expression(self.content, written, self.kinds, kind)
         except FormulaError as error:
@@ -75,26 +73,36 @@ class Planner:
                 self.report(key, f"text here is a formula, so quote the tag: \"'{text}'\"")
             else:
                 self.report(key, str(error))
-            return lambda _: None
-        return lambda play: play.fight._work_out(expression, play.names)
+            return _nothing
+        return lambda play: play.fight.work_out(expression, play.names)
 
-    def formulas(self, key: str, written: Mapping[str, Any], kind: str = ANY) -> Getter:
+    def number(self, key: str, written: Number | None, default: float = 0.0) -> Getter[float]:
+        given = default if written is None else written
+        return cast(Getter[float], self.formula((key,), given, NUMBER))
+
+    def optional_number(self, key: str, written: Number | None) -> Getter[float | None]:
+        return _nothing if written is None else self.number(key, written)
+
+    def formulas(self, key: str, written: Values, kind: str = ANY) -> Getter[dict[str, object]]:
         getters = {name: self.formula((key, name), each, kind) for name, each in written.items()}
         return lambda play: {name: get(play) for name, get in getters.items()}
 
-    def optional_actor(self, key: str, written: str | None) -> Getter:
-        if written in self.cast:
-            return lambda play: play.names[str(written)]
-        if written and is_name(written) and written not in self.kinds:
-            self.report((key,), unknown("actor", written, self.cast))
-            return lambda _: None
-        return self.formula((key,), written, ACTOR)
+    def numbers(self, key: str, written: Mapping[str, Number]) -> Getter[dict[str, float]]:
+        return cast(Getter[dict[str, float]], self.formulas(key, written, NUMBER))
 
-    def actor(self, key: str, written: str | None) -> Getter:
+    def optional_actor(self, key: str, written: str | None) -> Getter[Component | None]:
+        return _nothing if written is None else self.actor(key, written)
+
+    def actor(self, key: str, written: str | None) -> Getter[Component]:
         """The actor that `written` gives, or the first."""
+        name = next(iter(self.cast), "") if written is None else written
         if written is None and not self.cast:
             self.report((), "this step needs an actor; list one in `actors`")
-        return self.optional_actor(key, next(iter(self.cast), None) if written is None else written)
+        elif is_name(name) and name not in self.kinds:
+            self.report((key,), unknown("actor", name, self.cast))
+        elif name not in self.cast:
+            return cast(Getter[Component], self.formula((key,), name, ACTOR))
+        return lambda play: cast(Component, play.names[name])
 
     def named(self, key: str, kind: str, name: str) -> bool:
         with self.checking(key):
@@ -120,7 +128,7 @@ class Planner:
                 key, self.catalog.unknown("effect or ability", name, [*effects, *abilities])
             )
 
-    def params(self, written: Mapping[str, Any], signature: Signature | None) -> Getter:
+    def params(self, written: Values, signature: Signature | None) -> Getter[dict[str, object]]:
         if signature:
             known = signature.required + signature.optional
             advice = "" if known else f"{signature.owner} declares no params or vars"
@@ -134,31 +142,37 @@ class Planner:
 
     def writable(self, key: str, names: Collection[str], kind: str | None) -> None:
         """Check attributes whose base is to be set, on an actor of this kind if it is known."""
-        rule = self.content._rules.actors.get(kind or "")
+        rule = self.rules.actors.get(kind or "")
         for name in names:
             with self.checking(key, name):
                 self.catalog.attribute(name)
                 if rule and not rule.layout.attributes.named(name).writable:
                     raise GasError(f"{name} is derived or meta, so it has no base to set")
 
-    def tolerance(self, written: float | str | None) -> Getter:
-        get = self.formula(("within",), self.scenario.within if written is None else written)
+    def tolerance(self, written: Number | None) -> Getter[float | None]:
+        get = self.optional_number("within", self.scenario.within if written is None else written)
 
         def within(play: Play) -> float | None:
-            value: float | None = get(play)
+            value = get(play)
             if value is not None and value < 0:
                 raise GasError("`within` cannot be negative")
             return value
 
         return within
 
-    def whole(self, key: str, written: Any, default: int | None = None) -> Getter:
-        get = self.formula((key,), written, default=default)
+    def whole(self, key: str, written: Number) -> Getter[int]:
+        get = self.number(key, written)
 
-        def count(play: Play) -> int | None:
-            value = get(play)
-            if value is not None and (value % 1 or value < 0):
+        def count(play: Play) -> int:
+            if (value := get(play)) % 1 or value < 0:
                 raise GasError(f"`{key}` must be a whole number, not {value:g}")
-            return None if value is None else int(value)
+            return int(value)
 
         return count
+
+    def optional_whole(self, key: str, written: Number | None) -> Getter[int | None]:
+        return _nothing if written is None else self.whole(key, written)
+
+
+def _nothing(play: Play) -> None:
+    return None

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import NamedTuple, Protocol, TypeVar
 
 from attrs import frozen
 
 from gas import limits
-from gas.engine.actors.actor import Actor
+from gas.api import AbilitySystemComponent
+from gas.engine.core.instance import Instance
 from gas.engine.listeners.records import Refused
-from gas.engine.time.schedule import Listing
-from gas.errors import GasError, Path
+from gas.engine.tooling import Actor, Halt, Observer
+from gas.errors import Path
 from gas.testing.fight import Fight
+
+T = TypeVar("T")
 
 
 @frozen
@@ -21,33 +23,53 @@ class Miss:
     """An expectation that was not met, at a path within the scenario."""
 
     path: Path
-    finding: tuple[Any, ...]  # the fields of a `Failure`, after its place
+    time: float
+    message: str
+    expected: str | None = None
+    actual: str | None = None
+    explanations: tuple[str, ...] = ()
 
 
-class _CountedTimers(deque[Listing]):
-    """The front of a schedule. One step may let any time pass, so timers have a limit too."""
+class TooManyTimers(Halt):
+    """A scenario has run more timers than it may."""
+
+
+class _TimerCount(Observer):
+    """One step may let any time pass, so timers have a limit of their own."""
 
     fired = 0
 
-    def popleft(self) -> Listing:
+    def timer_firing(self, timer: Instance) -> None:
         self.fired += 1
         if self.fired > limits.SCENARIO_TIMERS:
-            raise GasError(f"a scenario may run at most {limits.SCENARIO_TIMERS:,} timers")
-        return super().popleft()
+            raise TooManyTimers(f"a scenario may run at most {limits.SCENARIO_TIMERS:,} timers")
+
+
+class Claim(Protocol):
+    """A comparison whose two sides are averaged over several runs."""
+
+    def judge_mean(self, play: Play, runs: int, samples: Sequence[Sample]) -> None:
+        ...
+
+
+class Sample(NamedTuple):
+    actual: float
+    expected: float
+    within: float | None
 
 
 class Play:
-    def __init__(self, fight: Fight, names: dict[str, Any]) -> None:
+    def __init__(self, fight: Fight, names: dict[str, object]) -> None:
         self.fight = fight
         self.names = names
-        self.actors: dict[str, Any] = {}
+        self.actors: dict[str, AbilitySystemComponent] = {}
         self.path: Path = ()  # of the step in progress
         self.steps = 0
-        self.timers = fight._kernel.schedule.near = _CountedTimers()
+        self.timers = _TimerCount()
         self.checks = 0
         self.misses: list[Miss] = []
         self.at_end: list[Callable[[], None]] = []
-        self.samples: list[tuple[Any, float, float, float | None]] = []  # for `expect_mean`
+        self.samples: list[tuple[Claim, Sample]] = []  # for `expect_mean`
         self.unexpected: dict[int, tuple[Refused, Path]] = {}  # by the record's identity
         self.last_refusal: Refused | None = None
         fight.on_refusal(self._note_refusal)
@@ -56,7 +78,7 @@ class Play:
         self.last_refusal = record
         self.unexpected[id(record)] = record, self.path
 
-    def excuse(self, record: Refused | None) -> None:
+    def excuse(self, record: object) -> None:
         self.unexpected.pop(id(record), None)
 
     def miss(
@@ -68,7 +90,7 @@ class Play:
         explanations: Sequence[str] = (),
     ) -> None:
         self.misses.append(
-            Miss(path, (self.fight.now, message, expected, actual, tuple(explanations)))
+            Miss(path, self.fight.now, message, expected, actual, tuple(explanations))
         )
 
     def text(self, value: object) -> str:
@@ -86,4 +108,4 @@ class Play:
 
 
 Action = Callable[[Play], object]
-Getter = Callable[[Play], Any]
+Getter = Callable[[Play], T]

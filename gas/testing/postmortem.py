@@ -8,15 +8,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from traceback import walk_tb
 from types import FrameType, TracebackType
-from typing import Any
 
 from gas.api import AbilitySystemComponent
+from gas.engine.tooling import kernel_of
 from gas.testing.fight import Fight
 from gas.testing.report import explanations, trace_section
 
 
 def postmortem(
-    traceback: TracebackType | None, file: Path, fixtures: Mapping[str, Any], trace: int | None
+    traceback: TracebackType | None, file: Path, fixtures: Mapping[str, object], trace: int | None
 ) -> str:
     """Explanations and traces for a failure in the test file `file`, or nothing."""
     frames = [each for each in walk_tb(traceback) if each[0].f_code.co_filename == str(file)]
@@ -37,7 +37,7 @@ def postmortem(
             parts = [f"No explanation: {error}"]
             break
     for fight in fights:
-        cast = {name: each for name, each in actors.items() if each._kernel is fight._kernel}
+        cast = {name: each for name, each in actors.items() if kernel_of(each) is kernel_of(fight)}
         parts += trace_section(fight, cast, trace)
     return "\n".join(parts)
 
@@ -61,5 +61,5 @@ def _subjects(
                 | ast.Compare(ast.Constant(str() as name), _, [ast.Attribute(who, "tags")])
             ):
                 actor = actors.get(ast.unparse(who))
-                if actor and (name in actor.attributes or name in actor._kernel.rules.tags):
+                if actor and (name in actor.attributes or name in kernel_of(actor).rules.tags):
                     yield actor, name

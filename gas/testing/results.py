@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from attrs import frozen
 
 from gas.api import AbilitySystemComponent
-from gas.engine.listeners.dispatcher import Trace
+from gas.engine.listeners.trace import Trace
 from gas.errors import printable_lines
 from gas.testing.fight import Fight
 from gas.testing.report import RECENT, indented, trace_section

@@ -5,13 +5,12 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
-from statistics import fmean
-from typing import Any
 
-from attrs import evolve, frozen
+from attrs import astuple, frozen
 
 from gas import limits
 from gas.engine.formula.scope import ANY
+from gas.engine.tooling import kernel_of
 from gas.errors import ContentError, GasError, Path, Problem, unknown
 from gas.loading import Content
 from gas.loading.content import checked_content
@@ -19,10 +18,11 @@ from gas.loading.structure import structurer
 from gas.testing.definitions import Scenario, Step
 from gas.testing.fight import Fight
 from gas.testing.planner import Planner
-from gas.testing.play import Action, Miss, Play
+from gas.testing.play import Action, Claim, Miss, Play, Sample, TooManyTimers
 from gas.testing.results import Failure, Result
 from gas.testing.steps import plan_cast, plan_dice, plan_host, plan_steps
 
+Mistakes = list[tuple[Path, str]]
 _PLACEHOLDER = re.compile(r"\$([^\W\d]\w*)")
 
 
@@ -33,7 +33,7 @@ class Case:
     content: Content
     name: str
     number: int | None  # counted from 1; None if the scenario has no table
-    values: Mapping[str, Any]
+    values: Mapping[str, object]
     _scenario: Scenario
     _actions: tuple[tuple[Path, Action], ...]
 
@@ -48,35 +48,37 @@ class Case:
 
     def run(self) -> Result:
         """Play it. Of several runs the result has the first that failed, or else the last."""
-        scenario, samples = self._scenario, dict[Any, list[Any]]()
+        scenario, samples = self._scenario, dict[Claim, list[Sample]]()
         spent = 0, 0
         for seed in range(scenario.seed, scenario.seed + scenario.runs):
             play = self._play(seed, spent)
             if play.misses:
                 break
             spent = play.steps, play.timers.fired
-            for claim, *sample in play.samples:
+            for claim, sample in play.samples:
                 samples.setdefault(claim, []).append(sample)
         else:
             for claim, rows in samples.items():
-                actual, expected, within = zip(*rows, strict=True)
-                mean = evolve(claim, label=f"the mean of {claim.label} in {scenario.runs:,} runs")
-                mean.judge(play, fmean(actual), fmean(expected), within[0])
+                claim.judge_mean(play, scenario.runs, rows)
         failures = tuple(
-            Failure(*_position(self.content, self.name, each.path), *each.finding)
-            for each in play.misses
+            Failure(*_position(self.content, self.name, path), *finding)
+            for path, *finding in (astuple(each, recurse=False) for each in play.misses)
         )
         return Result(self.name, self.title, play.fight, play.actors, failures)
 
     def _play(self, seed: int, spent: tuple[int, int]) -> Play:
         play = Play(Fight(self.content, seed), {"level": 1.0} | _numbers(self.values))
         play.steps, play.timers.fired = spent
+        kernel = kernel_of(play.fight)
+        kernel.observe(play.timers)
         try:
             for play.path, action in self._actions:
                 action(play)
-        except GasError as error:
+        except (GasError, TooManyTimers) as error:
             play.miss(play.path, str(error))
             return play
+        finally:
+            kernel.stop_observing(play.timers)
         for judge in play.at_end:
             judge()
         for record, path in play.unexpected.values():
@@ -86,7 +88,7 @@ class Case:
                     f"{record.name} on {play.text(record.actor)} was refused ({why}); if that is "
                     f'right, add {{ expect_refusal = "{record.name}" }} or `allow_refusals`'
                 )
-                play.misses.append(Miss(path, (record.time, message)))
+                play.misses.append(Miss(path, record.time, message))
         if not play.checks:
             play.miss((), "no expectation was reached")
         return play
@@ -96,7 +98,7 @@ def _written(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, default=str)
 
 
-def _numbers(row: Mapping[str, Any]) -> dict[str, Any]:
+def _numbers(row: Mapping[str, object]) -> dict[str, object]:
     return {
         name: value if isinstance(value, bool) else float(value)
         for name, value in row.items()
@@ -108,13 +110,13 @@ def _position(content: Content, name: str, path: Path) -> tuple[str, int | None]
     return content.position(("scenarios", name, *path))
 
 
-def _filled(value: Any, row: Mapping[str, Any], path: Path, mistakes: list[Any]) -> Any:
+def _filled(value: object, row: Mapping[str, object], path: Path, mistakes: Mistakes) -> object:
     """`value` with the row's values in place of each `$name`."""
     if isinstance(value, Mapping):
         return {key: _filled(each, row, (*path, key), mistakes) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [_filled(each, row, (*path, at), mistakes) for at, each in enumerate(value)]
-    if not isinstance(value, str) or path == ("description",):
+    if not isinstance(value, str) or path[:1] in (("description",), ("display",)):
         return value
     for name in _PLACEHOLDER.findall(value):
         if name not in row:
@@ -125,14 +127,13 @@ def _filled(value: Any, row: Mapping[str, Any], path: Path, mistakes: list[Any])
     return _PLACEHOLDER.sub(lambda match: _written(row[match[1]]), value)
 
 
-def _structured(written: Any, mistakes: list[tuple[Path, str]]) -> Scenario | None:
-    scenario: Scenario | None
+def _structured(written: object, mistakes: Mistakes) -> Scenario | None:
     scenario, mismatches = structurer().structure(written, Scenario)
     mistakes += [(each.path, each.message) for each in mismatches]
     return scenario
 
 
-def _plan(p: Planner, row: Mapping[str, Any]) -> tuple[tuple[Path, Action], ...]:
+def _plan(p: Planner, row: Mapping[str, object]) -> tuple[tuple[Path, Action], ...]:
     scenario = p.scenario
     for name in row:
         p.declare(("cases",), name, ANY)
@@ -155,7 +156,7 @@ def _plan(p: Planner, row: Mapping[str, Any]) -> tuple[tuple[Path, Action], ...]
 
 def _read(content: Content, name: str) -> tuple[list[Case], list[Problem]]:
     written = dict(content.pack.scenarios[name])
-    mistakes: list[tuple[Path, str]] = []
+    mistakes: Mistakes = []
     table = _structured({"cases": written.pop("cases")} if "cases" in written else {}, mistakes)
     if table and not table.cases and "cases" in content.pack.scenarios[name]:
         mistakes.append((("cases",), "expected at least one row"))

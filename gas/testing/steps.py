@@ -8,6 +8,7 @@ from typing import Any
 import attrs
 
 from gas import limits
+from gas.definitions.keys import Number, Value, Values
 from gas.engine.formula.scope import ACTOR, ANY, NUMBER
 from gas.errors import GasError, Path, unknown
 from gas.testing import expectations
@@ -74,7 +75,7 @@ def _wait_until(p: Planner, step: Step) -> Action:
     if step.at is not None and step.frame is not None:
         p.report((), "give `at` or `frame`, not both")
     key, per_second = ("frame", p.scenario.fps) if step.at is None else ("at", 1)
-    moment = p.formula((key,), getattr(step, key))
+    moment = p.number(key, getattr(step, key))
 
     def act(play: Play) -> None:
         time, now = moment(play) / per_second, play.fight.now
@@ -86,7 +87,7 @@ def _wait_until(p: Planner, step: Step) -> Action:
 
 
 @verb("spawn")
-def _spawn(p: Planner, step: Step, cast: Any) -> Action:
+def _spawn(p: Planner, step: Step, cast: Mapping[str, str | CastMember]) -> Action:
     with p.inside("spawn"):
         return plan_cast(p, cast)
 
@@ -104,7 +105,7 @@ def _plan_member(p: Planner, key: str | int, name: str, written: str | CastMembe
         if kind not in p.content.actors:
             p.report((), p.catalog.unknown("actor", kind, p.content.actors))
         p.writable("attributes", member.attributes, kind)
-        attributes = p.formulas("attributes", member.attributes, NUMBER)
+        attributes = p.numbers("attributes", member.attributes)
         tags, path = p.tags("tags", member.tags), p.path
         p.declare((), name, ACTOR)
     # Named formulas may read these. Unless taken, they mean the first actor and the second.
@@ -130,7 +131,7 @@ def _despawn(p: Planner, step: Step, written: str) -> Action:
 
 
 @verb("host")
-def plan_host(p: Planner, step: Step, answers: Mapping[str, Any]) -> Action:
+def plan_host(p: Planner, step: Step, answers: Values) -> Action:
     declared, actions = p.content.pack.host, []
     for name, written in answers.items():
         with p.checking("host", name):
@@ -140,15 +141,15 @@ def plan_host(p: Planner, step: Step, answers: Mapping[str, Any]) -> Action:
     return in_turn(actions)
 
 
-def _stub(p: Planner, name: str, params: Sequence[str], written: Any) -> Action:
+def _stub(p: Planner, name: str, params: Sequence[str], written: Value) -> Action:
     expression = compile_expression(p.content, written, p.kinds | dict.fromkeys(params, ANY))
     cast = list(p.cast)
 
     def act(play: Play) -> None:
-        def answer(*arguments: object) -> Any:
+        def answer(*arguments: object) -> object:
             # A starting effect may ask before all have spawned. Those still to come are left out.
             names = dict.fromkeys(cast) | play.names | dict(zip(params, arguments, strict=True))
-            value = play.fight._work_out(expression, names)
+            value = play.fight.work_out(expression, names)
             if isinstance(value, tuple):
                 return [each for each in value if each is not None]
             return value
@@ -160,12 +161,13 @@ def _stub(p: Planner, name: str, params: Sequence[str], written: Any) -> Action:
 
 @verb("dice")
 def plan_dice(p: Planner, step: Step, setting: DiceSetting) -> Action:
-    def face(key: str, written: Any) -> Getter:
+    def face(key: str, written: Value | tuple[Value, ...] | None) -> Getter[Any]:
         if isinstance(written, tuple):
             faces = [face(key, each) for each in written]
             return lambda play: [each(play) for each in faces]
-        if written in ("min", "max"):
+        if written in ("min", "max", None):
             return lambda _: written
+        assert written is not None
         if not isinstance(written, str):
             with p.checking("dice", key):
                 ForcedDice(**{key: written})
@@ -176,7 +178,7 @@ def plan_dice(p: Planner, step: Step, setting: DiceSetting) -> Action:
 
 
 @verb("let")
-def _let(p: Planner, step: Step, written: Mapping[str, Any]) -> Action:
+def _let(p: Planner, step: Step, written: Values) -> Action:
     getters = {}
     for name, value in written.items():
         getters[name] = p.formula(("let", name), value, ANY)
@@ -185,7 +187,7 @@ def _let(p: Planner, step: Step, written: Mapping[str, Any]) -> Action:
 
 
 @verb("repeat", "steps")
-def _repeat(p: Planner, step: Step, written: Any) -> Action:
+def _repeat(p: Planner, step: Step, written: Number) -> Action:
     if not step.steps:
         p.report(("repeat",), "`repeat` needs `steps`")
     count, body = p.whole("repeat", written), plan_steps(p, step.steps)

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import TypeVar
 
-from gas.engine.formula.scope import ANY, NUMBER
+from gas.api.buffer import PressHandle
+from gas.definitions.keys import Number
 from gas.errors import GasError, unknown
 from gas.testing import expectations
-from gas.testing.definitions import Step
+from gas.testing.definitions import OneOrMore, Step
 from gas.testing.planner import Planner
-from gas.testing.play import Action, Getter, Play
+from gas.testing.play import Action, Play
 
-Verb = Callable[[Planner, Step, Any], Action]
-VERBS: dict[str, tuple[Verb, list[str]]] = {}  # each kind of step: its planner, and its options
+Plan = TypeVar("Plan", bound=Callable[..., Action])
+"""It takes the `Planner`, the `Step`, and the value of the key that names the step."""
+
+VERBS: dict[str, tuple[Callable[..., Action], list[str]]] = {}  # each with its options
 
 
-def verb(name: str, options: str = "") -> Callable[[Verb], Verb]:
-    def register(plan: Verb) -> Verb:
+def verb(name: str, options: str = "") -> Callable[[Plan], Plan]:
+    def register(plan: Plan) -> Plan:
         VERBS[name] = plan, options.split()
         return plan
 
@@ -25,8 +28,8 @@ def verb(name: str, options: str = "") -> Callable[[Verb], Verb]:
 
 
 @verb("advance", "clock on")
-def _advance(p: Planner, step: Step, written: Any) -> Action:
-    amount, clock = p.formula(("advance",), written), step.clock or ""
+def _advance(p: Planner, step: Step, written: Number) -> Action:
+    amount, clock = p.number("advance", written), step.clock or ""
     if clock and p.named("clock", "clock", clock) and p.content.pack.clocks[clock].scope == "actor":
         on = p.actor("on", step.on)
         return lambda play: on(play).advance_clock(clock, amount(play))
@@ -38,14 +41,14 @@ def _advance(p: Planner, step: Step, written: Any) -> Action:
 
 
 @verb("advance_frames")
-def _advance_frames(p: Planner, step: Step, written: Any) -> Action:
-    frames, fps = p.formula(("advance_frames",), written), p.scenario.fps
+def _advance_frames(p: Planner, step: Step, written: Number) -> Action:
+    frames, fps = p.number("advance_frames", written), p.scenario.fps
     return lambda play: play.fight.tick(frames(play) / fps)
 
 
 @verb("activate", "by target params refused")
 def _activate(p: Planner, step: Step, name: str) -> Action:
-    rule = p.content._rules.abilities[name] if p.named("activate", "ability", name) else None
+    rule = p.rules.abilities[name] if p.named("activate", "ability", name) else None
     by, target = p.actor("by", step.by), p.optional_actor("target", step.target)
     params = p.params(step.params, rule.signature if rule else None)
     return expectations.refusable(
@@ -66,7 +69,7 @@ def _press(p: Planner, step: Step, command: str) -> Action:
     by, target = p.actor("by", step.by), p.optional_actor("target", step.target)
     params = p.params(step.params, None)
 
-    def press(play: Play) -> Any:
+    def press(play: Play) -> PressHandle:
         return by(play).buffer.press(command, target=target(play), params=params(play) or None)
 
     return expectations.pressed(p, step, command, press)
@@ -91,7 +94,7 @@ def _animate(p: Planner, step: Step, name: str) -> Action:
     call = "notify" if step.notify else "open_window" if step.open_window else "close_window"
     kind, by = call.rpartition("_")[2], p.actor("by", step.by)
     with p.checking(call):
-        p.content._rules.montage_parts[kind].named(name)
+        p.rules.montage_parts[kind].named(name)
 
     def act(play: Play) -> None:
         if not getattr(by(play).buffer, call)(name):
@@ -109,11 +112,12 @@ def _end_montage(p: Planner, step: Step, written: str) -> Action:
 @verb("give_target", "by target")
 def _give_target(p: Planner, step: Step, name: str) -> Action:
     p.named("give_target", "ability", name)
-    by, target = p.actor("by", step.by), p.formula(("target",), step.target, ANY, ())
+    by, target = p.actor("by", step.by), p.formula(("target",), step.target or "[]")
 
     def act(play: Play) -> None:
         given = target(play)
-        if not by(play).give_target(name, *(given if isinstance(given, tuple) else [given])):
+        targets = given if isinstance(given, tuple) else (given,)
+        if not by(play).give_target(name, *targets):
             raise GasError(f"{name} is not waiting for a target")
 
     return act
@@ -130,7 +134,7 @@ def _cancel(p: Planner, step: Step, name: str) -> Action:
 @verb("grant", "on level")
 def _grant(p: Planner, step: Step, name: str) -> Action:
     p.named("grant", "ability", name)
-    on, level = p.actor("on", step.on), p.formula(("level",), step.level, default=1.0)
+    on, level = p.actor("on", step.on), p.number("level", step.level, 1.0)
     return lambda play: on(play).grant_ability(name, level(play))
 
 
@@ -143,12 +147,13 @@ def _revoke(p: Planner, step: Step, name: str) -> Action:
 
 @verb("apply", "on source params level stacks refused")
 def _apply(p: Planner, step: Step, name: str) -> Action:
-    rule = p.content._rules.effects[name] if p.named("apply", "effect", name) else None
+    rule = p.rules.effects[name] if p.named("apply", "effect", name) else None
     on, source = p.actor("on", step.on), p.optional_actor("source", step.source)
     params = p.params(step.params, rule.signature if rule else None)
-    level, stacks = p.formula(("level",), step.level, default=1), p.whole("stacks", step.stacks, 1)
+    level = p.number("level", step.level, 1.0)
+    stacks = p.whole("stacks", 1 if step.stacks is None else step.stacks)
 
-    def apply(play: Play) -> Any:
+    def apply(play: Play) -> object:
         return on(play).apply_effect(name, source(play), level(play), params(play), stacks(play))
 
     return expectations.refusable(p, step, name, apply)
@@ -158,7 +163,7 @@ def _apply(p: Planner, step: Step, name: str) -> Action:
 def _remove(p: Planner, step: Step, name: str) -> Action:
     with p.checking("remove"):
         p.catalog.picker("effect", name)
-    on, stacks = p.actor("on", step.on), p.whole("stacks", step.stacks)
+    on, stacks = p.actor("on", step.on), p.optional_whole("stacks", step.stacks)
     return lambda play: on(play).remove_effect(name, stacks(play))
 
 
@@ -167,33 +172,45 @@ def _remove(p: Planner, step: Step, name: str) -> Action:
 def _emit(p: Planner, step: Step, event: str) -> Action:
     signature = None
     with p.checking("broadcast" if step.emit is None else "emit"):
-        signature = p.content._rules.event(event).signature
-    on: Getter = (lambda play: play.fight) if step.emit is None else p.actor("on", step.on)
+        signature = p.rules.event(event).signature
+    on = None if step.emit is None else p.actor("on", step.on)
     source, params = p.optional_actor("source", step.source), p.params(step.params, signature)
     tags = p.tags("tags", step.tags)
-    return lambda play: on(play).emit(event, source(play), params(play), tags)
+    return lambda play: (on(play) if on else play.fight).emit(
+        event, source(play), params(play), tags
+    )
 
 
 @verb("add_tag", "on")
-def _add_tag(p: Planner, step: Step, written: Any) -> Action:
+def _add_tag(p: Planner, step: Step, written: OneOrMore) -> Action:
     on, tags = p.actor("on", step.on), p.tags("add_tag", written)
-    return lambda play: [on(play).tags.add(tag) for tag in tags]
+
+    def act(play: Play) -> None:
+        for tag in tags:
+            on(play).tags.add(tag)
+
+    return act
 
 
 @verb("remove_tag", "on")
-def _remove_tag(p: Planner, step: Step, written: Any) -> Action:
+def _remove_tag(p: Planner, step: Step, written: OneOrMore) -> Action:
     on, tags = p.actor("on", step.on), p.tags("remove_tag", written)
     return lambda play: [on(play).tags.remove(tag) for tag in tags]
 
 
 @verb("set", "on")
-def _set(p: Planner, step: Step, written: Mapping[str, Any]) -> Action:
+def _set(p: Planner, step: Step, written: Mapping[str, Number]) -> Action:
     p.writable("set", written, p.cast.get(step.on or [*p.cast, ""][0]))
-    on, values = p.actor("on", step.on), p.formulas("set", written, NUMBER)
-    return lambda play: [on(play).set_base(*pair) for pair in values(play).items()]
+    on, values = p.actor("on", step.on), p.numbers("set", written)
+
+    def act(play: Play) -> None:
+        for attribute, value in values(play).items():
+            on(play).set_base(attribute, value)
+
+    return act
 
 
 @verb("clock_rate", "on")
-def _clock_rate(p: Planner, step: Step, written: Any) -> Action:
-    on, rate = p.actor("on", step.on), p.formula(("clock_rate",), written)
+def _clock_rate(p: Planner, step: Step, written: Number) -> Action:
+    on, rate = p.actor("on", step.on), p.number("clock_rate", written)
     return lambda play: on(play).set_clock_rate(rate(play))

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
-from typing import Any, Literal, get_args, get_origin
+from typing import Literal, get_args
 
 import attrs
 
 from gas import limits
 from gas.definitions import Actor, GameplayAbility, GameplayEffect
 from gas.definitions.attributes import DEFAULT_CHANNELS
-from gas.definitions.keys import file_key
+from gas.definitions.keys import Annotation, file_key, origin_of
 from gas.definitions.tasks import Tasks
 from gas.errors import ContentError, shown, unknown
 from gas.loading.documents import KINDS, parse_toml
@@ -41,7 +41,7 @@ _YES_NO = {"yes": True, "y": True, "1": True, "no": False, "n": False, "0": Fals
 @attrs.frozen
 class _Column:
     keys: tuple[str, ...]  # for a modifier: its list, attribute and channel
-    kind: Any = float | str
+    kind: Annotation = float | str
 
 
 def read_actors(sheet: Sheet, title: str) -> None:
@@ -94,20 +94,20 @@ def shows_keys(sheet: Sheet, section: str) -> bool:
 
 
 @cache
-def _fields(kind: Any) -> dict[str, attrs.Attribute[Any]]:
+def _fields(kind: Annotation) -> dict[str, attrs.Attribute[object]]:
     return {folded(file_key(field)): field for field in attrs.fields(attrs.resolve_types(kind))}
 
 
-def _options(kind: Any) -> tuple[Any, ...]:
-    return (kind,) if get_origin(kind) in (None, Sequence, Mapping, Literal) else get_args(kind)
+def _options(kind: Annotation) -> tuple[Annotation, ...]:
+    return (kind,) if origin_of(kind) in (kind, Sequence, Mapping, Literal) else get_args(kind)
 
 
-def _key(kind: Any, name: str) -> _Column | None:
+def _key(kind: Annotation, name: str) -> _Column | None:
     """The key that a dotted column names, such as `stacking.limit` or `vars.heat`."""
     keys: list[str] = []
     for part in map(str.strip, name.split(".")):
         inner = next((each for each in _options(kind) if attrs.has(each)), None)
-        if get_origin(kind) is Mapping:
+        if origin_of(kind) is Mapping:
             key, kind = _lowered(part) if keys == ["display"] else part, get_args(kind)[1]
         elif inner and (field := _fields(inner).get(folded(part))):
             key, kind = file_key(field), field.type
@@ -171,13 +171,13 @@ def _cell(sheet: Sheet, row: Row, name: str, column: _Column, path: tuple[str, s
     """A cell as the type of its key. What does not fit is left for structuring to report."""
     cell, options = row.cells[name], _options(column.kind)
     if isinstance(cell, unreal_values.CellTag):
-        return [cell] if any(get_origin(each) is Sequence for each in options) else cell
+        return [cell] if any(origin_of(each) is Sequence for each in options) else cell
     if not isinstance(cell, str):
         return cell
     if column.keys[0] == "display" and column.keys[1:]:
         is_text = column.keys[1] in _FOR_PLAYERS or is_bracketed(cell)
         return cell if is_text else sheet.value(row, name, *path, *column.keys)
-    is_list = float not in options and any(get_origin(each) is Sequence for each in options)
+    is_list = float not in options and any(origin_of(each) is Sequence for each in options)
     if is_list and bool not in options and column.kind != Tasks and is_bracketed(cell):
         return unreal_values.read_text(cell)
     if cell.startswith(("[", "{")) and column.keys != ("description",):
@@ -206,5 +206,5 @@ def _cell(sheet: Sheet, row: Row, name: str, column: _Column, path: tuple[str, s
         sheet.draft.report(row.line_of(name), message, *path, *column.keys)
     if is_list and column.keys != ("if",) and (str not in options or _NAME_LIST.fullmatch(cell)):
         return [item.strip() for item in re.split(r"[,;|\n]", cell) if item.strip()]
-    is_word = get_origin(column.kind) is Literal or cell.lower() == "infinite"
+    is_word = origin_of(column.kind) is Literal or cell.lower() == "infinite"
     return cell.lower() if is_word else cell

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from gas import limits
+from gas.definitions.keys import Unchecked
 from gas.errors import ContentError, Path, Problem, shown
 from gas.loading.documents import REPAIRED_TAG, Document
 from gas.loading.formats.unreal_values import CellTag
@@ -17,7 +17,7 @@ class Draft:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.data: dict[str, Any] = {}
+        self.data: dict[str, Unchecked] = {}
         self.lines: dict[Path, int] = {}
         self._problems: list[Problem] = []
         self._cell_tags: dict[str, int] = {}

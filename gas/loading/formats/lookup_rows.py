@@ -80,7 +80,7 @@ def _array_columns(sheet: Sheet) -> list[str]:
         if is_unreal and rows and len(bracketed) == len(rows):
             arrays.append(column)
         elif doubtful and (is_unreal or len(bracketed) == len(rows)):
-            cell = doubtful.cells[column]
+            cell = str(doubtful.cells[column])
             message = (
                 f"{shown(cell)} could be a negative number or one of Unreal's arrays; write"
                 f" -{cell[1:-1]} for the first. For the second, head the column of names with ---"

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from gas import limits
+from gas.definitions.keys import Unchecked
 from gas.errors import Problem, shown
 from gas.loading.documents import UNDECLARED_TAG, Document
 from gas.loading.sources import section_entries
@@ -55,7 +55,7 @@ def _qualify_shared_names(imported: Sequence[Document], section: str) -> None:
             }
 
 
-def _entries(documents: Sequence[Document], *sections: str) -> Iterator[tuple[str, Any]]:
+def _entries(documents: Sequence[Document], *sections: str) -> Iterator[tuple[str, Unchecked]]:
     for document in documents:
         for section in sections:
             if isinstance(entries := document.data.get(section), dict):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from attrs import Factory, define, evolve
 
@@ -33,7 +32,7 @@ class Row:
     """The cells that are filled, by column."""
 
     line: int
-    cells: dict[str, Any]
+    cells: dict[str, Plain]
     lines: Mapping[str, int] = Factory(dict)  # of cells that are not on the row's own line
     surplus: tuple[str, ...] = ()  # cells under no column
 

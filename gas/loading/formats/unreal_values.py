@@ -18,7 +18,6 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d{1,3})?")
-_TRUTHS = {"true": True, "false": False}
 _ESCAPE = re.compile(r"""\\([nrt\\"']|u[0-9a-fA-F]{4})""")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 _STRUCT = re.compile(r"\(++\s*+[^\W\d]\w*+(?:\[\d++\])?\s*+=(?!=)")
@@ -73,7 +72,9 @@ def _value(tokens: list[re.Match[str]], depth: int) -> Plain:
     if quoted := token["words"] or token["quoted"]:
         return Text(unquoted(quoted))
     if bare := token["bare"]:
-        return float(bare) if _NUMBER.fullmatch(bare) else _TRUTHS.get(bare.lower(), bare)
+        if bare.lower() in ("true", "false"):
+            return bare.lower() == "true"
+        return float(bare) if _NUMBER.fullmatch(bare) else bare
     if token["mark"] != "(" or depth > limits.CONTENT_DEPTH // 2:
         raise ValueError
     items: list[Plain] = []
