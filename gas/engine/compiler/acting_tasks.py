@@ -5,12 +5,27 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gas.definitions import tasks
+from gas.definitions.keys import Values
 from gas.engine.actors.lifecycle import check_settable
 from gas.engine.compiler.choices import choose, choose_tag
 from gas.engine.compiler.task_list import TaskWriter, writes
+from gas.engine.compiler.writer import names_of
+from gas.engine.core.rules import Signature
 from gas.engine.formula.scope import ANY, LIST, TAG, TAGS, FormulaError
 from gas.engine.time.clocks import WORLD
 from gas.errors import GasError, Path
+from gas.tags import GameplayTagContainer
+
+
+class _Unions(dict[frozenset[str], GameplayTagContainer]):
+    """A task's own tags, joined with each set of inherited ones that it has met."""
+
+    def __init__(self, own: GameplayTagContainer) -> None:
+        self.own = own
+
+    def __missing__(self, inherited: frozenset[str]) -> GameplayTagContainer:
+        union = self[inherited] = self.own | inherited
+        return union
 
 
 def level_code(w: TaskWriter, path: Path, written: float | str | None) -> str:
@@ -37,7 +52,9 @@ def _tags(w: TaskWriter, path: Path, written: str | Sequence[str]) -> str:
             return f"({w.setting.tags} | {code})"
         return "placeholder"
     own = w.build.tags(at, [written] if isinstance(written, str) else written)
-    return f"({w.setting.tags} | {own!r})" if own else w.setting.tags
+    if not own:
+        return w.setting.tags
+    return f"{w.ref(_Unions(w.build.container(own)), 'unions')}[{w.setting.tags}.explicit]"
 
 
 def store_outcome(w: TaskWriter, path: Path, into: str | None) -> None:
@@ -46,16 +63,29 @@ def store_outcome(w: TaskWriter, path: Path, into: str | None) -> None:
     w.settle()
 
 
+def _with_defaults(w: TaskWriter, signature: Signature | None, params: Values) -> Values | None:
+    """All of an event's fields, if those left out are constants and the rest are in order."""
+    if signature is None:
+        return None
+    defaults = w.build.event_vars.get(signature, {})
+    complete = {name: params.get(name, defaults.get(name, "")) for name in names_of(signature)}
+    constant = all(name in params or not isinstance(each, str) for name, each in complete.items())
+    in_order = [name for name in complete if name in params] == list(params)
+    return complete if constant and in_order else None
+
+
 @writes(tasks.Emit)
 def _emit(w: TaskWriter, path: Path, task: tasks.Emit) -> None:
     event = choose(w, (*path, "emit"), "event", task.emit)
     rule = w.build.rules.events[event.name] if event.name else None
     known = rule.signature if rule and not w.build.is_broken_event(rule.tag) else None
     parties = f"{w.subject(path, task)}, {w.keep(w.source(path, task.source))}"
-    given = event.arguments(w, path, known, task.params)
+    complete = _with_defaults(w, known, task.params)
+    given = event.arguments(w, path, known, task.params if complete is None else complete)
+    tags = _tags(w, path, task.tags)
     w.at(path)
     w.raises_events()
-    w.line(f"emit(kernel, {event.code}, {parties}, {given}, {_tags(w, path, task.tags)})")
+    w.line(f"raise_event(kernel, {event.code}, {parties}, {given}, {tags}, {complete is not None})")
     w.settle()
 
 
@@ -63,7 +93,7 @@ def _emit(w: TaskWriter, path: Path, task: tasks.Emit) -> None:
 def _cue(w: TaskWriter, path: Path, task: tasks.PlayCue) -> None:
     tag = choose_tag(w, (*path, "cue"), task.cue)
     subject, source = w.subject(path, task), w.source(path, task.source)
-    params = w.arguments((*path, "params"), None, task.params)
+    params = w.arguments((*path, "params"), None, task.params) if task.params else "EMPTY"
     size = w.number((*path, "magnitude"), task.magnitude)
     w.line(f"play_cue({subject}, {tag}, {source}, {size}, {_tags(w, path, task.tags)}, {params})")
 

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from gas import limits
 from gas.definitions import Pack
-from gas.definitions.keys import Parameterised, TagTest
+from gas.definitions.keys import Parameterised, TagTest, Values
 from gas.engine.compiler.catalog import Catalog
 from gas.engine.compiler.helpers import HELPERS
 from gas.engine.core.error_locations import ORIGIN
@@ -73,6 +73,7 @@ class Build:
         self.heard: set[str] = set()  # hook keys of the events that some content listens to
         self.hears_built_in = False
         self.hears_any_event = False  # a game's own task may wait for any
+        self.event_vars: dict[Signature, Values] = {}  # as written
         self.events_start_effects = False  # whether any event's own tasks might
         self.event_fields: dict[str, set[str]] = {}  # of each event and those below it
         self.channels: dict[str, dict[str, None]] = {}  # by attribute: those that effects use

@@ -51,9 +51,9 @@ _EDITABLE = {
 _PARTIES = {"target": ON_TARGET, "source": ON_SOURCE, "world": ON_WORLD}
 
 
-def field(name: str, kind: str, editable: bool, signature: Signature | None = None) -> Term:
+def _field(name: str, kind: str, editable: bool) -> Term:
     assign = f"event.fields[{name!r}] = {{}}".format if editable else None
-    return Term("", kind, None, True, (signature.types, name) if signature else None, assign)
+    return Term("", kind, stored=True, assign=assign)
 
 
 def listen(
@@ -85,7 +85,7 @@ def _resolve(build: Build, name: str, timing: str) -> tuple[str, dict[str, Term]
         if build.is_broken_event(tag):
             raise FormulaError()
         names = sorted(build.event_fields.get(tag, ()))
-        return tag, {each: field(each, ANY, True) for each in names}
+        return tag, {each: _field(each, ANY, True) for each in names}
     *parts, subject = (name.split(".", 3) + [""])[:4] if name.count(".") >= 2 else [name, ""]
     kind = next((each for each in BUILT_IN_EVENTS if each.lower() == ".".join(parts).lower()), None)
     if kind is None:
@@ -99,7 +99,9 @@ def _resolve(build: Build, name: str, timing: str) -> tuple[str, dict[str, Term]
         checks["command"] = partial(_command, build)
         subject = checks[about](subject) if about in checks else catalog.named(about, subject)
     editable = _EDITABLE[kind] if timing == "before" else ()
-    fields = {each: field(each, of, each in editable) for each, of in BUILT_IN_EVENTS[kind].items()}
+    fields = {
+        each: _field(each, of, each in editable) for each, of in BUILT_IN_EVENTS[kind].items()
+    }
     return f"{kind}.{subject}" if subject else kind, fields
 
 

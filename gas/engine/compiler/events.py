@@ -14,6 +14,16 @@ from gas.engine.events.rules import EventRule
 from gas.engine.formula.fields import EVENT_PARTS
 from gas.engine.formula.scope import ACTOR, ANY, EVENT, STANDARD_NAMES, Scope, Term
 
+_DO_PARAMS = "kernel, rule, target, source, fields, tags"
+_EVENT = Term(
+    "event",
+    EVENT,
+    parts={
+        **{name: name for name in ("source", "fields", "tags")},
+        **{"actor": "target", "tag": "rule.tag", "cause": "kernel.causes.current"},
+    },
+)
+
 
 def _declared(build: Build) -> Iterator[tuple[str, str, Event]]:
     for name, written in build.pack.events.items():
@@ -30,6 +40,7 @@ def declare_events(build: Build) -> None:
             build.report(path, f"the event {tag!r} is defined twice, in different spellings")
         signature = build.signature(path, "event", written, (*STANDARD_NAMES, *EVENT_PARTS))
         build.events_start_effects |= any(map(may_start_effects, walk(written.do)))
+        build.event_vars[signature] = written.vars
         own[tag] = signature, build.tags((*path, "tags"), written.tags)
     for tag, lineage in build.rules.tags.lineage.items():
         bare = Signature(f"event {tag!r}"), ()
@@ -75,11 +86,14 @@ def _compile(build: Build, rule: EventRule, name: str, written: Event) -> None:
         rule.fill = w.finish(w.receive(path, signature, written.vars))
     if written.do:
         fields = {
-            each: builtin_events.field(each, ANY, True, signature) for each in names_of(signature)
+            each: Term(
+                "", ANY, None, True, (signature.types, each), f"fields[{each!r}] = {{}}".format
+            )
+            for each in names_of(signature)
         }
-        scope = Scope(parties | {"event": Term("event", EVENT)}, "source", fields)
-        bindings = {"target": "event.actor", "source": "event.source"}
-        tasks = TaskWriter(build, path, "do", "kernel, event", bindings, scope)
-        tasks.setting = Setting("event.tags")
+        scope = Scope(parties | {"event": _EVENT}, "source", fields)
+        bindings = {"event": f"event_record({_DO_PARAMS})"}  # A host function may be given it.
+        tasks = TaskWriter(build, path, "do", _DO_PARAMS, bindings, scope)
+        tasks.setting = Setting("tags")
         tasks.tasks((*path, "do"), written.do)
         rule.do = tasks.finish()

@@ -114,7 +114,7 @@ def _cell(build: Build, path: Path, cell: object) -> float | bool | str:
 
 
 def compile_functions(build: Build) -> None:
-    """Check each named formula and host function alone, and let tests call the formulas."""
+    """Check each named formula and host function alone, whether or not anything calls it."""
     pack = build.pack
     events = (*build.event_fields.values(), *BUILT_IN_EVENTS.values())
     fields = {name: Term("", ANY) for names in events for name in sorted(names)}
@@ -134,9 +134,7 @@ def compile_functions(build: Build) -> None:
             bindings = {"owner": "target"}
             w = Writer(build, path, key, "kernel, source, target, level, given", bindings, scope)
             w.calling = (name,) if name in FUNCTIONS else ()
-            function = w.finish(w.value((*path, key), body))
-            if section == "formulas":
-                build.rules.formulas[name] = function
+            w.finish(w.value((*path, key), body))
 
 
 def _any_caller(fields: dict[str, Term]) -> Scope:

@@ -135,7 +135,7 @@ class FormulaCompiler:
         else:
             assert isinstance(written, float | int | str)
             with w.translating(path, written) as translator:
-                term = translator.want(translator.value_or_tag(written), wanted)
+                term = translator.want(translator.value(written), wanted)
                 code, kind = translator.storable(term), term.kind
         reads = frozenset(ref for usage in build.usage.values() for ref in usage.reads)
         if path:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from gas.definitions.keys import Condition, Values
 from gas.engine.compiler.build import Build
+from gas.engine.compiler.stats import modified_var
 from gas.engine.core.rules import Code, Signature
 from gas.engine.formula.code import Function, Unit
 from gas.engine.formula.functions import holds_tag
@@ -118,7 +119,7 @@ class Writer:
     def value(self, path: Path, written: float | bool | str) -> str:
         """Code for anything that may be stored."""
         with self.translating(path, written) as translator:
-            return translator.storable(translator.value_or_tag(written))
+            return translator.storable(translator.value(written))
         return "placeholder"
 
     def actor(self, path: Path, written: str | None, default: str) -> str:
@@ -161,7 +162,7 @@ class Writer:
             self.line(f"v_{name} = given[{name!r}]")
             self.scope.names[name] = local(name, signature)
         for name in signature.optional:
-            default = self.value((*path, "vars", name), variables[name])
+            default = modified_var(self, path, name, variables[name])
             self.build.writes((*path, "vars", name), "variable", name)
             self.line(f"v_{name} = given[{name!r}] if {name!r} in given else {default}")
             self.scope.names[name] = local(name, signature)

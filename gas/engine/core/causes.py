@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from gas.engine.actors.actor import Actor
     from gas.engine.core.instance import Instance
     from gas.engine.core.kernel import Kernel
-    from gas.engine.listeners.records import GameplayEvent
+    from gas.engine.events.rules import EventRule, EventTasks
 
 T = TypeVar("T")
 
@@ -121,9 +121,14 @@ def tracked_application(
 
 
 def tracked_event(
-    do: Callable[[Kernel, GameplayEvent], None], kernel: Kernel, event: GameplayEvent
+    kernel: Kernel,
+    rule: EventRule,
+    target: Actor | None,
+    source: Actor | None,
+    do: EventTasks,
+    *arguments: object,
 ) -> None:
     """Run an event's own tasks, as part of whichever ability or effect raised it."""
-    outer, parties = kernel.causes.current or _NO_CAUSE, (event.source, event.actor)
-    cause = Cause(outer.ability, outer.effect, event.tag, *parties, outer.caster, outer.holder)
-    _run_as(kernel, event, cause, do, (kernel, event))
+    outer = kernel.causes.current or _NO_CAUSE
+    cause = Cause(outer.ability, outer.effect, rule.tag, source, target, outer.caster, outer.holder)
+    _run_as(kernel, rule, cause, do, (kernel, rule, target, source, *arguments))

@@ -10,7 +10,7 @@ from gas.definitions import Pack
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actors.rules import ActorRule
 from gas.engine.attributes.stat_table import StatTable
-from gas.engine.core.rules import Code, Names, Picker
+from gas.engine.core.rules import Names, Picker
 from gas.engine.effects.rules import EffectRule
 from gas.engine.events.rules import EventRule
 from gas.errors import GasError, unknown
@@ -35,9 +35,6 @@ class Rules:
     actors: Names[ActorRule] = Factory(lambda: Names("actor"))
     clocks: Names[str] = Factory(lambda: Names("clock", "declare it in [clocks]"))  # its scope
     host: Names[str] = Factory(lambda: Names("host function", "declare it in [host]"))
-    formulas: Names[Code] = Factory(
-        lambda: Names("formula")
-    )  # (kernel, source, target, level, args)
     events: dict[str, EventRule] = Factory(dict)  # every declared tag
     pickers: dict[tuple[str, str], Picker] = Factory(dict)  # by kind and name
     tag_events: dict[str, tuple[EventRule | None, ...]] = Factory(dict)  # gained, lost, counted

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from attrs import define, evolve
+from attrs import define
 
 from gas.engine.actors.actor import Actor
 from gas.engine.core.helpers import helper
@@ -97,7 +97,7 @@ def _rehearse(
 
     def writes() -> tuple[BaseWrite, ...]:
         first = len(kernel.notices)
-        do(kernel, evolve(event, fields=fields.copy(), cancelled=False))
+        do(kernel, rule, event.actor, event.source, fields.copy(), event.tags)
         return tuple(each for each in kernel.notices[first:] if isinstance(each, BaseWrite))
 
     steps = kernel.steps  # Watching must not use up the fight's budget.

@@ -2,10 +2,53 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, Any, Protocol
+
 from attrs import Factory, define
 
-from gas.engine.core.rules import Code, Signature
+from gas.engine.core.rules import Signature
 from gas.tags import GameplayTagContainer
+
+if TYPE_CHECKING:
+    from gas.engine.actors.actor import Actor
+    from gas.engine.core.active_rule import ActiveRule
+    from gas.engine.core.kernel import Kernel
+    from gas.engine.listeners.records import GameplayEvent
+
+Fields = dict[str, Any]
+HookKeys = tuple[tuple[str, int], ...]
+"""Each key, with whose hooks it is in: `ON_TARGET`, `ON_SOURCE` or `ON_WORLD`."""
+
+
+class FillFields(Protocol):
+    def __call__(
+        self, kernel: Kernel, target: Actor | None, source: Actor | None, given: Fields, /
+    ) -> Fields:
+        """The given fields, with the default of each var that they leave out."""
+
+
+class EventTasks(Protocol):
+    def __call__(
+        self,
+        kernel: Kernel,
+        rule: EventRule,
+        target: Actor | None,
+        source: Actor | None,
+        fields: Fields,
+        tags: GameplayTagContainer,
+        /,
+    ) -> None:
+        """Run an event's own `do`, which may write to `fields`. `rule` may be a child's."""
+
+
+class TriggerCode(Protocol):
+    def __call__(self, this: ActiveRule, event: GameplayEvent, /) -> object:
+        """Run a trigger's tasks or test its `if`."""
+
+
+class TriggerOrder(Protocol):
+    def __call__(self, this: ActiveRule, event: GameplayEvent, /) -> float:
+        """Work out a trigger's `order`."""
 
 
 @define(eq=False, repr=False)
@@ -14,11 +57,11 @@ class EventRule:
     signature: Signature
     tags: GameplayTagContainer
     heard_as: tuple[str, ...]  # the names by which a trigger can ask for it
-    fill: Code | None = None  # (kernel, target, source, given) -> fields
-    do: Code | None = None  # (kernel, event)
-    before: tuple[tuple[str, int], ...] = ()  # (hook key, whose hooks), if some content listens
-    after: tuple[tuple[str, int], ...] = ()
-    merged: dict[frozenset[str], GameplayTagContainer] = Factory(dict)
+    fill: FillFields | None = None
+    do: EventTasks | None = None
+    before: HookKeys = ()  # only those that some content listens to
+    after: HookKeys = ()
+    merged: dict[frozenset[str], GameplayTagContainer] = Factory(dict)  # its tags and a cause's
 
 
 @define(eq=False, repr=False)
@@ -26,6 +69,6 @@ class TriggerRule:
     position: int  # in its definition
     keys: tuple[str, ...]
     worldwide: bool
-    test: Code | None  # (this, event)
-    order: Code | None  # (this, event)
-    do: Code  # (this, event)
+    test: TriggerCode | None
+    order: TriggerOrder | None
+    do: TriggerCode

@@ -127,7 +127,7 @@ def _attribute(t: Translator, subject: Term, name: str) -> Term:
 def _event_field(t: Translator, event: Term, name: str) -> Term:
     if name in EVENT_PARTS:
         part, kind = EVENT_PARTS[name]
-        return Term(f"{event.code}.{part}", kind)
+        return Term(_part(event, part), kind)
     fields = t.scope.event_fields
     if name == CAUSE and name not in fields:
         if event.code.startswith(("this.", "branch.", "given[")):  # Saves keep no causes.
@@ -135,9 +135,13 @@ def _event_field(t: Translator, event: Term, name: str) -> Term:
                 "`event.cause` can be read in a trigger, a `where` or an event's `do`"
             )
         t.vocabulary.rules.reads_causes = True
-        return Term(f"{event.code}.cause", CAUSE)
+        return Term(_part(event, "cause"), CAUSE)
     if name not in fields:
         if name in ("cancelled", "canceled"):
             raise FormulaError('to cancel an event, use the task { cancel = "event" }')
         raise FormulaError(t.vocabulary.unknown("event field", name, [*fields, *EVENT_PARTS]))
-    return evolve(fields[name], code=f"{event.code}.fields[{name!r}]")
+    return evolve(fields[name], code=f"{_part(event, 'fields')}[{name!r}]")
+
+
+def _part(event: Term, name: str) -> str:
+    return event.parts[name] if event.parts else f"{event.code}.{name}"

@@ -76,13 +76,10 @@ class Translator:
         self.calling: list[str] = []
 
     def value(self, written: float | bool | str) -> Term:
-        return (
-            self.term(parse_expression(written)) if isinstance(written, str) else constant(written)
-        )
-
-    def value_or_tag(self, written: float | bool | str) -> Term:
-        """As `value`, but a tag by itself needs no quotes, unless it could be a formula."""
-        if isinstance(written, str) and (tag := self.vocabulary.tags.find(written)):
+        """A whole formula. A tag by itself needs no quotes, unless it could be a formula."""
+        if not isinstance(written, str):
+            return constant(written)
+        if tag := self.vocabulary.tags.find(written):
             root = _LEADING_NAME.match(written)
             # Tags match in any case, and a mistyped local must not become one in silence.
             plainly = "." in written or (tag == written and tag not in self.vocabulary.attributes)
@@ -93,7 +90,7 @@ class Translator:
                 and tag not in ("true", "false")
             ):
                 return Term(repr(self.vocabulary.tag(tag)), TAG, tag, stored=True)
-        return self.value(written)
+        return self.term(parse_expression(written))
 
     def term(self, node: ast.expr) -> Term:
         self._depth += 1
