@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 from attrs import evolve, frozen
 
+from gas.api.emitting import Params
 from gas.engine.abilities.activation import Run
 from gas.engine.actions import animation, buffer, playback
-from gas.engine.actions.buffer import Press
 from gas.engine.actions.playback import Playback, playbacks
-from gas.engine.actions.routes import combo_of, current_action
+from gas.engine.actions.press import Press
+from gas.engine.actions.routes import combo_of, current_action, moveset_of
 from gas.engine.actions.rules import CommandRule
 from gas.engine.actors.actor import Actor
 from gas.engine.core.journal import EMPTY
 from gas.engine.core.results import Reason
+from gas.engine.core.rules import Signature
 from gas.engine.core.values import checked_params, member, number
 from gas.engine.time.clocks import reading
 from gas.engine.time.flicks import SECOND
 from gas.errors import GasError, unknown
+
+
+def all_optional(signature: Signature) -> Signature:
+    return evolve(signature, required=(), optional=signature.required + signature.optional)
 
 
 class PressHandle:
@@ -120,7 +125,7 @@ class ActionBufferComponent:
         self._actor = actor
 
     def press(
-        self, command: str, target: Actor | None = None, params: Mapping[str, Any] | None = None
+        self, command: str, target: Actor | None = None, params: Params = None
     ) -> PressHandle:
         """A button has gone down. `target` and `params` go to the ability that it starts."""
         actor, rule = self._actor, self._command(command)
@@ -130,25 +135,21 @@ class ActionBufferComponent:
         target = actor if target is None else member(kernel, target, "the target")
         return PressHandle(kernel.operate(buffer.press, actor, rule, target, given))
 
-    def release(
-        self, command: str, target: Actor | None = None, params: Mapping[str, Any] | None = None
-    ) -> None:
+    def release(self, command: str, target: Actor | None = None, params: Params = None) -> None:
         """A button has come up. A `target` or `params` replace those of its press."""
         actor, rule = self._actor, self._command(command)
-        kernel, given, needs = actor._kernel, EMPTY, rule.signature
+        kernel, given = actor._kernel, EMPTY
         if params is not None:
-            lenient = evolve(needs, required=(), optional=needs.required + needs.optional)
-            given = checked_params(kernel, lenient, params)
+            given = checked_params(kernel, all_optional(rule.signature), params)
         target = None if target is None else member(kernel, target, "the target")
         kernel.operate(buffer.release, actor, rule.tag, target, given)
 
     def _command(self, name: str) -> CommandRule:
-        actor = self._actor
-        if actor._kind.moveset is None:
-            raise GasError(f"{actor} has no `moveset`, so it takes no commands")
-        commands: dict[str, CommandRule] = actor._kind.moveset.commands
-        tag = actor._kernel.rules.tags.find(name)
-        if tag not in commands:
+        commands = moveset_of(self._actor).commands
+        if type(name) is str and name in commands:
+            return commands[name]
+        tag = self._actor._kernel.rules.tags.find(name)
+        if tag is None or tag not in commands:
             raise GasError(unknown("command", name, commands))
         return commands[tag]
 
@@ -205,6 +206,11 @@ class ActionBufferComponent:
 
     def close_window(self, name: str, ability: str | None = None) -> bool:
         return self._drive(ability, animation.close_window, self._named("window", name))
+
+    def hit(self, window: str, *targets: Actor, ability: str | None = None) -> bool:
+        """An open window has reached these actors. False if it had already hit them all."""
+        checked = tuple(member(self._actor._kernel, each, "the target") for each in targets)
+        return self._drive(ability, animation.hit, self._named("window", window), checked)
 
     def notify(self, name: str, ability: str | None = None) -> bool:
         """Fire a notify."""

@@ -16,7 +16,8 @@ class Cooldown:
     """Time before an ability can be used again."""
 
     time: Number = key("Seconds for one charge to come back.")
-    charges: Number = key("Uses that can be stored. They refill one at a time.", 1)
+    charges: Number = key("Uses that can be stored.", 1)
+    parallel: int = key("How many charges recharge side by side.", 1)
     tag: str | None = key("Shares the cooldown, and is held while no charge is left.", None)
     recovery: Number | None = key("A live factor on how fast it runs down.", None)
     clock: str | None = key("The clock that it runs on. By default the ability's.", None)

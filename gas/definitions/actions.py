@@ -11,6 +11,9 @@ from gas.definitions.abilities import FromClient
 from gas.definitions.keys import Condition, Definition, Number, Tags, key
 from gas.definitions.tasks import Tasks
 
+Step = str | Tags
+"""A command, or any of several: a list of them, or a tag that they are all below."""
+
 
 @frozen(kw_only=True)
 class Command(Definition):
@@ -27,11 +30,11 @@ class Command(Definition):
         None,
     )
     last_step: Number | None = key("Most seconds before a sequence's last press.", None)
-    tap: str | None = key("This command, let go within `time`.", None)
-    hold: str | None = key("This command, still down after `time`.", None)
-    charge: str | None = key("This command, let go after at least `time`.", None)
-    chord: Tags = key("These commands, all pressed within `time`.", ())
-    sequence: Tags = key("These commands in order, each within `time` of the one before.", ())
+    tap: Step | None = key("This command, let go within `time`.", None)
+    hold: Step | None = key("This command, still down after `time`.", None)
+    charge: Step | None = key("This command, let go after at least `time`.", None)
+    chord: Sequence[Step] = key("These commands, all pressed within `time`.", ())
+    sequence: Sequence[Step] = key("These commands in order, each within `time` of the last.", ())
     from_client: FromClient = key("The only params that a client may send, with their limits.", {})
 
 
@@ -44,9 +47,13 @@ class Window:
     accepts: Tags = key("Commands that are stored only while such a window is open.", ())
     grants: Tags = key("Tags that the owner has while it is open.", ())
     effects: Sequence[str] = key("Lasting effects that the owner has while it is open.", ())
-    active: bool | None = key("Whether it strikes. By default, if its name starts `hit`.", None)
+    active: bool | None = key(
+        "Whether it strikes. By default, if it has `on_hit` or its name starts `hit`.", None
+    )
     on_open: Tasks = key("Tasks for when it opens.", ())
     on_close: Tasks = key("Tasks for when it closes. `reason` says why.", ())
+    hits: str | None = key("A formula for the actors in reach, read on each open frame.", None)
+    on_hit: Tasks = key("Tasks for the first time that it reaches each actor, as `target`.", ())
 
 
 @frozen(kw_only=True)

@@ -9,6 +9,7 @@ from attrs import frozen
 from gas.definitions.actions import Route
 from gas.engine.compiler.montages import montages_of
 from gas.engine.compiler.movesets import ANYTHING
+from gas.engine.tooling import rules_of
 from gas.frames.data import Link
 from gas.loading import Content
 
@@ -27,8 +28,8 @@ class Entry:
 
 class Graph:
     def __init__(self, content: Content, moveset: str) -> None:
-        self._abilities = content._rules.abilities
-        commands = content._rules.movesets[moveset].commands
+        self._abilities = rules_of(content).abilities
+        commands = rules_of(content).movesets[moveset].commands
         compiled = {tag: iter(rule.routes) for tag, rule in commands.items()}
         self._routes = [
             (written, next(compiled[content.tags.canonical(written.command)]))

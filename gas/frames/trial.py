@@ -105,7 +105,7 @@ class Trial:
         elif change.kind == "opened":
             written = self._bout.content.pack.montages[change.montage].windows
             active = any(
-                each.name.startswith("hit") if each.active is None else each.active
+                (each.on_hit or each.name.startswith("hit")) if each.active is None else each.active
                 for each in written
                 if each.name == change.name
             )

@@ -2,25 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Final
 
 from gas import limits
 from gas.engine.abilities.branches import Branch, Pause, drive, sprout
-from gas.engine.abilities.cooldowns import cooling, spend_charge
-from gas.engine.abilities.rules import AbilityRule
+from gas.engine.abilities.cooldowns import spend_charge
+from gas.engine.abilities.levels import level_of
+from gas.engine.abilities.requirements import obstacles, runs_of, unpaid
+from gas.engine.abilities.rules import AbilityRule, Costs
 from gas.engine.actors.actor import Actor
 from gas.engine.core.active_rule import ActiveRule, cancel_runs
+from gas.engine.core.causes import Cause, tracked
 from gas.engine.core.fields import (
+    AttributeName,
     Count,
     Reading,
     Tag,
+    Values,
+    derived,
     saved,
     stateful,
 )
 from gas.engine.core.helpers import helper
-from gas.engine.core.instance import ACTIVE, BLOCKERS, ENDED, hooked, notify
+from gas.engine.core.instance import ENDED, notify
 from gas.engine.core.journal import EMPTY, put, without
+from gas.engine.core.operations import Arg, operation, several
 from gas.engine.core.results import DESPAWNED, Reason, Refusal
 from gas.engine.events.emitting import announce, propose
 from gas.engine.formula.changes import ABILITIES_CHANGE
@@ -28,7 +36,8 @@ from gas.engine.listeners.records import ABILITIES, REFUSALS, AbilityChange, Gam
 from gas.engine.time.clocks import reading
 from gas.errors import GasError
 
-_ROUNDING = 1e-9  # Thirty payments of 0.1 must not leave an actor a hair short of the last.
+# Ends that another actor's hit can cause. They wait for the hits that are due at the same instant.
+_INTERRUPTIONS: Final = ("interrupted", "cancelled")
 
 
 @stateful()
@@ -43,10 +52,15 @@ class Run(ActiveRule):
     branches: tuple[Branch, ...] = saved((), visible_to="everyone", most=limits.RUN_BRANCHES)
     buttons: tuple[Tag, ...] = saved((), visible_to="everyone")  # whose release it hears
     combo: Count = saved(1, visible_to="everyone")  # its place in a chain of actions
+    paid: dict[AttributeName, float] = saved(EMPTY, visible_to="owner")
+    ending: bool = derived(False)  # true within an operation, while its last hooks run
 
     def read_conditions(self) -> None:
         if self.rule.interrupted:
             self.rule.interrupted(self)
+
+    def cause(self) -> Cause:
+        return Cause(self.rule.name, None, None, self.owner, self.owner, self.owner)
 
     def waits(self) -> Iterator[Pause]:
         return (branch.pause for branch in self.branches if branch.pause is not None)
@@ -65,7 +79,25 @@ class Run(ActiveRule):
         if not self.rule.allowed:
             self.end("finished")
 
+    @operation("end_run", run=Arg.RUN, reason=Arg.TEXT)
     def end(self, reason: str) -> None:
+        """End it. An interruption waits for the hooks of windows that have just opened."""
+        if self.rule.has_montage_hooks and self.state and reason in _INTERRUPTIONS:
+            kernel = self.owner._kernel
+            if self.ending:
+                return
+            if not kernel.muted and any(pause.has_due_hooks() for pause in self.waits()):
+                put(kernel.log, self, "ending", True)
+                kernel.unsettled[self] = partial(self.end_at_once, reason)
+                return
+        self.end_at_once(reason)
+
+    def end_at_once(self, reason: str) -> None:
+        if self.rule.has_montage_hooks and reason != "error":
+            for pause in list(self.waits()):
+                if pause.state and pause.has_due_hooks():
+                    put(self.owner._kernel.log, self, "ending", True)
+                    pause.run_due_hooks()
         if not self.state:
             return
         rule, owner = self.rule, self.owner
@@ -89,8 +121,10 @@ class Run(ActiveRule):
         if rule.ended:
             announce(rule.ended, owner, owner, self.event_fields() | {"reason": reason})
 
-    def event_fields(self) -> dict[str, Any]:
-        return {"ability": self.rule.name, "aimed_at": self.target, "level": self.level}
+    def event_fields(self) -> Values:
+        """What it paid is spread over fields, since a saved event can hold no table."""
+        paid = {f"paid.{name}": amount for name, amount in self.paid.items()}
+        return {"ability": self.rule.name, "aimed_at": self.target, "level": self.level, **paid}
 
     def report(self, kind: str, reason: str | None = None) -> None:
         owner = self.owner
@@ -103,8 +137,9 @@ def draft(
     owner: Actor,
     rule: AbilityRule,
     target: Actor,
-    given: dict[str, Any],
+    given: Values,
     event: GameplayEvent | None = None,
+    level: float | None = None,
 ) -> Run:
     """A run that is not yet part of the world, for formulas to be asked about."""
     run = Run()
@@ -112,69 +147,34 @@ def draft(
     run.owner = run.source = owner
     run.target = target
     run.event = event
-    run.level = max(owner._abilities.get(rule.name, (1.0,)))
+    run.level = level_of(owner, rule, level)
     run.stacks = run.combo = 1
     run.state = ENDED
-    run.released = False
+    run.released = run.ending = False
+    run.paid = EMPTY
     run.bound = run.branches = run.buttons = ()
     run.vars = rule.prepare(run, given) if rule.prepare else EMPTY
     return run
 
 
-def obstacles(run: Run, amounts: tuple[float, ...]) -> list[Reason]:
-    """Every reason why a drafted run cannot start."""
-    rule, owner = run.rule, run.owner
-    if not owner._alive:
-        return [DESPAWNED]
-    reasons = _unpaid(run, amounts, True) if amounts or rule.cooldowns else []
-    if rule.name not in owner._abilities:
-        reasons.append(Reason("not_granted", f"{owner} does not have {rule.name}"))
-    if rule.unmet:
-        reasons += rule.unmet(run)
-    if BLOCKERS in owner._hooks:
-        for holder in hooked(owner, BLOCKERS):
-            if holder.state == ACTIVE and holder.rule.blocks.picks(rule):
-                reasons.append(Reason("blocked", f"{holder.rule.name} blocks it"))
-                break
-    if owner._runs and rule.instancing == "single" and runs_of(owner, rule):
-        reasons.append(Reason("running", f"{rule.name} is already running"))
-    return reasons
-
-
-def check(owner: Actor, rule: AbilityRule, target: Actor, given: dict[str, Any]) -> list[Reason]:
+def check(owner: Actor, rule: AbilityRule, target: Actor, given: Values) -> list[Reason]:
+    """Every reason why an ability cannot start. It may draw random numbers."""
     run = draft(owner, rule, target, given)
-    return obstacles(run, rule.amounts(run) if rule.costs else ())
+    return obstacles(run, rule.amounts(run) if rule.costs else EMPTY)
 
 
-def runs_of(owner: Actor, rule: AbilityRule) -> list[Run]:
-    return [run for run in owner._runs if run.rule is rule]
-
-
-def _unpaid(run: Run, amounts: tuple[float, ...], cooldowns: bool) -> list[Reason]:
-    rule, owner = run.rule, run.owner
-    reasons = []
-    if cooldowns:
-        for cooldown in rule.cooldowns:
-            if reason := cooling(cooldown, run):
-                reasons.append(reason)
-    for name, amount in zip(rule.costs, amounts, strict=False):
-        attribute = owner._kind.layout.attributes.get(name)
-        if attribute is None:
-            raise GasError(f"{rule.name} costs {name}, but {owner} has no such attribute")
-        floor = max(attribute.bounds(owner)[0] or 0.0, 0.0)
-        spare = min(attribute.base(owner), owner._values[name]) - floor
-        if amount > 0 and amount > spare + _ROUNDING:
-            reasons.append(Reason("cost", f"needs {amount:g} {name}, has {spare:g}"))
-    return reasons
-
-
-def _pay(run: Run, amounts: tuple[float, ...], cooldowns: bool) -> None:
+def _pay(run: Run, amounts: Costs, cooldowns: bool) -> None:
     rule, owner = run.rule, run.owner
     if cooldowns:
         for cooldown in rule.cooldowns:
             spend_charge(cooldown, run)
-    for name, amount in zip(rule.costs, amounts, strict=False):
-        owner._kind.layout.attributes[name].change(owner, 1.0, -amount, owner, rule.tags)
+    if amounts:
+        paid = amounts
+        if run.paid:
+            paid = {name: run.paid.get(name, 0.0) + amount for name, amount in amounts.items()}
+        put(owner._kernel.log, run, "paid", paid)
+        for name, amount in amounts.items():
+            owner._kind.layout.attributes[name].change(owner, 1.0, -amount, owner, rule.tags)
     if rule.committed:
         announce(rule.committed, owner, owner, run.event_fields())
 
@@ -182,51 +182,52 @@ def _pay(run: Run, amounts: tuple[float, ...], cooldowns: bool) -> None:
 @helper
 def commit(run: Run, cost: bool, cooldowns: bool) -> None:
     """Pay part-way through, all or nothing."""
-    amounts = run.rule.amounts(run) if cost and run.rule.costs else ()
-    if reasons := _unpaid(run, amounts, cooldowns):
-        refuse(run.owner, run.rule, reasons)
+    amounts = run.rule.amounts(run) if cost and run.rule.costs else EMPTY
+    if reasons := unpaid(run, amounts, cooldowns):
+        refuse(run.owner, run.rule.name, reasons)
         run.end("refused")
     else:
         run.report("committed")
         _pay(run, amounts, cooldowns)
 
 
-def refuse(owner: Actor, rule: AbilityRule, reasons: list[Reason]) -> Refusal:
-    refusal = Refusal(rule.name, tuple(reasons))
+def refuse(owner: Actor, ability: str, reasons: Sequence[Reason]) -> Refusal:
+    refusal = Refusal(ability, tuple(reasons))
     if owner._subscribed_topics & REFUSALS:
         kernel = owner._kernel
         kernel.notices.append(
-            Refused(kernel.seconds, owner, "ability", rule.name, owner, refusal.reasons)
+            Refused(kernel.seconds, owner, "ability", ability, owner, refusal.reasons)
         )
     return refusal
 
 
 @helper
+@operation("activate", actor=Arg.ACTOR, ability=Arg.ABILITY, target=Arg.ACTOR, params=Arg.PARAMS)
 def activate(
     owner: Actor,
     rule: AbilityRule,
     target: Actor,
-    given: dict[str, Any],
+    given: Values,
     event: GameplayEvent | None = None,
 ) -> Run | Refusal:
     run, amounts, reasons = consider(owner, rule, target, given, event)
     if reasons:
-        return refuse(owner, rule, reasons)
-    return run if launch(run, amounts) else refuse(owner, rule, [DESPAWNED])
+        return refuse(owner, rule.name, reasons)
+    return run if launch(run, amounts) else refuse(owner, rule.name, [DESPAWNED])
 
 
 def consider(
     owner: Actor,
     rule: AbilityRule,
     target: Actor,
-    given: dict[str, Any],
+    given: Values,
     event: GameplayEvent | None = None,
-) -> tuple[Run, tuple[float, ...], list[Reason]]:
+) -> tuple[Run, Costs, list[Reason]]:
     """A drafted run, what it costs, and why it cannot start."""
     kernel = owner._kernel
     savepoint = kernel.savepoint() if rule.rolls else None
     run = draft(owner, rule, target, given, event)
-    amounts = rule.amounts(run) if rule.costs else ()
+    amounts = rule.amounts(run) if rule.costs else EMPTY
     reasons = obstacles(run, amounts)
     # A refusal takes back its draws, unless it was the luck of the draw: that would repeat forever.
     if reasons and savepoint and not (rule.chancy and reasons == ["if"]):
@@ -242,22 +243,39 @@ def vetoes(run: Run) -> list[Reason]:
     return []
 
 
-def launch(run: Run, amounts: tuple[float, ...]) -> bool:
+def launch(run: Run, amounts: Costs) -> bool:
     """Start a drafted run that nothing stood in the way of. False if its owner has since gone."""
     rule, owner = run.rule, run.owner
     kernel = owner._kernel
-    kernel.enter()
-    if rule.instancing == "retrigger":
-        for earlier in runs_of(owner, rule):
-            earlier.end("retriggered")
-    if not owner._alive:
-        kernel.depth -= 1
-        return False
+    if kernel.causes.tracking and kernel.causes.running is not run:
+        return tracked(run, launch, run, amounts)
+    with kernel.nested:
+        if rule.instancing == "retrigger":
+            for earlier in runs_of(owner, rule):
+                earlier.end("retriggered")
+        if not owner._alive:
+            return False
+        _begin(run, amounts)
+        if kernel.woken:
+            kernel.react()
+        if run.state and rule.body:
+            if rule.waits:
+                drive(sprout(run, None), rule.body)
+            else:
+                rule.body(run)
+        if not run.branches:
+            run.complete()
+    return True
+
+
+def _begin(run: Run, amounts: Costs) -> None:
+    """All that starting does before the ability's own tasks."""
+    rule, owner = run.rule, run.owner
     if len(owner._runs) >= limits.ACTOR_RUNS:
         raise GasError(f"{owner} already runs {limits.ACTOR_RUNS:,} abilities, which is the limit")
     run.started = reading(owner, rule.clock)
     run.begin(owner)
-    kernel.log.append((owner, "_runs", owner._runs))
+    owner._kernel.log.append((owner, "_runs", owner._runs))
     owner._runs += (run,)
     if owner._subscribed_topics:
         run.report("activated")
@@ -266,28 +284,17 @@ def launch(run: Run, amounts: tuple[float, ...]) -> bool:
     run.hold(True)
     if owner._hooks:
         notify(owner, ABILITIES_CHANGE)
-    pays = rule.pays_at_start
-    if pays or rule.cools_at_start:
-        _pay(run, amounts if pays else (), rule.cools_at_start)
+    if rule.pays_at_start or rule.cools_at_start:
+        _pay(run, amounts if rule.pays_at_start else EMPTY, rule.cools_at_start)
     if rule.cancels:
         cancel_runs(owner, rule.cancels, run)
     if rule.interrupted:
         run.wake()
     if rule.started:
         announce(rule.started, owner, owner, run.event_fields())
-    if kernel.woken:
-        kernel.react()
-    if run.state and rule.body:
-        if rule.waits:
-            drive(sprout(run, None), rule.body)
-        else:
-            rule.body(run)
-    if not run.branches:
-        run.complete()
-    kernel.depth -= 1
-    return True
 
 
+@operation("release_run", run=Arg.RUN)
 def release(run: Run) -> None:
     """The input that started the run has been let go."""
     if run.state and not run.released:
@@ -297,7 +304,7 @@ def release(run: Run) -> None:
                 pause.resume("release")
 
 
-def aim(run: Run, target: Actor | None, given: dict[str, Any]) -> None:
+def aim(run: Run, target: Actor | None, given: Values) -> None:
     """Give a run a newer target, and newer values for those params and vars that it has."""
     if target is not None:
         put(run.owner._kernel.log, run, "target", target)
@@ -306,6 +313,7 @@ def aim(run: Run, target: Actor | None, given: dict[str, Any]) -> None:
             run.assign(name, given[name])
 
 
+@operation("target_run", run=Arg.RUN, targets=several(Arg.ACTOR))
 def give_targets(run: Run, targets: tuple[Actor, ...]) -> bool:
     """Answer the run's waits for a target. False if it has none."""
     asking = [pause for pause in run.waits() if pause.rule.target]

@@ -7,13 +7,14 @@ branch is paused or over, so all that a wait must keep is its place in the list.
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from attrs import evolve
 
 from gas import limits
-from gas.engine.abilities.rules import WaitRule
+from gas.engine.abilities.rules import Block, WaitRule
 from gas.engine.actors.actor import Actor
+from gas.engine.core.causes import Cause
 from gas.engine.core.fields import (
     Reading,
     Ref,
@@ -26,7 +27,6 @@ from gas.engine.core.fields import (
 from gas.engine.core.helpers import helper
 from gas.engine.core.instance import ACTIVE, ENDED, WAIT, Instance, notify
 from gas.engine.core.journal import EMPTY, Transient, put, put_entry, without
-from gas.engine.core.rules import Code
 from gas.engine.formula.changes import ABILITIES_CHANGE
 from gas.engine.listeners.records import GameplayEvent
 from gas.engine.time.clocks import reading
@@ -92,8 +92,22 @@ class Pause(Instance):
         owner._kernel.log.append((branch, "pause", branch.pause))
         branch.pause = self
 
+    def cause(self) -> Cause:
+        return self.branch.run.cause()
+
     def elapsed(self) -> float:
         return (reading(self.owner, self.rule.clock) - self.started) / SECOND
+
+    def remaining(self) -> float:
+        """Seconds until it ends by itself, if nothing else ends it."""
+        return math.inf
+
+    def has_due_hooks(self) -> bool:
+        """Whether it has tasks for this instant that must run even if its run ends first."""
+        return False
+
+    def run_due_hooks(self) -> None:
+        """Run those tasks."""
 
     def close(self, reason: str) -> None:
         """Stop waiting, without going on."""
@@ -118,6 +132,15 @@ class Pause(Instance):
 
     def fail(self) -> None:
         self.branch.run.end("error")
+
+    def can_skip(self) -> bool:
+        ability = self.branch.run.rule
+        return ability.allowed is not None and ability.name in self.owner._standby
+
+    def skip(self) -> None:
+        """A passive whose tasks failed starts again, rather than being gone for good."""
+        self.arm(None, None, WAIT)
+        self.owner._kernel.woken += self.fail, self.owner._standby[self.branch.run.rule.name].wake
 
     def __repr__(self) -> str:
         return f"{self.branch.run} at {self.rule.place}"
@@ -161,7 +184,7 @@ class Wait(Pause):
     def holds(self) -> bool:
         return bool(self.rule.until and self.rule.until(self.branch.run, self.branch, self))
 
-    def hear(self, event: GameplayEvent, payload: Any) -> None:
+    def hear(self, event: GameplayEvent, payload: object) -> None:
         if not self.rule.where or self.rule.where(self.branch.run, self.branch, event):
             self.resume("event", event)
 
@@ -202,22 +225,21 @@ def sprout(run: Run, forked_from: Branch | None) -> Branch:
     return branch
 
 
-def drive(branch: Branch, block: Code | None) -> None:
+def drive(branch: Branch, block: Block | None) -> None:
     """Run a branch until it is paused or over."""
     run = branch.run
     kernel = run.owner._kernel
-    kernel.enter()
-    if kernel.muted and branch.state:
-        run.end("error")  # It can neither go on now nor be woken again.
-    while block is not None and branch.state:
-        block = block(run, branch)
-    kernel.depth -= 1
+    with kernel.nested:
+        if kernel.muted and branch.state:
+            run.end("error")  # It can neither go on now nor be woken again.
+        while block is not None and branch.state:
+            block = block(run, branch)
 
 
 @helper
 def wait(
     branch: Branch, rule: WaitRule, subject: Actor, seconds: float | None, kind: type[Wait] = Wait
-) -> Code | None:
+) -> Block | None:
     """Pause a branch. If there is nothing to wait for, returns the block to go on with."""
     run, pause = branch.run, kind()
     pause.subject, pause.ends = subject, None
@@ -244,7 +266,7 @@ def wait(
 
 
 @helper
-def fork(branch: Branch, rule: WaitRule, blocks: tuple[Code, ...]) -> Code | None:
+def fork(branch: Branch, rule: WaitRule, blocks: tuple[Block, ...]) -> Block | None:
     """Start branches side by side. If they end at once, returns the block to go on with."""
     join = Join()
     join.starting = True

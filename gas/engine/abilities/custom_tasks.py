@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, cast
 
 from attrs import evolve
 
 from gas.definitions import AbilityTask
 from gas.engine.abilities.branches import Branch, Wait, drive, wait
-from gas.engine.abilities.rules import WaitRule
+from gas.engine.abilities.rules import Block, WaitRule
 from gas.engine.actors.actor import Actor
 from gas.engine.core.fields import (
     Tag,
@@ -18,10 +18,12 @@ from gas.engine.core.fields import (
 )
 from gas.engine.core.helpers import helper
 from gas.engine.core.journal import EMPTY
-from gas.engine.core.rules import Code
 from gas.engine.core.values import game_value, number
 from gas.engine.listeners.records import GameplayEvent
 from gas.errors import GasError
+
+if TYPE_CHECKING:
+    from gas.api.component import AbilitySystemComponent
 
 
 @helper
@@ -32,12 +34,12 @@ class TaskContext:
     operation in progress. `data` is kept across waits, and may hold only what formulas can.
     """
 
-    def __init__(self, owner: Any, source: Any, target: Any, level: float) -> None:
-        self.owner = owner
-        self.source = source
-        self.target = target
+    def __init__(self, owner: Actor, source: Actor, target: Actor, level: float) -> None:
+        self.owner = cast("AbilitySystemComponent", owner)
+        self.source = cast("AbilitySystemComponent", source)
+        self.target = cast("AbilitySystemComponent", target)
         self.level = level
-        self.data: dict[str, Any] = {}
+        self.data: Values = {}
         self.event: GameplayEvent | None = None
         """The event that ended the last wait, if one did."""
         self._waiting: tuple[float | None, str | None] | None = None
@@ -70,6 +72,10 @@ class TaskWait(Wait):
         if self.awaited:
             self.link(self.owner, f"after target {self.awaited}", (self.rule,))
 
+    def _task(self) -> AbilityTask:
+        assert self.rule.task
+        return evolve(self.rule.task, **self.arguments)
+
     def _context(self) -> TaskContext:
         run = self.branch.run
         context = TaskContext(run.owner, run.source, self.target, run.level)
@@ -81,13 +87,13 @@ class TaskWait(Wait):
             self.close("finished")
             context = self._context()
             context.event = event
-            evolve(self.rule.task, **self.arguments).resume(context)
+            self._task().resume(context)
             drive(self.branch, _wait_if_asked(self.branch, self.rule, self.arguments, context))
 
     def close(self, reason: str) -> None:
         super().close(reason)
         if reason != "finished" or not self.branch.state:
-            evolve(self.rule.task, **self.arguments).interrupt(self._context())
+            self._task().interrupt(self._context())
 
 
 @helper
@@ -100,14 +106,15 @@ def run_task(task: AbilityTask, arguments: Values, context: TaskContext) -> None
 @helper
 def run_waiting_task(
     branch: Branch, rule: WaitRule, arguments: Values, context: TaskContext
-) -> Code | None:
+) -> Block | None:
+    assert rule.task
     run_task(rule.task, arguments, context)
     return _wait_if_asked(branch, rule, arguments, context)
 
 
 def _wait_if_asked(
     branch: Branch, rule: WaitRule, arguments: Values, context: TaskContext
-) -> Code | None:
+) -> Block | None:
     if context._waiting is None or not branch.state:
         return rule.resume
     owner, (seconds, event) = branch.run.owner, context._waiting

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Any
+import math
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, cast
 
 from attrs import frozen
 
 from gas.engine.abilities import activation
 from gas.engine.abilities.activation import Run
+from gas.engine.abilities.branches import Join, Pause
 from gas.engine.actors.actor import Actor
 from gas.engine.core.handles import Handle
 from gas.engine.core.values import member
+
+if TYPE_CHECKING:
+    from gas.api.component import AbilitySystemComponent
 
 
 class AbilityHandle(Handle):
@@ -20,8 +27,30 @@ class AbilityHandle(Handle):
     _instance: Run
 
     @property
-    def target(self) -> Any:
-        return self._instance.target
+    def target(self) -> AbilitySystemComponent:
+        return cast("AbilitySystemComponent", self._instance.target)
+
+    @property
+    def paid(self) -> Mapping[str, float]:
+        """What it has paid so far, by attribute."""
+        return MappingProxyType(self._instance.paid)
+
+    @property
+    def elapsed(self) -> float:
+        """Seconds that it has spent in its present wait or montage, for a cast bar."""
+        pause = self._pause()
+        return pause.elapsed() if pause else 0.0
+
+    @property
+    def remaining(self) -> float:
+        """Seconds left of that wait: infinite if it has no time, and 0 once the run is over."""
+        pause = self._pause()
+        return pause.remaining() if pause else 0.0
+
+    def _pause(self) -> Pause | None:
+        """Of waits side by side, the oldest that has a time."""
+        pauses = [each for each in self._instance.waits() if not isinstance(each, Join)]
+        return min(pauses, key=lambda it: (it.remaining() == math.inf, it.age), default=None)
 
     def cancel(self) -> None:
         """End it as `cancelled`. If it has already ended, nothing happens."""

@@ -1,9 +1,20 @@
-"""The formula functions that ask about an actor's abilities."""
+"""What formulas and tasks ask about an actor's abilities."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import partial
+
 from gas import limits
-from gas.engine.abilities.cooldowns import select_cooldowns
+from gas.engine.abilities.cooldowns import (
+    Cooldown,
+    ReadyCooldown,
+    has_picked_tag,
+    running_cooldowns,
+)
+from gas.engine.abilities.levels import granted_in_order
+from gas.engine.abilities.rules import AbilityRule, CooldownRule
+from gas.engine.abilities.status import cooldown_draft
 from gas.engine.actors.actor import Actor
 from gas.engine.core.helpers import helper
 from gas.engine.core.rules import Picker
@@ -16,5 +27,26 @@ def is_running(actor: Actor, picker: Picker) -> bool:
 
 @helper
 def cooldown_of(actor: Actor, picker: Picker) -> float:
-    empty = [each for each in select_cooldowns(actor, picker) if each.spent >= each.charges]
+    empty = [each for each in running_cooldowns(actor, picker) if each.spent >= each.charges]
     return min(max((each.remaining() for each in empty), default=0.0), limits.SECONDS)
+
+
+@helper
+def select_cooldowns(actor: Actor, picker: Picker) -> list[Cooldown | ReadyCooldown]:
+    """The cooldowns that `retime` changes: those that are running, then those that are ready."""
+    ready: dict[str, ReadyCooldown] = {}
+    for ability, rule in _startable(actor, picker):
+        if rule.key not in actor._cooldowns and rule.key not in ready:
+            ready[rule.key] = ReadyCooldown(rule, partial(cooldown_draft, actor, ability))
+    return [*running_cooldowns(actor, picker), *ready.values()]
+
+
+def _startable(actor: Actor, picker: Picker) -> Iterator[tuple[AbilityRule, CooldownRule]]:
+    """An ability stands for its own cooldown, and for a shared one only if it has no other."""
+    abilities = actor._kernel.rules.abilities
+    names = [*sorted(picker.names), *(granted_in_order(actor) if picker.query else ())]
+    for ability in (abilities[name] for name in names):
+        own = [each for each in ability.cooldowns if not each.tag] or ability.cooldowns
+        for rule in ability.cooldowns:
+            if has_picked_tag(actor, picker, rule) or (rule in own and picker.picks(ability)):
+                yield ability, rule

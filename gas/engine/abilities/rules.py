@@ -2,13 +2,35 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from attrs import Factory, define, field
 
 from gas.engine.abilities.client_params import ClientParam
+from gas.engine.core.fields import Values
+from gas.engine.core.results import Reason
 from gas.engine.core.rules import Code, LastingRule
 from gas.engine.events.rules import EventRule
+
+if TYPE_CHECKING:
+    from gas.definitions import AbilityTask
+    from gas.engine.abilities.activation import Run
+    from gas.engine.abilities.branches import Branch, Wait
+    from gas.engine.abilities.cooldowns import Cooldown
+    from gas.engine.abilities.grants import Standby
+    from gas.engine.actions.rules import MontageRule
+    from gas.engine.listeners.records import GameplayEvent
+
+Costs = dict[str, float]
+"""Amounts by attribute. It may be shared, so it is never written."""
+
+
+class Block(Protocol):
+    """An ability's tasks from one wait to the next. Gives the block to go on with, if any."""
+
+    def __call__(self, run: Run, branch: Branch, /) -> Block | None:
+        ...
 
 
 @define(eq=False, repr=False)
@@ -19,9 +41,12 @@ class CooldownRule:
     tag: str | None
     grants: tuple[str, ...]
     clock: str | None
-    time: Code  # (run)
-    charges: Code  # (run)
-    recovery: Code | None  # (cooldown)
+    time: Callable[[Run], float]
+    charges: Callable[[Run], float] | None  # unless they are fixed
+    fixed_charges: int
+    live_charges: Callable[[Cooldown], float] | None  # `charges`, if it needs no run
+    parallel: int
+    recovery: Callable[[Cooldown], float] | None
 
 
 @define(eq=False, repr=False)
@@ -30,42 +55,47 @@ class WaitRule:
 
     place: str
     position: int = 0
-    resume: Code = field(init=False)  # (this, branch) -> the next block, or None
+    resume: Block = field(init=False)
     name: str | None = None
     clock: str | None = None
     keys: tuple[str, ...] = ()
     worldwide: bool = False
-    where: Code | None = None  # (this, branch, event)
-    until: Code | None = None  # (this, branch, wait)
+    where: Callable[[Run, Branch, GameplayEvent], bool] | None = None
+    until: Callable[[Run, Branch, Wait], bool] | None = None
     release: bool = False
     target: bool = False
     race: bool = False
-    task: Any = None  # a game's own task
-    montage: Any = None  # the one that is played here
+    task: AbilityTask | None = None  # a game's own task
+    montage: MontageRule | None = None  # the one that is played here
 
 
 @define(eq=False, repr=False)
 class AbilityRule(LastingRule):
     position = 0  # when it hears the events of `activated_by`
-    prepare: Code | None = None  # (this, given) -> vars
-    unmet: Code | None = None  # (this) -> reasons
+    prepare: Callable[[Run, Values], Values] | None = None  # vars, from the caller's values
+    # The names that each var reads, directly or not. So too `*cost.Mana`, `*cooldown`, `*charges`.
+    inputs: dict[str, frozenset[str]] = Factory(dict)
+    unmet: Callable[[Run], list[Reason]] | None = None
     rolls: bool = False  # whether checking it draws random numbers
+    calls_out: bool = False  # whether checking it may draw, or ask the host
     notes_waits: bool = True  # whether any formula reads `woke` or `waited`
-    counts_charges: bool = False  # whether a formula says how many charges it has
-    chancy: bool = False  # whether its `if` does
+    counts_charges: bool = False  # whether the number of its charges can change
+    modifiable: bool = False  # whether a modifier can change any of its numbers
+    chancy: bool = False  # whether its `if` draws random numbers
     timed: bool = False  # whether its `if` can change with no event
     costs: tuple[str, ...] = ()
-    amounts: Code = field(init=False)  # (this) -> one for each cost
+    amounts: Callable[[Run], Costs] = field(init=False)
     cooldowns: tuple[CooldownRule, ...] = ()
     pays_at_start: bool = True
     cools_at_start: bool = True
-    instancing: str = "single"
+    instancing: Literal["single", "retrigger", "parallel"] = "single"
     cancellable: bool = True
-    interrupted: Code | None = None  # (this)
-    allowed: Code | None = None  # (standby), for a passive
+    interrupted: Callable[[Run], bool] | None = None
+    allowed: Callable[[Standby], bool] | None = None  # for a passive
     activated_by: tuple[str, ...] = ()  # hook keys
-    body: Code | None = None  # (this), or (this, branch) if it has waits
+    body: Code | None = None  # a `Block` if it has waits, or else a function of the run alone
     waits: dict[str, WaitRule] = Factory(dict)
+    has_montage_hooks: bool = False
     started: EventRule | None = None
     committed: EventRule | None = None
     from_client: dict[str, ClientParam] = Factory(dict)

@@ -3,31 +3,40 @@
 from __future__ import annotations
 
 from gas.engine.abilities.activation import Run
-from gas.engine.actions.playback import Playback, playbacks
+from gas.engine.actions.playback import playbacks
+from gas.engine.actors.actor import Actor
+from gas.engine.core.operations import Arg, operation, several
 
 
+@operation("open_window", run=Arg.RUN, name=Arg.TEXT)
 def open_window(run: Run, name: str) -> bool:
     for playback in playbacks(run):
         for rule in playback.montage.windows:
             if rule.name == name:
-                return playback.open(rule.index) and _run_hooks(playback)
+                opened = playback.open(rule.index)
+                playback.catch_up()
+                return opened
     return False
 
 
+@operation("close_window", run=Arg.RUN, name=Arg.TEXT)
 def close_window(run: Run, name: str) -> bool:
     for playback in playbacks(run):
         for window in playback.windows:
             if window.rule.name == name:
                 playback.shut(window, "finished")
-                return _run_hooks(playback)
+                playback.run_hooks()
+                return True
     return False
 
 
-def _run_hooks(playback: Playback) -> bool:
-    playback.run_hooks()
-    return True
+@operation("hit", run=Arg.RUN, window=Arg.TEXT, targets=several(Arg.ACTOR))
+def hit(run: Run, name: str, targets: tuple[Actor, ...]) -> bool:
+    windows = [each for playback in playbacks(run) for each in playback.windows]
+    return any(each.hit(targets) for each in windows if each.rule.name == name)
 
 
+@operation("notify", run=Arg.RUN, name=Arg.TEXT)
 def notify(run: Run, name: str) -> bool:
     for playback in playbacks(run):
         for index, rule in enumerate(playback.montage.notifies):
@@ -37,6 +46,7 @@ def notify(run: Run, name: str) -> bool:
     return False
 
 
+@operation("end_montage", run=Arg.RUN)
 def end_montage(run: Run) -> bool:
     playing = playbacks(run)
     for playback in playing:

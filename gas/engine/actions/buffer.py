@@ -3,166 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, Final
+from typing import Final, NamedTuple
 
 from gas.engine.abilities import activation
-from gas.engine.actions import recognition
-from gas.engine.actions.records import CommandChange
-from gas.engine.actions.routes import accepted, current_action, follow
+from gas.engine.actions import recognition, sequences
+from gas.engine.actions.press import Press, unlisted
+from gas.engine.actions.routes import current_action, follow, moveset_of
 from gas.engine.actions.rules import CommandRule
+from gas.engine.actions.sequences import REMEMBERED
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import watch
 from gas.engine.core.fields import (
-    Length,
     OwnReading,
-    Reading,
     Tag,
     Values,
-    derived,
+    WorldReading,
     saved,
     stateful,
 )
-from gas.engine.core.instance import BUFFER, ENDED, EXPIRY, Instance
-from gas.engine.core.journal import EMPTY, put, without
+from gas.engine.core.instance import BUFFER, ENDED, Instance
+from gas.engine.core.journal import put
+from gas.engine.core.operations import Arg, operation, optional, several
+from gas.engine.core.phases import READY
 from gas.engine.core.results import DESPAWNED, Reason
 from gas.engine.events.emitting import announce, propose
 from gas.engine.formula.changes import ANY_CHANGE
-from gas.engine.listeners.records import ACTIONS
-from gas.engine.time.clocks import WORLD, reading
-from gas.engine.time.flicks import SECOND, to_flicks
+from gas.engine.time.clocks import WORLD
 
-_UNROUTED: Final = (Reason("route", "the moveset has none for this command"),)
-_UNACCEPTED: Final = (Reason("accepts", "no window that accepts it is open"),)
+__all__ = ["Buffer", "Press", "press", "release"]
+
 _CANCELLED: Final = (Reason("cancelled", "a trigger cancelled it"),)
-_FAILED: Final = (Reason("error", "the rules raised an error"),)
 
 
-@stateful()
-class Press(Instance):
-    """One press, from the button going down until its outcome."""
+class HeldButton(NamedTuple):
+    """A button that is down, and whose meaning changes when the actor is mirrored."""
 
-    rule: CommandRule = saved(key="command", visible_to="owner")  # as recognised so far
-    buttons: tuple[Tag, ...] = saved((), visible_to="owner")  # the commands that the game pressed
-    target: Actor = saved(visible_to="owner")
-    params: Values = saved(EMPTY, visible_to="owner")
-    pressed: OwnReading = saved(visible_to="owner")
-    let_go: OwnReading | None = saved(None, visible_to="owner")
-    decide_at: OwnReading | None = saved(None, visible_to="owner")  # for recognition's next look
-    stored: bool = saved(visible_to="owner")  # False while it could still become another command
-    ends: Reading = saved(visible_to="owner")
-    ttl: Length = saved(visible_to="owner")
-    outcome: str | None = derived(None)
-    reasons: tuple[Reason, ...] = saved((), visible_to="owner")
-
-    @property
-    def released(self) -> bool:
-        return self.let_go is not None
-
-    @property
-    def repeats(self) -> bool:
-        return self.rule.repeat and self.let_go is None
-
-    @property
-    def lingers(self) -> bool:
-        """Whether it is past its TTL, and kept only because its button is down."""
-        return self.repeats and self.stored and self.ends <= reading(self.owner, self.rule.clock)
-
-    def held(self) -> float:
-        until = reading(self.owner, None) if self.let_go is None else self.let_go
-        return (until - self.pressed) / SECOND
-
-    def become(self, rule: CommandRule) -> None:
-        """Be another command, whose TTL starts now."""
-        owner = self.owner
-        log, ttl = owner._kernel.log, max(to_flicks(rule.ttl(owner)), 0)
-        put(log, self, "rule", rule)
-        put(log, self, "ttl", ttl)
-        put(log, self, "ends", reading(owner, rule.clock) + ttl)
-
-    def next_due(self) -> tuple[str | None, int | None, int]:
-        if self.stored:
-            return self.rule.clock, None if self.repeats else self.ends, EXPIRY
-        return None, self.decide_at, BUFFER
-
-    def fire(self) -> None:
-        if self.stored:
-            self.finish("expired")
-        else:
-            recognition.decide(self)
-
-    def fail(self) -> None:
-        self.finish("rejected", _FAILED)
-
-    def store(self) -> None:
-        """Enter the buffer, as the command that it now is."""
-        rule, owner = self.rule, self.owner
-        action, buffer = current_action(owner), owner._buffer
-        if not rule.routes or (action and not accepted(rule.tag, action)):
-            self.finish("rejected", _UNACCEPTED if rule.routes else _UNROUTED)
-            return
-        if len(buffer.presses) > 1:
-            buffer.make_room(rule)
-        log, now = owner._kernel.log, reading(owner, rule.clock)
-        put(log, self, "stored", True)
-        if self.ends <= now:  # However late it was recognised, it gets this one instant.
-            put(log, self, "ends", now + 1)
-        self.reschedule()
-        self.report("stored")
-        buffer.wake()
-
-    def start(self, ability: str) -> None:
-        fresh = not self.lingers
-        self.finish("started", (), ability)
-        for earlier in self.owner._buffer.presses if fresh else ():
-            if earlier.stored and earlier.age < self.age and not earlier.repeats:
-                earlier.finish("overtaken")
-        if self.repeats:
-            self._press_again()
-
-    def _press_again(self) -> None:
-        """Each press has one outcome, so another, with no TTL, stands for the held button."""
-        again = _unlisted(self.owner, self.rule, self.target, self.params)
-        again.buttons, again.pressed, again.stored = self.buttons, self.pressed, True
-        again.ends = reading(self.owner, self.rule.clock)
-        self.owner._buffer.add(again)
-        again.report("pressed")
-        again.report("stored")
-
-    def come_up(self, target: Actor | None, params: dict[str, Any]) -> None:
-        owner, lingered = self.owner, self.lingers
-        log = owner._kernel.log
-        put(log, self, "let_go", reading(owner, None))
-        put(log, self, "target", target or self.target)
-        put(log, self, "params", {**self.params, **params})
-        if lingered:
-            self.finish("expired")
-        elif self.stored:
-            self.reschedule()
-            owner._buffer.wake()
-        else:
-            recognition.decide(self)
-
-    def finish(
-        self, outcome: str, reasons: tuple[Reason, ...] | None = None, ability: str | None = None
-    ) -> None:
-        log, buffer = self.owner._kernel.log, self.owner._buffer
-        self.retire()
-        log += (self, "outcome", None), (self, "reasons", self.reasons)
-        self.outcome, self.reasons = outcome, self.reasons if reasons is None else reasons
-        log.append((buffer, "presses", buffer.presses))
-        buffer.presses = without(buffer.presses, self)
-        if buffer.links and not buffer.presses:
-            buffer.unlink()
-        self.report(outcome, ability)
-
-    def report(self, kind: str, ability: str | None = None) -> None:
-        owner = self.owner
-        if owner._subscribed_topics & ACTIONS:
-            about = (kind, self.rule.tag, self.id, self.reasons, ability)
-            owner._kernel.notices.append(CommandChange(owner._kernel.seconds, owner, *about))
-
-    def __repr__(self) -> str:
-        return f"{self.rule.tag} on {self.owner}"
+    button: Tag
+    command: Tag  # what it now stands for
+    target: Actor
+    params: Values
 
 
 @stateful()
@@ -171,9 +50,9 @@ class Buffer(Instance):
 
     presses: tuple[Press, ...] = saved((), visible_to="owner")  # oldest first
     # The commands that a sequence may need, with their times.
-    recent: tuple[tuple[Tag, OwnReading], ...] = saved(
-        (), visible_to="owner", most=recognition.REMEMBERED
-    )
+    recent: tuple[tuple[Tag, OwnReading], ...] = saved((), visible_to="owner", most=REMEMBERED)
+    recent_world: tuple[WorldReading, ...] = saved((), visible_to="owner", most=REMEMBERED)
+    held: tuple[HeldButton, ...] = saved((), visible_to="owner")
     stirred: bool = saved(False, visible_to="owner")
 
     def read_conditions(self) -> None:
@@ -187,17 +66,20 @@ class Buffer(Instance):
         return WORLD, self.owner._kernel.now if self.stirred else None, BUFFER
 
     def add(self, press: Press) -> None:
+        press.buffer = self
         press.begin(self.owner)
         put(self.owner._kernel.log, self, "presses", (*self.presses, press))
 
     def wake(self) -> None:
-        if self.presses and not self.stirred:
+        if (self.presses or self.held) and not self.stirred:
             kernel = self.owner._kernel
             put(kernel.log, self, "stirred", True)
             self.arm(WORLD, kernel.now, BUFFER)
 
     def hook_up(self) -> None:
         """Be woken by any change to the actor, or to those that its commands are aimed at."""
+        if self.held:
+            watch(self, self.owner, ANY_CHANGE)
         for press in self.presses:
             if press.stored:
                 watch(self, self.owner, ANY_CHANGE)
@@ -211,11 +93,13 @@ class Buffer(Instance):
 
     def fire(self) -> None:
         """Start the first command, in the policy's order, that can start."""
+        if self.held:
+            self.follow_mirror()
         owner, presses = self.owner, self.presses
         self._calm()
         if len(presses) > 1:
-            order = owner._kind.moveset.order
-            presses = tuple(sorted(presses, key=lambda it: (it.lingers, order and order(it))))
+            order = moveset_of(owner).order
+            presses = tuple(sorted(presses, key=lambda it: (it.lingers, order(it) if order else 0)))
         action = current_action(owner)
         for press in presses:
             if press.stored:
@@ -228,8 +112,35 @@ class Buffer(Instance):
                     press.report("refused")
         self.hook_up()
 
+    def follow_mirror(self) -> None:
+        """After a side switch, each held button starts afresh as the command that it now is."""
+        owner, moveset = self.owner, moveset_of(self.owner)
+        for held in self.held:
+            rule = _as_mirrored(owner, moveset.commands[held.button])
+            if rule.tag == held.command:
+                continue
+            self.note_held(held.button, held._replace(command=rule.tag))
+            before = [it for it in self.presses if held.button in it.buttons and not it.released]
+            new = unlisted(owner, rule, held.target, held.params) if rule.is_held() else None
+            if new:
+                new.buttons = (held.button,)
+                self.add(new)
+                new.report("pressed")
+                recognition.carry_charges(new)
+            for press in before:
+                if press.state and (press.repeats or not press.stored):
+                    press.finish("replaced")
+            if new:
+                recognition.resume_holding(new)
+
+    def note_held(self, button: str, held: HeldButton | None) -> None:
+        others = [each for each in self.held if each.button != button]
+        put(self.owner._kernel.log, self, "held", (*others, held) if held else tuple(others))
+        self.hook_up()
+
     def fail(self) -> None:
         self._calm()
+        put(self.owner._kernel.log, self, "held", ())
         for press in self.presses:
             if press.stored:
                 press.fail()
@@ -239,9 +150,10 @@ class Buffer(Instance):
             if press.stored and press.rule is rule and rule.replace:
                 press.finish("replaced")
         stored = [press for press in self.presses if press.stored]
-        if len(stored) >= self.owner._kind.moveset.capacity:
+        if len(stored) >= moveset_of(self.owner).capacity:
             stored[0].finish("overflowed")
 
+    @operation("flush", actor=Arg.BUFFER, commands=optional(several(Arg.TAG)))
     def flush(self, tags: tuple[str, ...] | None) -> int:
         """Drop the commands with these tags, or all. Returns how many there were."""
 
@@ -253,8 +165,12 @@ class Buffer(Instance):
         for press in dropped:
             press.finish("flushed")
         if self.recent:
-            kept = tuple(each for each in self.recent if not picked(each[0]))
-            put(self.owner._kernel.log, self, "recent", kept)
+            sequences.keep_only(
+                self, [it for it in sequences.remembered(self) if not picked(it[0])]
+            )
+        for held in self.held:
+            if picked(held.command):
+                self.note_held(held.button, None)
         return len(dropped)
 
     def shut_down(self) -> None:
@@ -266,35 +182,33 @@ class Buffer(Instance):
         return f"the action buffer of {self.owner}"
 
 
-def _unlisted(owner: Actor, rule: CommandRule, target: Actor, params: dict[str, Any]) -> Press:
-    new = Press()
-    new.rule, new.buttons, new.target, new.params = rule, (rule.tag,), target, params
-    new.let_go = new.decide_at = new.outcome = None
-    new.stored, new.reasons = False, ()
-    new.pressed = new.ends = reading(owner, None)
-    new.ttl = 0
-    return new
+def _as_mirrored(owner: Actor, rule: CommandRule) -> CommandRule:
+    moveset = moveset_of(owner)
+    mirrored = rule.mirror and moveset.mirrored and moveset.mirrored(owner)
+    return moveset.commands[rule.mirror] if mirrored and rule.mirror else rule
 
 
-def press(owner: Actor, rule: CommandRule, target: Actor, params: dict[str, Any]) -> Press:
-    kernel, moveset, new = (
-        owner._kernel,
-        owner._kind.moveset,
-        _unlisted(owner, rule, target, params),
-    )
+def _new_buffer(owner: Actor) -> Buffer:
+    buffer = Buffer()
+    buffer.presses = buffer.recent = buffer.recent_world = buffer.held = ()
+    buffer.stirred = False
+    buffer.begin(owner)
+    put(owner._kernel.log, owner, "_buffer", buffer)
+    return buffer
+
+
+@operation("press", actor=Arg.ACTOR, command=Arg.COMMAND, target=Arg.ACTOR, params=Arg.PARAMS)
+def press(owner: Actor, rule: CommandRule, target: Actor, params: Values) -> Press:
+    kernel, new = owner._kernel, unlisted(owner, rule, target, params)
     if not owner._alive:
         new.owner, new.id, new.state = owner, 0, ENDED
         new.outcome, new.reasons = "rejected", (DESPAWNED,)
         return new
-    buffer = owner._buffer
-    if buffer is None:
-        buffer = Buffer()
-        buffer.presses, buffer.recent, buffer.stirred = (), (), False
-        buffer.begin(owner)
-        put(kernel.log, owner, "_buffer", buffer)
+    buffer = owner._buffer or _new_buffer(owner)
+    if buffer.held:
+        buffer.follow_mirror()
     buffer.add(new)
-    mirrored = rule.mirror and moveset.mirrored and moveset.mirrored(owner)
-    new.become(moveset.commands[rule.mirror] if mirrored else rule)
+    new.become(_as_mirrored(owner, rule) if rule.mirror else rule)
     new.report("pressed")
     if event := kernel.rules.commands[new.rule.tag].pressed:
         fields = {"command": new.rule.tag, "aimed_at": target}
@@ -303,14 +217,25 @@ def press(owner: Actor, rule: CommandRule, target: Actor, params: dict[str, Any]
         elif new.state:
             new.finish("rejected", _CANCELLED)
     if new.state:
+        if rule.follows_mirror:
+            buffer.note_held(rule.tag, HeldButton(rule.tag, new.rule.tag, target, params))
+        if len(buffer.presses) > 1 and moveset_of(owner).shares_charges:
+            recognition.carry_charges(new)
+    if new.state:
         recognition.offer(new)
     _try_now(buffer)
     return new
 
 
-def release(owner: Actor, button: str, target: Actor | None, params: dict[str, Any]) -> None:
+@operation(
+    "release", actor=Arg.ACTOR, command=Arg.TAG, target=optional(Arg.ACTOR), params=Arg.PARAMS
+)
+def release(owner: Actor, button: str, target: Actor | None, params: Values) -> None:
     """A button has come up. It may bring a newer target and params than its press did."""
     buffer = owner._buffer
+    if buffer and buffer.held:
+        buffer.follow_mirror()
+        buffer.note_held(button, None)
     if owner._alive and (event := owner._kernel.rules.commands[button].released):
         announce(event, owner, owner, {"command": button})
     for run in owner._runs:
@@ -328,7 +253,7 @@ def release(owner: Actor, button: str, target: Actor | None, params: dict[str, A
 def _try_now(buffer: Buffer) -> None:
     """Between ticks nothing else is due, so the buffer's turn is part of the game's own call."""
     kernel = buffer.owner._kernel
-    if kernel.errors is None and not kernel.depth:
+    if kernel.phase is READY and not kernel.depth:
         kernel.react()
         if buffer.stirred and buffer.state:
             buffer.fire()

@@ -10,9 +10,9 @@ from gas.engine.abilities.activation import Run
 from gas.engine.abilities.branches import Branch, Pause
 from gas.engine.abilities.rules import WaitRule
 from gas.engine.actions.records import MontageChange
-from gas.engine.actions.rules import MontageRule, SectionRule, WindowRule
-from gas.engine.actions.timeline import Mark
-from gas.engine.core.active_rule import ActiveRule
+from gas.engine.actions.rules import MontageRule, SectionRule
+from gas.engine.actions.timeline import Mark, next_frame
+from gas.engine.actions.windows import Window
 from gas.engine.core.fields import (
     Between,
     Count,
@@ -25,20 +25,14 @@ from gas.engine.core.fields import (
 from gas.engine.core.helpers import helper
 from gas.engine.core.instance import WAIT, WINDOW_CLOSE, WINDOW_HOOK, WINDOW_OPEN, notify
 from gas.engine.core.journal import EMPTY, put, without
-from gas.engine.effects.application import apply_bound
+from gas.engine.core.operations import Arg, operation
 from gas.engine.formula.changes import ABILITIES_CHANGE
 from gas.engine.listeners.records import ACTIONS
 from gas.engine.time.clock_rates import ratio
 from gas.engine.time.clocks import reading
+from gas.engine.time.flicks import SECOND
 
 JUMPED: Final = "jumped"
-
-
-@stateful()
-class Window(ActiveRule):
-    """An open window. It holds tags, and the effects that are bound to it."""
-
-    rule: WindowRule = saved(key="index", visible_to="everyone")
 
 
 @stateful("play")
@@ -61,7 +55,8 @@ class Playback(Pause):
 
     @property
     def montage(self) -> MontageRule:
-        montage: MontageRule = self.rule.montage
+        montage = self.rule.montage
+        assert montage
         return montage
 
     def position(self) -> int:
@@ -81,10 +76,13 @@ class Playback(Pause):
 
     def _next(self) -> Mark:
         done, end = self.done, self.section.end
-        marks = self.rule.montage.timeline(self.frames).marks
+        marks = self.montage.timeline(self.frames).marks
         mark: Mark = marks[bisect_right(marks, done)]
         if self.owed and done[1] < WINDOW_HOOK:
             mark = min(mark, (done[0], WINDOW_HOOK))
+        if self.montage.polls and any(window.rule.hits for window in self.windows):
+            polled = done[0] if done[1] < WINDOW_HOOK else next_frame(done[0], self.montage.fps)
+            mark = min(mark, (polled, WINDOW_HOOK)) if polled < end else mark
         if mark[0] < end:
             return mark
         turns = (self.queued or self.section.next) and done < (end, WINDOW_OPEN)
@@ -94,8 +92,30 @@ class Playback(Pause):
         position, phase = self._next()
         return self.rule.clock, self._reading_at(position), phase
 
+    def remaining(self) -> float:
+        """At the present rate, through the sections that are linked or queued."""
+        section, left = self.section, (self.section.end - self.position()) / self.section.rate
+        following, seen = self.queued[0] if self.queued else section.next, set()
+        while following is not None and following not in seen:
+            seen.add(following)
+            section = self.montage.sections[following]
+            left += (section.end - section.start) / section.rate
+            following = section.next
+        return left / self.rate / SECOND if self.rate and following is None else math.inf
+
+    def _hooks_are_next(self) -> bool:
+        position, phase = self._next()
+        due = self._reading_at(position) if phase == WINDOW_HOOK else None
+        return due is not None and due <= reading(self.owner, self.rule.clock)
+
+    def has_due_hooks(self) -> bool:
+        return any(reason is None for _, reason in self.owed) or self._hooks_are_next()
+
+    def run_due_hooks(self) -> None:
+        self.fire() if self._hooks_are_next() else self.run_hooks()
+
     def fire(self) -> None:
-        montage, section = self.rule.montage, self.section
+        montage, section = self.montage, self.section
         position, phase = mark = self._next()
         at_end = position == section.end
         if at_end and phase in (WINDOW_OPEN, WAIT):
@@ -115,6 +135,8 @@ class Playback(Pause):
                     self.shut(window, "finished")
         elif phase == WINDOW_HOOK:
             self.run_hooks()
+            for window in self.windows if montage.polls else ():
+                window.look_for_hits()
         # What starts where this section ends is the next section's.
         if phase != WINDOW_CLOSE and (not at_end or position == montage.length):
             for index in indexes:
@@ -165,7 +187,7 @@ class Playback(Pause):
         if self.section.name is not None and self.done is mark and self.state:
             self._report("section", self.section.name)
         start = mark[0]
-        for index, (opens, closes) in self.rule.montage.timeline(self.frames).spans.items():
+        for index, (opens, closes) in self.montage.timeline(self.frames).spans.items():
             if opens <= start < closes and self.done is mark and self.state:
                 self.open(index)
         if self.state:
@@ -176,10 +198,11 @@ class Playback(Pause):
         for window in self.windows:
             if window.rule.index == index:
                 return False
-        rule, owner = self.rule.montage.windows[index], self.owner
+        rule, owner = self.montage.windows[index], self.owner
         kernel, window = owner._kernel, Window()
         window.rule, window.source, window.level = rule, owner, self.branch.run.level
         window.vars, window.stacks, window.bound = EMPTY, 1, ()
+        window.playback, window.struck = self, ()
         window.begin(owner)
         kernel.log.append((self, "windows", self.windows))
         self.windows += (window,)
@@ -191,20 +214,20 @@ class Playback(Pause):
             window.hold(True)
         if owner._buffer is not None:
             owner._buffer.wake()
-        for effect in rule.effects:
-            kernel.enter()
-            apply_bound(window, effect, owner, owner, window.level, EMPTY, 1)
-            kernel.depth -= 1
+        if rule.effects:
+            window.apply_effects()
         return True
 
     def shut(self, window: Window, reason: str) -> None:
+        rule, log = window.rule, self.owner._kernel.log
+        if self.owed and (rule.index, None) in self.owed and reason != "error":
+            self.run_hooks()  # A window that has opened runs its hook, however soon it closes.
         if not window.state:
             return
-        rule, log = window.rule, self.owner._kernel.log
         window.retire()
         log.append((self, "windows", self.windows))
         self.windows = without(self.windows, window)
-        # The two hooks come as a pair or not at all.
+        # After an error, the two hooks are dropped as a pair.
         if (rule.index, None) in self.owed:
             put(log, self, "owed", without(self.owed, (rule.index, None)))
         elif rule.on_close:
@@ -221,23 +244,28 @@ class Playback(Pause):
         while self.owed:
             index, reason = self.owed[0]
             put(kernel.log, self, "owed", self.owed[1:])
-            if not kernel.muted:
-                kernel.enter()
-                rule = self.rule.montage.windows[index]
-                if reason is None:
+            rule = self.montage.windows[index]
+            with kernel.nested:
+                if reason is None and rule.on_open and not kernel.muted:
                     window = next(each for each in self.windows if each.rule is rule)
                     rule.on_open(branch.run, branch, window)
-                else:
+                elif reason and rule.on_close and not kernel.muted:
                     rule.on_close(branch.run, branch, reason)
-                kernel.depth -= 1
+
+    def catch_up(self) -> None:
+        """The game has opened a window, so frames count from where the playhead now is."""
+        self.run_hooks()
+        if self.state and self.montage.polls:
+            done = max(self.done, (self.position(), WINDOW_OPEN))
+            put(self.owner._kernel.log, self, "done", done)
+            self.reschedule()
 
     def notify(self, index: int) -> None:
         rule, kernel = self.montage.notifies[index], self.owner._kernel
         self._report("notify", rule.name)
         if rule.do:
-            kernel.enter()
-            rule.do(self.branch.run, self.branch)
-            kernel.depth -= 1
+            with kernel.nested:
+                rule.do(self.branch.run, self.branch)
 
     def close(self, reason: str) -> None:
         super().close(reason)
@@ -257,8 +285,9 @@ class Playback(Pause):
 def play(branch: Branch, rule: WaitRule, rate: float, section: str | None) -> None:
     """Pause a branch for as long as a montage plays."""
     montage, playback = rule.montage, Playback()
-    playback.frames = montage.read_frames and montage.read_frames(branch.run, branch)
-    playback.section = first = montage.sections[section]
+    assert montage
+    playback.frames = montage.read_frames(branch.run, branch) if montage.read_frames else None
+    playback.section = first = montage.sections[section or next(iter(montage.sections))]
     playback.rate, playback.origin = rate, first.start
     playback.done = mark = (first.start, WINDOW_OPEN)
     playback.queued, playback.windows, playback.owed = None, (), ()
@@ -275,6 +304,7 @@ def playbacks(run: Run) -> list[Playback]:
 
 
 @helper
+@operation("jump", run=Arg.RUN, section=Arg.TEXT, queue=Arg.FLAG)
 def jump(run: Run, section: str, queue: bool, combo: int | None = None) -> bool:
     """Send a run's montages to a section. False if none that is playing has it."""
     able = [each for each in playbacks(run) if section in each.montage.sections]
@@ -285,6 +315,7 @@ def jump(run: Run, section: str, queue: bool, combo: int | None = None) -> bool:
 
 
 @helper
+@operation("set_play_rate", run=Arg.RUN, rate=Arg.NUMBER)
 def set_play_rate(run: Run, rate: float) -> bool:
     playing = playbacks(run)
     for playback in playing:

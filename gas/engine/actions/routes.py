@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Final
 
-from gas.engine.abilities.activation import Run, draft, launch, obstacles, vetoes
+from gas.engine.abilities.activation import Run, draft, launch, vetoes
+from gas.engine.abilities.requirements import obstacles
+from gas.engine.abilities.rules import Costs
 from gas.engine.actions.playback import jump, playbacks
-from gas.engine.actions.rules import RouteRule
+from gas.engine.actions.rules import MovesetRule, RouteRule
 from gas.engine.actors.actor import Actor
+from gas.engine.core.fields import Values
 from gas.engine.core.helpers import helper
 from gas.engine.core.journal import EMPTY
 from gas.engine.core.results import Reason
+from gas.errors import GasError
 
 if TYPE_CHECKING:
-    from gas.engine.actions.buffer import Press
+    from gas.engine.actions.press import Press
 
 HELD: Final = "held"
 """An ability with a param or var of this name is told for how long its command was held."""
 
 _QUEUED: Final = (Reason("queued", "a section is already queued"),)
+_NONE_LEADS: Final = "none leads from {action}".format_map
+_NO_SECTION: Final = "no montage with the section {section} is playing".format_map
 _MAY_BE_THE_ACTIONS: Final = {
     "requires",
     "blocked_by",
@@ -27,6 +33,13 @@ _MAY_BE_THE_ACTIONS: Final = {
     "running",
     "if",
 }
+
+
+def moveset_of(actor: Actor) -> MovesetRule:
+    moveset: MovesetRule | None = actor._kind.moveset
+    if moveset is None:
+        raise GasError(f"{actor} has no `moveset`, so it takes no commands")
+    return moveset
 
 
 def current_action(actor: Actor) -> Run | None:
@@ -49,7 +62,7 @@ def accepted(tag: str, action: Run) -> bool:
     """Whether a command may be stored during this action."""
     gated = False
     for playback in playbacks(action):
-        if tag in playback.rule.montage.gated:
+        if tag in playback.montage.gated:
             gated = True
             for window in playback.windows:
                 if tag in window.rule.accepts:
@@ -86,7 +99,11 @@ def follow(press: Press, action: Run | None) -> tuple[Reason, ...]:
         if not reasons or not press.state:
             return reasons
         refused = refused or reasons
-    return refused or closed or (Reason("route", f"none leads from {node or 'idle'}"),)
+    return (
+        refused
+        or closed
+        or (Reason("route", _NONE_LEADS, {"action": node.name if node else "idle"}),)
+    )
 
 
 def _would_restart(press: Press, route: RouteRule, action: Run) -> bool:
@@ -102,7 +119,7 @@ def _go_to_section(press: Press, route: RouteRule, action: Run | None) -> tuple[
     assert action and route.section
     able = [each for each in playbacks(action) if route.section in each.montage.sections]
     if not able:
-        return (Reason("route", f"no montage with the section {route.section} is playing"),)
+        return (Reason("route", _NO_SECTION, {"section": route.section}),)
     if route.queue and able[0].queued:
         return _QUEUED
     press.start(action.rule.name)
@@ -110,7 +127,7 @@ def _go_to_section(press: Press, route: RouteRule, action: Run | None) -> tuple[
     return ()
 
 
-def _given(press: Press, route: RouteRule) -> dict[str, Any]:
+def _given(press: Press, route: RouteRule) -> Values:
     assert route.ability
     names = route.ability.signature.required + route.ability.signature.optional
     if not names:
@@ -125,7 +142,7 @@ def _start(press: Press, route: RouteRule, action: Run | None) -> tuple[Reason, 
     kernel = owner._kernel
     savepoint = kernel.savepoint()
     run = draft(owner, rule, press.target, _given(press, route))
-    amounts = rule.amounts(run) if rule.costs else ()
+    amounts = rule.amounts(run) if rule.costs else EMPTY
     reasons = obstacles(run, amounts)
     if rule.chancy and reasons == ["if"]:  # One press is one roll.
         press.finish("rejected", tuple(reasons))
@@ -144,9 +161,7 @@ def _start(press: Press, route: RouteRule, action: Run | None) -> tuple[Reason, 
     return tuple(reasons)
 
 
-def _make_way(
-    action: Run, run: Run, amounts: tuple[float, ...], before: list[Reason]
-) -> list[Reason]:
+def _make_way(action: Run, run: Run, amounts: Costs, before: list[Reason]) -> list[Reason]:
     """End the action and say what is still in the way. It may count for the run, never against."""
     action.end("replaced")
     if before:

@@ -2,17 +2,31 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal
 
 from attrs import Factory, define
 
 from gas.engine.abilities.client_params import ClientParam
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actions.timeline import Frames, Timeline
+from gas.engine.actors.actor import Actor
+from gas.engine.core.fields import Values
 from gas.engine.core.results import Reason
-from gas.engine.core.rules import Code, LastingRule, Signature
+from gas.engine.core.rules import LastingRule, Signature
 from gas.engine.effects.rules import EffectRule
 from gas.engine.events.rules import EventRule
+
+if TYPE_CHECKING:
+    from gas.engine.abilities.activation import Run
+    from gas.engine.abilities.branches import Branch
+    from gas.engine.actions.press import Press
+    from gas.engine.actions.windows import Window
+
+Seconds = Callable[[Actor], float]
+Recognition = Literal["tap", "hold", "charge", "chord", "sequence"]
+Rivals = dict[Recognition | None, list["CommandRule"]]
+"""The commands that one could be recognised as, by how."""
 
 _TIMELINES_KEPT = 64
 
@@ -22,14 +36,16 @@ class WindowRule(LastingRule):
     index: int = 0  # in its montage
     accepts: frozenset[str] = frozenset()
     effects: tuple[EffectRule, ...] = ()
-    on_open: Code | None = None  # (run, branch, window)
-    on_close: Code | None = None  # (run, branch, reason)
+    on_open: Callable[[Run, Branch, Window], None] | None = None
+    on_close: Callable[[Run, Branch, str], None] | None = None  # with the reason
+    hits: Callable[[Run, Branch], list[Actor]] | None = None
+    on_hit: Callable[[Run, Branch, Window, Actor], None] | None = None
 
 
 @define(eq=False, repr=False)
 class NotifyRule:
     name: str
-    do: Code | None  # (run, branch)
+    do: Callable[[Run, Branch], None] | None
 
 
 @define(eq=False, repr=False)
@@ -54,8 +70,9 @@ class MontageRule:
     notifies: tuple[NotifyRule, ...]
     sections: dict[str | None, SectionRule]
     gated: frozenset[str]  # the commands that some window accepts
+    polls: bool  # whether any window has `hits`
     frames: Frames  # unless they are formulas
-    read_frames: Code | None  # (run, branch) -> frames
+    read_frames: Callable[[Run, Branch], Frames] | None
     timelines: dict[Frames | None, Timeline] = Factory(dict)
 
     def timeline(self, frames: Frames | None) -> Timeline:
@@ -72,7 +89,7 @@ class MontageRule:
 class RouteRule:
     sources: frozenset[AbilityRule | None]  # None is idle
     window: str | None
-    test: Code | None  # (owner, target, the action's vars)
+    test: Callable[[Actor, Actor, Values], bool] | None  # of owner, target and the action's vars
     ability: AbilityRule | None
     section: str | None
     queue: bool
@@ -88,23 +105,31 @@ class CommandRule:
 
     tag: str
     lineage: tuple[str, ...]
-    ttl: Code  # (owner)
+    ttl: Seconds
     priority: float
     replace: bool
     repeat: bool
     clock: str | None
     mirror: str | None
-    kind: str | None  # how it is recognised: tap, hold, charge, chord or sequence
-    parts: tuple[str, ...]
-    time: Code | None  # (owner)
-    last_step: Code | None  # (owner)
+    kind: Recognition | None
+    steps: tuple[frozenset[str], ...]  # what it is recognised from: any one command of each
+    parts: tuple[str, ...]  # the commands of all its steps
+    timed_by: int  # `OWN_TIME` or `WORLD_TIME`: the clock that it is recognised on
+    time: Seconds | None
+    last_step: Seconds | None
     from_client: dict[str, ClientParam]
     pressed: EventRule | None = None  # built-in events, if any content listens to them
     released: EventRule | None = None
 
     routes: tuple[RouteRule, ...] = ()
     signature: Signature = Factory(lambda: Signature(""))
-    becomes: dict[str | None, list[CommandRule]] = Factory(dict)  # by kind
+    becomes: Rivals = Factory(dict)
+    ends: tuple[CommandRule, ...] = ()  # the sequences whose last step it is, best first
+    follows_mirror: bool = False  # whether holding it through a side switch matters
+
+    def is_held(self) -> bool:
+        """Whether keeping its button down does anything."""
+        return self.repeat or "hold" in self.becomes or "charge" in self.becomes
 
     def __repr__(self) -> str:
         return self.tag
@@ -113,8 +138,9 @@ class CommandRule:
 @define(eq=False, repr=False)
 class MovesetRule:
     name: str
-    order: Any  # the sort key of presses; None for oldest first
+    order: Callable[[Press], float] | None  # the sort key of presses; None for oldest first
     capacity: int
-    mirrored: Code | None  # (owner)
+    mirrored: Callable[[Actor], bool] | None
+    shares_charges: bool  # whether any charge accepts several commands
     actions: frozenset[AbilityRule]
     commands: dict[str, CommandRule]

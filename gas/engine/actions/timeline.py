@@ -23,6 +23,12 @@ def position(frame: float, fps: float) -> int:
     return round(min(max(frame / fps, 0.0), limits.SECONDS) * SECOND)
 
 
+def next_frame(after: float, fps: float) -> int:
+    """The position of the first whole frame that is later than this one."""
+    frame = math.floor(after * fps / SECOND) + 1
+    return max(position(frame + (position(frame, fps) <= after), fps), int(after) + 1)
+
+
 class Timeline:
     __slots__ = ("spans", "steps", "marks")
 

@@ -4,26 +4,24 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from gas import limits
-from gas.definitions import Cooldown, GameplayAbility
-from gas.engine.abilities.rules import AbilityRule, CooldownRule
+from gas.definitions import GameplayAbility
+from gas.engine.abilities.rules import AbilityRule
 from gas.engine.compiler import builtin_events
-from gas.engine.compiler.application import unmet
-from gas.engine.compiler.assignments import check_writable
+from gas.engine.compiler.ability_numbers import (
+    BINDINGS,
+    compile_cooldowns,
+    compile_costs,
+    compile_vars,
+    note_impurities,
+    standing_scope,
+)
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.client_params import check_client_params, client_params
 from gas.engine.compiler.lasting import Frame, cue_tags, fill_lasting_rule, lasting_magnitudes
+from gas.engine.compiler.requirements import unmet
 from gas.engine.compiler.task_list import Setting, has_waits
-from gas.engine.compiler.writer import NOW, actor, held, names_of, number
-from gas.engine.formula.scope import EVENT, RANDOM, TIME, Scope, Term
-from gas.errors import Path
-
-_BINDINGS = {
-    "owner": "this.owner",
-    "source": "owner",
-    "target": "this.target",
-    "kernel": "owner._kernel",
-}
+from gas.engine.compiler.writer import actor, held, names_of, number
+from gas.engine.formula.scope import EVENT, RANDOM, TIME, Term
 
 
 def declare_ability(build: Build, name: str, written: GameplayAbility) -> None:
@@ -35,34 +33,31 @@ def declare_ability(build: Build, name: str, written: GameplayAbility) -> None:
     rule.cues = cue_tags(build, path, written.cues)
     rule.instancing, rule.cancellable = written.instancing, written.cancellable
     rule.clock = build.clock((*path, "clock"), written.clock)
+    rule.level_stat = build.rules.stats.find(path, "level")
+    rule.modifiable = build.rules.stats.modifies(path)
     build.rules.abilities[name] = rule
-
-
-def _standing_scope() -> Scope:
-    """What is known of an ability outside any run of it."""
-    names = dict.fromkeys(("owner", "source", "target"), actor("owner"))
-    return Scope(names | {"level": number("this.level"), "now": NOW}, "owner")
+    for tag in tags.implied:
+        build.rules.abilities_by_tag.setdefault(tag, []).append(rule)
 
 
 def compile_ability(build: Build, rule: AbilityRule, written: GameplayAbility) -> None:
     path = ("abilities", rule.name)
-    scope = _standing_scope().plus(target=actor("target"))
+    scope = standing_scope().plus(target=actor("target"))
     setting = Setting(build.unit(path).ref(rule.tags, "tags"), "ability", "this", rule)
-    frame = Frame(build, path, _BINDINGS, scope, setting)
+    frame = Frame(build, path, BINDINGS, scope, setting)
     _activated_by(frame, rule, written)
     if names_of(rule.signature):
-        w = frame.writer((*path, "vars"), "given")
-        rule.prepare = w.finish(w.receive(path, rule.signature, written.vars))
-        rule.rolls |= RANDOM in w.impurities
+        compile_vars(frame, rule, written)
     scope.names |= {name: held(name, rule.signature) for name in names_of(rule.signature)}
     _requirements(frame, rule, written)
-    _costs(frame, rule, written)
-    _cooldowns(frame, rule, written)
+    compile_costs(frame, rule, written)
+    compile_cooldowns(frame, rule, written)
     if written.passive:
         _passive(frame, rule, written)
     rule.interrupted = frame.standing("interrupted_by", written.interrupted_by, "any")
     since_start = f"((reading(owner, {rule.clock!r}) - this.started) / SECOND)"
     scope.names["elapsed"] = number(since_start, TIME)
+    scope.offer(paid=Term("this.paid", "paid"))
     if written.tasks:
         _tasks(frame, rule, written)
     build.kept[rule.name] = list(frame.writer(path).kept())
@@ -134,64 +129,8 @@ def _requirements(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> 
         w.line(f"if {test}{once}: reasons.append({reason})")
     rule.chancy = RANDOM in w.impurities
     rule.timed = bool(w.impurities - {RANDOM})
-    rule.rolls |= rule.chancy
+    note_impurities(rule, w)
     rule.unmet = w.finish("reasons")
-
-
-def _costs(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:
-    if not written.cost:
-        return
-    build, path = frame.build, (*frame.path, "cost")
-    w, amounts = frame.writer(path), ""
-    for name, amount in written.cost.items():
-        with build.checking((*path, name)):
-            check_writable(build.catalog, name, adding=False)
-        amounts += w.keep(w.number((*path, name), amount), "amount") + ", "
-    rule.costs, rule.amounts = tuple(written.cost), w.finish(f"({amounts})")
-    rule.rolls |= RANDOM in w.impurities
-
-
-def _cooldowns(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:
-    path, listed = (*frame.path, "cooldown"), written.cooldown
-    if listed is None:
-        return
-    entries = list(enumerate(listed)) if isinstance(listed, tuple) else [(0, listed)]
-    rule.cooldowns = tuple(
-        _cooldown(frame, rule, (*path, index) if isinstance(listed, tuple) else path, index, entry)
-        for index, entry in entries
-    )
-    if len({each.key for each in rule.cooldowns}) < len(entries):
-        frame.build.report(path, "two of these cooldowns have the same tag")
-
-
-def _cooldown(
-    frame: Frame, rule: AbilityRule, path: Path, index: int, written: object
-) -> CooldownRule:
-    build = frame.build
-    assert isinstance(written, Cooldown | float | str)
-    table = written if isinstance(written, Cooldown) else Cooldown(time=written)
-    if isinstance(table.time, float) and not 0 <= table.time <= limits.SECONDS:
-        build.report(path, f"a cooldown must be 0 seconds or more, got {table.time:g}")
-    if isinstance(table.charges, float) and (table.charges < 1 or table.charges % 1):
-        build.report((*path, "charges"), f"expected a whole number above 0, got {table.charges:g}")
-    tag = None if table.tag is None else build.tag((*path, "tag"), table.tag)
-    recovery = None
-    if table.recovery is not None:
-        standing = evolve(frame, scope=_standing_scope())
-        recovery = standing.number((*path, "recovery"), table.recovery, live=True)
-    rule.counts_charges |= isinstance(table.charges, str)
-    rule.rolls |= rule.counts_charges
-    return CooldownRule(
-        ability=rule.name,
-        index=index,
-        key=tag or f"{rule.name},{index}",
-        tag=tag,
-        grants=build.with_parents([tag] if tag else []),
-        clock=build.clock((*path, "clock"), table.clock) or rule.clock,
-        time=frame.number((*path, "time") if table is written else path, table.time),
-        charges=frame.number((*path, "charges"), table.charges),
-        recovery=recovery,
-    )
 
 
 def _passive(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:
@@ -199,7 +138,7 @@ def _passive(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:
     if written.params or written.activated_by or written.instancing != "single":
         message = "a passive starts itself, so it has no `params`, `activated_by` or `instancing`"
         build.conflict((*path, "passive"), message)
-    w = frame.writer((*path, "passive"), scope=_standing_scope().watching("this"))
+    w = frame.writer((*path, "passive"), scope=standing_scope().watching("this"))
     conditions = {
         "requires": written.requires,
         "blocked_by": written.blocked_by,

@@ -3,25 +3,56 @@
 from __future__ import annotations
 
 from gas.definitions import tasks
-from gas.engine.compiler.acting_tasks import (
-    level_code,
-    store_outcome,
-)
-from gas.engine.compiler.choices import choose, choose_picker
+from gas.engine.abilities.choosing import shared_signature, tagged
+from gas.engine.compiler.acting_tasks import level_code, store_outcome
+from gas.engine.compiler.choices import choose, choose_picker, is_formula
 from gas.engine.compiler.task_list import TaskWriter, writes
+from gas.engine.core.rules import Signature
+from gas.engine.formula.functions import quoted_answers
+from gas.engine.formula.scope import TAG
+from gas.engine.formula.syntax import parse_expression
+from gas.engine.formula.usage import COMPUTED
 from gas.errors import Path
 
 
 @writes(tasks.Activate)
 def _activate(w: TaskWriter, path: Path, task: tasks.Activate) -> None:
-    ability = choose(w, (*path, "activate"), "ability", task.activate)
-    rule = w.build.rules.abilities[ability.name] if ability.name else None
+    at, written = (*path, "activate"), task.activate
+    signature, computed = None, is_formula(w, written, w.build.pack.abilities, w.build.rules.tags)
+    if computed:
+        start, what = "activate_named", _computed_name(w, at, written)
+    elif written in w.build.rules.tags and written not in w.build.pack.abilities:
+        start, what = "activate_by_tag", repr(tag := w.build.tag(at, written))
+        signature = _signature_of_tag(w, at, str(tag))
+    else:
+        ability = choose(w, at, "ability", written)
+        start, what = "activate", ability.code
+        signature = w.build.rules.abilities[ability.name].signature if ability.name else None
     subject = w.subject(path, task)
     target = subject if task.target is None else w.actor((*path, "target"), task.target, "")
     target = w.keep(target)
-    given = ability.arguments(w, path, rule.signature if rule else None, task.params)
-    w.nested(path, f"outcome = activate({subject}, {ability.code}, {target}, {given})")
+    given = w.keep(w.arguments((*path, "params"), signature, task.params))
+    w.nested(path, f"outcome = {start}({subject}, {what}, {target}, {given})")
     store_outcome(w, path, task.into)
+
+
+def _computed_name(w: TaskWriter, path: Path, written: str) -> str:
+    with w.translating(path, written) as translator:
+        node = parse_expression(written)
+        for name in quoted_answers(node):
+            w.build.catalog.picker("ability", name)
+        translator.note("ability", COMPUTED)
+        return w.keep(translator.code(node, TAG), "ability")
+    return "placeholder"
+
+
+def _signature_of_tag(w: TaskWriter, path: Path, tag: str) -> Signature | None:
+    if rules := tagged(w.build.rules, tag):
+        w.build.catalog.used.update(("abilities", rule.name) for rule in rules)
+        return shared_signature(tag, rules)
+    if not w.build.catalog.broken.get("abilities"):
+        w.build.conflict(path, f"no ability has the tag {tag!r}; add it to an ability's `tags`")
+    return None
 
 
 @writes(tasks.Grant)
@@ -40,6 +71,21 @@ def _revoke(w: TaskWriter, path: Path, task: tasks.Revoke) -> None:
     w.settle()
 
 
+@writes(tasks.Learn)
+def _learn(w: TaskWriter, path: Path, task: tasks.Learn) -> None:
+    ability, subject = choose(w, (*path, "learn"), "ability", task.learn), w.subject(path, task)
+    w.build.granted_by_tasks.update([ability.name] if ability.name else w.build.pack.abilities)
+    if task.to is None:
+        change = w.number((*path, "by"), 1 if task.by is None else task.by)
+        level = f"finite(base_level({subject}, {ability.code}) + {change})"
+    else:
+        level = w.number((*path, "to"), task.to)
+        if task.by is not None:
+            w.build.conflict(path, "give only one of `by` and `to`")
+    w.nested(path, f"if {subject}._alive: learn({subject}, {ability.code}, {w.keep(level)})")
+    w.settle()
+
+
 @writes(tasks.Cancel)
 def _cancel(w: TaskWriter, path: Path, task: tasks.Cancel) -> None:
     at = (*path, "cancel")
@@ -53,7 +99,7 @@ def _cancel(w: TaskWriter, path: Path, task: tasks.Cancel) -> None:
         w.no_subject(path, task)
         if w.setting.this != "ability":
             w.build.conflict(at, "`this` names an ability only in that ability's tasks")
-        w.nested(path, "this.end('cancelled')")
+        w.nested(path, "this.end_at_once('cancelled')")
     else:
         picker = choose_picker(w, at, "ability", task.cancel)
         spared = "this" if w.setting.this == "ability" else None

@@ -6,17 +6,20 @@ import graphlib
 
 from gas import limits
 from gas.definitions import Command
-from gas.engine.actions.recognition import REMEMBERED
-from gas.engine.actions.rules import CommandRule
+from gas.definitions.actions import Step
+from gas.engine.actions.moments import OWN_TIME, WORLD_TIME
+from gas.engine.actions.rules import CommandRule, Recognition
+from gas.engine.actions.sequences import REMEMBERED
 from gas.engine.compiler import builtin_events
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.client_params import check_client_params, client_params
 from gas.engine.compiler.writer import NOW, Writer, actor
 from gas.engine.core.rules import Code
 from gas.engine.formula.scope import RANDOM, Scope
+from gas.engine.time.clocks import WORLD
 from gas.errors import Path
 
-_KINDS = ("tap", "hold", "charge", "chord", "sequence")
+_KINDS: tuple[Recognition, ...] = ("tap", "hold", "charge", "chord", "sequence")
 
 
 def input_writer(build: Build, path: Path, params: str = "owner") -> Writer:
@@ -84,13 +87,23 @@ def _check_client_params(build: Build, path: Path, rule: CommandRule) -> None:
         check_client_params(build, path, rule.from_client, signatures)
 
 
-def _seconds(build: Build, path: Path, written: float | str | None) -> Code | None:
-    if written is None:
-        return None
+def _seconds(build: Build, path: Path, written: float | str) -> Code:
     if isinstance(written, float) and not 0 <= written <= limits.SECONDS:
         build.report(path, f"expected 0 seconds or more, got {written:g}")
     w = input_writer(build, path)
     return finish_without_draws(w, path, w.number(path, written))
+
+
+def _step(build: Build, path: Path, written: Step) -> list[str]:
+    """The commands that a step accepts. A tag that is itself a command means only that one."""
+    if not written:
+        build.report(path, "name at least one command")
+    accepted: dict[str, None] = {}
+    for name in [written] if isinstance(written, str) else written:
+        below, tag = commands_under(build, path, name), build.rules.tags.find(name)
+        accepted |= dict.fromkeys([tag] if tag and tag in below else below)
+    build.spend(path, len(accepted))
+    return list(accepted)
 
 
 def _command(build: Build, path: Path, tag: str, written: Command) -> CommandRule:
@@ -99,11 +112,11 @@ def _command(build: Build, path: Path, tag: str, written: Command) -> CommandRul
     if len(kinds) > 1:
         build.conflict(path, f"give only one of {' and '.join(f'`{each}`' for each in kinds)}")
     given = getattr(written, kind) if kind else ()
-    parts = tuple(
-        part
-        for name in ([given] if isinstance(given, str) else given)
-        for part in commands_under(build, (*path, str(kind)), name, exact=True)
-    )
+    if kind in ("chord", "sequence"):
+        steps = [_step(build, (*path, str(kind), index), each) for index, each in enumerate(given)]
+    else:
+        steps = [_step(build, (*path, kind), given)] if kind else []
+    parts = tuple(part for step in steps for part in step)
     if kind in ("chord", "sequence") and not 2 <= len(given) <= REMEMBERED:
         build.report((*path, kind), f"a {kind} has from 2 to {REMEMBERED} commands")
     if kind == "chord" and len(set(parts)) < len(parts):
@@ -117,18 +130,21 @@ def _command(build: Build, path: Path, tag: str, written: Command) -> CommandRul
     if written.repeat and kind in ("tap", "charge"):
         build.conflict((*path, "repeat"), f"a {kind}'s button is already up, so it cannot repeat")
     mirrors = written.mirror and commands_under(build, (*path, "mirror"), written.mirror, True)
+    time, last = written.time, written.last_step
     return CommandRule(
         tag=tag,
         lineage=build.rules.tags.lineage[tag],
-        ttl=_seconds(build, (*path, "ttl"), written.ttl) or float,
+        ttl=_seconds(build, (*path, "ttl"), written.ttl),
         priority=written.priority,
         replace=written.replace,
         repeat=written.repeat,
         clock=build.clock((*path, "clock"), written.clock),
         mirror=mirrors[0] if mirrors else None,
         kind=kind,
+        steps=tuple(map(frozenset, steps)),
         parts=parts,
-        time=_seconds(build, (*path, "time"), written.time),
-        last_step=_seconds(build, (*path, "last_step"), written.last_step),
+        timed_by=WORLD_TIME if written.clock == WORLD else OWN_TIME,
+        time=None if time is None else _seconds(build, (*path, "time"), time),
+        last_step=None if last is None else _seconds(build, (*path, "last_step"), last),
         from_client=client_params(build, path, written.from_client),
     )

@@ -9,16 +9,18 @@ from attrs import evolve
 
 from gas import limits
 from gas.definitions import Montage, Window, tasks
-from gas.engine.abilities.rules import AbilityRule
+from gas.engine.abilities.rules import AbilityRule, WaitRule
 from gas.engine.actions.rules import MontageRule, NotifyRule, SectionRule, WindowRule
 from gas.engine.actions.timeline import Frames, position
 from gas.engine.compiler.build import Build
+from gas.engine.compiler.choices import is_formula
 from gas.engine.compiler.commands import commands_under
 from gas.engine.compiler.flow_tasks import after_pause
 from gas.engine.compiler.task_list import TaskWriter, writes
-from gas.engine.core.rules import Code, Signature
+from gas.engine.compiler.writer import actor
+from gas.engine.core.rules import Code, Names, Signature
 from gas.engine.effects.rules import EffectRule
-from gas.engine.formula.scope import TAG, Term
+from gas.engine.formula.scope import LIST, TAG, Term
 from gas.errors import Path
 
 
@@ -37,6 +39,8 @@ def check_montages(build: Build) -> None:
             if window.frames is not None:
                 _check_span(build, (*path, "windows", index), "window", window.frames, written)
             _window(build, (*path, "windows", index), window, index)
+            if window.hits is not None and not window.on_hit:
+                build.conflict((*path, "windows", index, "hits"), "`hits` needs `on_hit` tasks")
         for index, notify in enumerate(written.notifies):
             at = (*path, "notifies", index, "frame")
             _check_inside(build, at, notify.frame, written)
@@ -170,6 +174,18 @@ def _hook(w: TaskWriter, path: Path, listed: tasks.Tasks, parent: str | None) ->
     return inner.finish()
 
 
+def _hits(w: TaskWriter, path: Path, written: Window, rule: WindowRule) -> None:
+    if written.hits is not None:
+        inner = _inner(w, at := (*path, "hits"), "")
+        listed = inner.formula(at, written.hits, LIST).code
+        rule.hits = inner.finish(f"[as_actor(each) for each in charged(kernel, {listed})]")
+    if written.on_hit:
+        inner = _inner(w, at := (*path, "on_hit"), ", window, struck", target=actor("struck"))
+        inner.hook(at, written.on_hit, evolve(w.setting, parent="window", branching=False))
+        w.scope.names |= inner.kept()
+        rule.on_hit = inner.finish()
+
+
 def _compile(w: TaskWriter, name: str) -> MontageRule:
     build, path, written = w.build, ("montages", name), w.build.pack.montages[name]
     listed = _frames(written)
@@ -185,11 +201,15 @@ def _compile(w: TaskWriter, name: str) -> MontageRule:
         at = (*path, "windows", index)
         windows.append(rule := _window(build, at, window, index))
         rule.on_open = _hook(w, (*at, "on_open"), window.on_open, "window")
+        _hits(w, at, window, rule)
         rule.on_close = _hook(w, (*at, "on_close"), window.on_close, None)
     notifies = [
         NotifyRule(each.name, _hook(w, (*path, "notifies", index, "do"), each.do, "this"))
         for index, each in enumerate(written.notifies)
     ]
+    assert w.setting.ability
+    hooked = any(each.on_open or each.hits for each in windows) or any(each.do for each in notifies)
+    w.setting.ability.has_montage_hooks |= hooked
     fps = written.fps if written.fps > 0 else 1.0
     length = math.inf if written.length is None else position(written.length, fps)
     sections: dict[str | None, SectionRule] = {
@@ -205,6 +225,7 @@ def _compile(w: TaskWriter, name: str) -> MontageRule:
         notifies=tuple(notifies),
         sections=sections or {None: SectionRule(None, 0, length, None, 1.0)},
         gated=frozenset(tag for window in windows for tag in window.accepts),
+        polls=any(window.hits for window in windows),
         frames=fixed,
         read_frames=read_frames,
     )
@@ -220,16 +241,61 @@ def _rate(w: TaskWriter, path: Path, written: float | str) -> str:
 def _play(w: TaskWriter, path: Path, task: tasks.Play) -> None:
     w.no_subject(path, task)
     rule, after = w.wait_rule(path)
-    rate, section = _rate(w, (*path, "rate"), task.rate), task.section
-    if w.build.named("montage", (*path, "play"), task.play):
-        rule.montage = _compile(w, task.play)
-        if section is None:
-            section = next(iter(rule.montage.sections))
-        else:
-            _check_section(w.build, (*path, "section"), section, rule.montage.sections)
+    at, rate = (*path, "play"), _rate(w, (*path, "rate"), task.rate)
+    if is_formula(w, task.play, w.build.pack.montages):
+        name = w.keep(w.formula(at, task.play, TAG).code, "montage")
+        starts = w.ref(_wait_for_each(w, path, task, rule), "montages")
+        starting = f"{starts}.named({name})"
+    else:
+        if task.among:
+            w.build.conflict((*path, "among"), "`among` is for a `play` whose name is a formula")
+        if w.build.named("montage", at, task.play):
+            _give_montage(w, path, task, rule, task.play)
+        starting = w.ref(rule, "wait")
     w.at(path)
-    w.switch_to(after, f"play(branch, {w.ref(rule, 'wait')}, {rate}, {section!r})")
+    w.switch_to(after, f"play(branch, {starting}, {rate}, {task.section!r})")
     after_pause(w)
+
+
+def _give_montage(w: TaskWriter, path: Path, task: tasks.Play, rule: WaitRule, name: str) -> None:
+    rule.montage = _compile(w, name)
+    if task.section is not None:
+        _check_section(w.build, (*path, "section"), task.section, rule.montage.sections)
+
+
+def _wait_for_each(w: TaskWriter, path: Path, task: tasks.Play, rule: WaitRule) -> Names[WaitRule]:
+    """In place of `rule`, a wait for each montage that the task's formula may give."""
+    build, ability = w.build, w.setting.ability
+    assert ability
+    listed = [each for each in task.among if build.named("montage", (*path, "among"), each)]
+    waits = Names[WaitRule]("montage", "list it in the task's `among`")
+    del ability.waits[rule.place]
+    for name in dict.fromkeys(listed or _named_montages(w, (*path, "play"), ability)):
+        build.named("montage", path, name)
+        waits[name] = own = WaitRule(f"{rule.place} {name}", clock=rule.clock)
+        ability.waits[own.place] = own
+        _give_montage(w, path, task, own, name)
+    if not waits and not task.among:
+        build.conflict(path, "this formula names no montage; list those it may give in `among`")
+
+    def share_resume() -> None:
+        for own in waits.values():
+            own.resume = rule.resume
+
+    build.last.append(share_resume)
+    return waits
+
+
+def _named_montages(w: TaskWriter, path: Path, ability: AbilityRule) -> list[str]:
+    """The montages in a formula's own text, in the vars that it reads, and in their tables."""
+    build = w.build
+    variables = {each for name in w.used for each in (name, *ability.inputs.get(name, ()))}
+    names: set[str] = set()
+    for place in (path, *((*path[:2], "vars", name) for name in variables)):
+        for read in build.usage[place].reads if place in build.usage else ():
+            table = build.catalog.tables.get(read.name) if read.kind == "table" else None
+            names.update(table.words() if table else [read.name] if read.kind == "word" else ())
+    return sorted(names & build.pack.montages.keys())
 
 
 def _own_ability(w: TaskWriter, path: Path, task: tasks.AbilityTask) -> AbilityRule | None:

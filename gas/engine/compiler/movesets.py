@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from attrs import evolve
 
 from gas import limits
 from gas.definitions import Moveset, Route
 from gas.engine.abilities.rules import AbilityRule
+from gas.engine.actions.press import Press
 from gas.engine.actions.routes import HELD
 from gas.engine.actions.rules import CommandRule, MovesetRule, RouteRule
 from gas.engine.compiler.build import Build
@@ -21,7 +22,7 @@ from gas.engine.formula.scope import ANY, Term
 from gas.errors import Path
 
 IDLE, ANYTHING = "idle", "any"
-_ORDERS = {
+_ORDERS: dict[str, Callable[[Press], float] | None] = {
     "priority": lambda press: -press.rule.priority,
     "fifo": None,
     "latest": lambda press: -press.age,
@@ -68,9 +69,18 @@ def _moveset(build: Build, path: Path, written: Moveset) -> MovesetRule:
         w = input_writer(build, at)
         mirrored = finish_without_draws(w, at, w.condition(at, written.mirrored_while))
     commands = _commands(build, path, routes)
-    order = _ORDERS[written.policy]
+    for command in commands.values() if mirrored else ():
+        if mirror := commands.get(command.mirror or ""):
+            command.follows_mirror = command.is_held() or mirror.is_held()
+    charges = (each for one in commands.values() for each in one.becomes.get("charge", ()))
     return MovesetRule(
-        str(path[1]), order, written.capacity, mirrored, frozenset(actions), commands
+        name=str(path[1]),
+        order=_ORDERS[written.policy],
+        capacity=written.capacity,
+        mirrored=mirrored,
+        shares_charges=any(len(each.parts) > 1 for each in charges),
+        actions=frozenset(actions),
+        commands=commands,
     )
 
 
@@ -134,8 +144,10 @@ def _route(build: Build, path: Path, written: Route, actions: list[AbilityRule])
         queue=written.queue,
         beside=written.beside,
         counts=written.counts,
-        closed=(Reason("window", f"{written.window} is not open"),),
-        unmet=(Reason("route_if", str(written.if_)),),
+        closed=(
+            Reason("window", f"{written.window} is not open", {"window": written.window or ""}),
+        ),
+        unmet=(Reason("route_if", str(written.if_), {"condition": str(written.if_)}),),
     )
 
 
@@ -167,7 +179,9 @@ def _commands(
             part.becomes.setdefault(rule.kind, []).append(rule)
     for rule in used:
         for rivals in rule.becomes.values():
-            rivals.sort(key=lambda each: (-len(each.parts), -each.priority))
+            rivals.sort(key=lambda each: (-len(each.steps), -each.priority))
+        sequences = rule.becomes.get("sequence", ())
+        rule.ends = tuple(each for each in sequences if rule.tag in each.steps[-1])
         holds = rule.becomes.get("hold", [])
         if holds and len(rivals := holds + rule.becomes.get("charge", [])) > 1:
             message = f"{rivals[0]} is recognised while {rule} is held, which leaves no {rivals[1]}"
@@ -195,7 +209,7 @@ def _give_signatures(commands: dict[str, CommandRule], used: list[CommandRule]) 
         reached = [rule, *([commands[rule.mirror]] if rule.mirror in commands else [])]
         for each in reached:
             for later in (one for rivals in each.becomes.values() for one in rivals):
-                carries = later.kind != "sequence" or later.parts[-1] == each.tag
+                carries = later.kind != "sequence" or each.tag in later.steps[-1]
                 if carries and later not in reached:
                     reached.append(later)
         abilities = [route.ability for each in reached for route in each.routes if route.ability]

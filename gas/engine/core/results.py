@@ -33,6 +33,11 @@ class Reason(str):
         reason._fields = fields
         return reason
 
+    @staticmethod
+    def suppressed(ability: str, effect: str) -> Reason:
+        detail = f"{effect}, which grants {ability}, is inhibited"
+        return Reason("suppressed", detail, {"ability": ability, "effect": effect})
+
     @property
     def kind(self) -> str:
         return str.__str__(self)
@@ -55,6 +60,7 @@ class Reason(str):
         tags: tuple[str, ...]
         condition: str
         ability: str
+        effect: str
         by: str
         limit: float
         window: str
