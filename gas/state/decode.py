@@ -10,8 +10,10 @@ from gas.engine.abilities.activation import Run
 from gas.engine.abilities.grants import Standby
 from gas.engine.actions.playback import Playback
 from gas.engine.actors.actor import Actor
+from gas.engine.actors.attribute_sets import kind_with
 from gas.engine.actors.lifecycle import blank
 from gas.engine.actors.owned_tags import Counts
+from gas.engine.actors.remains import restore_cells
 from gas.engine.actors.rules import ActorRule
 from gas.engine.attributes.rules import Layout
 from gas.engine.core.instance import Instance
@@ -80,6 +82,8 @@ class Decoder(InstanceDecoder):
             self._attributes(actor, plain)
         running_on = [each for each in self.instances.values() if not self._is_ending(each)]
         derive.rebuild(self.kernel, self.actors, running_on, self.guard)
+        for actor in self.actors:
+            restore_cells(actor)
         self.later, self.decoded = [], []
 
     def _is_ending(self, instance: Instance) -> bool:
@@ -111,6 +115,9 @@ class Decoder(InstanceDecoder):
             raise damaged(f"actor {actor_id} has not been spawned yet")
         kinds = self.rules.actors
         kind = kinds[name] if plain["alive"] or name in kinds else _forgotten_kind(name)
+        if changes := plain.get("set_changes"):
+            sets = self.rules.attribute_sets
+            kind = kind_with(kind, {key: each for key, each in changes.items() if key in sets})
         actor = kernel.actors.get(actor_id) or self.known.get(actor_id)
         if actor is None:
             actor = blank(kernel, self.new_actor(), kind, actor_id)

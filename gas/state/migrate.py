@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from gas.engine.actors.actor import Actor
+from gas.engine.actors.attribute_sets import kind_with
 from gas.engine.time.clocks import WORLD
 from gas.loading import Content
 from gas.state.declarations import defaults_of
@@ -74,7 +75,11 @@ class Migrator(InstanceMigrator):
             for holder in (*old["effects"], *old["runs"]):
                 self.release(holder)
             return self._despawned(frozen_record(old))
-        self.kind = kind = kinds[name]
+        # A set that was removed, and is no longer defined, is no loss.
+        sets = self.rules.attribute_sets
+        changes = {k: adds for k, adds in old["set_changes"].items() if adds or self.find(k, sets)}
+        old = old | {"set_changes": changes}
+        self.kind = kind = kind_with(kinds[name], self.merge("attribute_sets", changes))
         self.attributes = kind.layout.attributes
         noted = self.noted["actors"].get(old["kind"], {"abilities": {}, "grants": []})
         self.regrant(_grants(noted["abilities"].items()), _grants(kind.abilities.items()), [])
@@ -98,7 +103,8 @@ class Migrator(InstanceMigrator):
     def _despawned(self, old: Plain) -> Plain:
         """A despawned actor is only read, so all that it needs is the new names."""
         name = self.find(old["kind"], self.rules.actors)
-        known = self.rules.actors[name].layout.values if name else {}
+        changes = self.renamed("", old["set_changes"], self.rules.attribute_sets, None)
+        known = kind_with(self.rules.actors[name], changes).layout.values if name else {}
         self.attributes = {*known, *(each for each in old["values"] if not self.find(each, known))}
         with self.quietly():
             new = self.fields(Actor, old, skip=_BY_HAND) | self.after.actors[old["id"]]
