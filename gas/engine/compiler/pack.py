@@ -83,4 +83,5 @@ def compile_pack(pack: Pack, broken: Mapping[str, Collection[str]], reporter: Re
 
     sources = {path: unit.sources for path, unit in build.units.items()}
     usage, formulas = dict(build.usage), FormulaCompiler(catalog, reporter.place)
+    rules.compiler = formulas
     return Compiled(rules, catalog.curves, catalog.tables, redirects, sources, usage, formulas)

@@ -18,6 +18,7 @@ from gas.tags import GameplayTagContainer, TagQuery, TagRegistry
 
 if TYPE_CHECKING:
     from gas.engine.actions.rules import CommandRule, MovesetRule
+    from gas.engine.compiler.standalone import FormulaCompiler
     from gas.engine.priorities.rules import PriorityListRule
 
 
@@ -46,6 +47,7 @@ class Rules:
     priority_lists: Names[PriorityListRule] = Factory(lambda: Names("priority list"))
     attribute_sets: Names[None] = Factory(lambda: Names("attribute set"))
     reads_causes: bool = False  # whether some formula reads `event.cause`
+    compiler: FormulaCompiler = field(init=False)  # for further formulas about this pack
     stats: StatTable = field(init=False)
 
     def __attrs_post_init__(self) -> None:
