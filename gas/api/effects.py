@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from gas.api.emitting import Params
+from gas.api.picking import pick
+from gas.api.slots import SlotMethods
 from gas.engine.actors.actor import Actor
+from gas.engine.attributes.stats import modify
 from gas.engine.core.journal import EMPTY
+from gas.engine.core.kernel import Kernel
 from gas.engine.core.results import Refusal
 from gas.engine.core.values import (
     checked_params,
@@ -15,20 +18,16 @@ from gas.engine.core.values import (
     number,
     whole_number,
 )
-from gas.engine.effects import application
+from gas.engine.effects import operations
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.effects.handles import EffectHandle, EffectSpec, effect_handle
+from gas.engine.effects.rules import EffectRule
 from gas.errors import GasError, shown
 from gas.state.specs import up_to_date
 from gas.tags import TagQuery
 
-if TYPE_CHECKING:
-    pass
 
-from gas.api.picking import pick
-
-
-class EffectMethods(Actor):
+class EffectMethods(SlotMethods):
     __slots__ = ()
 
     def apply_effect(
@@ -43,20 +42,15 @@ class EffectMethods(Actor):
         kernel = self._kernel
         if type(effect) is str:
             rule = kernel.rules.effects[effect]
-        elif not isinstance(effect, EffectSpec):
-            rule = kernel.rules.effects.named(effect)
-        else:
+            level_stat = rule.level_stat
+        elif isinstance(effect, EffectSpec):
             if source is not None or level != 1:
                 raise GasError("a spec already has its source and level")
-            if not isinstance(params, Mapping | None):
-                raise GasError(f"params must be a dict, not {shown(params)}")
-            if kernel.redirects:
-                effect = up_to_date(kernel, effect)
-            known = kernel.rules.effects.named(effect.effect).signature
-            names = known.required + known.optional  # A reload may have taken some away.
-            given = {name: value for name, value in effect.params.items() if name in names}
-            given.update(params or {})
-            return self.apply_effect(effect.effect, effect.source, effect.level, given, stacks)
+            rule, params = _unpack(kernel, effect, params)
+            source, level, level_stat = effect.source, effect.level, None
+        else:
+            rule = kernel.rules.effects.named(effect)
+            level_stat = rule.level_stat
         if source is None:
             source = self
         elif (
@@ -67,16 +61,18 @@ class EffectMethods(Actor):
             member(kernel, source, "the source")
         if type(level) is not float or level != 1.0:
             level = number(level, "the level")
+        if level_stat:
+            level = modify(source, level_stat, level)
         if type(stacks) is not int or stacks != 1:
-            whole_number(stacks, "stacks", 1)
+            stacks = whole_number(stacks, "stacks", 1)
             if stacks > 1 and not (rule.instant or rule.stacking):
                 raise GasError(f"{rule.name} has no `stacking`, so it is applied one at a time")
         given = EMPTY
         if params is not None or rule.signature.required:
             given = checked_params(kernel, rule.signature, params)
         result = kernel.operate(rule.apply, self, source, level, given, stacks)
-        if rule.instant or not result:
-            return result  # type: ignore[no-any-return]
+        if not isinstance(result, ActiveEffect):
+            return result
         handle = EffectHandle()
         handle._instance = result
         return handle
@@ -86,27 +82,43 @@ class EffectMethods(Actor):
         kernel = self._kernel
         rule, level = kernel.rules.effects.named(effect), number(level, "the level")
         given = checked_params(kernel, rule.signature, params)
+        if rule.level_stat:
+            level = modify(self, rule.level_stat, level)
         if rule.fix:
             given = kernel.operate(rule.fix, member(kernel, self, "the source"), level, given)
         return EffectSpec(rule.name, self, level, dict(given))
 
     def remove_effect(
-        self, effect: EffectHandle | str | TagQuery, stacks: int | None = None
+        self,
+        effect: EffectHandle | str | TagQuery,
+        stacks: int | None = None,
+        by: Actor | None = None,
     ) -> int:
-        """Remove by handle, name, tag or query, whole or in part. Returns the stacks taken."""
+        """Remove by handle, name, tag or query, whole or in part. Returns the stacks taken.
+
+        `by` is who removes it. An equipped effect can be removed only by its handle.
+        """
+        kernel = self._kernel
         if stacks is not None:
-            whole_number(stacks, "stacks", 1)
+            stacks = whole_number(stacks, "stacks", 1)
+        if by is not None:
+            member(kernel, by, "`by`")
         if not isinstance(effect, EffectHandle):
-            return self._kernel.operate(application.remove, self._pick_effects(effect), stacks)
+            picked = [each for each in self._pick_effects(effect) if not each.slot]
+            return kernel.operate(operations.remove_effects, picked, stacks, by)
         instance = effect._instance
         if not instance.state:
             return 0
         if instance.owner is not self:
             raise GasError(f"{effect} is not on {self}")
         if stacks is not None:
-            return self._kernel.operate(application.remove, [instance], stacks)
-        self._kernel.operate(ActiveEffect.end, instance, "removed")
+            return kernel.operate(operations.remove_effects, [instance], stacks, by)
+        kernel.operate(operations.end_effect, instance, "removed", by)
         return instance.stacks
+
+    def host_changed(self, name: str) -> None:
+        """Say that a host function's answers may have changed, so that its auras ask again."""
+        self._kernel.operate(operations.host_changed, self._kernel, name, self)
 
     def stacks(self, effect: str | TagQuery) -> int:
         """The total stacks of the effects with this name or tag."""
@@ -123,3 +135,15 @@ class EffectMethods(Actor):
 
     def _pick_effects(self, wanted: object) -> list[ActiveEffect]:
         return pick(self, self._effects, self._kernel.rules.effects, wanted)
+
+
+def _unpack(kernel: Kernel, spec: EffectSpec, params: Params) -> tuple[EffectRule, Params]:
+    """A spec's effect, and its params with the caller's added."""
+    if not isinstance(params, Mapping | None):
+        raise GasError(f"params must be a dict, not {shown(params)}")
+    if kernel.redirects:
+        spec = up_to_date(kernel, spec)
+    rule = kernel.rules.effects.named(spec.effect)
+    names = rule.signature.required + rule.signature.optional  # A reload may have taken some away.
+    given = {name: value for name, value in spec.params.items() if name in names}
+    return rule, given | dict(params or {})

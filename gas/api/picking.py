@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TypeVar
 
 from gas.engine.actors.actor import Actor
-from gas.engine.core.rules import Names
+from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.rules import LastingRule, Names
 from gas.errors import GasError, shown, unknown
 from gas.tags import TagQuery
 
-if TYPE_CHECKING:
-    pass
+R = TypeVar("R", bound=ActiveRule)
+L = TypeVar("L", bound=LastingRule)
 
 
-def pick(actor: Actor, running: tuple[Any, ...], rules: Names[Any], wanted: object) -> list[Any]:
+def pick(actor: Actor, running: Iterable[R], rules: Names[L], wanted: object) -> list[R]:
     tags = actor._kernel.rules.tags
     if isinstance(wanted, TagQuery):
         actor._kernel.rules.no_tags.matches(wanted)

@@ -8,7 +8,7 @@ from typing import Literal
 from attrs import frozen
 
 from gas.definitions.attributes import Modifier
-from gas.definitions.keys import Condition, Number, Parameterised, Tags, Visibility, key
+from gas.definitions.keys import Condition, Number, Parameterised, Tags, Values, Visibility, key
 from gas.definitions.tasks import Abilities, Cue, Effects, Tasks, Trigger
 
 
@@ -16,11 +16,28 @@ from gas.definitions.tasks import Abilities, Cue, Effects, Tasks, Trigger
 class Stacking:
     """Further applications join one instance."""
 
-    by: Literal["target", "source"] = key("One stack on a holder, or one a source.", "target")
+    by: str | Sequence[str] = key(
+        "What an application must share to join: `target`, `source`, `level`, a param or a var.",
+        "target",
+    )
     limit: Number = key("The most stacks, or `infinite`.", 1)
+    if_: Condition | None = key(
+        "Refuse a further application unless this holds. `this` is the standing instance.",
+        None,
+        name="if",
+    )
+    merge: Values = key(
+        "The `level`, `source` or vars to keep, from the new ones and those of `this`.", {}
+    )
     refresh: Number = key("The new time left, from `duration` and `remaining`.", "duration")
     reset_period: bool = key("A further application restarts the period.", False)
-    expire: Literal["all", "one"] = key("`one` drops a stack and restarts the timer.", "all")
+    tick: bool | None = key(
+        "A further application ticks. By default, only with `reset_period` and `tick_on_apply`.",
+        None,
+    )
+    expire: Literal["all", "one", "each"] = key(
+        "`one` drops a stack and restarts the timer. `each` gives every stack its own timer.", "all"
+    )
     overflow: Literal["refresh", "refuse", "clear"] = key(
         "At the limit an application refreshes, is refused, or removes the stack.", "refresh"
     )
@@ -37,11 +54,28 @@ class Strongest:
 
 
 @frozen(kw_only=True)
+class Aura:
+    """Keeps an effect on each actor that is inside. A timed effect's time starts on leaving."""
+
+    apply: str = key("The lasting effect.")
+    to: str | None = key(
+        "Who is inside: a live formula, or one call of a host function. Without it, the game says.",
+        None,
+    )
+    if_: Condition | None = key("A live test of each `target` that is inside.", None, name="if")
+    params: Values = key("Live values for the effect's params and vars.", {})
+    level: Number = key("The effect's level, which is live.", "level")
+    source: str | None = key("The actor to credit. By default `source`.", None)
+
+
+@frozen(kw_only=True)
 class AbilityGrant:
     """An ability given to an actor."""
 
     ability: str = key("The ability.")
-    level: float | None = key("Its level. By default the effect's level, or 1.", None)
+    level: Number | None = key(
+        "Its level, or a formula of the effect's `level`. By default that level, or 1.", None
+    )
     on_revoke: Literal["cancel", "finish", "keep"] = key(
         "When the effect goes: cancel the ability, let runs finish, or leave it granted.", "cancel"
     )
@@ -52,7 +86,10 @@ class GameplayEffect(Parameterised):
     """A change to an actor: instant, timed or infinite."""
 
     duration: Number | None = key("Seconds, or `infinite`. Without it the effect is instant.", None)
-    clock: str | None = key("`world`, or a name in [clocks]. By default the holder's.", None)
+    clock: str | None = key(
+        "`world`, a name in [clocks], or `source.` and such a name. By default the holder's.", None
+    )
+    rate: Number | None = key("A live factor on its own duration and period. 0 pauses it.", None)
     period: Number | None = key("Seconds between ticks, read again at each.", None)
     tick_on_apply: bool = key("Add a tick at the start.", False)
     partial_tick: bool | Literal["always"] = key(
@@ -73,6 +110,8 @@ class GameplayEffect(Parameterised):
     ends_when: Condition | None = key("End, or refuse to apply, when this holds (any).", None)
     removes: Effects | None = key("Effects to remove when this one is applied.", None)
     immune_to: Effects | None = key("Effects that are refused while this one is active.", None)
+    suppresses: Effects | None = key("Effects that are inhibited while this one is active.", None)
+    aura: Aura | None = key("An effect that it keeps on other actors while active.", None)
     abilities: Sequence[str | AbilityGrant] = key("Abilities granted while active.", ())
     blocks: Abilities | None = key("Abilities that cannot start while this is active.", None)
     cancels: Abilities | None = key("Abilities to cancel when this becomes active.", None)
@@ -82,5 +121,5 @@ class GameplayEffect(Parameterised):
     triggers: Sequence[Trigger] = key("Answers to events, while active.", ())
     on_apply: Tasks = key("Tasks for each successful application.", ())
     on_tick: Tasks = key("Tasks for each tick, after `tick_modifiers`.", ())
-    on_end: Tasks = key("Tasks for when the instance ends. `reason` says why.", ())
+    on_end: Tasks = key("Tasks for when the instance ends. `reason` says why, and `by` who.", ())
     visible_to: Visibility = key("Who is sent it in a networked game.", "everyone")

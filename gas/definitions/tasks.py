@@ -88,11 +88,57 @@ class Apply(AbilityTask):
 
 @frozen(kw_only=True)
 class Remove(AbilityTask):
-    """Remove active effects."""
+    """Remove lasting effects. One that is equipped can be removed only by its own `this`."""
 
     remove: Effects = key("An effect's name, tags, a query, a formula, or `this`.")
     stacks: Number | None = key("Take only this many stacks, from the first in `order`.", None)
     order: Number = key("Lowest first, then oldest. `remaining` and `elapsed` are each one's.", 0)
+    source: str | None = key("The actor to credit, as `by`. By default `source`.", None)
+
+
+@frozen(kw_only=True)
+class Copy(AbilityTask):
+    """Apply running effects to another actor, with their level, stacks, vars and time left."""
+
+    copy: Effects = key("An effect's name, tags, a query, a formula, or `this`.")
+    to: str = key("The actor that gets the copies.")
+    source: str | None = key("The actor to credit. By default each keeps its source.", None)
+    into: str | None = key("A local that is set to whether any landed.", None)
+
+
+@frozen(kw_only=True)
+class Move(AbilityTask):
+    """As `copy`, and each effect that lands is removed from its first holder."""
+
+    move: Effects = key("An effect's name, tags, a query, a formula, or `this`.")
+    to: str = key("The actor that gets the effects.")
+    source: str | None = key("The actor to credit. By default each keeps its source.", None)
+    into: str | None = key("A local that is set to whether any moved.", None)
+
+
+@frozen(kw_only=True)
+class EffectEntry:
+    """A lasting effect in a slot."""
+
+    effect: str = key("The effect, or a formula that gives its name.")
+    level: Number = key("Its level.", 1)
+    params: Values = key("Values for its params and vars.", {})
+
+
+@frozen(kw_only=True)
+class Equip(AbilityTask):
+    """Replace what a slot holds. If an effect is refused, the slot keeps what it had."""
+
+    equip: str = key("The slot's name, which is any text.")
+    effects: Sequence[str | EffectEntry] = key("The lasting effects that it is to hold.")
+    into: str | None = key("A local that is set to whether they were equipped.", None)
+
+
+@frozen(kw_only=True)
+class Unequip(AbilityTask):
+    """Empty a slot."""
+
+    unequip: str = key("The slot's name.")
 
 
 @frozen(kw_only=True)
@@ -153,6 +199,20 @@ class Learn(AbilityTask):
 
 
 @frozen(kw_only=True)
+class AddAttributeSet(AbilityTask):
+    """Give an actor the attributes of a set, unless it has the set already."""
+
+    add_attribute_set: str = key("A name in [attribute_sets].")
+
+
+@frozen(kw_only=True)
+class RemoveAttributeSet(AbilityTask):
+    """Take a set's attributes away. Modifiers of them wait until it is added again."""
+
+    remove_attribute_set: str = key("A name in [attribute_sets].")
+
+
+@frozen(kw_only=True)
 class Spawn(AbilityTask):
     """Bring a new actor into the world."""
 
@@ -190,10 +250,10 @@ class Finish(AbilityTask):
 
 
 @frozen(kw_only=True)
-class Timed:
-    """The timer that `retime` changes. Give one key."""
+class Timed(EffectQuery):
+    """The timers that `retime` changes: a query on effects, or else `cooldown` or `wait`."""
 
-    effect: Effects | None = key("Active effects: a name, tags, a query, or `this`.", None)
+    effect: Effects | None = key("An effect's name, tags, a formula, or `this`.", None)
     cooldown: str | None = key("An ability's name or tag, or a shared cooldown's tag.", None)
     wait: str | None = key("The `name` of a wait.", None)
 
@@ -202,7 +262,9 @@ class Timed:
 class Retime(AbilityTask):
     """Change how long an effect, a cooldown or a named wait has left."""
 
-    retime: str | Timed = key("An effect's name, a tag, `this`, or a table that picks the timer.")
+    retime: str | Sequence[str | TagQuery] | Timed = key(
+        "An effect's name, tags, a formula, `this`, or a table that picks the timers."
+    )
     by: Number | None = key("Seconds to add. `remaining` and `elapsed` are the timer's.", None)
     to: Number | None = key("Seconds left. `remaining` and `elapsed` are the timer's.", None)
 
@@ -324,11 +386,13 @@ class Trigger:
     as_: Hearing = key("Hear events on the holder, caused by it, or anywhere.", "target", name="as")
     if_: Condition | None = key("Run only if this holds. Tags test the holder.", None, name="if")
     order: Number = key("The lowest goes first, then the oldest.", 0)
+    cooldown: Number | None = key("Seconds after running before it can run again.", None)
     do: Tasks = key("The tasks.")
 
 
 BUILT_IN_TASKS: tuple[type[AbilityTask], ...] = (
     *(Apply, Remove, Emit, PlayCue, Activate, Cancel, Commit, Finish, Retime, Flush),
     *(Grant, Revoke, Learn, Advance, Spawn, Despawn),
+    *(Copy, Move, Equip, Unequip, AddAttributeSet, RemoveAttributeSet),
     *(Group, Repeat, Each, Wait, Parallel, Race, Play, Jump, PlayRate),
 )

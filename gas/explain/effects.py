@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
-from typing import Any
+from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from attrs import frozen
 
 from gas.engine.actors.actor import Actor
-from gas.engine.core.instance import ACTIVE, INHIBITED, hooked
+from gas.engine.core.fields import Value
+from gas.engine.core.instance import INHIBITED, by_age
+from gas.engine.effects import ranking
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.errors import counted
 from gas.explain.wording import Explanation, Wording, condition_text, number
+
+if TYPE_CHECKING:
+    from gas.explain.stats import StatExplanation
 
 
 @frozen
@@ -24,17 +30,29 @@ class EffectInstance:
     stacks: int
     level: float
     remaining: float
-    vars: Mapping[str, Any]
+    vars: Mapping[str, Value]
     off: str | None
+    slot: str | None = None
+    rate: float = 1.0
+    stack_times: tuple[tuple[float, int], ...] = ()  # seconds left, and how many stacks have those
+    bound_to: tuple[tuple[str, Actor], ...] = ()  # each aura, effect or ability, with its holder
+    inside: tuple[Actor, ...] | None = None  # the actors in its aura
 
     def text(self, say: Wording) -> str:
         notes = [f"{self.effect} from {say(self.source)}"]
+        if self.slot is not None:
+            notes.append(f"in slot {self.slot}")
+        notes += [f"bound to {name} on {say(holder)}" for name, holder in self.bound_to]
         if self.stacks > 1:
             notes.append(counted(self.stacks, "stack"))
         if self.level != 1:
             notes.append(f"level {number(self.level)}")
         if math.isfinite(self.remaining):
             notes.append(f"{number(self.remaining)} left")
+        if len(self.stack_times) > 1:
+            notes += [f"{count} ending in {number(left)}" for left, count in self.stack_times[:-1]]
+        if self.rate != 1:
+            notes.append(f"at rate {number(self.rate)}" if self.rate else "paused")
         return ", ".join(notes)
 
 
@@ -45,6 +63,7 @@ class EffectExplanation(Explanation):
     actor: Actor
     effect: str
     instances: tuple[EffectInstance, ...]
+    stats: tuple[StatExplanation, ...] = ()  # the numbers with which the actor would apply it
 
     def lines(self, say: Wording) -> Iterator[str]:
         count = counted(len(self.instances), "instance")
@@ -52,11 +71,30 @@ class EffectExplanation(Explanation):
         for each in self.instances:
             values = f" ({say(each.vars)})" if each.vars else ""
             yield f"  {each.text(say)}{values}" + (f"; off: {each.off}" if each.off else "")
+            if each.inside is not None:
+                yield f"    inside its aura: {', '.join(map(say, each.inside)) or 'nobody'}"
+        if any(each.modifiers for each in self.stats):
+            yield f"when {say(self.actor)} applies {self.effect}"
+            for stat in self.stats:
+                yield from stat.lines(say)
 
 
 def instance_of(effect: ActiveEffect) -> EffectInstance:
-    about = (effect.source, effect.stacks, effect.level, effect.remaining(), dict(effect.vars))
-    return EffectInstance(effect.rule.name, *about, _inhibition(effect))
+    binders = sorted(effect.binders, key=by_age)
+    return EffectInstance(
+        effect=effect.rule.name,
+        source=effect.source,
+        stacks=effect.stacks,
+        level=effect.level,
+        remaining=effect.remaining(),
+        vars=dict(effect.vars),
+        off=_inhibition(effect),
+        slot=effect.slot.name if effect.slot else None,
+        rate=effect.rate(),
+        stack_times=tuple((effect.seconds_until(due), count) for due, count in effect.stack_ends),
+        bound_to=tuple((each.rule.name, each.owner) for each in binders),
+        inside=tuple(sorted(effect.aura.inside, key=attrgetter("id"))) if effect.aura else None,
+    )
 
 
 def _inhibition(effect: ActiveEffect) -> str | None:
@@ -66,7 +104,9 @@ def _inhibition(effect: ActiveEffect) -> str | None:
     if rule.active_while and not rule.active_while(effect):
         written = owner._kernel.rules.pack.effects[rule.name].active_while
         return f"`active_while` does not hold: {condition_text(written)}"
-    winners = [each.rule.name for each in hooked(owner, rule.rank_key) if each.state == ACTIVE]
+    if suppressor := effect.suppressor():
+        return f"{suppressor.rule.name} suppresses it"
+    winners = [each.rule.name for each in sorted(ranking.winners(effect), key=by_age)]
     return f"only the strongest is active: {', '.join(dict.fromkeys(winners))}"
 
 

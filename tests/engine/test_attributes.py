@@ -234,7 +234,7 @@ def test_a_missing_param_or_a_failing_formula_changes_nothing():
     assert a["X"] == 0 and world.checksum() == before
 
 
-def test_a_failing_tick_ends_that_effect_only():
+def test_a_failing_tick_is_skipped_and_other_effects_go_on():
     ticks = 'period = 1\ntick_modifiers = [{ attribute = "X", add = "10 / target.Armor" }]'
     world, a = scene(effect("e", more=ticks))
     b, log = world.spawn("unit", {"Armor": 2}), ends(world)
@@ -242,4 +242,4 @@ def test_a_failing_tick_ends_that_effect_only():
     b.apply_effect("e")
     with pytest.raises(gas.GasError, match="division by zero"):
         world.tick(2)
-    assert (world.now, a["X"], b["X"], log) == (2, 0, 10, [(1, "e", "error")])
+    assert (world.now, a["X"], b["X"], log) == (2, 0, 10, [])

@@ -2,38 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import nullcontext
+
 from attrs import evolve
 
 from gas import limits
 from gas.definitions import GameplayEffect
+from gas.definitions.keys import Condition
 from gas.engine.compiler.build import Build
+from gas.engine.compiler.choices import choose_picker
+from gas.engine.compiler.cues import OneShotCues
+from gas.engine.compiler.durations import duration_term, is_timed
 from gas.engine.compiler.effect_tasks import selection
-from gas.engine.compiler.effects import is_timed
-from gas.engine.compiler.lasting import magnitudes
 from gas.engine.compiler.modifiers import write_base_changes
+from gas.engine.compiler.requirements import unmet
+from gas.engine.compiler.stats import modified_var
 from gas.engine.compiler.task_list import Setting, TaskWriter
 from gas.engine.compiler.writer import NOW, Writer, actor, local, names_of, number
 from gas.engine.core.results import Reason
 from gas.engine.core.rules import ON_SOURCE, ON_TARGET, ON_WORLD, Code
 from gas.engine.effects.rules import EffectRule
-from gas.engine.formula.scope import Scope
+from gas.engine.formula.scope import RANDOM, Scope
 from gas.engine.time.flicks import to_flicks
 from gas.errors import Path
 
 _PARAMS = "owner, source, level, given, stacks"
 _HOSTS = {ON_TARGET: "owner", ON_SOURCE: "source", ON_WORLD: "kernel"}
-
-
-def unmet(
-    w: Writer, path: Path, key: str, written: object, about: str = "owner"
-) -> tuple[str, str]:
-    """Code for a requirement being unmet, and for the reason to give then."""
-    needed = key in ("requires", "target_requires", "if")
-    listed_as = "all" if needed else "any"
-    test = w.condition((*path, key), written, listed_as, about)
-    wording = ", ".join(map(str, written)) if isinstance(written, tuple) else str(written)
-    reason = w.ref(Reason(key, wording), "reason")
-    return f"not {test}" if needed else test, reason
 
 
 def _scope() -> Scope:
@@ -47,12 +42,15 @@ def compile_application(
 ) -> None:
     """`guarded` is whether any effect in the pack grants an immunity."""
     path = ("effects", rule.name)
-    w = TaskWriter(build, path, "apply", _PARAMS, {"kernel": "owner._kernel"}, _scope())
+    params = _PARAMS if rule.instant else f"{_PARAMS}, slot=None, lasts=None"
+    w = TaskWriter(build, path, "apply", params, {"kernel": "owner._kernel"}, _scope())
+    w.applies(rule.name)
+    w.function.params = params.replace("=None", "")  # TEMPORARY
     this = w.ref(rule, "effect")
     w.setting = Setting(w.ref(rule.tags, "tags"))
     refuse = f"return refuse({this}, owner, source, {{}})".format
 
-    def require(**conditions: object) -> None:
+    def require(**conditions: Condition | None) -> None:
         tests = [unmet(w, path, key, each) for key, each in conditions.items() if each is not None]
         if len(tests) == 1:
             w.line(f"if {tests[0][0]}: {refuse(tests[0][1])}")
@@ -70,14 +68,16 @@ def compile_application(
         ):
             w.line(refuse("immune"))
     duration = _duration(w, path, rule, written, refuse)
+    cues = OneShotCues(w, path, written.cues if rule.instant else ())
     if rule.instant:
-        _instant(w, path, rule, written)
+        _instant(w, path, rule, written, cues)
         result = f"{this}.handle"
     else:
         stacks = "stacks" if rule.stacking else "1"
         start = "start_or_stack" if rule.stacking else "start"
         w.at(path)
-        w.line(f"effect = {start}({this}, owner, source, level, {values}, {duration}, {stacks})")
+        about = f"owner, source, level, {values}, {duration}, {stacks}, slot"
+        w.line(f"effect = {start}({this}, {about})")
         if rule.stacking:
             w.line("if not effect: return effect")
         elif written.tick_on_apply:
@@ -85,19 +85,13 @@ def compile_application(
         result = "effect"
     if written.removes is not None:
         picked = selection(w, (*path, "removes"), "owner", written.removes)
-        w.nested(
-            (*path, "removes"), f"remove({picked}, None, {None if rule.instant else 'effect'})"
-        )
+        spared = None if rule.instant else "effect"
+        w.nested((*path, "removes"), f"dispel({picked}, None, source, {spared})")
     if rule.on_apply:
         w.line(f"if effect.state: {this}.on_apply(effect)")
     elif rule.instant and written.on_apply:
-        # Its own function, so that `finish` leaves only the task list.
-        locals_ = "".join(f", v_{name}" for name in names_of(rule.signature))
-        params = f"owner, source, level, stacks{locals_}"
-        hook = TaskWriter(build, path, "on_apply", params, w.bindings, w.scope.plus())
-        hook.hook((*path, "on_apply"), written.on_apply, w.setting)
-        hook.finish()
-        w.line(f"{hook.function.name}({params})")
+        _instant_hook(w, path, rule, written, cues.late)
+    cues.complete()
     if rule.applied and rule.applied.after:
         w.line(f"announce({this}.applied, owner, source, fields)")
     rule.apply = w.finish(result)
@@ -107,21 +101,42 @@ def compile_application(
         rule.prepare = fresh.finish(fresh.receive(path, rule.signature, written.vars))
 
 
+def _instant_hook(
+    w: TaskWriter, path: Path, rule: EffectRule, written: GameplayEffect, gives_vars: bool
+) -> None:
+    """`on_apply` is its own function, so that `finish` leaves only the task list."""
+    variables = "".join(f"v_{name}, " for name in names_of(rule.signature))
+    params = f"owner, source, level, stacks, {variables}"
+    gives_vars &= bool(variables)
+    params += "final" if gives_vars else ""
+    hook = TaskWriter(w.build, path, "on_apply", params, w.bindings, w.scope.plus())
+    with hook.block("try") if gives_vars else nullcontext():
+        hook.hook((*path, "on_apply"), written.on_apply, w.setting)
+    if gives_vars:
+        hook.line(f"finally: final += {variables}")
+        w.line("final = []")
+    hook.finish()
+    w.line(f"{hook.function.name}({params})")
+    if gives_vars:
+        w.line(f"{variables} = final")
+
+
 def _duration(
-    w: TaskWriter, path: Path, rule: EffectRule, written: GameplayEffect, refuse: Code
+    w: TaskWriter,
+    path: Path,
+    rule: EffectRule,
+    written: GameplayEffect,
+    refuse: Callable[[str], str],
 ) -> str:
     """Write the duration and the `before` triggers that may edit it. Returns code for flicks."""
     timed, event = is_timed(written), rule.applied
-    term = w.formula((*path, "duration"), written.duration or 0) if timed else number("0.0")
+    term = duration_term(w, path, written) if timed else number("0.0")
     fixed = term.constant if isinstance(term.constant, float) else None
-    if fixed is not None and fixed > limits.SECONDS:
-        w.build.report((*path, "duration"), f'at most {limits.SECONDS:g} seconds, or "infinite"')
-    elif isinstance(written.duration, float) and written.duration <= 0:
-        w.build.report((*path, "duration"), "a duration is above zero; an instant effect has none")
-    elif fixed is not None and fixed > 0 and not event:
-        return repr(to_flicks(fixed))
+    if fixed is not None and 0 < fixed <= limits.SECONDS and not event:
+        return f"{to_flicks(fixed)} if lasts is None else to_flicks(lasts)"
     if timed or event:
-        w.line(f"duration = {term.code if term.stored else f'finite({term.code})'}")
+        code = term.code if term.stored else f"finite({term.code})"
+        w.line(f"duration = {code} if lasts is None else lasts" if timed else f"duration = {code}")
     about = f"'effect': {rule.name!r}, 'level': level, 'duration': duration"
     fields = f"fields = {{{about}, 'stacks': stacks * 1.0}}"
     if event and event.after:
@@ -144,20 +159,22 @@ def _duration(
     return "to_flicks(duration)"
 
 
-def _instant(w: TaskWriter, path: Path, rule: EffectRule, written: GameplayEffect) -> None:
+def _instant(
+    w: TaskWriter, path: Path, rule: EffectRule, written: GameplayEffect, cues: OneShotCues
+) -> None:
     this = w.ref(rule, "effect")
 
     def announce(size: str) -> None:
-        sizes = [w.keep(code) for code in magnitudes(w, path, written.cues, lambda: size)]
-        with w.block("if owner._subscribed_topics"):
+        with cues.queuing(size) as sizes, w.block("if owner._subscribed_topics"):
             with w.block("if owner._subscribed_topics & EFFECTS"):
                 w.line(f"report_instant({this}, owner, source, stacks)")
             for tag, magnitude in zip(rule.cues, sizes, strict=True):
                 w.line(f"play_cue(owner, {tag!r}, source, {magnitude}, {w.setting.tags}, EMPTY)")
 
     write_base_changes(w, (*path, "modifiers"), written.modifiers, "stacks", None, announce)
-    if rule.cancels:
-        w.nested((*path, "cancels"), f"cancel_runs(owner, {this}.cancels, None)")
+    if written.cancels is not None:
+        picker = choose_picker(w, (*path, "cancels"), "ability", written.cancels)
+        w.nested((*path, "cancels"), f"cancel_runs(owner, {picker}, None)")
 
 
 def _fix(build: Build, path: Path, rule: EffectRule, written: GameplayEffect) -> Code | None:
@@ -170,8 +187,11 @@ def _fix(build: Build, path: Path, rule: EffectRule, written: GameplayEffect) ->
     w.line("fixed = {**given}")
     later = {"owner", "target", "stacks"}
     for name in signature.optional:
-        code = w.value((*path, "vars", name), written.vars[name])
+        w.impurities.clear()
+        code = modified_var(w, path, name, written.vars[name])
         w.scope.names[name] = local(name)
+        if RANDOM in w.impurities:
+            rule.rolled += (name,)
         if later & w.used:
             later.add(name)
         else:

@@ -2,44 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from attrs import fields
 
 from gas import limits
-from gas.definitions import AbilityGrant, GameplayEffect, Stacking
-from gas.definitions.keys import file_key
-from gas.engine.abilities.rules import AbilityRule
+from gas.definitions import AbilityGrant, GameplayEffect
+from gas.definitions.keys import Number, file_key
+from gas.definitions.tasks import Effects
 from gas.engine.attributes.channels import FOR_TAGS
 from gas.engine.compiler import builtin_events
+from gas.engine.compiler.auras import compile_aura
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.choices import effect_picker
-from gas.engine.compiler.lasting import (
-    Frame,
-    cue_tags,
-    fill_lasting_rule,
-    lasting_magnitudes,
-    magnitudes,
-)
+from gas.engine.compiler.cues import NO_CHANGE, OneShotCues
+from gas.engine.compiler.durations import INFINITE, duration_term, is_timed
+from gas.engine.compiler.lasting import Frame, cue_tags, fill_lasting_rule, lasting_magnitudes
 from gas.engine.compiler.modifiers import compile_lasting, write_base_changes
+from gas.engine.compiler.stacking import compile_stacking
+from gas.engine.compiler.stats import modified
 from gas.engine.compiler.task_list import Setting
 from gas.engine.compiler.writer import NOW, Writer, actor, held, names_of, number
-from gas.engine.core.values import stack_count
-from gas.engine.effects.active_effect import PeriodicEffect
+from gas.engine.core.rules import Formula, Picker
 from gas.engine.effects.handles import instant_handle
-from gas.engine.effects.metering import MeteredEffect
-from gas.engine.effects.rules import EffectRule, StackRule
-from gas.engine.formula.scope import ANY, TIME, Scope, Term
+from gas.engine.effects.periodic import MeteredEffect, PeriodicEffect
+from gas.engine.effects.rules import EffectRule, Loan, Picks
+from gas.engine.formula.effect_functions import THIS
+from gas.engine.formula.scope import NUMBER, TIME, FormulaError, Scope, shadowable
 from gas.engine.time.clocks import WORLD
 from gas.engine.time.flicks import to_flicks
 from gas.errors import Path
 
-INFINITE = "infinite"
 _BINDINGS = {"owner": "this.owner", "source": "this.source", "kernel": "owner._kernel"}
 _LASTING_ONLY = (
     *("clock", "period", "tick_on_apply", "partial_tick", "tick_modifiers", "clock_rate", "grants"),
     *("active_while", "ends_when", "immune_to", "abilities", "blocks", "stacking", "strongest"),
-    *("triggers", "on_tick", "on_end", "period_on_resume"),
+    *("triggers", "on_tick", "on_end", "period_on_resume", "rate", "suppresses", "aura"),
 )
 _PERIODIC_ONLY = ("tick_on_apply", "partial_tick", "tick_modifiers", "on_tick", "period_on_resume")
 _NOT_PLAIN = (*_LASTING_ONLY, "cancels", "cues", "on_apply")
@@ -49,10 +47,6 @@ _DEFAULTS = {field.name: field for field in fields(GameplayEffect)}
 def _given(written: GameplayEffect, keys: Sequence[str]) -> list[str]:
     present = (key for key in keys if getattr(written, key) != _DEFAULTS[key].default)
     return [file_key(_DEFAULTS[key]) for key in present]
-
-
-def is_timed(written: GameplayEffect) -> bool:
-    return written.duration not in (None, INFINITE)
 
 
 def declare_effect(build: Build, name: str, written: GameplayEffect) -> None:
@@ -66,6 +60,8 @@ def declare_effect(build: Build, name: str, written: GameplayEffect) -> None:
     rule.instant = written.duration is None
     rule.handle = instant_handle(rule) if rule.instant else None
     rule.cues = cue_tags(build, path, written.cues)
+    rule.stack_key = f"*stacks {name}"
+    rule.level_stat = build.rules.stats.find(path, "level")
     build.rules.effects[name] = rule
 
 
@@ -78,9 +74,8 @@ def effect_frame(build: Build, rule: EffectRule, written: GameplayEffect) -> Fra
         "level": number("this.level"),
         "stacks": number("(this.stacks * 1.0)"),
         "elapsed": number("this.elapsed()", TIME),
-        "remaining": number(
-            "this.remaining()" if is_timed(written) else repr(limits.SECONDS), TIME
-        ),
+        "remaining": number(f"min(this.remaining(), {limits.SECONDS!r})", TIME),
+        "this": shadowable(THIS),
         "now": NOW,
     }
     names |= {name: held(name, rule.signature) for name in names_of(rule.signature)}
@@ -93,32 +88,74 @@ def compile_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> N
     if rule.instant:
         for key in _given(written, _LASTING_ONLY):
             build.conflict((*path, key), f'`{key}` needs a `duration`: seconds, or "{INFINITE}"')
-        if written.cancels is not None:
-            rule.cancels = build.picker("ability", (*path, "cancels"), written.cancels)
         return
     frame = effect_frame(build, rule, written)
-    # An effect that slows its holder must not slow its own end.
-    default_clock = None if written.clock_rate is None else WORLD
-    rule.clock = build.clock((*path, "clock"), written.clock) or default_clock
+    _clock(frame, rule, written)
     if written.stacking:
-        rule.stacking = _stacking(frame, rule, written, written.stacking)
+        rule.stacking = compile_stacking(frame, rule, written, written.stacking)
     if written.modifiers:
         compile_lasting(frame, rule, written.modifiers)
     _period(frame, rule, written)
     _conditions(frame, rule, written)
     fill_lasting_rule(frame, rule, written)
     if written.cues:
-        rule.magnitudes = lasting_magnitudes(frame, written.cues, lambda w: _size(w, path, written))
-    if written.immune_to is not None:
-        w = frame.writer((*path, "immune_to"), "incoming, sender")
-        picker, source = effect_picker(w, (*path, "immune_to"), written.immune_to)
-        rule.immune_to = w.finish(f"{picker}.picks(incoming) and sender is {source or 'sender'}")
+        _cues(frame, rule, written)
+    rule.immune_to = _picks(frame, "immune_to", written.immune_to, frame.scope.plus())
+    rule.suppresses = _picks(
+        frame, "suppresses", written.suppresses, frame.scope.watching("watcher")
+    )
+    if written.aura:
+        rule.aura = compile_aura(frame, written.aura)
     rule.abilities = granted(build, (*path, "abilities"), written.abilities)
     rule.on_apply = frame.hook((*path, "on_apply"), written.on_apply)
     rule.reads_vars = not build.read_live[path].isdisjoint(names_of(rule.signature))
-    rule.hooks_up = any(
-        (rule.triggers, rule.blocks, rule.immune_to, rule.clock_rate, rule.strength)
-    )
+    rule.live |= bool(rule.live_cues or rule.live_blocks or rule.aura or rule.source_clock)
+
+
+def _clock(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
+    build, path = frame.build, (*frame.path, "clock")
+    whose, dot, name = (written.clock or "").partition(".")
+    if whose != "source" or written.clock in build.pack.clocks:
+        # An effect that slows its holder must not slow its own end.
+        default = None if written.clock_rate is None else WORLD
+        rule.clock = build.clock(path, written.clock) or default
+    elif not dot or name == WORLD:
+        build.report(path, 'name one of the source\'s [clocks], such as "source.turn"')
+    elif build.clock(path, name):
+        if build.rules.clocks[name] == WORLD:
+            build.report(path, f'all actors share this clock; write "{name}"')
+        rule.clock, rule.source_clock = written.clock, name
+    if is_timed(written):
+        w = frame.writer((*frame.path, "duration"))
+        rule.duration = w.finish(duration_term(w, frame.path, written).code)
+    elif written.rate is not None and written.period is None:
+        build.conflict((*frame.path, "rate"), "`rate` needs a timed `duration` or a `period`")
+
+
+def _cues(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
+    """A lasting cue carries the size of the first modifier, unless it has a magnitude."""
+    first = [each for modifier in written.modifiers[:1] for each in modifier.amounts.items()][:1]
+
+    def size(w: Writer) -> str:
+        for channel, amount in first:
+            rule.live_cues |= isinstance(amount, str)
+            return f"abs({w.formula((*frame.path, 'modifiers', 0, channel), amount).code})"
+        return "0.0"
+
+    names = {} if written.period is None else {"change": NO_CHANGE}
+    rule.magnitudes = lasting_magnitudes(frame, written.cues, size, **names)
+
+
+def _picks(frame: Frame, key: str, written: Effects | None, scope: Scope) -> Picks | None:
+    if written is None:
+        return None
+    w = frame.writer((*frame.path, key), "incoming, sender, watcher", scope)
+    picker, source = effect_picker(w, (*frame.path, key), written)
+    if key == "suppresses":
+        fixed = w.unit.namespace.get(picker)
+        for other in frame.build.rules.effects.values():
+            other.suppressible |= not isinstance(fixed, Picker) or fixed.picks(other)
+    return w.finish(f"{picker}.picks(incoming) and sender is {source or 'sender'}")
 
 
 def connect_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> None:
@@ -131,26 +168,44 @@ def connect_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> N
         )
     )
     for_tags = any(key.endswith(f".{FOR_TAGS}") for key, _ in rule.channels)
-    rule.plain = not (_given(written, _NOT_PLAIN) or rule.ended or for_tags)
-
-
-def granted(
-    build: Build, path: Path, grants: Sequence[str | AbilityGrant]
-) -> tuple[tuple[AbilityRule, float | None, str], ...]:
-    tables = [AbilityGrant(ability=each) if isinstance(each, str) else each for each in grants]
-    return tuple(
-        (build.rules.abilities[grant.ability], grant.level, grant.on_revoke)
-        for index, grant in enumerate(tables)
-        if build.named("ability", (*path, index), grant.ability)
+    rule.plain = not (_given(written, _NOT_PLAIN) or rule.ended or for_tags or rule.suppressible)
+    rule.plain &= not rule.ranks_overrides
+    rule.live |= rule.suppressible
+    rule.hooks_up |= any(
+        (
+            *(rule.immune_to, rule.clock_rate, rule.strength, rule.stacking, rule.abilities),
+            *(rule.suppresses, rule.suppressible, rule.source_clock, rule.aura, rule.from_aura),
+        )
     )
 
 
-def _size(w: Writer, path: Path, written: GameplayEffect) -> str:
-    """The size of the first lasting modifier, which is what a cue carries by default."""
-    for modifier in written.modifiers[:1]:
-        for channel, amount in modifier.amounts.items():
-            return f"abs({w.formula((*path, 'modifiers', 0, channel), amount).code})"
-    return "0.0"
+def granted(build: Build, path: Path, grants: Sequence[str | AbilityGrant]) -> tuple[Loan, ...]:
+    """The abilities that an effect or an actor is given. Only an effect's may have formulas."""
+    loans = []
+    for index, each in enumerate(grants):
+        grant = AbilityGrant(ability=each) if isinstance(each, str) else each
+        level = _grant_level(build, (*path, index, "level"), grant.level)
+        if build.named("ability", (*path, index), grant.ability):
+            loans.append(Loan(build.rules.abilities[grant.ability], level, grant.on_revoke))
+    return tuple(loans)
+
+
+def _grant_level(
+    build: Build, path: Path, written: Number | None
+) -> float | Callable[[float], float] | None:
+    if not isinstance(written, str):
+        return written
+    if path[0] != "effects":
+        build.report(path, "expected a number; only an effect's grant may have a formula")
+        return None
+    # It reads nothing else, so the level to take back is always the one that was granted.
+    w = Writer(build, path, "level", "level", {}, Scope({"level": number("level")}, "", live=True))
+    with w.translating(path, written) as translator:
+        code = translator.storable(translator.want(translator.value(written), NUMBER))
+        if "kernel" in code:
+            raise FormulaError("a grant's level may use only `level`, numbers, curves and tables")
+        return w.finish(code)
+    return None
 
 
 def _period(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
@@ -174,30 +229,38 @@ def _period(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
             build.conflict((*path, "partial_tick"), message)
     w = frame.writer((*path, "period"))
     period = w.formula((*path, "period"), written.period)
-    code = f"period_flicks({period.code})"
+    if isinstance(period.constant, float) and not 0 < period.constant <= limits.SECONDS:
+        build.report((*path, "period"), f"a period must be above zero, got {period.constant:g}")
+        period = number("1.0")
+    period = modified(w, path, "period", period)
     if isinstance(period.constant, float):
-        if 0 < period.constant <= limits.SECONDS:
-            rule.fixed_period = to_flicks(period.constant)
-            code = repr(rule.fixed_period)
-        else:
-            build.report((*path, "period"), f"a period must be above zero, got {period.constant:g}")
-    rule.period = w.finish(code)
+        rule.fixed_period = to_flicks(period.constant)
+    rule.period = w.finish(f"{rule.fixed_period or f'period_flicks({period.code})'}")
 
     scope = frame.scope.plus(tick_fraction=number("fraction"))
     w = frame.writer((*path, "tick_modifiers"), "fraction", scope)
     w.setting = frame.setting
 
+    cues = OneShotCues(w, path, written.cues)
+
     def signal(size: str) -> None:
         if written.cues:
-            sizes = magnitudes(w, path, written.cues, lambda: size)
-            w.line(f"if owner._subscribed_topics: this.signal('tick', ({', '.join(sizes)},))")
+            with cues.queuing(size) as sizes:
+                w.line(f"if owner._subscribed_topics: this.signal('tick', ({', '.join(sizes)},))")
 
     stacks = "this.stacks" if written.stacking else None
     fraction = "fraction" if written.partial_tick else None
     write_base_changes(
         w, (*path, "tick_modifiers"), written.tick_modifiers, stacks, fraction, signal
     )
-    w.hook((*path, "on_tick"), written.on_tick, frame.setting)
+    if cues.late and written.on_tick:
+        # Its own function, so that `finish` leaves only the task list.
+        names = {"tick_fraction": number("fraction")}
+        hook = frame.hook((*path, "on_tick"), written.on_tick, "fraction", **names)
+        w.line(f"{w.ref(hook, 'hook')}(this, fraction)")
+    else:
+        w.hook((*path, "on_tick"), written.on_tick, frame.setting)
+    cues.complete()
     rule.tick = w.finish()
 
 
@@ -205,66 +268,19 @@ def _conditions(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None
     path = frame.path
     rule.active_while = frame.standing("active_while", written.active_while, "all")
     rule.ends_when = frame.standing("ends_when", written.ends_when, "any")
-    if written.clock_rate is not None:
-        rule.clock_rate = frame.number((*path, "clock_rate"), written.clock_rate, live=True)
-        if (
-            isinstance(written.clock_rate, float)
-            and not 0 <= written.clock_rate <= limits.CLOCK_RATE
-        ):
-            message = f"a rate must be from 0 to {limits.CLOCK_RATE}, got {written.clock_rate:g}"
-            frame.build.report((*path, "clock_rate"), message)
+    rule.clock_rate = _rate(frame, "clock_rate", written.clock_rate)
+    rule.rate = _rate(frame, "rate", written.rate)
     if strongest := written.strongest:
         rule.strength = frame.number((*path, "strongest", "by"), strongest.by, live=True)
         rule.rank_key = f"*group {strongest.group}" if strongest.group else f"*rank {rule.name}"
         rule.rank_count = strongest.count
         if strongest.count < 1:
             frame.build.report((*path, "strongest", "count"), "the count must be 1 or more")
-    rule.live |= bool(rule.active_while or rule.ends_when or rule.clock_rate or rule.strength)
+    rule.live |= any((rule.active_while, rule.ends_when, rule.clock_rate, rule.rate, rule.strength))
 
 
-def _stacking(
-    frame: Frame, rule: EffectRule, written: GameplayEffect, stacking: Stacking
-) -> StackRule:
-    build, path = frame.build, (*frame.path, "stacking")
-    if not is_timed(written) and (stacking.refresh != "duration" or stacking.expire != "all"):
-        build.conflict(path, "an infinite effect has no time to `refresh` or `expire`")
-    if stacking.reset_period and written.period is None:
-        build.conflict((*path, "reset_period"), "`reset_period` needs a `period`")
-    if stacking.expire == "one" and is_timed(written):
-        rule.duration = frame.number((*frame.path, "duration"), written.duration or 0)
-
-    names = {name: frame.scope.names[name] for name in ("owner", "target", "source", "now")}
-    names |= {each: Term(f"values[{each!r}]", ANY) for each in names_of(rule.signature)}
-    scope = Scope(names | {"level": number("level")}, "source")
-    w = Writer(
-        build, path, "limit", "owner, source, level, values", {"kernel": "owner._kernel"}, scope
-    )
-    most = w.formula(
-        (*path, "limit"), limits.STACKS if stacking.limit == INFINITE else stacking.limit
-    )
-    if isinstance(most.constant, float) and (most.constant < 1 or most.constant % 1):
-        message = f'expected a whole number above 0 or "{INFINITE}", got {most.constant:g}'
-        build.report((*path, "limit"), message)
-    limit = w.finish(most.code)
-
-    scope = frame.scope.plus(duration=number("duration"), remaining=number("remaining"))
-    w = frame.writer((*path, "refresh"), "duration, remaining", scope)
-    refresh = w.finish(w.number((*path, "refresh"), stacking.refresh))
-    # The overflowing application, not the standing one, is the source of what follows.
-    sender = Frame(
-        build,
-        frame.path,
-        {"owner": "this.owner", "kernel": "owner._kernel"},
-        frame.scope,
-        frame.setting,
-    )
-    return StackRule(
-        by_source=stacking.by == "source",
-        limit=limit,
-        fixed_limit=stack_count(most.constant) if isinstance(most.constant, float) else 0,
-        refresh=None if stacking.refresh == "duration" else refresh,
-        reset_period=stacking.reset_period,
-        expire_one=stacking.expire == "one",
-        overflow=stacking.overflow,
-        on_overflow=sender.hook((*path, "on_overflow"), stacking.on_overflow, "source"),
-    )
+def _rate(frame: Frame, key: str, written: Number | None) -> Formula[float] | None:
+    if isinstance(written, float) and not 0 <= written <= limits.CLOCK_RATE:
+        message = f"a rate must be from 0 to {limits.CLOCK_RATE}, got {written:g}"
+        frame.build.report((*frame.path, key), message)
+    return None if written is None else frame.number((*frame.path, key), written, live=True)

@@ -7,14 +7,17 @@ from collections.abc import Callable, Mapping, Sequence
 from attrs import define, evolve
 
 from gas.definitions import Cue, GameplayAbility, GameplayEffect, Trigger
-from gas.definitions.tasks import Tasks
+from gas.definitions.keys import Condition
+from gas.definitions.tasks import Abilities, Tasks
 from gas.engine.compiler import builtin_events
 from gas.engine.compiler.build import Build
+from gas.engine.compiler.choices import choose_picker
+from gas.engine.compiler.cues import has_formula_magnitude, magnitudes
 from gas.engine.compiler.task_list import Setting, TaskWriter
-from gas.engine.compiler.writer import Writer
-from gas.engine.core.rules import Code, LastingRule
+from gas.engine.compiler.writer import Writer, actor
+from gas.engine.core.rules import Code, Formula, LastingRule, Magnitudes, Picker
 from gas.engine.events.rules import TriggerRule
-from gas.engine.formula.scope import EVENT, TAG, Scope, Term
+from gas.engine.formula.scope import EVENT, TAG, Scope, Term, shadowable
 from gas.errors import Path
 
 
@@ -44,7 +47,7 @@ class Frame:
         w = self.writer(path, scope=self.scope.watching("this") if live else None)
         return w.finish(w.number(path, written))
 
-    def standing(self, key: str, written: object, listed_as: str) -> Code | None:
+    def standing(self, key: str, written: Condition | None, listed_as: str) -> Code | None:
         """A live condition."""
         if written is None:
             return None
@@ -57,6 +60,7 @@ class Frame:
         if not tasks:
             return None
         w = self.writer(path, params, self.scope.plus(**names))
+        w.function.params = w.function.params.replace("=None", "")  # TEMPORARY
         w.hook(
             path, tasks, evolve(self.setting, parent=None, ending=True) if ending else self.setting
         )
@@ -67,11 +71,10 @@ def fill_lasting_rule(
     frame: Frame, rule: LastingRule, written: GameplayEffect | GameplayAbility
 ) -> None:
     """Compile the keys that effects and abilities share, but for their tags."""
-    build, path = frame.build, frame.path
-    if written.blocks is not None:
-        rule.blocks = build.picker("ability", (*path, "blocks"), written.blocks)
-    if written.cancels is not None:
-        rule.cancels = build.picker("ability", (*path, "cancels"), written.cancels)
+    path = frame.path
+    rule.blocks = _abilities(frame, "blocks", written.blocks, frame.scope.watching("this"))
+    rule.live_blocks = callable(rule.blocks)
+    rule.cancels = _abilities(frame, "cancels", written.cancels, frame.scope.plus())
     rule.triggers = tuple(
         _trigger(frame, (*path, "triggers", index), trigger, index)
         for index, trigger in enumerate(written.triggers)
@@ -81,8 +84,23 @@ def fill_lasting_rule(
         for key in each.keys:
             listening.setdefault((each.worldwide, key), []).append(each)
     rule.listening = tuple((*where, tuple(triggers)) for where, triggers in listening.items())
-    reason = Term("reason", TAG, stored=True)
-    rule.on_end = frame.hook((*path, "on_end"), written.on_end, "reason", True, reason=reason)
+    rule.live_cues = has_formula_magnitude(written.cues)
+    rule.hooks_up = bool(rule.triggers or rule.blocks)
+    names = {"reason": Term("reason", TAG, stored=True)}
+    if isinstance(written, GameplayEffect):
+        names["by"] = shadowable(actor("(by or owner)"))
+    rule.on_end = frame.hook((*path, "on_end"), written.on_end, "reason, by=None", True, **names)
+
+
+def _abilities(
+    frame: Frame, key: str, written: Abilities | None, scope: Scope
+) -> Picker | Formula[Picker] | None:
+    if written is None:
+        return None
+    w = frame.writer((*frame.path, key), scope=scope)
+    code = choose_picker(w, (*frame.path, key), "ability", written)
+    fixed = w.unit.namespace.get(code)
+    return fixed if isinstance(fixed, Picker) else w.finish(code)
 
 
 def cue_tags(build: Build, path: Path, cues: Sequence[str | Cue]) -> tuple[str, ...]:
@@ -90,25 +108,13 @@ def cue_tags(build: Build, path: Path, cues: Sequence[str | Cue]) -> tuple[str, 
     return tuple(build.tag((*path, "cues", i), name) or "" for i, name in enumerate(names))
 
 
-def magnitudes(
-    w: Writer, path: Path, cues: Sequence[str | Cue], default: Callable[[], str]
-) -> list[str]:
-    """Code for the magnitude of each cue."""
-    return [
-        w.number((*path, "cues", index, "magnitude"), cue.magnitude)
-        if isinstance(cue, Cue) and cue.magnitude is not None
-        else default()
-        for index, cue in enumerate(cues)
-    ]
-
-
 def lasting_magnitudes(
-    frame: Frame, cues: Sequence[str | Cue], default: Callable[[Writer], str]
-) -> Code:
-    # Worked out only when someone watches, so they may not draw random numbers.
-    w = frame.writer((*frame.path, "cues"), scope=evolve(frame.scope.plus(), live=True))
-    codes = magnitudes(w, frame.path, cues, lambda: default(w))
-    return w.finish(f"({''.join(code + ', ' for code in codes)})")
+    frame: Frame, cues: Sequence[str | Cue], default: Callable[[Writer], str], **names: Term
+) -> Magnitudes:
+    w = frame.writer(
+        (*frame.path, "cues"), "watcher", frame.scope.plus(**names).watching("watcher")
+    )
+    return w.finish(magnitudes(w, frame.path, cues, lambda: default(w)))
 
 
 def _trigger(frame: Frame, path: Path, trigger: Trigger, position: int) -> TriggerRule:
@@ -130,13 +136,19 @@ def _trigger(frame: Frame, path: Path, trigger: Trigger, position: int) -> Trigg
         return frame.writer((*path, key), "event", scope)
 
     test = order = None
-    if trigger.if_ is not None:
+    if trigger.if_ is not None or trigger.cooldown is not None:
         w = writer("if")
-        test = w.finish(w.condition((*path, "if"), trigger.if_))
+        tests = [] if trigger.cooldown is None else [f"this.is_ready({position})"]
+        tests += [] if trigger.if_ is None else [w.condition((*path, "if"), trigger.if_)]
+        test = w.finish(" and ".join(tests))
     if trigger.order != 0:
         w = writer("order")
         order = w.finish(w.number((*path, "order"), trigger.order))
     w = writer("do")
     w.setting = evolve(frame.setting, cancels_event=timing == "before")
+    if trigger.cooldown is not None:
+        if isinstance(trigger.cooldown, float) and trigger.cooldown <= 0:
+            build.report((*path, "cooldown"), "a cooldown is above zero; leave it out for none")
+        w.line(f"this.cool_down({position}, {w.number((*path, 'cooldown'), trigger.cooldown)})")
     w.tasks((*path, "do"), trigger.do)
     return TriggerRule(position, keys, trigger.as_ == "world", test, order, w.finish())

@@ -3,46 +3,74 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Final
 
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.owned_tags import shift_tags
-from gas.engine.core.fields import Ref, Stacks, Values, derived, parent, saved, stateful
+from gas.engine.core.fields import (
+    Count,
+    Reading,
+    Ref,
+    Stacks,
+    Values,
+    derived,
+    parent,
+    saved,
+    stateful,
+)
 from gas.engine.core.helpers import helper
-from gas.engine.core.instance import ACTIVE, BINDERS, BLOCKERS, Instance, hooked, notify
-from gas.engine.core.journal import EMPTY, put
-from gas.engine.core.rules import LastingRule, Picker
+from gas.engine.core.instance import ACTIVE, BLOCKERS, ENDED, Instance, by_age, notify
+from gas.engine.core.journal import EMPTY, drop_item, put, put_entry, put_item, without
+from gas.engine.core.rules import Formula, LastingRule, Picker
 from gas.engine.events.rules import TriggerRule
 from gas.engine.formula.changes import ABILITIES_CHANGE, EFFECTS_CHANGE
 from gas.engine.listeners.records import (
     DETAILS,
     LASTING_CUES,
+    CuePhase,
     GameplayCue,
     GameplayEvent,
+    Record,
     TriggerFired,
 )
+from gas.engine.time.clocks import reading
+from gas.engine.time.flicks import to_flicks
 
 if TYPE_CHECKING:
     from gas.engine.effects.active_effect import ActiveEffect
 
+MAGNITUDES: Final = "*magnitudes"  # a hook whose payload is what the cues were last told
+
+NOBODY: Final = Instance()  # as a formula's watcher, it watches nothing
+NOBODY.state = ENDED
+
 
 @stateful()
 class ActiveRule(Instance):
-    """The `this` of generated code."""
+    """A running effect, ability or window. It is the `this` of generated code."""
 
     rule: LastingRule = derived()  # each subclass says how its rule is saved
     source: Actor = parent()
     level: float = saved(1.0, visible_to="everyone")
     vars: Values = saved(EMPTY, visible_to="everyone")  # replaced on each assignment
     stacks: int = derived(1)
-    bound: tuple[tuple[Ref[ActiveEffect], Stacks], ...] = saved((), visible_to="everyone")
+    bound: dict[Ref[ActiveEffect], Stacks] = saved(EMPTY, visible_to="everyone")  # end with it
+    ready: dict[Count, Reading] = saved(EMPTY, visible_to="everyone")  # ends of trigger cooldowns
+
+    def begin(self, owner: Actor, state: int = ACTIVE) -> None:  # TEMPORARY
+        self.bound = self.ready = EMPTY
+        Instance.begin(self, owner, state)
 
     def end(self, reason: str) -> None:
         raise NotImplementedError
 
     def fail(self) -> None:
         self.end("error")
+
+    def clock_reading(self) -> int:
+        """What the clock that its rule names shows now."""
+        return reading(self.owner, self.rule.clock)
 
     def hook_up(self) -> None:
         """Register triggers and blocks. They stay for life, and count only while it is active."""
@@ -51,13 +79,21 @@ class ActiveRule(Instance):
             self.link(owner._kernel if worldwide else owner, key, triggers)
         if self.rule.blocks:
             self.link(owner, BLOCKERS)
-        if self.bound:
-            for effect, _ in self.bound:
-                self._follow_stacks(effect)
+        for effect in self.bound:
+            if self not in effect.binders:
+                put(owner._kernel.log, effect, "binders", (*effect.binders, self))
 
-    def _follow_stacks(self, effect: ActiveEffect) -> None:
-        if effect.state and effect.rule.stacking and effect.rule.stacking.fixed_limit != 1:
-            self.link(effect.owner, BINDERS)
+    def read_conditions(self) -> None:
+        if self.rule.live_blocks:
+            self.blocks()
+        if self.rule.live_cues and self.state == ACTIVE:
+            self.link(self.owner, MAGNITUDES, self._magnitudes(self))
+
+    def wake(self) -> None:
+        if self.rule.live_blocks:
+            notify(self.owner, ABILITIES_CHANGE)
+        if self.rule.live_cues:
+            self._follow_cues_later(())
 
     def hold(self, holding: bool) -> None:
         """Give or take back its tags, blocks and cues."""
@@ -66,8 +102,18 @@ class ActiveRule(Instance):
             shift_tags(self.owner, rule.grants, 1 if holding else -1)
         if rule.blocks:
             notify(self.owner, ABILITIES_CHANGE)
-        if rule.cues and self.owner._subscribed_topics & LASTING_CUES:
+        if rule.cues:
             self.signal("start" if holding else "stop")
+
+    def blocks(self) -> Picker:
+        return self._picker(self.rule.blocks)
+
+    def cancels(self) -> Picker:
+        return self._picker(self.rule.cancels)
+
+    def _picker(self, given: Picker | Formula[Picker] | None) -> Picker:
+        assert given
+        return given if isinstance(given, Picker) else given(self)
 
     def assign(self, name: str, value: object) -> None:
         kernel = self.owner._kernel
@@ -78,23 +124,40 @@ class ActiveRule(Instance):
         if self.owner._hooks:
             notify(self.owner, EFFECTS_CHANGE)
 
+    # Bound effects
+
     def bind(self, effect: ActiveEffect, stacks: int) -> None:
+        """Make these stacks of `effect` end when this does."""
         if not self.state:
-            effect.drop_stacks(stacks, "unbound")
+            effect.unbind(stacks)
         elif stacks:
-            standing = {each: count for each, count in self.bound if each.state}
-            standing[effect] = standing.get(effect, 0) + stacks
-            put(self.owner._kernel.log, self, "bound", tuple(standing.items()))
-            self._follow_stacks(effect)
+            self.set_bound(effect, self.bound.get(effect, 0) + stacks)
             trim_bindings(effect)
 
+    def set_bound(self, effect: ActiveEffect, stacks: int) -> None:
+        log = self.owner._kernel.log
+        if not stacks:
+            if effect in self.bound:
+                drop_item(log, self.bound, effect)
+            if self in effect.binders:
+                put(log, effect, "binders", without(effect.binders, self))
+            return
+        if not self.bound:
+            put(log, self, "bound", {})
+        put_item(log, self.bound, effect, stacks)
+        if self not in effect.binders:
+            put(log, effect, "binders", (*effect.binders, self))
+
     def release_bound(self) -> None:
-        kernel, bound = self.owner._kernel, self.bound
-        put(kernel.log, self, "bound", ())
-        kernel.enter()
-        for effect, stacks in bound:
-            effect.drop_stacks(stacks, "unbound")
-        kernel.depth -= 1
+        kernel = self.owner._kernel
+        bound = [(effect, self.bound[effect]) for effect in sorted(self.bound, key=by_age)]
+        for effect, _ in bound:
+            self.set_bound(effect, 0)
+        with kernel.nested:
+            for effect, stacks in bound:
+                effect.unbind(stacks)
+
+    # Triggers
 
     def order(self, event: GameplayEvent, payload: TriggerRule) -> float:
         return float(payload.order(self, event)) if payload.order and self.state == ACTIVE else 0.0
@@ -115,28 +178,74 @@ class ActiveRule(Instance):
         payload.do(self, event)
         record.after = event.fields.copy()
 
+    def is_ready(self, trigger: int) -> bool:
+        return trigger not in self.ready or self.ready[trigger] <= self.clock_reading()
+
+    def cool_down(self, trigger: int, seconds: float) -> None:
+        ready = self.clock_reading() + max(to_flicks(seconds), 0)
+        put_entry(self.owner._kernel.log, self, "ready", trigger, ready)
+
+    # Lasting cues
+
     def cue_instances(self) -> list[tuple[int, int, str, int]]:
         name, count = self.rule.name, len(self.rule.cues)
         return [(self.owner.id, self.id, name, index) for index in range(count)]
 
-    def signal(self, phase: str, magnitudes: Sequence[float] | None = None) -> None:
+    def signal(self, phase: CuePhase, magnitudes: Sequence[float] | None = None) -> None:
         """Tell handlers about its lasting cues."""
+        cues: Sequence[GameplayCue] = ()
         if self.owner._subscribed_topics & LASTING_CUES:
-            self.owner._kernel.notices += self._cues(phase, magnitudes)
+            cues = self._cues(phase, magnitudes or self._magnitudes())
+            self.owner._kernel.notices += cues
+        if self.rule.live_cues and phase in ("start", "stack"):
+            self._follow_cues_later(cues)
 
     def standing_cues(self) -> list[GameplayCue]:
-        return self._cues("start", None) if self.state == ACTIVE else []
+        return self._cues("start", self._magnitudes()) if self.state == ACTIVE else []
 
-    def _cues(self, phase: str, magnitudes: Sequence[float] | None) -> list[GameplayCue]:
+    def _follow_cues_later(self, cues: Sequence[GameplayCue]) -> None:
+        """Magnitudes are final only when the operation has settled."""
+        unsettled = self.owner._kernel.unsettled
+        if cues or (self, MAGNITUDES) not in unsettled:
+            unsettled[self, MAGNITUDES] = partial(self._follow_cues, cues)
+
+    def _follow_cues(self, cues: Sequence[GameplayCue]) -> None:
+        """Give the final magnitudes to `cues`, or if there are none, report those that moved."""
+        if self.state != ACTIVE:
+            return
+        told = self.owner._hooks.get(MAGNITUDES, EMPTY).get(self)
+        sizes = self._magnitudes(self)
+        self.link(self.owner, MAGNITUDES, sizes)
+        if cues:
+            set_magnitudes(cues, sizes)
+        elif told and told != sizes and self.owner._subscribed_topics & LASTING_CUES:
+            updates = zip(self._cues("update", sizes), told, strict=True)
+            self.owner._kernel.notices += [cue for cue, old in updates if cue.magnitude != old]
+
+    def _magnitudes(self, watcher: Instance = NOBODY) -> Sequence[float]:
+        try:
+            return self.rule.magnitudes(self, watcher)
+        except Exception:  # A mistake in what is only shown must not undo the fight.
+            return (0.0,) * len(self.rule.cues)
+
+    def _cues(self, phase: CuePhase, sizes: Sequence[float]) -> list[GameplayCue]:
         rule, owner = self.rule, self.owner
-        sizes = magnitudes or (0.0,) * len(rule.cues)
-        if magnitudes is None:
-            # Worked out only when someone watches, so a failure here must not reach the fight.
-            with suppress(Exception):
-                sizes = rule.magnitudes(self)
         time, source, stacks = owner._kernel.seconds, self.source, self.stacks
+        cause = self.cause()
         return [
-            GameplayCue(time, owner, tag, phase, source, size, rule.tags, EMPTY, stacks, instance)
+            GameplayCue(
+                time,
+                owner,
+                tag,
+                phase,
+                source,
+                size,
+                rule.tags,
+                EMPTY,
+                stacks,
+                instance,
+                cause=cause,
+            )
             for tag, size, instance in zip(rule.cues, sizes, self.cue_instances(), strict=True)
         ]
 
@@ -144,16 +253,21 @@ class ActiveRule(Instance):
         return f"{self.rule.name} on {self.owner}"
 
 
+@helper
+def set_magnitudes(cues: Sequence[Record], sizes: Sequence[float]) -> None:
+    """Complete cues that were queued before their magnitudes were known."""
+    queued = [each for each in cues if isinstance(each, GameplayCue)]
+    for cue, size in zip(queued, sizes, strict=False):  # There are no cues if nobody listens.
+        cue.magnitude = size
+
+
 def trim_bindings(effect: ActiveEffect) -> None:
-    """Forget bound stacks that have gone. Unbound ones go first, then the oldest parent's."""
+    """Forget bound stacks that have gone. Unbound ones go first, then the oldest binder's."""
     left = effect.stacks
-    for binder in reversed(hooked(effect.owner, BINDERS)):
-        bound = dict(binder.bound)
-        claimed = bound.get(effect, 0)
+    for binder in sorted(effect.binders, key=by_age, reverse=True):
+        claimed = binder.bound.get(effect, 0)
         if claimed > left:
-            bound[effect] = left
-            kept = tuple(each for each in bound.items() if each[1])
-            put(effect.owner._kernel.log, binder, "bound", kept)
+            binder.set_bound(effect, left)
         left = max(left - claimed, 0)
 
 

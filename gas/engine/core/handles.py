@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.fields import Value
 from gas.engine.core.results import Reason
 
 
@@ -16,6 +17,11 @@ class Handle:
     __slots__ = ("_instance",)
     _instance: ActiveRule
     reasons: ClassVar[tuple[Reason, ...]] = ()
+
+    if TYPE_CHECKING:
+
+        def __bool__(self) -> Literal[True]:
+            ...
 
     @property
     def name(self) -> str:
@@ -37,7 +43,7 @@ class Handle:
         return self._instance.level
 
     @property
-    def vars(self) -> Mapping[str, Any]:
+    def vars(self) -> Mapping[str, Value]:
         """Its params, vars and lasting locals, as they are now."""
         return MappingProxyType(self._instance.vars)
 

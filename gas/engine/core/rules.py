@@ -1,12 +1,12 @@
 """Definitions as the runtime uses them: names resolved, formulas and tasks compiled.
 
-The compiler fills these in. After loading they do not change, but for memo tables.
+The compiler fills these in. After loading, only their caches change.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from attrs import Factory, define, field
 
@@ -14,7 +14,10 @@ from gas.errors import GasError, unknown
 from gas.tags import GameplayTagContainer, TagQuery
 
 if TYPE_CHECKING:
+    from gas.engine.actors.actor import Actor
     from gas.engine.attributes.stat_table import Stat
+    from gas.engine.core.active_rule import ActiveRule
+    from gas.engine.core.instance import Instance
     from gas.engine.events.rules import EventRule, TriggerRule
 
 Code = Callable[..., Any]
@@ -22,7 +25,20 @@ Code = Callable[..., Any]
 
 T = TypeVar("T")
 
+Formula = Callable[["ActiveRule"], T]
+"""A compiled formula of a running effect or ability."""
+
 ON_TARGET, ON_SOURCE, ON_WORLD = range(3)
+
+
+class OnEnd(Protocol):
+    def __call__(self, this: ActiveRule, reason: str, by: Actor | None = None, /) -> None:
+        ...
+
+
+class Magnitudes(Protocol):
+    def __call__(self, this: ActiveRule, watcher: Instance, /) -> Sequence[float]:
+        """One for each cue. `watcher` is woken when they may have moved."""
 
 
 class Names(dict[str, T]):
@@ -36,12 +52,9 @@ class Names(dict[str, T]):
     def __missing__(self, name: object) -> T:
         raise GasError(unknown(self.kind, name, self, self.advice))
 
-    def named(self, name: Any) -> T:
+    def named(self, name: object) -> T:
         """As `[name]`, for a name from outside, which may be any object at all."""
-        try:
-            return self[name]
-        except TypeError:
-            return self.__missing__(name)
+        return self[name] if isinstance(name, str) else self.__missing__(name)
 
 
 @define(eq=False, repr=False)
@@ -85,13 +98,16 @@ class LastingRule:
     described: GameplayTagContainer  # what a query sees
     grants: tuple[str, ...] = ()  # with each tag's parents
     clock: str | None = None
-    blocks: Picker | None = None
-    cancels: Picker | None = None
+    blocks: Picker | Formula[Picker] | None = None
+    cancels: Picker | Formula[Picker] | None = None
+    live_blocks: bool = False  # whether a formula gives `blocks`
     triggers: tuple[TriggerRule, ...] = ()
     listening: tuple[tuple[bool, str, tuple[TriggerRule, ...]], ...] = ()  # by (worldwide, key)
     cues: tuple[str, ...] = ()
-    magnitudes: Code = field(init=False)  # (this) -> one for each cue
-    on_end: Code | None = None  # (this, reason)
+    magnitudes: Magnitudes = field(init=False)
+    live_cues: bool = False  # whether a magnitude can move
+    hooks_up: bool = False  # whether an instance's `hook_up` has anything to do
+    on_end: OnEnd | None = None
     ended: EventRule | None = None
     level_stat: Stat | None = None  # if some modifier can change its level
     reads_vars: bool = False  # whether it has live formulas that an assignment could change

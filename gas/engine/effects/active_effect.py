@@ -1,93 +1,134 @@
-"""The life of a lasting effect: starting, stacking, inhibition, ticks and ending."""
+"""The life of a lasting effect: inhibition, changes of stacks, and ending."""
 
 from __future__ import annotations
 
-import math
-from typing import Annotated, Any
+from typing import Annotated, Final, NamedTuple
 
-from gas import limits
 from gas.engine.abilities import grants
+from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import FOR_TAGS, place
-from gas.engine.core.active_rule import ActiveRule, cancel_runs, trim_bindings
-from gas.engine.core.fields import Between, Count, Length, Period, Reading, Stacks, saved, stateful
-from gas.engine.core.helpers import helper
+from gas.engine.core.active_rule import MAGNITUDES, ActiveRule, cancel_runs, trim_bindings
+from gas.engine.core.causes import Cause
+from gas.engine.core.fields import Between, Count, Stacks, derived, saved, stateful
 from gas.engine.core.instance import (
     ACTIVE,
     CLOCK_FACTORS,
-    EXPIRY,
+    FOLLOWERS,
     IMMUNITIES,
     INHIBITED,
-    TICK,
     hooked,
     notify,
 )
-from gas.engine.core.journal import put, without
+from gas.engine.core.journal import EMPTY, put, without
+from gas.engine.effects import auras, ranking
+from gas.engine.effects.auras import Aura
+from gas.engine.effects.countdown import Countdown
 from gas.engine.effects.rules import EffectRule
 from gas.engine.events.emitting import announce
-from gas.engine.formula.changes import EFFECTS_CHANGE
-from gas.engine.listeners.records import EFFECTS, EffectChange
+from gas.engine.formula.changes import EFFECTS_CHANGE, LIFE_CHANGE
+from gas.engine.listeners.records import EFFECTS, EffectChange, EffectKind
 from gas.engine.time.clock_rates import retune
-from gas.engine.time.clocks import reading
-from gas.engine.time.flicks import SECOND, to_flicks
-from gas.errors import GasError
+from gas.engine.time.flicks import to_flicks
+
+# Hook keys.
+SUPPRESSORS: Final = "*suppressors"
+SUPPRESSIBLE: Final = "*suppressible"
+
+
+class Slot(NamedTuple):
+    """Where an effect is equipped, and what its entry said."""
+
+    name: str
+    position: Count = 0
+    level: float = 1.0  # before any modifier
+    given: tuple[str, ...] = ()  # the names of its params
 
 
 @stateful()
-class ActiveEffect(ActiveRule):
-    """One instance of a lasting effect. Its times are readings of its clock."""
+class ActiveEffect(Countdown):
+    """One instance of a lasting effect."""
 
     rule: EffectRule = saved(key="name", visible_to="everyone")
     source: Actor = saved(visible_to="everyone")
     state: Annotated[int, Between(INHIBITED, ACTIVE)] = saved(ACTIVE, visible_to="everyone")
     stacks: Stacks = saved(1, visible_to="everyone")
-    started: Reading = saved(visible_to="everyone")
-    ends: Reading | None = saved(None, visible_to="everyone")  # None if infinite
-    duration: Length | None = saved(None, visible_to="everyone")  # of the current countdown
     override_rank: Count = saved(0, visible_to="everyone")
+    slot: Slot | None = saved(None, visible_to="everyone")
+    aura: Aura | None = saved(None, visible_to="everyone")
+    ability: AbilityRule | None = saved(None)  # the one that led to it, and who activated that
+    caster: Actor | None = saved(None)
+    binders: tuple[ActiveRule, ...] = derived(())  # those that have it in their `bound`
 
-    def read_conditions(self) -> None:
-        rule = self.rule
-        able = not rule.active_while or rule.active_while(self)
-        active = self.state == ACTIVE
-        for formula in (rule.ends_when, able and rule.strength, active and rule.clock_rate):
-            if formula:
-                formula(self)
+    @property
+    def held(self) -> bool:
+        """Whether it is timed, but an aura is keeping its time from starting."""
+        return self.ends is None and self.duration is not None
 
-    def remaining(self) -> float:
-        if self.ends is None:
-            return math.inf
-        left = self.ends - reading(self.owner, self.rule.clock)
-        return left / SECOND if left > 0 else 0.0
+    def cause(self) -> Cause:
+        ability = self.ability.name if self.ability else None
+        return Cause(ability, self.rule.name, None, self.source, self.owner, self.caster)
 
-    def elapsed(self) -> float:
-        return (reading(self.owner, self.rule.clock) - self.started) / SECOND
-
-    def next_due(self) -> tuple[str | None, int | None, int]:
-        return self.rule.clock, self.ends, EXPIRY
+    # Time
 
     def fire(self) -> None:
-        rule = self.rule
-        if rule.stacking and rule.stacking.expire_one and self.stacks > 1:
-            assert rule.duration and self.ends is not None
-            self.count_down(max(to_flicks(rule.duration(self)), 0), self.ends)
-            self.drop_stacks(1, "expired")
-        else:
+        if self.stacks == 1 or not self._some_stacks_stay():
             self.end("expired")
+        else:
+            self._expire_stacks(None if self.stack_ends else self._full_duration())
 
-    def count_down(self, duration: int, start: int | None = None) -> None:
-        log = self.owner._kernel.log
-        start = reading(self.owner, self.rule.clock) if start is None else start
-        log += (self, "ends", self.ends), (self, "duration", self.duration)
-        self.ends, self.duration = start + duration, duration
-        self.reschedule()
+    def _some_stacks_stay(self) -> bool:
+        """Whether it outlasts the expiry that is due next."""
+        stacking = self.rule.stacking
+        one_by_one = stacking is not None and stacking.expire == "one" and self.stacks > 1
+        return one_by_one or len(self.stack_ends) > 1
+
+    def _expire_stacks(self, next_duration: int | None) -> None:
+        if self.stack_ends:
+            self.drop_stacks(self.stack_ends[0][1], "expired")
+        else:
+            self.count_down(next_duration or 0, self.ends)
+            self.drop_stacks(1, "expired")
+
+    def can_skip(self) -> bool:
+        return self._some_stacks_stay()
+
+    def skip(self) -> None:
+        self._expire_stacks(self.duration)
+
+    def _full_duration(self) -> int:
+        assert self.rule.duration
+        return max(to_flicks(self.rule.duration(self)), 0)
 
     def retime(self, remaining: float) -> None:
-        if self.state and self.ends is not None and self.duration is not None:
-            left, length = max(to_flicks(remaining), 0), self.duration
-            self.count_down(left)
-            self.duration = max(length, left)
-            self.report("retimed")
+        """Set the time left. Stacks with their own timers all move by the same amount."""
+        if not self.state or self.ends is None or self.duration is None:
+            return
+        left, length, ends = max(to_flicks(remaining), 0), self.duration, self.ends
+        self.count_down(left)
+        self.duration = max(length, left)
+        if self.stack_ends:
+            moved = [(due + self.ends - ends, count) for due, count in self.stack_ends]
+            self.set_stack_ends(moved, self.stacks)
+        self.report("retimed")
+
+    def restart_timers(self, duration: bool, period: bool) -> None:
+        """Start the countdown or the period that a patch has given it."""
+        if duration:
+            put(self.owner._kernel.log, self, "stack_ends", ())
+            self.count_down(self._full_duration())
+            self.time_each_stack()
+
+    def time_each_stack(self) -> None:
+        """Give it a timer for each stack if its rule wants that, or else none."""
+        stacking = self.rule.stacking
+        if stacking and stacking.expire == "each" and self.ends is not None:
+            self.set_stack_ends([*self.stack_ends], self.stacks)
+        elif self.stack_ends:
+            put(self.owner._kernel.log, self, "stack_ends", ())
+            self.reschedule()
+
+    # Live formulas
 
     def hook_up(self) -> None:
         rule, owner = self.rule, self.owner
@@ -97,30 +138,100 @@ class ActiveEffect(ActiveRule):
         if rule.clock_rate:
             self.link(owner, CLOCK_FACTORS)
         if rule.strength:
-            self.link(owner, rule.rank_key)
+            ranking.hook_up(self)
+        if rule.stacking and self.slot is None:
+            self.link(owner, rule.stack_key)
+        if rule.abilities:
+            grants.hook_lender(self)
+        if rule.suppresses:
+            self.link(owner, SUPPRESSORS)
+        if rule.suppressible:
+            self.link(owner, SUPPRESSIBLE)
+        if rule.source_clock:
+            self.link(self.source, FOLLOWERS)
+            self.link(self.source, LIFE_CHANGE)
+        if rule.aura or rule.from_aura:
+            auras.hook_up(self)
+
+    def fit_to_rule(self) -> None:
+        """After a patch, add or drop the state that only some keys need."""
+        if not self.rule.rate:
+            self.set_rate(1.0)
+        self.time_each_stack()
+        auras.fit_to_rule(self)
 
     def forget_watches(self) -> None:
         """Its formulas are about to read other actors. They watch again when next worked out."""
+        owner = self.owner
+        kept = {
+            key: owner._hooks.get(key, EMPTY).get(self) for key in (MAGNITUDES, self.rule.rank_key)
+        }
         self.unlink()
         self.hook_up()
+        for key, payload in kept.items():
+            if payload:
+                self.link(owner, key, payload)
+
+    def read_conditions(self) -> None:
+        rule = self.rule
+        super().read_conditions()
+        if rule.strength:
+            ranking.measure(self)
+        else:
+            self.is_able()
+        for formula in (rule.ends_when, rule.rate, self.state == ACTIVE and rule.clock_rate):
+            if formula:
+                formula(self)
+        if self.aura:
+            auras.read_conditions(self)
+
+    def suppressor(self) -> ActiveEffect | None:
+        """The effect whose `suppresses` is switching this one off."""
+        for other in hooked(self.owner, SUPPRESSORS):
+            active = other is not self and other.state == ACTIVE
+            if active and other.rule.suppresses(other, self.rule, self.source, self):
+                suppressor: ActiveEffect = other
+                return suppressor
+        return None
+
+    def is_able(self) -> bool:
+        """Whether it may be active, leaving `strongest` aside."""
+        rule = self.rule
+        if rule.active_while and not rule.active_while(self):
+            return False
+        return not (rule.suppressible and self.suppressor())
+
+    def must_end(self) -> str | None:
+        """The reason, if it can no longer last."""
+        rule = self.rule
+        if rule.ends_when and rule.ends_when(self):
+            return "ends_when"
+        stranded = rule.source_clock and self.ends is not None and not self.source._alive
+        return "expired" if stranded else None
 
     def wake(self) -> None:
         """Work out again everything about it that is live."""
         rule = self.rule
         if not self.state or not rule.live:
             return
-        if rule.ends_when and rule.ends_when(self):
+        if self.aura and auras.match_later(self):
+            self.forget_watches()  # It may still be watching actors who have left.
+        if reason := self.must_end():
             if not self.owner._kernel.defer(self.wake):
-                self.end("ends_when")
+                self.end(reason)
             return
+        if rule.rate and self.set_rate(rule.rate(self)):
+            self.report("retimed")
         if rule.strength:
-            _rank(self.owner, rule)
+            ranking.follow(self)
         else:
-            on = not rule.active_while or rule.active_while(self)
-            if self.state == (INHIBITED if on else ACTIVE):
-                self.switch(on)
-        if self.state == ACTIVE and (rule.place or rule.clock_rate):
+            self.switch(self.is_able())
+        if self.state == ACTIVE:
             self._exert()
+            if rule.live_cues or rule.live_blocks:
+                super().wake()
+
+    # Inhibition
 
     def switch(self, on: bool) -> None:
         if self.state == (INHIBITED if on else ACTIVE):
@@ -128,6 +239,8 @@ class ActiveEffect(ActiveRule):
                 return
             put(self.owner._kernel.log, self, "state", ACTIVE if on else INHIBITED)
             self.report("resumed" if on else "inhibited")
+            if self.rule.strength:
+                ranking.note_state(self)
             self.hold(on)
 
     def hold(self, holding: bool) -> None:
@@ -142,11 +255,18 @@ class ActiveEffect(ActiveRule):
         if rule.clock_rate is not None:
             retune(owner)
         if owner._hooks:
-            notify(owner, EFFECTS_CHANGE)
+            self._notify()
         if rule.abilities:
             grants.follow_effect(self, holding)
         if holding and rule.cancels:
-            cancel_runs(owner, rule.cancels, None)
+            cancel_runs(owner, self.cancels(), None)
+        if self.aura and self.state:
+            auras.match_later(self)
+
+    def _notify(self) -> None:
+        notify(self.owner, EFFECTS_CHANGE)
+        if self.rule.suppresses:
+            notify(self.owner, SUPPRESSIBLE)
 
     def _exert(self) -> None:
         rule = self.rule
@@ -161,40 +281,64 @@ class ActiveEffect(ActiveRule):
             if key.endswith(FOR_TAGS):
                 notify(self.owner, key.partition(".")[0])
 
-    def set_level(self, level: float) -> None:
+    # Level, vars and stacks
+
+    def assign(self, name: str, value: object) -> None:
+        super().assign(name, value)
+        if self.rule.suppresses:
+            notify(self.owner, SUPPRESSIBLE)
+
+    def put_level(self, level: float) -> None:
+        """Change its level. `set_stacks` must follow, to bring its formulas up to date."""
         old = self.level
         put(self.owner._kernel.log, self, "level", level)
         if level != old and self.state == ACTIVE:
             grants.follow_level(self, old)
 
+    def set_level(self, level: float) -> None:
+        self.put_level(level)
+        self.set_stacks(self.stacks)
+
     def set_stacks(self, stacks: int) -> None:
-        """Follow a change of stacks, level or source."""
+        """Follow a change of stacks, level, vars or source."""
         rule, owner, old = self.rule, self.owner, self.stacks
         owner._kernel.log.append((self, "stacks", old))
         self.stacks = stacks
         if stacks < old:
             trim_bindings(self)
+            if self.stack_ends:
+                self.set_stack_ends([*self.stack_ends], stacks)
         if owner._subscribed_topics:
             self.report("stacked")
         if rule.live:
             self.wake()
         elif self.state == ACTIVE and stacks != old:
             self._exert()
+        if self.state:
+            self._notify()
         if stacks != old and self.state:
-            notify(owner, EFFECTS_CHANGE)
             if rule.cues and self.state == ACTIVE:
                 self.signal("stack")
             if rule.stacked:
                 fields = {"effect": rule.name, "old": float(old), "new": float(stacks)}
                 announce(rule.stacked, owner, self.source, fields)
 
-    def drop_stacks(self, count: int, reason: str) -> None:
+    def drop_stacks(self, count: int, reason: str, by: Actor | None = None) -> None:
         if count >= self.stacks:
-            self.end(reason)
+            self.end(reason, by)
         elif count and self.state:
             self.set_stacks(self.stacks - count)
 
-    def end(self, reason: str) -> None:
+    def unbind(self, stacks: int) -> None:
+        """What these stacks were bound to has let go of them."""
+        if not self.held:
+            self.drop_stacks(stacks, "unbound")
+        elif self.state:
+            auras.linger(self)
+
+    # Ending
+
+    def end(self, reason: str, by: Actor | None = None) -> None:
         state = self.state
         if not state:
             return
@@ -208,6 +352,10 @@ class ActiveEffect(ActiveRule):
             self.report("ended", reason)
         if owner._hooks:
             notify(owner, EFFECTS_CHANGE)
+        for binder in self.binders:
+            binder.set_bound(self, 0)
+            if isinstance(binder, ActiveEffect) and binder.aura:
+                auras.reach_later(binder, owner)
         if rule.plain:
             for key, last in rule.channels:
                 place(self, key, (), last, self.source)
@@ -215,171 +363,28 @@ class ActiveEffect(ActiveRule):
         if state == ACTIVE:
             self.hold(False)
         if rule.strength:
-            _rank(owner, rule)
+            ranking.leave(self, state == ACTIVE)
         if self.bound:
             self.release_bound()
         if rule.on_end and not kernel.muted:
-            rule.on_end(self, reason)
+            rule.on_end(self, reason, by)
         if rule.ended:
             fields = {"effect": rule.name, "reason": reason, "stacks": float(self.stacks)}
-            announce(rule.ended, owner, self.source, fields)
+            announce(rule.ended, owner, self.source, fields | {"by": by or owner})
 
-    def report(self, kind: str, reason: str | None = None) -> None:
-        owner = self.owner
-        if owner._subscribed_topics & EFFECTS:
-            left = self.remaining() if self.state else 0.0
-            length = math.inf if self.duration is None else self.duration / SECOND
-            about = (self.rule.name, self.source, self.id, self.stacks, left, length, reason)
-            owner._kernel.notices.append(EffectChange(owner._kernel.seconds, owner, kind, *about))
+    def report(self, kind: EffectKind, reason: str | None = None) -> None:
+        if self.owner._subscribed_topics & EFFECTS:
+            self.owner._kernel.notices.append(self.record(kind, reason))
 
-
-@stateful("periodic")
-class PeriodicEffect(ActiveEffect):
-    next_tick: Reading = saved(visible_to="everyone")
-    period: Period = saved(visible_to="everyone")  # the length of the one in progress
-
-    def next_due(self) -> tuple[str | None, int | None, int]:
-        if self.ends is None or self.next_tick <= self.ends:
-            return self.rule.clock, self.next_tick, TICK
-        return self.rule.clock, self.ends, TICK if self._owed() else EXPIRY
-
-    def switch(self, on: bool) -> None:
-        resuming, rule = on and self.state == INHIBITED, self.rule
-        super().switch(on)
-        if resuming and self.state == ACTIVE and rule.period_on_resume != "keep":
-            self.start_period(reading(self.owner, rule.clock))
-            if rule.period_on_resume == "tick":
-                self.owner._kernel.woken.append(self.tick_now)
-
-    def tick_now(self) -> None:
-        if self.state == ACTIVE and not self.owner._kernel.defer(self.tick_now):
-            self.report("ticked")
-            self.rule.tick(self, 1.0)
-
-    def _owed(self) -> float:
-        """The share of a tick that has built up by the time it expires."""
-        if not self.rule.partial_tick or self.ends is None:
-            return 0.0
-        return self.built_up(self.ends)
-
-    def built_up(self, until: int) -> float:
-        """The share of the period in progress that has passed at this reading."""
-        early = self.next_tick - until
-        noise = self._rounding() + 1 if early else 0
-        return 1 - early / self.period if self.period - early > noise else 0.0
-
-    def _rounding(self) -> int:
-        """How far the ticks so far may have strayed, as each period is a whole number of flicks."""
-        return min((self.next_tick - self.started) // self.period, self.period // 1000)
-
-    def start_period(self, start: int) -> None:
-        rule = self.rule
-        log = self.owner._kernel.log
-        period = rule.fixed_period or rule.period(self)  # type: ignore[misc]
-        if period != self.period:
-            put(log, self, "period", period)
-        log.append((self, "next_tick", self.next_tick))
-        self.next_tick = due = start + period
-        if self.ends is None or due <= self.ends:
-            self.arm(rule.clock, due, TICK)
-        else:
-            if start < self.ends and due - self.ends <= self._rounding():
-                self.next_tick = self.ends
-            self.reschedule()
-
-    def fire(self) -> None:
-        due, fraction = self.next_tick, 1.0
-        if self.ends is not None and due > self.ends:
-            due, fraction = self.ends, self._owed()
-            if not fraction:
-                super().fire()
-                return
-        if self.state == ACTIVE:
-            if self.owner._subscribed_topics:
-                self.report("ticked")
-            tick = self.rule.tick
-            tick(self, fraction)
-        if self.state:
-            self.start_period(due)
+    def record(self, kind: EffectKind, reason: str | None = None) -> EffectChange:
+        left, length = self.remaining() if self.state else 0.0, self.length()
+        about = (self.rule.name, self.source, self.id, self.stacks, left, length, reason)
+        return EffectChange(self.owner._kernel.seconds, self.owner, kind, *about)
 
 
-@helper
-def start(
-    rule: EffectRule,
-    owner: Actor,
-    source: Actor,
-    level: float,
-    values: dict[str, Any],
-    duration: int | None,
-    stacks: int,
-) -> ActiveEffect:
-    """Put a new instance on `owner`. It has passed every check."""
-    kernel, others = owner._kernel, owner._effects
-    if len(others) >= limits.ACTOR_EFFECTS:
-        raise GasError(f"{owner} already has {limits.ACTOR_EFFECTS:,} effects, which is the limit")
-    effect: ActiveEffect = ActiveEffect() if rule.period is None else rule.periodic()
-    effect.rule = rule
-    effect.source = source
-    effect.level = level
-    effect.vars = values
-    effect.stacks = stacks
-    effect.bound = ()
-    effect.override_rank = 0
-    effect.duration = duration
-    now = kernel.now if rule.clock is None and owner._clock is None else reading(owner, rule.clock)
-    effect.started = now
-    effect.ends = ends = None if duration is None else now + duration
-    effect.begin(owner)
-    kernel.log.append((owner, "_effects", others))
-    owner._effects = others + (effect,)
-    if owner._subscribed_topics:
-        effect.report("applied")
-    if owner._hooks:
-        notify(owner, EFFECTS_CHANGE)
-    if rule.plain:
-        if ends is not None:
-            effect.arm(rule.clock, ends, EXPIRY)
-        if (place_modifiers := rule.place) is not None:
-            place_modifiers(effect)
-    else:
-        _start_features(effect)
-    return effect
+def __getattr__(name: str) -> object:  # TEMPORARY: names that have moved
+    from importlib import import_module
 
-
-def _start_features(effect: ActiveEffect) -> None:
-    rule, owner = effect.rule, effect.owner
-    if isinstance(effect, PeriodicEffect):
-        effect.next_tick, effect.period = effect.started, 1
-        effect.start_period(effect.started)
-    elif effect.ends is not None:
-        effect.arm(rule.clock, effect.ends, EXPIRY)
-    if rule.hooks_up:
-        effect.hook_up()
-    # Reading it starts the watch. It holds already only if a `before` trigger made it.
-    if rule.ends_when and rule.ends_when(effect):
-        owner._kernel.woken.append(effect.wake)
-    if (rule.active_while and not rule.active_while(effect)) or (
-        rule.strength and effect not in _winners(owner, rule)
-    ):
-        effect.state = INHIBITED
-        effect.report("inhibited")
-    else:
-        effect.hold(True)
-        if rule.strength:
-            _rank(owner, rule)
-
-
-def _winners(owner: Actor, rule: EffectRule) -> list[ActiveEffect]:
-    rivals = hooked(owner, rule.rank_key)
-    owner._kernel.spend_on_crowd(len(rivals))
-    able = [each for each in rivals if not each.rule.active_while or each.rule.active_while(each)]
-    return sorted(able, key=lambda each: -float(each.rule.strength(each)))[: rule.rank_count]
-
-
-def _rank(owner: Actor, rule: EffectRule) -> None:
-    winners = _winners(owner, rule)
-    for effect in winners:
-        effect.switch(True)
-    for effect in hooked(owner, rule.rank_key):
-        if effect not in winners:
-            effect.switch(False)
+    if name not in (moved := {"PeriodicEffect": "periodic"}):
+        raise AttributeError(name)
+    return getattr(import_module("gas.engine.effects." + moved[name]), name)

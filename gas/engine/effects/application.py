@@ -1,23 +1,25 @@
-"""The stages of applying and removing effects, which each effect's generated code picks from."""
+"""The stages of applying an effect, which each effect's generated code picks from."""
 
 from __future__ import annotations
 
-from typing import Any
-
+from gas import limits
 from gas.engine.actors.actor import Actor
-from gas.engine.core.active_rule import ActiveRule
+from gas.engine.attributes.channels import rank_last
+from gas.engine.attributes.stats import modify
+from gas.engine.core.active_rule import NOBODY
+from gas.engine.core.fields import Values
 from gas.engine.core.helpers import helper
-from gas.engine.core.instance import ACTIVE, IMMUNITIES, hooked
-from gas.engine.core.kernel import CROWD
+from gas.engine.core.instance import ACTIVE, EXPIRY, IMMUNITIES, INHIBITED, hooked, notify
+from gas.engine.core.journal import EMPTY
 from gas.engine.core.results import Reason, Refusal
-from gas.engine.core.rules import Picker
-from gas.engine.core.values import stack_count
-from gas.engine.effects.active_effect import ActiveEffect, PeriodicEffect, start
+from gas.engine.effects import auras, ranking
+from gas.engine.effects.active_effect import ActiveEffect, Slot
+from gas.engine.effects.periodic import PeriodicEffect
 from gas.engine.effects.rules import EffectRule
 from gas.engine.events.emitting import announce
+from gas.engine.formula.changes import EFFECTS_CHANGE
 from gas.engine.listeners.records import REFUSALS, EffectChange, Refused
-from gas.engine.time.clocks import reading
-from gas.engine.time.flicks import SECOND, to_flicks
+from gas.errors import GasError
 
 
 @helper
@@ -36,8 +38,9 @@ def refuse(rule: EffectRule, owner: Actor, source: Actor, *reasons: Reason) -> R
 @helper
 def immunity(rule: EffectRule, owner: Actor, source: Actor) -> Reason | None:
     for guard in hooked(owner, IMMUNITIES):
-        if guard.state == ACTIVE and guard.rule.immune_to(guard, rule, source):
-            return Reason("immune", f"{guard.rule.name} makes {owner} immune")
+        if guard.state == ACTIVE and guard.rule.immune_to(guard, rule, source, NOBODY):
+            name = guard.rule.name
+            return Reason("immune", f"{name} makes {owner} immune", {"by": name})
     return None
 
 
@@ -49,115 +52,105 @@ def report_instant(rule: EffectRule, owner: Actor, source: Actor, stacks: int) -
     )
 
 
-def standing_stack(rule: EffectRule, owner: Actor, source: Actor) -> ActiveEffect | None:
-    """The instance that a further application would join."""
-    if rule.stacking is not None:
-        for effect in owner._effects:
-            if effect.rule is rule and (not rule.stacking.by_source or effect.source is source):
-                return effect
-    return None
+@helper
+def own_level(rule: EffectRule, source: Actor, level: float) -> float:
+    """A level that is not inherited, with the source's modifiers."""
+    return modify(source, rule.level_stat, level) if rule.level_stat else level
 
 
 @helper
-def start_or_stack(
+def start(
     rule: EffectRule,
     owner: Actor,
     source: Actor,
     level: float,
-    values: dict[str, Any],
+    values: Values,
     duration: int | None,
     stacks: int,
-) -> ActiveEffect | Refusal:
-    stacking, effect = rule.stacking, standing_stack(rule, owner, source)
-    assert stacking
-    limit = stacking.fixed_limit or stack_count(stacking.limit(owner, source, level, values)) or 1
-    if effect is None:
-        effect = start(
-            rule, owner, source, level, values, duration, stacks if stacks < limit else limit
-        )
-        if rule.tick_on_apply:
-            tick_at_once(effect)
-        return effect
-    if effect.stacks >= limit:
-        if stacking.on_overflow:
-            stacking.on_overflow(effect, source)
-        if stacking.overflow == "clear":
-            effect.end("overflow")
-        if stacking.overflow != "refresh" or not effect.state:
-            return refuse(rule, owner, source, Reason("overflow", f"already at {limit} stacks"))
-    log = owner._kernel.log
-    if rule.live and (source is not effect.source or values != effect.vars):
-        effect.forget_watches()
-    log += (effect, "source", effect.source), (effect, "vars", effect.vars)
+    slot: Slot | None,
+) -> ActiveEffect:
+    """Put a new instance on `owner`. It has passed every check."""
+    kernel, others = owner._kernel, owner._effects
+    if len(others) >= limits.ACTOR_EFFECTS:
+        raise GasError(f"{owner} already has {limits.ACTOR_EFFECTS:,} effects, which is the limit")
+    effect = ActiveEffect() if rule.periodic is None else rule.periodic()
+    effect.rule = rule
     effect.source = source
-    if level != effect.level:
-        effect.set_level(level)
+    effect.level = level
     effect.vars = values
-    if duration is not None:
-        if stacking.refresh is not None:
-            duration = to_flicks(stacking.refresh(effect, duration / SECOND, effect.remaining()))
-        effect.count_down(duration if duration > 0 else 0)
-    restart = stacking.reset_period
-    if restart and isinstance(effect, PeriodicEffect):
-        effect.start_period(reading(owner, rule.clock))
-    stacks += effect.stacks
-    effect.set_stacks(stacks if stacks < limit else limit)
-    if restart:
-        tick_at_once(effect)
+    effect.stacks = stacks
+    effect.slot = slot
+    effect.bound = effect.ready = EMPTY
+    effect.binders = effect.stack_ends = ()
+    effect.pace = effect.aura = None
+    effect.override_rank = 0
+    effect.ability, effect.caster = kernel.causes.cast
+    effect.duration = duration
+    effect.begin(owner)
+    now = kernel.now if rule.clock is None and owner._clock is None else effect.clock_reading()
+    effect.started = now
+    effect.ends = ends = None if duration is None else now + duration
+    kernel.log.append((owner, "_effects", others))
+    owner._effects = others + (effect,)
+    if owner._subscribed_topics:
+        effect.report("applied")
+    if owner._hooks:
+        notify(owner, EFFECTS_CHANGE)
+    if not rule.plain:
+        _start_features(effect)
+        return effect
+    if ends is not None:
+        effect.arm(rule.clock, ends, EXPIRY)
+    if rule.place is not None:
+        rule.place(effect)
     return effect
+
+
+def _start_features(effect: ActiveEffect) -> None:
+    rule = effect.rule
+    if isinstance(effect, PeriodicEffect):
+        effect.next_tick, effect.period, effect.ticks = effect.started, 1, 0
+        effect.start_period(effect.started)
+    elif effect.ends is not None:
+        effect.reschedule()
+    if rule.stacking:
+        effect.time_each_stack()
+    if rule.ranks_overrides:
+        rank_last(effect)
+    if rule.aura:
+        auras.fit_to_rule(effect)
+    if rule.hooks_up:
+        effect.hook_up()
+    if not rule.live:
+        effect.hold(True)
+        return
+    if rule.rate:
+        effect.set_rate(rule.rate(effect))
+    # Reading it starts the watch. It holds already only if a `before` trigger made it.
+    if effect.must_end():
+        effect.owner._kernel.woken.append(effect.wake)
+    if not (ranking.enter(effect) if rule.strength else effect.is_able()):
+        effect.state = INHIBITED
+        effect.report("inhibited")
+        return
+    effect.hold(True)
+    if rule.strength:
+        ranking.displace(effect)
+    if rule.aura:
+        auras.match(effect)
 
 
 @helper
 def tick_at_once(effect: ActiveEffect) -> None:
-    if effect.rule.tick_on_apply and isinstance(effect, PeriodicEffect):
-        if effect.state == ACTIVE:
-            effect.owner._kernel.react()
-        effect.tick_now()
+    assert isinstance(effect, PeriodicEffect)
+    if effect.state == ACTIVE:
+        effect.owner._kernel.react()
+    effect.tick_now()
 
 
-@helper
-def apply_bound(
-    parent: ActiveRule,
-    rule: EffectRule,
-    owner: Actor,
-    source: Actor,
-    level: float,
-    given: dict[str, Any],
-    stacks: int,
-) -> object:
-    """Apply an effect so that the stacks it adds end with `parent`."""
-    standing = standing_stack(rule, owner, source)
-    before = standing.stacks if standing else 0
-    result = rule.apply(owner, source, level, given, stacks)
-    if result and result.state:
-        parent.bind(result, max(result.stacks - (before if result is standing else 0), 0))
-    return result
+def __getattr__(name: str) -> object:  # TEMPORARY: names that have moved
+    from importlib import import_module
 
-
-@helper
-def select(actor: Actor, picker: Picker, source: Actor | None = None) -> list[ActiveEffect]:
-    """The picked effects on an actor, oldest first."""
-    if len(actor._effects) > CROWD:
-        actor._kernel.spend_on_crowd(len(actor._effects))
-    return [
-        effect
-        for effect in actor._effects
-        if picker.picks(effect.rule) and (source is None or effect.source is source)
-    ]
-
-
-@helper
-def remove(effects: list[ActiveEffect], stacks: int | None, spared: object = None) -> int:
-    """Remove effects whole, or only so many of their stacks. Returns the stacks taken."""
-    taken = 0
-    for effect in effects:
-        if effect.state and effect is not spared:
-            count = effect.stacks if stacks is None else min(effect.stacks, stacks - taken)
-            effect.drop_stacks(count, "removed")
-            taken += count
-    return taken
-
-
-def set_level(effect: ActiveEffect, level: float) -> None:
-    effect.set_level(level)
-    effect.set_stacks(effect.stacks)
+    if name not in (moved := {"apply_bound": "stacking", "standing_stack": "stacking"}):
+        raise AttributeError(name)
+    return getattr(import_module("gas.engine.effects." + moved[name]), name)

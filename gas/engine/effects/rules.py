@@ -2,59 +2,133 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from attrs import define, field
 
 from gas.engine.abilities.rules import AbilityRule
-from gas.engine.core.rules import Code, LastingRule
+from gas.engine.actors.actor import Actor
+from gas.engine.core.fields import Value, Values
+from gas.engine.core.results import Refusal
+from gas.engine.core.rules import Formula, LastingRule
 from gas.engine.events.rules import EventRule
+
+if TYPE_CHECKING:
+    from gas.engine.core.instance import Instance
+    from gas.engine.effects.active_effect import ActiveEffect, Slot
+    from gas.engine.effects.handles import EffectHandle
+    from gas.engine.effects.periodic import PeriodicEffect
+
+OnRevoke = Literal["cancel", "finish", "keep"]
+Application = tuple[Actor, float, Values]  # a source, a level, and the params and vars
+
+
+class Apply(Protocol):
+    def __call__(
+        self,
+        owner: Actor,
+        source: Actor,
+        level: float,
+        given: Values,
+        stacks: int,
+        slot: Slot | None = None,
+        lasts: float | None = None,
+        /,
+    ) -> ActiveEffect | EffectHandle | Refusal:
+        """Apply the effect, perhaps in a slot, or for `lasts` seconds in place of its duration."""
+
+
+# Formulas about a further application, from the standing instance and that `Application`.
+Accepts = Callable[["ActiveEffect", Actor, float, Values], bool]
+Merge = Callable[["ActiveEffect", Actor, float, Values], Application]
+
+
+class Picks(Protocol):
+    def __call__(
+        self, this: ActiveEffect, rule: EffectRule, source: Actor, watcher: Instance, /
+    ) -> bool:
+        """Whether an effect's `immune_to` or `suppresses` matches `rule` from `source`."""
 
 
 @define(eq=False, repr=False)
 class StackRule:
-    by_source: bool
-    limit: Code  # (owner, source, level, vars)
+    by: tuple[str, ...]  # `source`, `level`, params and vars that an application must share
+    limit: Callable[[Actor, Actor, float, Values], float]  # of the owner, source, level and vars
     fixed_limit: int  # what `limit` gives, if that never changes
-    refresh: Code | None  # (this, duration, remaining); None gives the duration
+    accepts: Accepts | None
+    merge: Merge | None  # gives the `Application` that the instance keeps
+    refresh: Callable[[ActiveEffect, float, float], float] | None  # of duration and remaining
     reset_period: bool
-    expire_one: bool
-    overflow: str
-    on_overflow: Code | None  # (this, source)
+    tick: bool
+    expire: Literal["all", "one", "each"]
+    overflow: Literal["refresh", "refuse", "clear"]
+    on_overflow: Callable[[ActiveEffect, Actor], None] | None  # with the application's source
+
+
+@define(eq=False, repr=False)
+class AuraRule:
+    effect: EffectRule
+    offer: Callable[[ActiveEffect, Actor], Application | None]  # None if a target fails `if`
+    candidates: Formula[tuple[Value, ...]] | None = None  # None if the game says who is inside
+    host: str | None = None  # the host function that `to` asks
+    arguments: Formula[tuple[Value, ...]] | None = None  # of that function, as a live formula
+    fallback: Formula[tuple[Value, ...]] | None = None  # its `default`, as a live formula
+
+
+class Loan(NamedTuple):
+    """An ability that an effect grants."""
+
+    ability: AbilityRule
+    level: float | Callable[[float], float] | None  # fixed, from the effect's level, or the same
+    on_revoke: OnRevoke
 
 
 @define(eq=False, repr=False)
 class EffectRule(LastingRule):
     instant: bool = True
     plain: bool = False  # nothing but fixed modifiers and perhaps a duration
-    hooks_up: bool = True  # whether `hook_up` has anything to do
-    apply: Code = field(init=False)  # (owner, source, level, given, stacks) -> effect or refusal
-    fix: Code | None = None  # (source, level, given) -> the vars that a spec fixes
-    prepare: Code | None = None  # as `apply` -> vars, for those that a patch has added
-    handle: Any = None  # the result that every success of an instant effect shares
-    duration: Code | None = None  # (this)
-    period: Code | None = None  # (this) -> flicks
+    apply: Apply = field(init=False)
+    fix: Callable[[Actor, float, Values], Values] | None = None  # the vars that a spec fixes
+    prepare: Callable[[Actor, Actor, float, Values, int], Values] | None = None  # all its vars
+    rolled: tuple[str, ...] = ()  # the vars that draw random numbers
+    handle: EffectHandle | None = None  # what every success of an instant effect returns
+    duration: Formula[float] | None = None
+    source_clock: str | None = None  # the hand clock of its source that it runs on
+    rate: Formula[float] | None = None
+    period: Formula[int] | None = None  # in flicks
     fixed_period: int = 0  # what `period` gives, if that never changes
-    tick: Code = field(init=False)  # (this, fraction)
+    tick: Callable[[ActiveEffect, float], None] = field(init=False)  # with the share of a period
     tick_on_apply: bool = False
     partial_tick: bool = False
-    period_on_resume: str = "keep"
-    periodic: Any = None  # the class of its instances, if it has a period
-    place: Code | None = None  # (this): put its modifiers in their channels
+    period_on_resume: Literal["keep", "restart", "tick"] = "keep"
+    periodic: type[PeriodicEffect] | None = None  # the class of its instances, if it ticks
+    place: Formula[None] | None = None  # puts its modifiers in their channels
     channels: tuple[tuple[str, bool], ...] = ()  # (key, whether last for its attribute)
     ranks_overrides: bool = False
     live: bool = False  # whether anything must be worked out again when the world changes
-    clock_rate: Code | None = None  # (this)
-    active_while: Code | None = None  # (this)
-    ends_when: Code | None = None  # (this)
-    strength: Code | None = None  # (this)
+    clock_rate: Formula[float] | None = None
+    active_while: Formula[bool] | None = None
+    ends_when: Formula[bool] | None = None
+    strength: Formula[float] | None = None
     rank_key: str = ""
     rank_count: int = 1
-    removes: Code | None = None  # (this)
-    immune_to: Code | None = None  # (this, incoming rule, incoming source)
-    abilities: tuple[tuple[AbilityRule, float | None, str], ...] = ()  # with level and on_revoke
+    immune_to: Picks | None = None
+    suppresses: Picks | None = None
+    suppressible: bool = False  # whether some effect's `suppresses` may match it
+    abilities: tuple[Loan, ...] = ()
     stacking: StackRule | None = None
-    on_apply: Code | None = None  # (this)
+    stack_key: str = ""  # the hook that lists the instances which an application may join
+    aura: AuraRule | None = None
+    from_aura: bool = False  # whether some aura applies it
+    on_apply: Formula[None] | None = None
     applied: EventRule | None = None
     refused: EventRule | None = None
     stacked: EventRule | None = None
+
+    def loans(self, level: float) -> list[tuple[AbilityRule, float, OnRevoke]]:
+        """The abilities that an instance of this level grants, each with its level."""
+        return [
+            (ability, own(level) if callable(own) else level if own is None else own, on_revoke)
+            for ability, own, on_revoke in self.abilities
+        ]

@@ -1,0 +1,84 @@
+"""The methods of an actor that deal with its slots."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from gas import limits
+from gas.engine.actors.actor import Actor
+from gas.engine.core.fields import Value
+from gas.engine.core.kernel import Kernel
+from gas.engine.core.results import Allowed, Refusal
+from gas.engine.core.values import checked_params, number
+from gas.engine.effects import operations, slots
+from gas.engine.effects.active_effect import ActiveEffect
+from gas.errors import GasError, shown, unknown
+
+SlotEntry = str | dict[str, Value]
+"""An effect's name, or a dict with `effect` and perhaps `level` and `params`."""
+
+_KEYS = ("effect", "level", "params")
+
+
+class SlotMethods(Actor):
+    __slots__ = ()
+
+    def equip(self, slot: str, effects: Sequence[str | Mapping[str, object]]) -> Allowed | Refusal:
+        """Make a slot hold these lasting effects, in place of what it held.
+
+        Each is a name, or a dict with `effect` and perhaps `level` and `params`. If one is refused,
+        the result is that refusal and the slot keeps what it had.
+        """
+        kernel = self._kernel
+        if isinstance(effects, str | bytes) or not isinstance(effects, Sequence):
+            fix = f"; write [{shown(effects)}]" if isinstance(effects, str | Mapping) else ""
+            raise GasError(f"a slot takes a list of effects, not {shown(effects)}{fix}")
+        if len(effects) > limits.ACTOR_EFFECTS:
+            raise GasError(f"an actor may have at most {limits.ACTOR_EFFECTS:,} effects")
+        entries = [_checked_entry(kernel, each) for each in effects]
+        return kernel.operate(operations.equip, self, _checked_name(slot), entries)
+
+    def unequip(self, slot: str) -> list[SlotEntry]:
+        """Empty a slot. Returns its entries, which any actor can equip."""
+        entries = [*map(_plain_entry, slots.slots_of(self).get(_checked_name(slot), ()))]
+        self._kernel.operate(operations.equip, self, slot, ())
+        return entries
+
+    @property
+    def equipped(self) -> dict[str, list[SlotEntry]]:
+        """The entries of each slot that holds any, as a copy."""
+        return {name: [*map(_plain_entry, held)] for name, held in slots.slots_of(self).items()}
+
+
+def _checked_name(slot: object) -> str:
+    if not isinstance(slot, str):
+        raise GasError(f"a slot's name must be text, not {shown(slot)}")
+    return str.__str__(slot)
+
+
+def _checked_entry(kernel: Kernel, written: object) -> slots.Entry:
+    entry = {"effect": written} if isinstance(written, str) else written
+    if not isinstance(entry, Mapping):
+        raise GasError(f"an entry is an effect's name or a dict, not {shown(written)}")
+    for key in entry:
+        if key not in _KEYS:
+            advice = "an entry has `effect`, and may have `level` and `params`"
+            raise GasError(unknown("key", key, _KEYS, advice))
+    if "effect" not in entry:
+        raise GasError(f"an entry needs an `effect`: {shown(written)}")
+    rule = kernel.rules.effects.named(entry["effect"])
+    level = number(entry.get("level", 1.0), "the level")
+    return slots.Entry(rule, level, checked_params(kernel, rule.signature, entry.get("params")))
+
+
+def _plain_entry(effect: ActiveEffect) -> SlotEntry:
+    rule, level, params = slots.entry_of(effect)
+    entry: dict[str, Value] = {"effect": rule.name}
+    if level != 1:
+        entry["level"] = level
+    if params:
+        entry["params"] = {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in params.items()
+        }
+    return entry if len(entry) > 1 else rule.name

@@ -1,0 +1,49 @@
+"""The `equip` and `unequip` tasks, and the slots that an actor starts with."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from gas.definitions import tasks
+from gas.definitions.tasks import EffectEntry
+from gas.engine.compiler.acting_tasks import store_outcome
+from gas.engine.compiler.choices import choose
+from gas.engine.compiler.task_list import TaskWriter, writes
+from gas.engine.effects.slots import NOT_LASTING
+from gas.errors import Path
+
+Entries = Sequence[str | EffectEntry]
+
+
+def _entries(w: TaskWriter, path: Path, written: Entries) -> str:
+    codes = []
+    for index, each in enumerate(written):
+        at, entry = (*path, index), EffectEntry(effect=each) if isinstance(each, str) else each
+        effect = choose(w, at, "effect", entry.effect)
+        rule = w.build.rules.effects[effect.name] if effect.name else None
+        if rule and rule.instant:
+            w.build.conflict(at, f"{rule.name!r}{NOT_LASTING}")
+        level = w.keep(w.number((*at, "level"), entry.level))
+        given = effect.arguments(w, at, rule.signature if rule else None, entry.params)
+        codes.append(f"Entry({effect.code}, {level}, {given})")
+    return f"[{', '.join(codes)}]"
+
+
+def write_starting_slots(w: TaskWriter, path: Path, slots: Mapping[str, Entries]) -> None:
+    for name, written in slots.items():
+        entries = _entries(w, (*path, name), written)
+        w.nested((*path, name), f"equip(owner, {name!r}, {entries})")
+        w.settle()
+
+
+@writes(tasks.Equip)
+def _equip(w: TaskWriter, path: Path, task: tasks.Equip) -> None:
+    subject, entries = w.subject(path, task), _entries(w, (*path, "effects"), task.effects)
+    w.nested(path, f"outcome = equip({subject}, {task.equip!r}, {entries})")
+    store_outcome(w, path, task.into)
+
+
+@writes(tasks.Unequip)
+def _unequip(w: TaskWriter, path: Path, task: tasks.Unequip) -> None:
+    w.nested(path, f"equip({w.subject(path, task)}, {task.unequip!r}, ())")
+    w.settle()

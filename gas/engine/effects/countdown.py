@@ -1,0 +1,134 @@
+"""The time of a lasting effect: its clock, its rate, its end, and the end of each stack."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from gas.engine.actors.actor import Actor
+from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.fields import Count, Length, Period, Reading, Stacks, saved, stateful
+from gas.engine.core.instance import EXPIRY
+from gas.engine.core.journal import put
+from gas.engine.effects.rules import EffectRule
+from gas.engine.time.clock_rates import ratio
+from gas.engine.time.clocks import WORLD, reading
+from gas.engine.time.flicks import SECOND
+
+
+class Pace(NamedTuple):
+    """An effect's own time read `local` when its clock read `anchor`, and runs at `ticks / per`."""
+
+    anchor: Reading
+    local: Reading
+    ticks: Count = 1
+    per: Period = 1
+
+    def when(self, due: int) -> int | None:
+        """What the clock will read when the effect's time reaches `due`. None while paused."""
+        if self.ticks:
+            return self.anchor - (self.local - due) * self.per // self.ticks
+        return self.anchor if due <= self.local else None
+
+
+@stateful()
+class Countdown(ActiveRule):
+    """The timing half of `ActiveEffect`. Its times are values of `reading()`."""
+
+    rule: EffectRule
+    started: Reading = saved(visible_to="everyone")
+    ends: Reading | None = saved(None, visible_to="everyone")  # None if infinite, or in an aura
+    duration: Length | None = saved(None, visible_to="everyone")  # of the current countdown
+    pace: Pace | None = saved(None, visible_to="everyone")  # None while it keeps its clock's time
+    # With `expire = "each"`: when stacks end, soonest first, and how many end then.
+    stack_ends: tuple[tuple[Reading, Stacks], ...] = saved((), visible_to="everyone")
+
+    def clock_reading(self) -> int:
+        if self.rule.source_clock is None:
+            return reading(self.owner, self.rule.clock)
+        return reading(self.source, self.rule.source_clock)
+
+    def reading(self) -> int:
+        """Its own time, which follows its clock at its `rate`."""
+        now, pace = self.clock_reading(), self.pace
+        return now if pace is None else pace.local + (now - pace.anchor) * pace.ticks // pace.per
+
+    def seconds_until(self, due: int) -> float:
+        return max(due - self.reading(), 0) / SECOND
+
+    def remaining(self) -> float:
+        return math.inf if self.ends is None else self.seconds_until(self.ends)
+
+    def elapsed(self) -> float:
+        return (self.reading() - self.started) / SECOND
+
+    def length(self) -> float:
+        return math.inf if self.duration is None else self.duration / SECOND
+
+    def rate(self) -> float:
+        return 1.0 if self.pace is None else self.pace.ticks / self.pace.per
+
+    def next_time(self) -> tuple[int | None, int]:
+        """When it next expires or ticks, by its own time, and in which phase."""
+        return self.stack_ends[0][0] if self.stack_ends else self.ends, EXPIRY
+
+    def _next_on_clock(self) -> tuple[int | None, int]:
+        due, phase = self.next_time()
+        return due if due is None or self.pace is None else self.pace.when(due), phase
+
+    def next_due(self) -> tuple[str | None, int | None, int]:
+        due, phase = self._next_on_clock()
+        if self.rule.source_clock is None:
+            return self.rule.clock, due, phase
+        # A hand clock has no world time until it gets there.
+        reached = due is not None and due <= self.clock_reading()
+        return WORLD, self.owner._kernel.now if reached else None, phase
+
+    def due_on(self, clock: str, holder: Actor | None) -> int | None:
+        rule = self.rule
+        if rule.source_clock is None:
+            runs_on_it = rule.clock == clock and holder in (None, self.owner)
+        else:
+            runs_on_it = rule.source_clock == clock and holder is self.source
+        return self._next_on_clock()[0] if runs_on_it else None
+
+    def count_down(self, duration: int, start: int | None = None) -> None:
+        log = self.owner._kernel.log
+        start = self.reading() if start is None else start
+        log += (self, "ends", self.ends), (self, "duration", self.duration)
+        self.ends, self.duration = start + duration, duration
+        self.reschedule()
+
+    def set_rate(self, rate: float) -> bool:
+        """Returns whether that is a change."""
+        speed = ratio(rate).as_integer_ratio()
+        if speed == ((1, 1) if self.pace is None else self.pace[2:]):
+            return False
+        pace = Pace(self.clock_reading(), self.reading(), *speed)
+        put(self.owner._kernel.log, self, "pace", pace)
+        self.reschedule()
+        return True
+
+    def set_source(self, source: Actor) -> None:
+        """On a source's clock, the time that is left carries over to the new source's."""
+        log = self.owner._kernel.log
+        if self.rule.source_clock is None:
+            put(log, self, "source", source)
+            return
+        before, local = self.clock_reading(), self.reading()
+        put(log, self, "source", source)
+        now, pace = self.clock_reading(), self.pace or Pace(0, 0)
+        put(log, self, "pace", pace._replace(anchor=now, local=local))
+        put(log, self, "ready", {key: due + now - before for key, due in self.ready.items()})
+
+    def set_stack_ends(self, timers: list[tuple[int, int]], most: int) -> None:
+        """Keep the `most` stacks that end last. The effect lasts as long as they do."""
+        kept: dict[int, int] = {}
+        for due, count in sorted(timers, reverse=True):
+            if most:
+                kept[due] = kept.get(due, 0) + min(count, most)
+                most -= min(count, most)
+        log = self.owner._kernel.log
+        put(log, self, "stack_ends", tuple(reversed(kept.items())))
+        put(log, self, "ends", self.stack_ends[-1][0])
+        self.reschedule()

@@ -1,0 +1,104 @@
+"""Equipping: named slots that each hold some lasting effects.
+
+A slot has no state of its own. Each equipped effect knows its slot, so one that ends leaves it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from gas.engine.actors.actor import Actor
+from gas.engine.attributes.changes import merge_changes
+from gas.engine.core.fields import Values
+from gas.engine.core.helpers import helper
+from gas.engine.core.journal import put
+from gas.engine.core.results import DESPAWNED, Allowed, Refusal
+from gas.engine.effects.active_effect import ActiveEffect, Slot
+from gas.engine.effects.application import own_level, refuse
+from gas.engine.effects.rules import EffectRule
+from gas.errors import GasError
+
+NOT_LASTING = " is instant, so it cannot be equipped; give it a `duration`"
+
+
+@helper
+class Entry(NamedTuple):
+    rule: EffectRule
+    level: float
+    params: Values
+
+
+def slots_of(actor: Actor) -> dict[str, list[ActiveEffect]]:
+    """The effects in each slot that holds any, in the order that they were listed."""
+    slots: dict[str, list[ActiveEffect]] = {}
+    equipped = [(each.slot, each.id, each) for each in actor._effects if each.slot]
+    for slot, _, effect in sorted(equipped):
+        slots.setdefault(slot.name, []).append(effect)
+    return slots
+
+
+def entry_of(effect: ActiveEffect) -> Entry:
+    """What another actor would equip to get the same: its params, and the vars that it rolled."""
+    assert effect.slot
+    kept = {*effect.slot.given, *effect.rule.rolled}
+    params = {name: value for name, value in sorted(effect.vars.items()) if name in kept}
+    return Entry(effect.rule, effect.slot.level, params)
+
+
+def _is_unchanged(effect: ActiveEffect, entry: Entry) -> bool:
+    """An entry may leave out what its effect rolled for itself."""
+    assert effect.slot
+    _, level, params = entry_of(effect)
+    wanted: Mapping[str, object] = entry.params
+    complete = all(name in wanted for name in effect.slot.given if name in params)
+    return level == entry.level and complete and wanted.items() <= params.items()
+
+
+@helper
+def equip(owner: Actor, name: str, entries: Sequence[Entry]) -> Allowed | Refusal:
+    """Make a slot hold `entries`. If one is refused, nothing changes."""
+    for entry in entries:
+        if entry.rule.instant:
+            raise GasError(entry.rule.name + NOT_LASTING)
+    if not owner._alive:
+        return Refusal(entries[0].rule.name if entries else name, (DESPAWNED,))
+    kernel = owner._kernel
+    savepoint, first_notice = kernel.savepoint(), len(kernel.notices)
+    outgoing, incoming = _differences(owner, name, entries)
+    for effect in outgoing:
+        effect.end("unequipped")
+    # What would end or start for the lack of an outgoing effect waits for the incoming ones.
+    waiting = kernel.catch_up()
+    for slot, (rule, level, params) in incoming:
+        result = rule.apply(owner, owner, own_level(rule, owner, level), params, 1, slot)
+        if isinstance(result, Refusal):
+            kernel.undo(savepoint)
+            return refuse(rule, owner, owner, *result.reasons)
+        waiting += kernel.catch_up()
+    kernel.woken += waiting
+    merge_changes(kernel.notices, first_notice)
+    return Allowed(name)
+
+
+def _differences(
+    owner: Actor, name: str, entries: Sequence[Entry]
+) -> tuple[list[ActiveEffect], list[tuple[Slot, Entry]]]:
+    """The effects that must go and the entries that must come. The rest move to their places."""
+    owner._kernel.spend_on_crowd(len(owner._effects))
+    worn = [each for each in owner._effects if each.slot and each.slot.name == name]
+    unmatched: dict[EffectRule, list[ActiveEffect]] = {}
+    for effect in worn:
+        unmatched.setdefault(effect.rule, []).append(effect)
+    incoming, kept = [], set()
+    for position, entry in enumerate(entries):
+        alike = unmatched.get(entry.rule, [])
+        owner._kernel.spend_on_crowd(len(alike))
+        same = next((each for each in alike if _is_unchanged(each, entry)), None)
+        if same and same.slot:
+            alike.remove(same)
+            kept.add(same)
+            put(owner._kernel.log, same, "slot", same.slot._replace(position=position))
+        else:
+            incoming.append((Slot(name, position, entry.level, tuple(sorted(entry.params))), entry))
+    return [each for each in worn if each not in kept], incoming
