@@ -6,6 +6,7 @@ from gas.explain.events import EventExplanation
 from gas.explain.modifiers import ModifierShare
 from gas.explain.presses import PressExplanation
 from gas.explain.refusals import Obstacle, RefusalExplanation
+from gas.explain.stats import StatExplanation
 from gas.explain.subjects import explain
 from gas.explain.tags import Grant, TagExplanation
 from gas.explain.timelines import describe, timeline
@@ -23,6 +24,7 @@ __all__ = [
     "Obstacle",
     "PressExplanation",
     "RefusalExplanation",
+    "StatExplanation",
     "TagExplanation",
     "describe",
     "explain",

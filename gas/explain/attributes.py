@@ -2,28 +2,20 @@
 
 from __future__ import annotations
 
-import math
 import re
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from gas.definitions import Attribute
 from gas.engine.actors.actor import Actor
-from gas.engine.attributes.channels import OVERRIDE, value_for
+from gas.engine.attributes.channels import OVERRIDE, REDUCERS, value_for
 from gas.engine.compiler.catalog import attributes_of
 from gas.engine.compiler.modifiers import channels_read
-from gas.explain.modifiers import ModifierShare, shares
+from gas.explain.modifiers import ModifierShare, mark_losers, shares
 from gas.explain.wording import Explanation, Wording, columns, number
 from gas.tags import GameplayTagContainer
 
-_REDUCERS: dict[str, Callable[[list[float]], Any]] = {
-    "sum": sum,
-    "product": math.prod,
-    "max": lambda amounts: max(amounts, default=0),
-    "min": lambda amounts: min(amounts, default=0),
-}
 _NAME_OR_TEXT = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w.])(?:owner\.)?(\w+)""")
 
 
@@ -62,7 +54,7 @@ class AttributeExplanation(Explanation):
             yield f"  it holds nothing: adding to it emits {self.meta}"
             return
         rows = [("base", number(self.base), _worked(self.derived, self.siblings))]
-        rows += [_modifier_row(each, say) for each in self.modifiers]
+        rows += [each.row(say) for each in self.modifiers]
         counting = {each.channel for each in self.modifiers if not each.off}
         if OVERRIDE not in counting and (counting or self.unclamped != self.base):
             values = {**self.siblings, **self.channels, "base": self.base}
@@ -75,19 +67,6 @@ class AttributeExplanation(Explanation):
                     notes.append(f"clamps {number(self.unclamped)}")
                 rows.append((name, number(bound.value), "; ".join(filter(None, notes))))
         yield from columns(rows, "  ")
-
-
-def _modifier_row(share: ModifierShare, say: Wording) -> tuple[str, str, str]:
-    notes = [share.instance.text(say)]
-    if isinstance(share.written, str):
-        notes.append(share.written)
-    if share.priority:
-        notes.append(f"priority {number(share.priority)}")
-    if not share.off:
-        return share.channel, say(share.amount), "; ".join(notes)
-    amount = share.written if share.amount is None else share.amount
-    shown = "off" if isinstance(amount, str) else f"({number(amount)})"
-    return share.channel, shown, "; ".join([*notes, f"off: {share.off}"])
 
 
 def _filled(formula: str, values: Mapping[str, float]) -> str:
@@ -111,27 +90,8 @@ def _worked(written: float | str | None, values: Mapping[str, float]) -> str:
 
 def _definition(actor: Actor, name: str) -> Attribute:
     pack = actor._kernel.rules.pack
-    sets = (pack.attribute_sets[each] for each in pack.actors[actor._kind.name].attribute_sets)
+    sets = (pack.attribute_sets[each] for each in sorted(actor._kind.sets))
     return next(written for each in sets for key, written in attributes_of(each) if key == name)
-
-
-def _mark_losers(modifiers: list[ModifierShare], reductions: Mapping[str, str]) -> None:
-    """Switch off those that an override, or a rival in a `max` or `min` channel, displaces."""
-    counting = {index: each for index, each in enumerate(modifiers) if not each.off}
-    overrides = [index for index, each in counting.items() if each.channel == OVERRIDE]
-    contests = []
-    if overrides:
-        winner = max(reversed(overrides), key=lambda index: counting[index].priority)
-        contests.append((list(counting), winner, "overridden by"))
-    for channel, reduction in reductions.items():
-        rivals = [index for index, each in counting.items() if each.channel == channel]
-        if rivals and not overrides and reduction in ("max", "min"):
-            pick = max if reduction == "max" else min
-            winner = pick(rivals, key=lambda index: counting[index].amount or 0.0)
-            contests.append((rivals, winner, f"the {reduction} is that of"))
-    for rivals, winner, wording in contests:
-        for index in set(rivals) - {winner}:
-            modifiers[index] = evolve(counting[index], off=f"{wording} {counting[winner].effect}")
 
 
 def explain_attribute(
@@ -143,16 +103,22 @@ def explain_attribute(
     reductions = channels_read(written)
     modifiers = shares(actor, rule, tags)
 
-    amounts: dict[str, list[float]] = {channel: [] for channel in (*reductions, OVERRIDE)}
     cells = list(actor._cells)
     for slot in rule.slots.values():
         cells[slot] = ()
     for each in modifiers:
         if not each.off and each.amount is not None and each.channel in rule.slots:
-            amounts[each.channel].append(each.amount)
-            entry = (each.priority, 0, each.amount) if each.channel == OVERRIDE else each.amount
-            cells[rule.slots[each.channel]] += (None, entry)
-    _mark_losers(modifiers, reductions)
+            entry = (each.priority, each.rank, each.amount)
+            cells[rule.slots[each.channel]] += (
+                None,
+                entry if each.channel == OVERRIDE else entry[-1],
+            )
+    channels = {}
+    for channel, reduction in reductions.items():
+        amounts = cells[rule.slots[channel]][1::2] if channel in rule.slots else ()
+        channels[channel] = (
+            REDUCERS[reduction](amounts) if amounts else float(reduction == "product")
+        )
 
     base, value = rule.base(actor), value_for(actor, name, tags, None)
     low, high = (
@@ -169,8 +135,8 @@ def explain_attribute(
         base=base,
         derived=written.derived,
         meta=written.meta,
-        modifiers=tuple(modifiers),
-        channels={key: float(_REDUCERS[how](amounts[key])) for key, how in reductions.items()},
+        modifiers=mark_losers(modifiers, reductions),
+        channels=channels,
         formula=written.combine,
         siblings={each: actor._values[each] for each in read},
         unclamped=float(rule.compute(actor, cells, base)),

@@ -1,26 +1,26 @@
-"""Matching the amounts in an attribute's channels to the modifiers that were written."""
+"""Matching the amounts in an actor's channels to the modifiers that were written."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+import math
+from collections.abc import Iterator, Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from gas.definitions import Modifier
 from gas.engine.actors.actor import Actor
-from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE, entries
+from gas.engine.actors.remains import FrozenEffect
+from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE, Override, Placed, entries
 from gas.engine.attributes.rules import AttributeRule
-from gas.engine.compiler.build import Build
-from gas.engine.compiler.catalog import Catalog
-from gas.engine.compiler.effects import effect_frame
-from gas.engine.compiler.names import declare_lookups
-from gas.engine.core.instance import by_age
+from gas.engine.attributes.stats import Stat, shares_of
 from gas.engine.effects.active_effect import ActiveEffect
-from gas.errors import GasError, Path
+from gas.engine.formula.scope import ACTOR, ANY
+from gas.engine.tooling import effects_of, kernel_of
 from gas.explain.effects import EffectInstance, instance_of
-from gas.explain.wording import condition_text
+from gas.explain.wording import Wording, condition_text, number
 from gas.tags import GameplayTagContainer
+
+Amount = float | Override
 
 
 @frozen
@@ -33,6 +33,7 @@ class ModifierShare:
     amount: float | None  # for all its stacks; None if it was not worked out
     priority: float = 0.0
     off: str | None = None
+    rank: int = 0  # among overrides of equal priority the highest wins, and then the newest
 
     @property
     def effect(self) -> str:
@@ -46,77 +47,134 @@ class ModifierShare:
     def stacks(self) -> int:
         return self.instance.stacks
 
+    @property
+    def slot(self) -> str | None:
+        return self.instance.slot
+
+    def row(self, say: Wording) -> tuple[str, str, str]:
+        """Its channel, its amount and where it comes from, as the cells of a table."""
+        notes = [self.instance.text(say)]
+        if isinstance(self.written, str):
+            notes.append(self.written)
+        if self.priority:
+            notes.append(f"priority {number(self.priority)}")
+        if not self.off:
+            return self.channel, say(self.amount), "; ".join(notes)
+        amount = self.written if self.amount is None else self.amount
+        shown = "off" if isinstance(amount, str) else f"({number(amount)})"
+        return self.channel, shown, "; ".join([*notes, f"off: {self.off}"])
+
+
+def _written(actor: Actor, effect: Placed) -> Iterator[tuple[int, Modifier, str]]:
+    """Each of an effect's modifiers with its position, once for each channel that it names."""
+    modifiers = kernel_of(actor).rules.pack.effects[effect.rule.name].modifiers
+    for position, modifier in enumerate(modifiers):
+        for channel in modifier.amounts:
+            yield position, modifier, channel
+
+
+def _instance(actor: Actor, effect: Placed) -> EffectInstance:
+    if isinstance(effect, ActiveEffect):
+        return instance_of(effect)
+    assert isinstance(effect, FrozenEffect)
+    about = (effect.source or actor, effect.stacks, effect.level, math.inf, effect.vars, None)
+    return EffectInstance(effect.rule.name, *about)
+
+
+def _share(
+    actor: Actor, effect: Placed, modifier: Modifier, channel: str, amount: Amount | None
+) -> ModifierShare:
+    instance = _instance(actor, effect)
+    share = ModifierShare(instance, channel, modifier.amounts[channel], None)
+    if amount is None:
+        unmet = f"`if` does not hold: {condition_text(modifier.if_)}"
+        return evolve(share, off=instance.off or unmet)
+    priority, rank, value = amount if isinstance(amount, tuple) else (0.0, 0, amount)
+    return evolve(share, amount=float(value), priority=float(priority), rank=rank)
+
+
+def _oldest_first(actor: Actor, placed: Sequence[Placed]) -> list[Placed]:
+    """The actor's effects. Those of a despawned actor have ended, but its channels keep them."""
+    effects = list({id(each): each for each in (*effects_of(actor), *placed)}.values())
+    return sorted(effects, key=lambda each: getattr(each, "age", 0))
+
+
+def stat_shares(actor: Actor, stat: Stat) -> list[ModifierShare]:
+    """Every modifier that the actor has for a stat, oldest first."""
+    placed = list(shares_of(actor, stat))
+    amounts = {(id(effect), share[0], share[1]): share[2] for effect, share in placed}
+    return [
+        _share(actor, effect, modifier, channel, amounts.get((id(effect), position, channel)))
+        for effect in _oldest_first(actor, [effect for effect, _ in placed])
+        for position, modifier, channel in _written(actor, effect)
+        if (effect.rule.name, position) in stat.modifiers
+    ]
+
 
 def shares(
     actor: Actor, attribute: AttributeRule, tags: GameplayTagContainer
 ) -> list[ModifierShare]:
     """Every modifier of an attribute, oldest first."""
-    placed: dict[ActiveEffect, dict[str, list[Any]]] = {each: {} for each in actor._effects}
+    placed: list[Placed] = []
+    plain: dict[tuple[int, str], list[Amount]] = {}
+    for_tags: dict[tuple[int, int, str], tuple[Amount, bool]] = {}
     for channel, slot in attribute.slots.items():
         for effect, amount in entries(actor._cells[slot]):
-            # A despawned actor's effects have ended, but its channels are frozen.
-            placed.setdefault(effect, {}).setdefault(channel, []).append(amount)
-    return [
-        share
-        for effect in sorted(placed, key=by_age)
-        for share in _shares_of(effect, attribute, placed[effect], tags)
-    ]
-
-
-def _shares_of(
-    effect: ActiveEffect,
-    attribute: AttributeRule,
-    placed: dict[str, list[Any]],
-    tags: GameplayTagContainer,
-) -> Iterator[ModifierShare]:
-    written: dict[str, list[tuple[Modifier, str]]] = {}
-    for modifier in effect.owner._kernel.rules.pack.effects[effect.rule.name].modifiers:
-        for channel in modifier.amounts if modifier.attribute == attribute.name else ():
-            kept_in = channel if modifier.for_ is None else FOR_TAGS
-            written.setdefault(kept_in, []).append((modifier, channel))
-    for kept_in, modifiers in written.items():
-        instance, amounts = instance_of(effect), placed.get(kept_in, [])
-        only_some = len(amounts) < len(modifiers)
-        for modifier, channel in modifiers:
-            about = (instance, channel, modifier.amounts[channel])
-            if amounts and (not only_some or _holds(effect, modifier)):
-                yield ModifierShare(*about, *_unpacked(amounts.pop(0), modifier, channel, tags))
-            elif channel not in attribute.slots:
-                yield ModifierShare(*about, None, off=f"{attribute.name} has no such channel here")
+            placed.append(effect)
+            if channel == FOR_TAGS:
+                for_tags[id(effect), amount[0], amount[1]] = amount[2], amount[3].test(tags.has)
             else:
-                unmet = f"`if` does not hold: {condition_text(modifier.if_)}"
-                yield ModifierShare(*about, None, off=instance.off or unmet)
+                plain.setdefault((id(effect), channel), []).append(amount)
+    found = []
+    for effect in _oldest_first(actor, placed):
+        written = [each for each in _written(actor, effect) if each[1].attribute == attribute.name]
+        for index, (position, modifier, channel) in enumerate(written):
+            off = None
+            if modifier.for_ is not None:
+                amount, matches = for_tags.get((id(effect), position, channel), (None, True))
+                off = None if matches else f"only for {condition_text(modifier.for_)}"
+            else:
+                left = plain.get((id(effect), channel), [])
+                claims = sum(c == channel and m.for_ is None for _, m, c in written[index:])
+                counts = left and (len(left) == claims or _holds(effect, modifier))
+                amount = left.pop(0) if counts else None
+            if channel not in attribute.slots:
+                off = f"{attribute.name} has no such channel here"
+            share = _share(actor, effect, modifier, channel, amount)
+            found.append(evolve(share, off=off) if off else share)
+    return found
 
 
-def _unpacked(
-    amount: Any, modifier: Modifier, channel: str, tags: GameplayTagContainer
-) -> tuple[float, float, str | None]:
-    """A channel's entry as its amount, its priority and why it does not count."""
-    off = None
-    if modifier.for_ is not None:
-        _, _, amount, query = amount
-        off = None if query.test(tags.has) else f"only for {condition_text(modifier.for_)}"
-    priority, _, amount = amount if channel == OVERRIDE else (0.0, 0, amount)
-    return float(amount), float(priority), off
-
-
-class _Checked:
-    """The reporter for content that has already loaded."""
-
-    def report(self, path: Path, message: str, between_keys: bool = False) -> None:
-        raise GasError(message)
-
-    def place(self, path: Path) -> str:
-        return "the content"
-
-
-def _holds(effect: ActiveEffect, modifier: Modifier) -> bool:
-    """Whether a modifier's `if` holds. The runtime has it only inside a larger function."""
-    if modifier.if_ is None:
+def _holds(effect: Placed, modifier: Modifier) -> bool:
+    """Whether a modifier's `if` holds. The rules have it only inside a larger function."""
+    if modifier.if_ is None or not isinstance(effect, ActiveEffect):
         return True
-    rules = effect.owner._kernel.rules
-    build = Build(rules.pack, Catalog(rules.pack, rules.tags, {}), _Checked())
-    declare_lookups(build)
-    frame = effect_frame(build, effect.rule, rules.pack.effects[effect.rule.name])
-    w = frame.writer((*frame.path, "modifiers"))
-    return bool(w.finish(w.condition((*frame.path, "modifiers"), modifier.if_))(effect))
+    kernel = kernel_of(effect.owner)
+    actors = {"owner": effect.owner, "target": effect.owner, "source": effect.source}
+    numbers = {"level": effect.level, "stacks": float(effect.stacks), **effect.vars}
+    names = dict.fromkeys(numbers, ANY) | dict.fromkeys(actors, ACTOR)
+    test = kernel.rules.compiler.compile(modifier.if_, names, listed_as="all")
+    return bool(test.evaluate(kernel, effect.source, numbers | actors))
+
+
+def mark_losers(
+    modifiers: Sequence[ModifierShare], reductions: Mapping[str, str]
+) -> tuple[ModifierShare, ...]:
+    """Switch off those that an override, or a rival in a `max` or `min` channel, displaces."""
+    marked = list(modifiers)
+    counting = {index: each for index, each in enumerate(modifiers) if not each.off}
+    overrides = [index for index, each in counting.items() if each.channel == OVERRIDE]
+    contests = []
+    if overrides:
+        winner = max(overrides, key=lambda at: (counting[at].priority, counting[at].rank, at))
+        contests.append((list(counting), winner, "overridden by"))
+    for channel, reduction in reductions.items():
+        rivals = [index for index, each in counting.items() if each.channel == channel]
+        if rivals and not overrides and reduction in ("max", "min"):
+            pick = max if reduction == "max" else min
+            winner = pick(rivals, key=lambda index: counting[index].amount or 0.0)
+            contests.append((rivals, winner, f"the {reduction} is that of"))
+    for rivals, winner, wording in contests:
+        for index in set(rivals) - {winner}:
+            marked[index] = evolve(counting[index], off=f"{wording} {counting[winner].effect}")
+    return tuple(marked)

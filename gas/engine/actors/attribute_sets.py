@@ -12,6 +12,7 @@ from gas.engine.attributes.rules import Initials, Layout
 from gas.engine.core.helpers import helper
 from gas.engine.core.instance import ACTIVE, notify
 from gas.engine.core.journal import ABSENT, drop_item, put, put_entry, put_item
+from gas.engine.core.operations import Arg, operation
 from gas.engine.formula.changes import LAYOUT_CHANGE
 
 
@@ -22,8 +23,10 @@ def kind_with(kind: ActorRule, changes: Mapping[str, bool]) -> ActorRule:
 
 
 @helper
+@operation("change_sets", actor=Arg.LIVING, name=Arg.TEXT, adding=Arg.FLAG)
 def change_sets(actor: Actor, name: str, adding: bool) -> bool:
     """Add or remove an attribute set. Returns whether that was a change."""
+    actor._kernel.rules.attribute_sets.named(name)
     if not actor._alive or (name in actor._kind.sets) == adding:
         return False
     kernel, old = actor._kernel, actor._kind.layout

@@ -18,6 +18,7 @@ from gas.engine.core.helpers import helper
 from gas.engine.core.instance import by_age, notify
 from gas.engine.core.journal import EMPTY, drop_item, put, put_item
 from gas.engine.core.kernel import Kernel
+from gas.engine.core.operations import Arg, operation
 from gas.engine.formula.changes import LIFE_CHANGE, ROSTER_CHANGE
 from gas.engine.listeners.records import ACTORS, ActorChange
 from gas.engine.priorities.following import follow_from_start
@@ -66,6 +67,14 @@ def check_settable(kind: ActorRule, attribute: str) -> None:
         raise GasError(f"{attribute} is derived or meta, so it has no base to set")
 
 
+@operation(
+    "spawn",
+    kernel=Arg.KERNEL,
+    new=Arg.COMPONENT,
+    kind=Arg.KIND,
+    attributes=Arg.BASES,
+    body=Arg.BODY,
+)
 def spawn(kernel: Kernel, actor: A, kind: ActorRule, given: dict[str, float], body: object) -> A:
     blank(kernel, actor, kind, kernel.spawned + 1).body = body
     start(actor, enter(actor, given))
@@ -128,6 +137,7 @@ def start(
 
 
 @helper
+@operation("despawn", actor=Arg.LIVING)
 def despawn(actor: Actor) -> None:
     """Freeze what formulas can read of an actor, then end all that it has running."""
     kernel = actor._kernel

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from gas.engine.actors.actor import Actor
 from gas.engine.core.instance import notify
 from gas.engine.core.journal import EMPTY, drop_item, put, put_item
+from gas.engine.core.operations import Arg, operation
 from gas.engine.core.values import living, whole_number
 from gas.engine.events.emitting import announce
 from gas.engine.events.rules import EventRule
@@ -87,6 +88,7 @@ class OwnedTags(TagMatcher):
         return f"<tags of {self._actor}: {', '.join(self) or 'none'}>"
 
 
+@operation("shift_tag", actor=Arg.LIVING, tag=Arg.TAG, by=Arg.CHANGE)
 def shift_loose_tag(actor: Actor, tag: str, by: int) -> bool:
     old = actor._loose.get(tag, 0)
     new = max(old + by, 0)

@@ -17,6 +17,7 @@ from gas.errors import Path
 from gas.tags import TagQuery, TagRegistry
 
 BUILT_IN_STATS: Final = ("level", "cooldown", "charges", "duration", "period", "stack_limit")
+COUNTS: Final = ("charges", "stack_limit")  # they round down, but not below 1
 VAR: Final = "vars."
 
 Owner = tuple[str, str]  # a section of the pack, and the name of a definition in it
@@ -36,6 +37,11 @@ class WrittenStat(NamedTuple):
     def short_name(self) -> str:
         bare = self.name.removeprefix(VAR)
         return self.name if bare in BUILT_IN_STATS else bare
+
+    @property
+    def is_readable(self) -> bool:
+        """Whether the definition's later formulas can read it."""
+        return self.name == "level" or self.name.startswith(VAR)
 
 
 @frozen(eq=False)

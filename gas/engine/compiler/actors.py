@@ -19,10 +19,12 @@ from gas.engine.compiler.catalog import attributes_of
 from gas.engine.compiler.effects import granted
 from gas.engine.compiler.layouts import Declared, compile_layout
 from gas.engine.compiler.movesets import moveset_for
+from gas.engine.compiler.stats import modified
 from gas.engine.compiler.task_list import Setting, TaskWriter
 from gas.engine.compiler.writer import NOW, Writer, actor
 from gas.engine.core.rules import Code
 from gas.engine.formula.scope import Scope
+from gas.engine.formula.translate import constant
 from gas.engine.formula.usage import Usage
 from gas.engine.priorities.rules import PriorityListRule
 from gas.errors import GasError, Path
@@ -192,8 +194,7 @@ def _starting_effects(build: Build, path: Path, written: Actor) -> Code | None:
         if name := build.named("effect", at, each.effect):
             rule = build.rules.effects[name]
             given = w.arguments((*at, "params"), rule.signature, each.params)
-            w.nested(
-                at, f"{w.ref(rule, 'effect')}.apply(owner, owner, {float(each.level)}, {given}, 1)"
-            )
+            level = modified(w, ("effects", name), "level", constant(each.level), actor="owner")
+            w.nested(at, f"{w.ref(rule, 'effect')}.apply(owner, owner, {level.code}, {given}, 1)")
             w.settle()
     return w.finish()

@@ -17,15 +17,18 @@ from gas.engine.compiler.build import Build
 from gas.engine.compiler.modifiers import channels_read
 from gas.engine.compiler.writer import NOW, Writer, actor, number
 from gas.engine.core.rules import Names
+from gas.engine.events import observations  # noqa: F401
 from gas.engine.formula.changes import ANY_CHANGE
 from gas.engine.formula.code import Unit
 from gas.engine.formula.scope import Scope, Term
 from gas.engine.formula.translate import constant
+from gas.engine.listeners.records import ATTRIBUTES
 from gas.errors import Path
 
 Declared = Mapping[str, tuple[Path, Attribute]]
 
 _BINDINGS = {"kernel": "actor._kernel", "cells": "actor._cells", "values": "actor._values"}
+_SETS_CHANGED = "a `before` trigger of a write cannot add or remove that actor's attribute sets"
 _REDUCERS = {"sum": "sum", "product": "prod", "max": "max", "min": "min"}
 
 
@@ -251,7 +254,7 @@ class _LayoutWriter:
             wanted = (
                 ""
                 if rule.changed
-                else f"if actor._subscribed_topics or actor._hooks and ({watched}): "
+                else f"if actor._subscribed_topics & {ATTRIBUTES} or actor._hooks and ({watched}): "
             )
             w.line(f"{wanted}changed(actor, {this}, old, {value}, source)")
             if rule.cascade:
@@ -291,25 +294,28 @@ class _LayoutWriter:
             )
             w.line(f"if scale != 1.0: fail({f'{rule.name} can only be added to'!r})")
             return w.finish(
-                f"emit(kernel, {event}, actor, source, {{'amount': finite(offset)}}, tags)"
+                f"raise_event(kernel, {event}, actor, source, {{'amount': finite(offset)}}, tags)"
             )
         w.line("if not actor._alive: return")
         self._write_base(w, plan, [])
         w.at(plan.path)
+        w.line("base = wanted = base * scale + offset")
+        w.line("if base - base: finite(base)")
+        allowed = "wanted"
         if rule.changed and rule.changed.before:
-            w.line("new = finite(base * scale + offset)")
-            w.line(f"base = propose_write(actor, {this}, base, new, source, tags)")
+            allowed, old = "allowed", f"cells[{rule.slot}]"
+            w.line(f"base = allowed = propose_write(actor, {this}, {old}, base, source, tags)")
             w.line("if not actor._alive: return")
+            w.line(f"if actor._cells is not cells: fail({_SETS_CHANGED!r})")
             self._write_bounds(w, plan)
-        else:
-            w.line("base = base * scale + offset")
-            w.line("if base - base: finite(base)")
         if plan.follows_initial:
-            w.line(f"if actor._kernel.unsettled: note_write(actor, {this}, scale, base)")
+            w.line(f"if kernel.unsettled: note_write(actor, {this}, scale, base)")
         self._write_clamp(w, plan, "base")
         w.line(f"old = cells[{rule.slot}]")
+        written_as = f"{rule.name!r}, old, wanted, {allowed}, base"
+        w.line(f"if kernel.causes.tracking: report_write(actor, {written_as}, source)")
         w.line("if base == old: return")
-        w.line(f"actor._kernel.log.append((cells, {rule.slot}, old))")
+        w.line(f"kernel.log.append((cells, {rule.slot}, old))")
         w.line(f"cells[{rule.slot}] = base")
         self._write_update(w, plan, "True")
         w.line(f"elif actor._hooks: notify(actor, {rule.name!r})")

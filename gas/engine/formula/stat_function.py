@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from gas.engine.attributes.stat_table import VAR, Owner, Stat, WrittenStat, full_name
+from gas.engine.attributes.stat_table import COUNTS, VAR, Owner, Stat, WrittenStat, full_name
 from gas.engine.formula.changes import ABILITIES_CHANGE, EFFECTS_CHANGE
 from gas.engine.formula.code import Unit
 from gas.engine.formula.functions import Nodes, function, quoted_text
@@ -78,8 +78,7 @@ class StatReader:
         wanted, needed = {"level", *names_in(stat.formula)}, {}
         for each in reversed(self.stats[: self.stats.index(stat)]):
             name = each.name.removeprefix(VAR)
-            readable = each.name == "level" or each.name.startswith(VAR)
-            if readable and name in wanted and name not in self.given:
+            if each.is_readable and name in wanted and name not in self.given:
                 needed[name] = each
                 wanted |= names_in(each.formula)
         for param in self.table.definition(self.owner).params:
@@ -95,7 +94,7 @@ class StatReader:
     def _term(self, stat: WrittenStat, modified: bool) -> Term:
         t, (section, definition) = self.t, self.owner
         name = stat.name.removeprefix(VAR)
-        if name in self.given and (stat.name == "level" or stat.name.startswith(VAR)):
+        if name in self.given and stat.is_readable:
             return self.given[name]
         if (section, stat.name) == ("abilities", "level"):
             learner = t.watched(self.source, ABILITIES_CHANGE)
@@ -106,7 +105,7 @@ class StatReader:
             term = t.want(term, NUMBER)
         if modified and (found := self.table.find(self.owner, stat.name, stat.cooldown_tag)):
             term = under_modifiers(t.unit, t.watched(self.source, EFFECTS_CHANGE), found, term)
-        if modified and stat.name in ("charges", "stack_limit"):
+        if modified and stat.name in COUNTS:
             term = Term(f"float(stack_count({term.code}) or 1)", NUMBER, stored=True)
         return term
 
