@@ -13,7 +13,7 @@ from gas.definitions.attributes import AttributeSet
 from gas.definitions.effects import AbilityGrant, GameplayEffect
 from gas.definitions.keys import Definition, Number, Parameterised, Tags, Value, Visibility, key
 from gas.definitions.priorities import PriorityList
-from gas.definitions.tasks import Tasks
+from gas.definitions.tasks import EffectEntry, Tasks
 
 
 @frozen(kw_only=True)
@@ -74,6 +74,9 @@ class Actor(Definition):
     grants: Tags = key("Tags that it starts with.", ())
     abilities: Sequence[str | AbilityGrant] = key("Abilities that it starts with.", ())
     effects: Sequence[str | StartingEffect] = key("Effects that it starts with.", ())
+    equipped: Mapping[str, Sequence[str | EffectEntry]] = key(
+        "The effects that it starts with in each slot.", {}
+    )
     moveset: str | None = key("The moveset that its action buffer follows.", None)
     priority_list: str | None = key("A priority list that it follows from the start.", None)
 

@@ -64,6 +64,27 @@ def test_what_was_cut_is_gone_once_the_operation_ends():
     assert unit["Health"] == 100
 
 
+def test_swapping_a_ring_for_a_better_one_costs_no_health_and_is_one_change():
+    _, unit = scene(FORTIFY + effect("better", "add = 60", attribute="MaxHealth"))
+    unit.equip("ring", ["fortify"])
+    unit.set_base("Health", 150)
+    heard = []
+    for name in ("Health", "MaxHealth"):
+        unit.on_attribute(name, lambda each: heard.append((each.attribute, each.old, each.new)))
+    unit.equip("ring", ["better"])
+    assert (unit["Health"], heard) == (150, [("MaxHealth", 150, 160)])
+
+
+def test_a_batch_is_one_operation():
+    world, unit = scene(FORTIFY + effect("better", "add = 60", attribute="MaxHealth"))
+    unit.apply_effect("fortify")
+    unit.set_base("Health", 150)
+    with world.batch():
+        unit.remove_effect("fortify")
+        unit.apply_effect("better")
+    assert (unit["Health"], unit["MaxHealth"]) == (150, 160)
+
+
 def test_a_minimum_that_goes_back_within_an_operation_gives_nothing():
     go = '[abilities.go]\ntasks = ["owner.X = 20", "owner.Heat += 3", "owner.X = 0"]'
     _, unit = with_attributes('Heat = { initial = 5, min = "X" }', go)
@@ -98,6 +119,7 @@ def spawned(keys, more="", **attributes):
     [
         ('effects = ["hardy"]', 300, 300),
         ('effects = ["vigorous"]', 300, 300),
+        ('equipped = { ring = ["hardy"] }', 300, 300),
         ('abilities = ["tough"]', 300, 300),
         ('effects = ["frail"]', 50, 50),
         ('effects = ["frail", "hardy"]', 250, 250),

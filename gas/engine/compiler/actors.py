@@ -13,12 +13,14 @@ from gas.definitions import Actor, Attribute, StartingEffect
 from gas.engine.actors.rules import ActorRule
 from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE
 from gas.engine.attributes.rules import Layout
+from gas.engine.compiler import attribute_tasks  # noqa: F401  (it registers its tasks)
 from gas.engine.compiler.assignments import check_writable
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.catalog import attributes_of
 from gas.engine.compiler.effects import granted
 from gas.engine.compiler.layouts import Declared, compile_layout
 from gas.engine.compiler.movesets import moveset_for
+from gas.engine.compiler.slots import write_starting_slots
 from gas.engine.compiler.stats import modified
 from gas.engine.compiler.task_list import Setting, TaskWriter
 from gas.engine.compiler.writer import NOW, Writer, actor
@@ -184,7 +186,7 @@ def _own_values(build: Build, path: Path, written: Actor, layout: Layout, whole:
 
 
 def _starting_effects(build: Build, path: Path, written: Actor) -> Code | None:
-    if not written.effects:
+    if not written.effects and not written.equipped:
         return None
     w = TaskWriter(build, path, "start", "owner", {"kernel": "owner._kernel"}, _scope())
     w.setting = Setting("kernel.rules.no_tags")
@@ -197,4 +199,5 @@ def _starting_effects(build: Build, path: Path, written: Actor) -> Code | None:
             level = modified(w, ("effects", name), "level", constant(each.level), actor="owner")
             w.nested(at, f"{w.ref(rule, 'effect')}.apply(owner, owner, {level.code}, {given}, 1)")
             w.settle()
+    write_starting_slots(w, (*path[:2], "equipped"), written.equipped)
     return w.finish()
