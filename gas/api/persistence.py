@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import logging
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
-from typing import Any, Self
+from operator import getitem
+from typing import Self
+
+from attrs import evolve
 
 from gas.api.component import AbilitySystemComponent
 from gas.engine.actors.actor import Actor
@@ -15,17 +18,19 @@ from gas.engine.actors.rules import ActorRule
 from gas.engine.core import snapshots
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.snapshots import Snapshot
-from gas.engine.core.values import living, member
+from gas.engine.core.values import checked_seed, living, member, time_step
 from gas.errors import GasError, printable, shown
 from gas.loading import Content
 from gas.loading.bulk import in_bulk
 from gas.loading.content import checked_content
-from gas.state import Adjustment, derive, files, reloading, saves, specs, travel
-from gas.state.decode import Decoder
+from gas.state import Adjustment, actor_transfer, derive, despawned, files, reloading, saves, specs
+from gas.state.checksums import Checksums
+from gas.state.decode import Decoder, despawned_in_use
 from gas.state.roster import Roster
+from gas.state.shapes import Plain
 from gas.state.specs import Specs
 
-Host = Mapping[str, Callable[..., Any]]
+Host = Mapping[str, Callable[..., object]]
 
 logger = logging.getLogger("gas")
 
@@ -46,20 +51,30 @@ def new_component(kernel: Kernel, kind: ActorRule, source: Actor | None) -> Abil
 
 
 class Persistence:
-    __slots__ = ("_kernel", "_content", "_adjustments", "_reloaded", "_specs", "_roster")
+    __slots__ = (
+        "_kernel",
+        "_content",
+        "_adjustments",
+        "_reloaded",
+        "_specs",
+        "_roster",
+        "_checksums",
+        "_despawned",
+    )
 
     def __init__(self, content: Content, seed: int | str = 0, host: Host | None = None) -> None:
         host = checked_host(content, host)
-        if type(seed) not in (int, str):
-            raise GasError(f"a seed must be a whole number or text, not {shown(seed)}")
         self._content = content
-        self._kernel = Kernel(content._rules, seed, host)
+        self._kernel = Kernel(content._rules, checked_seed(seed), host)
         self._kernel.new_actor = new_component
         self._kernel.world = weakref.ref(self)
         self._adjustments: tuple[Adjustment, ...] = ()
         self._reloaded = False
         self._specs: Specs = {}
         self._roster = Roster()
+        self._checksums = Checksums()
+        # Those that were loaded, so that a copied game and its world hold the same objects.
+        self._despawned = weakref.WeakValueDictionary[int, Actor]()
 
     @property
     def adjustments(self) -> tuple[Adjustment, ...]:
@@ -83,7 +98,7 @@ class Persistence:
         with in_bulk():
             files.write(path, self.to_data(specs))
 
-    def to_data(self, specs: Specs | None = None) -> dict[str, Any]:
+    def to_data(self, specs: Specs | None = None) -> Plain:
         """The whole state as dicts, lists, text and numbers, for a game's own save file."""
         with in_bulk():
             data = saves.to_data(self._kernel, self._content, specs)
@@ -111,13 +126,13 @@ class Persistence:
     @classmethod
     def from_data(
         cls,
-        data: dict[str, Any],
+        data: Mapping[str, object],
         content: Content,
         host: Host | None = None,
         *,
         drop_missing: bool = False,
     ) -> Self:
-        """As `load`, from the result of `to_data`."""
+        """As `load`, from the result of `to_data`, or any mappings and sequences equal to it."""
         world = cls(content, host=host)
         with in_bulk():
             world._fill(data, drop_missing, "the data")
@@ -137,40 +152,133 @@ class Persistence:
         self._adjustments = migrated.adjustments() if migrated else ()
         if "players" in data:
             self._roster = Roster.from_data(data["players"], actors)
+        self._despawned.update((key, each) for key, each in actors.items() if not each._alive)
         return actors
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self).from_data, self._recipe()
+    # Copying and pickling. Bodies and host functions come after the world has been made, since
+    # they may lead back to it.
+
+    def __reduce__(self) -> tuple[object, ...]:
+        arguments = self.to_data(), self._content
+        return type(self).from_data, arguments, (self._host(), self._bodies())
+
+    def __setstate__(self, state: tuple[Host, dict[int, object]]) -> None:
+        host, bodies = state
+        self._kernel.host.update(host)
+        for actor_id, body in bodies.items():
+            (self._kernel.actors.get(actor_id) or self._despawned[actor_id]).body = body
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        data, content, host = self._recipe()
-        copy = memo[id(self)] = type(self).from_data(data, content, host)
+        copy = memo[id(self)] = type(self).from_data(self.to_data(), self._content)
+        bodies, host = deepcopy(self._bodies(), memo), dict(self._host())
         for name, function in host.items():
             # When the game is being copied too, the new world must ask the new game.
             if id(getattr(function, "__self__", None)) in memo:
-                copy._kernel.host[name] = deepcopy(function, memo)
+                host[name] = deepcopy(function, memo)
+        copy.__setstate__((host, bodies))
         return copy
 
-    def _recipe(self) -> tuple[dict[str, Any], Content, Host]:
+    def _host(self) -> Host:
         declared = self._kernel.rules.host
-        host = {name: each for name, each in self._kernel.host.items() if name in declared}
-        return self.to_data(), self._content, host
+        return {name: each for name, each in self._kernel.host.items() if name in declared}
 
-    def export_actor(self, actor: Actor) -> dict[str, Any]:
+    def _bodies(self) -> dict[int, object]:
+        actors = self._kernel.actors | despawned_in_use(self._kernel)
+        return {key: actor.body for key, actor in actors.items() if actor.body is not None}
+
+    def _reduce_actor(self, actor: Actor) -> tuple[object, ...]:
+        """How to find the same actor in a copy of this world."""
+        if member(self._kernel, actor, "what is copied")._alive:
+            return getitem, (self, actor.id)
+        state = None, {"body": actor.body}
+        return despawned_copy, (self, despawned.records_of(actor)), state
+
+    # Moving actors between worlds
+
+    def export_actor(self, actor: Actor) -> Plain:
         """One actor as plain data, for `import_actor` of any world. It stays in this one."""
-        return travel.export(living(member(self._kernel, actor, "what is exported")), self._content)
+        return actor_transfer.export(self._kernel, self._content, self._party([actor]))
+
+    def export_actors(self, actors: Iterable[Actor]) -> Plain:
+        """A party as plain data, with the links between its members, for `import_actors`."""
+        if isinstance(actors, Actor | str) or not isinstance(actors, Iterable):
+            raise GasError(f"expected a list of actors to export, got {shown(actors)}")
+        party = self._party(actors)
+        with in_bulk():
+            return actor_transfer.export(self._kernel, self._content, party, len(party))
+
+    def _party(self, actors: Iterable[Actor]) -> list[Actor]:
+        party = [living(member(self._kernel, each, "what is exported")) for each in actors]
+        if len(set(party)) < len(party):
+            raise GasError("an actor is listed twice among those to export")
+        return party
 
     def import_actor(
-        self, data: dict[str, Any], body: object = None, *, drop_missing: bool = False
+        self,
+        data: Mapping[str, object],
+        body: object = None,
+        *,
+        elapsed: float = 0,
+        drop_missing: bool = False,
     ) -> AbilitySystemComponent:
-        """Add an exported actor under a new id. Each of its timers has as long to go as it had."""
-        self._kernel.require_rest("import an actor")
-        data = travel.check_traveller(data)
-        new = AbilitySystemComponent
-        actor = self._kernel.operate(travel.arrive, self, data, new, body, bool(drop_missing))
+        """Add an exported actor under a new id. Each of its timers has as long to go as it had.
+
+        `elapsed` is as for `import_actors`.
+        """
+        actor = actor_transfer.checked_actor(data)
+        return self.import_actors(actor, elapsed, bodies=[body], drop_missing=drop_missing)[0]
+
+    def import_actors(
+        self,
+        data: Mapping[str, object],
+        elapsed: float = 0,
+        *,
+        bodies: Sequence[object] | None = None,
+        drop_missing: bool = False,
+    ) -> list[AbilitySystemComponent]:
+        """Add an exported party under new ids, and return its members in the order of export.
+
+        The party first lives through `elapsed` seconds by itself, while this world stands still.
+        """
+        kernel, flicks = self._kernel, time_step(elapsed)
+        kernel.require_rest("import an actor", previews=True)
+        party = actor_transfer.checked_party(data)
+        count = party.get("members", 1)
+        if bodies is not None and (not isinstance(bodies, Sequence) or len(bodies) != count):
+            raise GasError(f"bodies must be a list of {count}, one for each member of the party")
+        first_id, noted = kernel.spawned, None
+        if flicks:
+            party, noted = self._after(flicks, party, bodies, drop_missing)
+        members = self._arrive(party, bodies, drop_missing)
+        if noted is not None:
+            moved = (evolve(e, actors=tuple(n + first_id for n in e.actors)) for e in noted)
+            kernel.history.put(self, "_adjustments", tuple(moved))
         self._log_adjustments()
-        assert isinstance(actor, new)
-        return actor
+        return members
+
+    def _arrive(
+        self, party: Plain, bodies: Sequence[object] | None, drop_missing: bool
+    ) -> list[AbilitySystemComponent]:
+        new = AbilitySystemComponent
+        members = self._kernel.operate(
+            actor_transfer.arrive, self, party, new, bodies, bool(drop_missing)
+        )
+        return [each for each in members if isinstance(each, new)]
+
+    def _after(
+        self, flicks: int, party: Plain, bodies: Sequence[object] | None, drop_missing: bool
+    ) -> tuple[Plain, tuple[Adjustment, ...]]:
+        """The party as it is after that long in an empty world, whose time ends at this one's."""
+        kernel = self._kernel
+        away = type(self)(self._content, kernel.seed, self._host())
+        away._kernel.now, away._kernel.dice = max(kernel.now - flicks, 0), kernel.dice
+        members = away._arrive(party, bodies, drop_missing)
+        away._kernel.advance(away._kernel.now + flicks, 0.0)
+        everyone = [*dict.fromkeys([*members, *away._kernel.actors.values()])]
+        aged = actor_transfer.export(away._kernel, self._content, everyone, len(members))
+        return aged, away._adjustments
+
+    # Changing the rules
 
     def reload(self, content: Content, host: Host | None = None) -> tuple[Adjustment, ...]:
         """Go on under other rules, and return what could not be carried over as it was.
@@ -207,3 +315,11 @@ class Persistence:
                 if self._content is not content:
                     snapshots.restore(kernel, present)
                 derive.follow_cues(kernel, cues, list(kernel.actors.values()))
+
+
+def despawned_copy(world: Persistence, records: list[Plain]) -> Actor:
+    """Pickles name this function, so it must stay where it is."""
+    known = dict(world._despawned)
+    actor = despawned.restored(world._kernel, records, AbilitySystemComponent, known)
+    world._despawned.update(known)
+    return actor

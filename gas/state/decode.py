@@ -186,6 +186,8 @@ def despawned_in_use(kernel: Kernel) -> dict[int, Actor]:
     """The despawned actors that something in the world still refers to."""
     encoder = Encoder()
     for actor in kernel.actors.values():
+        encoder.ref(actor)
+    for actor in encoder.mentioned:
         encoder.actor(actor)
     return {actor.id: actor for actor in encoder.mentioned if not actor._alive}
 

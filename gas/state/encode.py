@@ -204,7 +204,3 @@ def digest(plain: object) -> str:
 
 def digest_text(text: str) -> str:
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
-
-
-def checksum(kernel: Kernel) -> str:
-    return digest(encode_world(kernel))

@@ -19,7 +19,7 @@ from gas.state.shapes import Plain
 
 FORMAT: Final = 2
 
-_KINDS: Final = ("world", "actor", "replay")
+_KINDS: Final = ("world", "actor", "party", "replay")
 _ENDING: Final = re.compile(r'"digest"\s*:\s*"\w*"[\s,]*}')
 _HEAD: Final = re.compile(r'\{"gas": "(\w+)", "format": \d+,\r?\n')
 _TAIL: Final = re.compile(r',\r?\n"digest": "(\w+)"\}\s*\Z')

@@ -59,7 +59,7 @@ def to_data(kernel: Kernel, content: Content, held: specs.Specs | None = None) -
 def encode_save(kernel: Kernel, content: Content, encoder: Encoder) -> Plain:
     state = encode_world(kernel, encoder)
     return files.heading("world") | {
-        "content": outline.fingerprint(content),
+        "content": content.digest,
         "outline": outline.outline(content, state),
         "world": state,
         "watches": encode_watches(kernel),
@@ -72,7 +72,8 @@ def checked(data: object, kind: str, shape: Shape, what: str) -> Plain:
 
     def attempt(data: object) -> Plain:
         plain = files.check_heading(data, kind, what)
-        plain = format_1.upgraded(plain, what) if plain["format"] == 1 else plain
+        if plain["format"] == 1:
+            plain = format_1.upgraded(plain, what)
         check(shape, plain, what)
         return plain
 
@@ -87,7 +88,7 @@ def checked_save(data: object, what: str) -> Plain:
 
 def migrate(data: Plain, content: Content) -> Migrator | None:
     """None if the rules are those that the data was saved under."""
-    if data["content"] == outline.fingerprint(content):
+    if data["content"] == content.digest:
         return None
     return Migrator(content, data["world"], data["outline"])
 
