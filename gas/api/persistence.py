@@ -67,7 +67,7 @@ class Persistence:
         self._content = content
         self._kernel = Kernel(content._rules, checked_seed(seed), host)
         self._kernel.new_actor = new_component
-        self._kernel.world = weakref.ref(self)
+        self._kernel.world = lambda: self
         self._adjustments: tuple[Adjustment, ...] = ()
         self._reloaded = False
         self._specs: Specs = {}

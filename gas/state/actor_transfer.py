@@ -82,12 +82,11 @@ def export(
     counts = {"seed": 0, "age": len(encoder.ages), "spawned": len(actors), "actors": actors}
     state = encode_scalars(kernel) | counts
     unbound = [
-        [[encoder.ref(effect.owner), effect.id], stacks]
-        for other in kernel.actors.values()
-        if other not in travelling
-        for holder in active_rules_of(other)
-        for effect, stacks in holder.bound
-        if effect.owner in travelling and effect.state
+        [[encoder.ref(actor), effect.id], binder.bound[effect]]
+        for actor in party
+        for effect in actor._effects
+        for binder in sorted(effect.binders, key=by_age)
+        if binder.owner not in travelling
     ]
     heading = files.heading("actor")
     if members is not None:

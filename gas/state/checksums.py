@@ -1,4 +1,4 @@
-"""A digest of a world's state. Asked again and again, it reads only the actors that have changed."""
+"""A digest of a world's state. When asked again, it reads only the actors that have changed."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def checksum(kernel: Kernel) -> str:
 
 
 class Checksums:
-    """The checksums of one world. From the second on, it follows the journal to see what changes."""
+    """The checksums of one world. From the second on, the journal tells what has changed."""
 
     def __init__(self) -> None:
         self._was_asked = False

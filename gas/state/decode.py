@@ -84,6 +84,7 @@ class Decoder(InstanceDecoder):
         derive.rebuild(self.kernel, self.actors, running_on, self.guard)
         for actor in self.actors:
             restore_cells(actor)
+        derive.rank(self.kernel, running_on, self.guard)
         self.later, self.decoded = [], []
 
     def _is_ending(self, instance: Instance) -> bool:
@@ -102,6 +103,8 @@ class Decoder(InstanceDecoder):
             for key, each in self.instances.items()
             if former.get(key) is not each
         ]
+        for effect, binders in self.former_binders:
+            effect.binders = tuple(each for each in binders if each.state and effect in each.bound)
         for this, plain in self.decoded:
             if isinstance(this, Playback) and this.frames == this.montage.frames:
                 this.frames = None

@@ -16,6 +16,7 @@ from gas.engine.actions.buffer import Press
 from gas.engine.actions.playback import Playback, Window
 from gas.engine.actions.rules import CommandRule, SectionRule, WindowRule
 from gas.engine.actors.actor import Actor
+from gas.engine.core.active_rule import ActiveRule
 from gas.engine.core.instance import Instance
 from gas.engine.core.journal import EMPTY
 from gas.engine.core.kernel import Kernel
@@ -49,6 +50,8 @@ class InstanceDecoder:
         self.former: dict[tuple[int, int], Instance] = {}  # those that the actors had before
         self.later: list[tuple[object, str, Callable[[], object]]] = []  # fields to read last
         self.decoded: list[tuple[object, Plain]] = []
+        # What has bound an effect may be on an actor that is not being decoded.
+        self.former_binders: list[tuple[ActiveEffect, tuple[ActiveRule, ...]]] = []
         self._ages: set[int] = set()
 
     def journal(self, target: object) -> None:
@@ -128,6 +131,8 @@ class InstanceDecoder:
         former = self.former.get(key)
         if former is not None and type(former) is cls and self._is_same(former, plain):
             self.journal(this := former)
+            if isinstance(former, ActiveEffect) and former.binders:
+                self.former_binders.append((former, former.binders))
         else:
             this = cls()
         self.instances[key] = this

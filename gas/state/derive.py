@@ -18,6 +18,7 @@ from gas.engine.core.active_rule import ActiveRule
 from gas.engine.core.instance import ACTIVE, Instance, by_age
 from gas.engine.core.journal import Log, put
 from gas.engine.core.kernel import Kernel
+from gas.engine.effects import ranking
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.listeners.records import GameplayCue
 from gas.state.instances import active_rules_of
@@ -63,6 +64,15 @@ def rebuild(
                     _add_new_vars(instance)
         placed = [each for each in readers if each.state == ACTIVE and each.rule.place]
         _fill_channels(kernel.log, sorted(placed, key=by_age), guard)
+
+
+def rank(kernel: Kernel, instances: Iterable[Instance], guard: Guard) -> None:
+    """Work out the strength of each effect that has rivals. Every attribute must be ready."""
+    with quietly(kernel):
+        for instance in instances:
+            if isinstance(instance, ActiveEffect) and instance.rule.strength:
+                with guard:
+                    ranking.measure(instance)
 
 
 def _add_new_vars(holder: ActiveEffect | Run) -> None:

@@ -27,7 +27,7 @@ from gas.state.shapes import Plain as Plain
 
 _BROAD_WATCHES = (
     *(changes.ANY_CHANGE, changes.EFFECTS_CHANGE),
-    *(changes.ABILITIES_CHANGE, changes.LIFE_CHANGE),
+    *(changes.ABILITIES_CHANGE, changes.LIFE_CHANGE, changes.LAYOUT_CHANGE),
 )
 
 

@@ -14,7 +14,7 @@ from gas.engine.abilities.rules import AbilityRule, CooldownRule
 from gas.engine.actions.buffer import Buffer, Press
 from gas.engine.actors.rules import ActorRule
 from gas.engine.attributes.channels import FormulaWatcher
-from gas.engine.compiler.effects import is_timed
+from gas.engine.compiler.durations import is_timed
 from gas.engine.core.instance import ACTIVE, INHIBITED
 from gas.engine.core.rules import LastingRule
 from gas.engine.effects.active_effect import ActiveEffect
@@ -26,12 +26,12 @@ from gas.state.decode_instances import effect_class
 from gas.state.kinds import Gone, Name
 from gas.state.rewriting import FieldRewriter, completed
 from gas.state.shapes import Plain
-from gas.state.task_matching import Places, match_places
+from gas.state.task_matching import Places, match_places, match_triggers
 
 Grant = tuple[str, float]  # an ability and a level
 InstanceKey = tuple[int, int]  # its actor's id, and its own
 
-_DURATION_KEYS = ("ends", "duration")
+_DURATION_KEYS = ("ends", "duration", "stack_ends")
 
 
 class Restart(NamedTuple):
@@ -108,6 +108,15 @@ class InstanceMigrator(FieldRewriter):
             self._end(kind, new, f"it now needs the param {lacking[0]!r}")
         return not lacking
 
+    def _carry_trigger_cooldowns(self, table: str, old_name: str, new: Plain) -> None:
+        if new["ready"]:
+            noted = self.noted.get("triggers", {}).get(table, {}).get(old_name, [])
+            moved = match_triggers(self, noted, outline.triggers(self.content, table, new["name"]))
+            kept = [[int(moved[str(at)]), due] for at, due in new["ready"] if str(at) in moved]
+            if len(kept) < len(new["ready"]):
+                self.note("cooldown", new["name"], "ended", "its trigger has changed or gone")
+            new["ready"] = kept
+
     # Effects
 
     def _effect(self, plain: Plain) -> Plain:
@@ -132,9 +141,14 @@ class InstanceMigrator(FieldRewriter):
             self.release(plain)
             raise Gone
         new = self.fields(family(ActiveEffect)[plain.get("kind")], plain, rule.clock)
+        self._carry_trigger_cooldowns("effects", plain["name"], new)
+        if new["slot"] and len(new["slot"]) > 3:
+            known = (*rule.signature.required, *rule.signature.optional)
+            given = sorted(self.renamed("var", dict.fromkeys(new["slot"][3]), known, None))
+            new["slot"] = [*new["slot"][:3], given]
         if not self._carry_vars("effect", new, rule, ()):
             new["state"] = INHIBITED  # Its modifiers cannot be worked out.
-        had = Restart(plain["ends"] is not None, "period" in plain)
+        had = Restart(plain["duration"] is not None, "period" in plain)
         has = Restart(is_timed(self.content.effects[rule.name]), rule.period is not None)
         if had == has:
             return new
@@ -156,6 +170,7 @@ class InstanceMigrator(FieldRewriter):
             self._places[plain["name"]] = match_places(self, self.noted, plain["name"], rule.name)
         places = self._places[plain["name"]]
         new = self.fields(Run, plain, rule.clock, skip=("branches",))
+        self._carry_trigger_cooldowns("abilities", plain["name"], new)
         branches = [completed(Branch, each) for each in plain["branches"]]
         paused = [each["pause"]["place"] for each in branches if each["pause"]]
         if self._carry_vars("ability", new, rule, places.local_names):

@@ -19,12 +19,14 @@ from gas.state.encode import digest
 from gas.state.renaming import redirects_of
 from gas.state.shapes import Plain, flag, listed, maybe, named, real, row, table, text
 
+_STEPS = listed(row(text, text, text, listed(text), maybe(text)))
 SHAPE = table(
-    ["trails"],
+    ["trails", "triggers"],
     redirects=listed(text),
     actors=named(table(abilities=named(listed(real)), grants=listed(text))),
     loans=listed(row(text, real, text, real, flag)),
-    tasks=named(listed(row(text, text, text, listed(text), maybe(text)))),
+    tasks=named(_STEPS),
+    triggers=table(effects=named(_STEPS), abilities=named(_STEPS)),
     montages=named(named(text)),
     trails=named(named(text)),  # what format 1 noted in place of tasks and montages
 )
@@ -67,6 +69,15 @@ def outline(content: Content, state: Plain) -> Plain:
             for loan in loans(rules.effects[name], level)
         ],
         "tasks": {name: [*map(list, steps(content, name))] for name in runs},
+        "triggers": {
+            table: {
+                name: [*map(list, triggers(content, table, name))]
+                for name in sorted(
+                    {each["name"] for a in actors for each in a.get(key, ()) if each.get("ready")}
+                )
+            }
+            for table, key in (("effects", "effects"), ("abilities", "runs"))
+        },
         "montages": {name: played for name in runs if (played := montages(content, name))},
     }
 
@@ -80,8 +91,7 @@ def effect_levels(actors: list[Plain]) -> list[tuple[str, float]]:
 def loans(effect: EffectRule, level: float) -> list[tuple[str, float, bool]]:
     """The abilities that it grants, each with its level and whether it is kept afterwards."""
     return [
-        (rule.name, float(level if lent is None else lent), ending == "keep")
-        for rule, lent, ending in effect.abilities
+        (rule.name, float(lent), ending == "keep") for rule, lent, ending in effect.loans(level)
     ]
 
 
@@ -99,6 +109,15 @@ def steps(content: Content, ability: str) -> list[Step]:
     return [
         Step(dotted(path), _subject(task), _digest(task), pause_of(task), local_of(task))
         for path, task in walk(("tasks",), content.abilities[ability].tasks)
+    ]
+
+
+def triggers(content: Content, table: str, name: str) -> list[Step]:
+    """Those of an effect's or ability's triggers that have a cooldown, placed by position."""
+    return [
+        Step(str(position), f"{each.before} {each.after}", digest(plain_rules(each))[:8], [], None)
+        for position, each in enumerate(getattr(content, table)[name].triggers)
+        if each.cooldown is not None
     ]
 
 

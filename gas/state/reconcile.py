@@ -16,14 +16,12 @@ from gas.engine.attributes.rules import AttributeRule
 from gas.engine.core.instance import ACTIVE, CLOCK_FACTORS, Instance, by_age
 from gas.engine.core.kernel import Job, Kernel
 from gas.engine.core.values import stack_count
-from gas.engine.effects.active_effect import ActiveEffect, PeriodicEffect
+from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.time import clock_rates
-from gas.engine.time.clocks import reading
-from gas.engine.time.flicks import to_flicks
 from gas.state.decode import Decoder
 from gas.state.instances import active_rules_of, instances_of
 from gas.state.migrate import Migrator
-from gas.state.migrate_instances import Restart, starts_by_itself
+from gas.state.migrate_instances import starts_by_itself
 
 
 def reconcile(decoder: Decoder, migrated: Migrator) -> None:
@@ -39,7 +37,8 @@ def reconcile(decoder: Decoder, migrated: Migrator) -> None:
         _add_watchers(actor)
     for key, restart in migrated.restarts.items():
         if isinstance(effect := decoded(*key), ActiveEffect):
-            _start_timers(effect, restart)
+            effect.restart_timers(*restart)
+            effect.report("retimed")
     # What is gained comes first, so that what is both gained and lost does not flicker.
     for actor, counts in zip(living, surplus, strict=True):
         _shift_tags(actor, counts, gains=True)
@@ -51,11 +50,14 @@ def reconcile(decoder: Decoder, migrated: Migrator) -> None:
             clock_rates.retune(actor)
     for key in migrated.ending:
         end_or_skip_hooks(kernel, partial(end_instance, decoded(*key)))
+    for effect in [each for actor in living for each in actor._effects]:
+        if effect.state:
+            effect.fit_to_rule()
     for owner, name, old, new in sorted(migrated.regrants, key=lambda each: each[3] is None):
         _regrant(decoder.actor(owner), name, old, new)
     for reference, stacks in migrated.unbound:
         if isinstance(effect := decoded(*reference), ActiveEffect):
-            effect.drop_stacks(stacks, "unbound")
+            effect.unbind(stacks)
     for actor in living:
         kernel.woken += [partial(_trim_stacks, actor, migrated, offset), partial(_wake, actor)]
     settle_apart(kernel)
@@ -131,15 +133,6 @@ def _add_watchers(actor: Actor) -> None:
             grants.stand_by(actor, rule)
 
 
-def _start_timers(effect: ActiveEffect, restart: Restart) -> None:
-    rule = effect.rule
-    if restart.duration and rule.duration:
-        effect.count_down(max(to_flicks(rule.duration(effect)), 0))
-    if restart.period and isinstance(effect, PeriodicEffect):
-        effect.start_period(reading(effect.owner, rule.clock))
-    effect.report("retimed")
-
-
 def _regrant(actor: Actor, name: str, old: float | None, new: float | None) -> None:
     """A grant that the game has since revoked, or set to a level of its own, is left alone."""
     rule = actor._kernel.rules.abilities[name]
@@ -161,7 +154,7 @@ def _wake(actor: Actor) -> None:
 
 def _trim_stacks(actor: Actor, migrated: Migrator, offset: int) -> None:
     for effect in actor._effects if migrated.is_patch else ():
-        if effect.stacks > 1 and effect.state:
+        if effect.stacks > 1 and effect.state and not effect.slot:
             stacking, limit = effect.rule.stacking, 1
             if stacking:
                 most = stacking.limit(actor, effect.source, effect.level, effect.vars)

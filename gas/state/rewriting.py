@@ -13,8 +13,8 @@ from gas.state.kinds import Gone
 from gas.state.renaming import Renamer
 from gas.state.shapes import Plain
 
-# These only remember commands that were pressed, so one that is gone is no loss.
-_UNREPORTED: Final = ("buttons", "recent")
+# These only remember what was pressed or what led to an effect, so a name that is gone is no loss.
+_UNREPORTED: Final = ("buttons", "recent", "recent_world", "held", "ability")
 _OF_SOURCE: Final = "source."
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Container, Iterator
-from typing import Final
+from typing import Any, Final
 
 from gas.state import format_1, outline
 from gas.state.outline import Step
@@ -82,13 +82,18 @@ def match_places(renamer: Renamer, noted: Plain, old_name: str, name: str) -> Pl
         places = Places(new, new, {place: place for place in same})
     else:
         old = [_renamed(Step(*each), renamer) for each in noted["tasks"].get(old_name, ())]
-        places = Places(old, new, dict(_aligned(old, [_renamed(each, renamer) for each in new])))
+        places = Places(old, new, dict(_aligned(old, new)))
         played = outline.montages(content, name)
         for place, parts in noted["montages"].get(old_name, {}).items():
             if played.get(places.moved(place)) != parts:
                 places.unplayable.add(place)
     places.waits, places.declared = rule.waits, rule.signature.required + rule.signature.optional
     return places
+
+
+def match_triggers(renamer: Renamer, noted: list[Any], new: list[Step]) -> dict[str, str]:
+    """The new position of each trigger that still has a cooldown, by its old one, as text."""
+    return dict(_aligned([_renamed(Step(*each), renamer) for each in noted], new))
 
 
 def _renamed(step: Step, renamer: Renamer) -> Step:
