@@ -21,7 +21,6 @@ from gas.engine.core.journal import drop_item, put, put_item
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.rules import Names
 from gas.engine.effects.active_effect import ActiveEffect
-from gas.engine.formula.changes import ABILITIES_CHANGE
 from gas.state import consistency, derive
 from gas.state.declarations import record_of, shape_of, table_shape
 from gas.state.decode_instances import InstanceDecoder
@@ -109,8 +108,7 @@ class Decoder(InstanceDecoder):
             if isinstance(this, Playback) and this.frames == this.montage.frames:
                 this.frames = None
             elif isinstance(this, Standby) and plain.get("retries"):
-                for key in (ABILITIES_CHANGE, *this.rule.costs):
-                    this.link(this.owner, key)
+                this.watch_obstacles()
 
     def _claim(self, plain: Plain) -> Actor:
         kernel, actor_id, name = self.kernel, plain["id"] + self.id_offset, plain["kind"]
