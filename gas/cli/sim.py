@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,8 @@ _OUTPUT = click.Path(path_type=Path, dir_okay=False, writable=True, readable=Fal
 @click.option("--compare", type=_PACK, metavar="OLD", help="Measure the change from this pack.")
 @click.option("--weights", metavar="FIGHTER", help="Find what each of its attributes is worth.")
 @pairs_option("--step", "steps", metavar="ATTRIBUTE=N", read=number, help="Weigh only this, by N.")
+@click.option("--builds", metavar="FIGHTER", help="Rank each of its builds.")
+@pairs_option("--build", "chosen", metavar="FIGHTER=NAME", read=str, help="Give it one build.")
 @click.option("--replay", type=int, metavar="SEED", help="Print the full log of one run.")
 @pairs_option(
     "--policy",
@@ -70,7 +73,10 @@ def command(
     content = sim.with_numbers(content, edits) if edits else content
     if name is None:
         _list(content)
-    elif given["replay"] is not None:
+        return
+    for fighter, build in given["chosen"].items():
+        content = sim.with_build(content, name, fighter, build)
+    if given["replay"] is not None:
         raised = {given["weights"]: given["steps"]} if given["weights"] else None
         run = sim.replay(content, name, given["replay"], policies=given["policies"], raised=raised)
         click.echo(run)
@@ -83,13 +89,9 @@ def _check_together(name: str | None, given: dict[str, Any]) -> None:
     used = {key for key, value in given.items() if value is not None and value not in ({}, ())}
     used -= set() if given["as_json"] else {"as_json"}
     flags = {key: f"--{key.removeprefix('as_')}" for key in used}
-    clashes = [
-        ("vary", "compare"),
-        ("vary", "weights"),
-        ("compare", "weights"),
-        ("jobs", "cluster"),
-    ]
-    clashes += [("replay", key) for key in ("vary", "compare", "as_json", "csv", "html", "cluster")]
+    clashes = [*combinations(("vary", "compare", "weights", "builds"), 2), ("jobs", "cluster")]
+    beside_replay = ("vary", "compare", "builds", "as_json", "csv", "html", "cluster")
+    clashes += [("replay", key) for key in beside_replay]
     for one, other in clashes:
         if {one, other} <= used:
             raise click.UsageError(f"{flags[one]} and {flags[other]} cannot be used together")
@@ -133,6 +135,8 @@ def _report(
             outcome = sim.sweep(content, name, given["vary"], **options)
         elif given["compare"]:
             outcome = sim.compare(load(given["compare"], tasks=tasks), content, name, **options)
+        elif given["builds"] is not None:
+            outcome = sim.builds(content, name, given["builds"], **options)
         elif given["weights"] is not None:
             outcome = sim.weights(content, name, given["weights"], given["steps"], **options)
         else:

@@ -2,15 +2,15 @@
 
 from gas.definitions import Priority
 from gas.sim.batches import Failure
-from gas.sim.definitions import Fighter, Simulation
-from gas.sim.editing import with_numbers
+from gas.sim.definitions import Build, Fighter, Simulation
+from gas.sim.editing import with_build, with_numbers
 from gas.sim.plan import check_simulations
 from gas.sim.policies import Turn, Wish
 from gas.sim.replaying import Replay, replay
 from gas.sim.results import Change, Report, Study
 from gas.sim.running import Options
 from gas.sim.statistics import Difference, Summary
-from gas.sim.studies import compare, simulate, sweep, weights
+from gas.sim.studies import builds, compare, simulate, sweep, weights
 
 __all__ = [
     # Asking
@@ -18,8 +18,10 @@ __all__ = [
     "compare",
     "sweep",
     "weights",
+    "builds",
     "replay",
     "with_numbers",
+    "with_build",
     "Options",
     # Answers
     "Report",
@@ -35,6 +37,7 @@ __all__ = [
     # Declaring
     "Simulation",
     "Fighter",
+    "Build",
     "Priority",
     "check_simulations",
 ]

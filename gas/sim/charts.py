@@ -15,11 +15,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from gas.errors import printable
-from gas.sim.books import Key
+from gas.sim.fight_stats import Key
 from gas.sim.metrics import CREDITED, RATES, metric_name
 from gas.sim.results import Change, Outcome, Report, Study
 from gas.sim.statistics import Difference, Summary
-from gas.sim.tables import breakdown, is_share, uptimes
+from gas.sim.tables import breakdown, is_share, ranked, uptimes
 
 Axes = Any
 Chart = tuple[str, Callable[[Axes], None]]
@@ -113,6 +113,10 @@ def _study_charts(study: Study) -> Iterator[Chart]:
         gaps = [(each.label, each.differences.get(metric)) for each in study.changes]
         bars = sorted(((name, gap, 0) for name, gap in gaps if gap), key=lambda b: -abs(b[1].mean))
         yield f"Change in {metric}", partial(_bars, bars=bars[:_MOST_BARS], unit=metric)
+    elif study.kind == "builds":
+        sides = [(each.label, each.metrics.get(metric)) for each in ranked(study)[:_MOST_BARS]]
+        means = [(label, found, 0) for label, found in sides if found]
+        yield f"{metric}, with its 95% interval", partial(_bars, bars=means, unit=metric)
     else:
         sides = [(each.label, each.metrics.get(metric)) for each in study.reports]
         means = [(label, found, colour) for colour, (label, found) in enumerate(sides) if found]

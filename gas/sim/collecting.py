@@ -9,8 +9,8 @@ from typing import Any, Final
 from attrs import evolve
 
 from gas.sim.batches import Failure
-from gas.sim.books import Key
 from gas.sim.fight import Result, Timeline
+from gas.sim.fight_stats import Key
 from gas.sim.metrics import RATES, headlines, is_optional, metric_name
 from gas.sim.plan import Plan
 from gas.sim.results import Report

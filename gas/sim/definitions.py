@@ -6,8 +6,21 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
+from gas.definitions import StartingEffect
 from gas.definitions.keys import Condition, Definition, Number, Values, key
 from gas.definitions.priorities import Priority
+
+Slots = Mapping[str, Sequence[str | StartingEffect]]
+
+
+@frozen(kw_only=True)
+class Build:
+    """Another way to set a fighter up. What it leaves out stays as the fighter has it."""
+
+    description: str = key("Text for people. The rules ignore it.", "")
+    equipped: Slots = key("Slots, each in place of the fighter's slot of that name.", {})
+    attributes: Mapping[str, float] = key("Initial base values, in place of the fighter's.", {})
+    priorities: Sequence[str | Priority] | str | None = key("Its own priority list.", None)
 
 
 @frozen(kw_only=True)
@@ -21,8 +34,10 @@ class Fighter:
     reaction: Number | None = key("Its reaction time, in place of the simulation's.", None)
     target: str = key("Whom it aims at: an actor, or a list whose first is taken.", "enemies")
     priorities: Sequence[str | Priority] | str = key(
-        "What it does, best first; or `simulation.fighter`, to borrow that one's list.", ()
+        "What it does, best first; a name in [priority_lists]; or `simulation.fighter`.", ()
     )
+    equipped: Slots = key("Slots, each in place of the actor's slot of that name.", {})
+    builds: Mapping[str, Build] = key("Other ways to set it up, for `gas sim --builds`.", {})
 
 
 @frozen(kw_only=True)

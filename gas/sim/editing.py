@@ -1,10 +1,10 @@
-"""Changing one number of a pack, in memory."""
+"""Changing a number of a pack, or a fighter's build, in memory."""
 
 from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 from attrs import evolve
@@ -15,6 +15,7 @@ from gas.loading import Content
 from gas.loading.content import checked_content
 from gas.loading.documents import Document
 from gas.loading.sources import NAME_LISTS, Sources
+from gas.sim.plan import make_plan
 
 _STEP: Final = re.compile(r"""\.?(?:"([^"]*)"|'([^']*)'|([^.\[\]"']+))|\[(\d{1,9})\]""")
 # Quoted text is matched too, so that digits inside it are passed over.
@@ -31,6 +32,34 @@ def with_numbers(content: Content, numbers: Mapping[str, float]) -> Content:
     that formula.
     """
     return Content(edited_documents(content, numbers), content._tasks)
+
+
+def with_build(content: Content, name: str, fighter: str, build: str) -> Content:
+    """A copy of `content` in which a fighter of the simulation `name` has one of its `builds`."""
+    return Content(documents_with_build(content, name, fighter, build), content._tasks)
+
+
+def builds_of(content: Content, name: str, fighter: str) -> list[str]:
+    fighters = make_plan(content, name).written.fighters
+    if not isinstance(fighter, str) or fighter not in fighters:
+        raise GasError(unknown("fighter", fighter, fighters))
+    if not fighters[fighter].builds:
+        where = dotted(("simulations", name, "fighters", fighter, "builds", "NAME"))
+        raise GasError(f"{shown(fighter)} has no builds; declare each as [{where}]")
+    return list(fighters[fighter].builds)
+
+
+def documents_with_build(content: Content, name: str, fighter: str, build: str) -> list[Document]:
+    if build not in (known := builds_of(content, name, fighter)):
+        raise GasError(unknown("build", build, known))
+    simulation = copy.deepcopy(content._sources.resolved("simulations", name, report=False))
+    own = simulation["fighters"][fighter]
+    changes = own["builds"][build]
+    for key in ("equipped", "attributes"):
+        own[key] = {**own.get(key, {}), **changes.get(key, {})}
+    if "priorities" in changes:
+        own["priorities"] = changes["priorities"]
+    return _replaced(content._sources.documents, "simulations", name, simulation)
 
 
 def edited_documents(content: Content, numbers: Mapping[str, float]) -> list[Document]:
@@ -54,8 +83,14 @@ def _edited(documents: list[Document], where: str, value: float) -> list[Documen
     # The edit is made to what it inherits too, so that its parent and siblings stay as they are.
     holder = {name: copy.deepcopy(sources.resolved(section, name, report=False))}
     _assign(holder, (section,), (name, *path), nth, int(value) if value % 1 == 0 else value)
+    return _replaced(documents, section, name, holder[name])
+
+
+def _replaced(
+    documents: Sequence[Document], section: str, name: str, new: object
+) -> list[Document]:
     return [
-        evolve(each, data={**each.data, section: each.data[section] | holder})
+        evolve(each, data={**each.data, section: each.data[section] | {name: new}})
         if name in each.data.get(section, ())
         else each
         for each in documents

@@ -3,38 +3,37 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any, Final
 
 from attrs import evolve, frozen
 
 from gas import limits
 from gas.api import AbilitySystemComponent, World
 from gas.api.persistence import new_component
-from gas.engine.actors.actor import Actor
 from gas.engine.actors.rules import ActorRule
+from gas.engine.compiler.standalone import CompiledFormula
 from gas.engine.core.error_locations import explained
-from gas.engine.core.kernel import Kernel
-from gas.engine.listeners import records
+from gas.engine.core.values import number
+from gas.engine.listeners.records import ActorChange
+from gas.engine.priorities.agent import RECHECK
 from gas.engine.time.clocks import WORLD
 from gas.engine.time.flicks import MILLISECOND, SECOND, to_flicks
+from gas.engine.tooling import Actor, Kernel, kernel_of
 from gas.errors import GasError
-from gas.sim.books import Account, Key
-from gas.sim.plan import Plan, Role
-from gas.sim.players import NEVER, Player
-from gas.sim.spawning import create, start
+from gas.sim.counting import Counter
+from gas.sim.fight_stats import Account, Key
+from gas.sim.formulas import Names
+from gas.sim.plan import Plan
+from gas.sim.players import NEVER, Player, PolicyPlayer
+from gas.sim.roles import Role, idle_role
+from gas.sim.spawning import create
+from gas.sim.teams import Teams
 from gas.sim.turns import take_turns
 from gas.sim.variants import Setup
 
-Side = tuple[AbilitySystemComponent, ...]
 Timeline = list[tuple[float, tuple[float, ...]]]
 """Each time at which someone's health changed, with that of the whole cast."""
-
-_GLANCE: Final = 100 * MILLISECOND  # between looks at the conditions that read the time
-_HEARD: Final = (
-    records.TAGS | records.EFFECTS | records.ABILITIES | records.COOLDOWNS | records.REFUSALS
-) | records.ACTORS
 
 
 @frozen
@@ -48,45 +47,38 @@ class Result:
 
 
 class Fight:
-    """The formulas of a plan read `kernel`, `actors`, `standing`, `allies` and `enemies`."""
-
     def __init__(self, setup: Setup, seed: int, charted: bool = False) -> None:
         self.setup, self.seed = setup, seed
         self.plan: Plan = setup.plan
-        host: dict[str, Callable[..., Any]] = {
-            name: partial(self._stand_in, formula.code) for name, formula in self.plan.host.items()
-        }
-        self.world = World(self.plan.content, seed, {**host, **setup.host})
-        self.kernel = self.world._kernel
-        self.abilities = self.kernel.rules.abilities
-        self.actors: list[AbilitySystemComponent] = []
-        self.standing: dict[str, Side] = dict.fromkeys(self.plan.teams, ())
-        self.allies: dict[AbilitySystemComponent, Side] = {}
-        self.enemies: dict[AbilitySystemComponent, Side] = {}
-        self.instants = 0  # so far
-        self.wishing: tuple[AbilitySystemComponent, str] | None = None
+        stand_ins = {name: partial(self._stand_in, name) for name in self.plan.host}
+        self.world = World(self.plan.content, seed, {**stand_ins, **setup.host})
+        self.kernel = kernel_of(self.world)
+        self.teams = Teams(self.plan)
+        self.accounts: dict[Actor, Account] = {}
         self.mover: AbilitySystemComponent | None = None  # whose turn it is, if they take turns
-        self._teams: dict[Any, str] = {}  # of the cast and all that they have summoned
+        self._instants = 0  # so far
         self._players: dict[AbilitySystemComponent, Player] = {}
         self._in: list[Player] = []  # in the order that they act within one instant
         self._fell: dict[str, float] = {}
-        self._asking: list[tuple[Player, str]] = []  # abilities that wait for a target
         self._timeline: Timeline | None = [] if charted else None
 
     def play(self) -> Result:
+        counter = Counter(self.accounts, self.plan.written.health)
         self.kernel.new_actor = self._new_summon
+        self.kernel.observe(counter)
         try:
-            # Not a bound method, which would be held weakly and be slower to call.
-            with self.world._listen(_HEARD, partial(Fight._hear, self)):
+            with self.world.on_actor(self._admit):
                 self._spawn()
                 return self._result(*self._run())
         except Exception as error:
             raise explained(error) from error.__cause__
         finally:
+            self.kernel.stop_observing(counter)
             self.kernel.new_actor = new_component
 
-    def still_in(self, places: Sequence[int]) -> Side:
-        return tuple(self.actors[place] for place in places if self.actors[place]._alive)
+    def evaluate(self, formula: CompiledFormula, owner: Actor | None = None) -> object:
+        names = self.teams.names if owner is None else self.teams.names_for(owner)
+        return formula.evaluate(self.kernel, owner, names)
 
     def fighters(self) -> list[AbilitySystemComponent]:
         """Those still in, as listed and then as summoned."""
@@ -104,23 +96,26 @@ class Fight:
             if actor.alive:
                 actor.advance_clock(name)
 
-    def _stand_in(self, code: Callable[..., Any], *given: Any) -> Any:
+    def _stand_in(self, name: str, *given: object) -> object:
         """Its `owner` is the first actor that it was given."""
-        owner = next((each for each in given if isinstance(each, AbilitySystemComponent)), None)
-        return code(self, owner or self.actors[0], None, given)
+        owner = next((each for each in given if isinstance(each, Actor)), self.teams.cast[0])
+        arguments = dict(zip(self.plan.content.pack.host[name].params, given, strict=True))
+        names = Names(self.teams.names_for(owner), arguments)
+        return self.plan.host[name].evaluate(self.kernel, owner, names)
 
     def _spawn(self) -> None:
         """Everyone is there before anyone starts, since an aura asks about the others."""
-        lineage: dict[object, str | None] = {}
+        starts = []
         for role in self.plan.cast:
-            raised = self.setup.raised.get(role.fighter, {})
-            actor = create(self.kernel, role, raised, Account(role.name, lineage))
-            self.actors.append(actor)
-            self._teams[actor] = role.team
+            actor, start = create(self.kernel, role, self.setup.raised.get(role.fighter, {}))
+            starts.append(start)
+            self.teams.cast.append(actor)
+            self.teams.team_of[actor] = role.team
+            self.accounts[actor] = Account(role.name)
             self._enlist(actor, role)
         self._regroup()
-        for actor in self.actors:
-            self.kernel.operate(start, actor)
+        for start in starts:
+            self.kernel.operate(start)
         # Whoever is listed first must not win every tie.
         shuffle = random.Random(self.seed).random
         self._in = sorted(self._players.values(), key=lambda _: shuffle())
@@ -128,58 +123,28 @@ class Fight:
     def _enlist(self, actor: AbilitySystemComponent, role: Role) -> None:
         policies = self.setup.policies
         policy = policies.get(role.name, policies.get(role.fighter))
-        self._players[actor] = Player(self, role, actor, policy)
+        player = PolicyPlayer(self, role, actor, policy) if policy else Player(self, role, actor)
+        self._players[actor] = player
 
     def _new_summon(self, kernel: Kernel, kind: ActorRule, source: Actor | None) -> Actor:
         """It has its side at once, since it may strike before any listener hears of it."""
         actor = new_component(kernel, kind, source)
-        if source is not None and (team := self._teams.get(source)):
-            actor.body, self._teams[actor] = source.body.of_summon(), team
-            self.allies[actor], self.enemies[actor] = self.standing[team], self._foes(team)
+        if source is not None and (team := self.teams.team_of.get(source)):
+            self.accounts[actor] = self.accounts[source].of_summon()
+            self.teams.team_of[actor] = team
         return actor
 
-    def _admit(self, actor: AbilitySystemComponent) -> None:
+    def _admit(self, change: ActorChange) -> None:
         """A summon that has health is a fighter."""
-        if actor in self._teams and self.plan.written.health in actor._values:
-            idle = evolve(self.plan.cast[0], fighter="", lines=())
-            role = self.plan.summons.get(actor.kind, idle)
-            self._enlist(actor, evolve(role, name=repr(actor), team=self._teams[actor]))
+        actor = change.actor
+        if change.source is None or actor not in self.teams.team_of:
+            return
+        if self.plan.written.health in actor.attributes:
+            role = self.plan.summons.get(actor.kind) or idle_role(self.plan.content, actor.kind)
+            actor.stop_following()
+            self._enlist(actor, evolve(role, name=repr(actor), team=self.teams.team_of[actor]))
             self._in.append(self._players[actor])
-            self._regroup()
-
-    def _hear(self, record: Any) -> None:
-        topic = record.topic
-        if topic == records.ACTORS:
-            if record.source is not None:
-                self._admit(record.actor)
-            return
-        if topic == records.EFFECTS and (record.kind == "ticked" or record.id is None):
-            return
-        if topic == records.REFUSALS:
-            # A refused effect counts against who tried it. A player counts its own attempts.
-            player = self._players.get(record.source)
-            if player and (record.kind != "ability" or (record.actor, record.name) != self.wishing):
-                player.account.note_refusal(record)
-            return
-        player = self._players.get(record.actor)
-        if player is None:
-            return
-        if topic == records.EFFECTS:
-            player.account.note_effect(record)
-            if self.kernel.rules.effects[record.effect].blocks:
-                player.stir(records.ABILITIES)
-            return
-        if topic == records.TAGS:
-            player.account.note_tag(record)
-        elif topic == records.ABILITIES:
-            player.account.note_ability(record)
-            if record.kind == "targeting":
-                self._asking.append((player, record.ability))
-            if record.kind != "ended":
-                return
-        elif record.kind == "started":
-            return
-        player.stir(topic)
+        self._regroup()
 
     def _run(self) -> tuple[str, str | None]:
         kernel, limit = self.kernel, to_flicks(self.plan.written.time_limit)
@@ -203,8 +168,8 @@ class Fight:
             if kernel.now >= limit:
                 return "timeout", None
             instant = self._next_instant(min(limit, turn_due, *clocks.values()))
-            self.instants += instant > kernel.now
-            if self.instants > limits.SIM_INSTANTS:
+            self._instants += instant > kernel.now
+            if self._instants > limits.SIM_INSTANTS:
                 most = f"{limits.SIM_INSTANTS:,} instants at which something happens"
                 raise GasError(f"a fight may have at most {most}; shorten its `time_limit`")
             kernel.advance(instant, 0.0)
@@ -214,13 +179,9 @@ class Fight:
                     self.step_clock(name, [each.actor for each in self._in] + self.props())
 
     def _next_act(self) -> bool:
-        if self._asking:
-            player, ability = self._asking.pop(0)
-            player.count_act(self.kernel.now)
-            target = player.actor.alive and player.aim(player.role.target)
-            player.actor.give_target(ability, *([target] if target else []))
+        if self.plan.written.turns and any(map(Player.answer_out_of_turn, self._in)):
             return True
-        return any(map(Player.play, self._free_to_act()))
+        return any(player.play() for player in self._free_to_act())
 
     def _free_to_act(self) -> list[Player]:
         if self.plan.written.turns is None:
@@ -229,31 +190,29 @@ class Fight:
 
     def _next_instant(self, latest: float) -> int:
         kernel, watched = self.kernel, self.plan.timed
-        end: Any = min(max(kernel.schedule.soonest(), kernel.now), latest)
+        end: float = min(max(kernel.schedule.soonest(), kernel.now), latest)
         for player in self._free_to_act():
-            due = player.next_due()
+            due = player.due_at
             end = due if due < end else end
-            watched |= player.watches_clock and player.acts_at == NEVER
-        return self._first_change(end) if watched else int(end)
+            watched |= player.watches_clock
+        return self._first_change(int(end)) if watched else int(end)
 
     def _first_change(self, end: int) -> int:
         """The millisecond before `end` at which a condition that reads the time comes true."""
         kernel, start = self.kernel, self.kernel.now
-        watchers = [
-            each for each in self._free_to_act() if each.watches_clock and each.acts_at == NEVER
-        ]
+        watchers = [each for each in self._free_to_act() if each.watches_clock]
 
         def holds(millisecond: int) -> bool:
             kernel.now = millisecond * MILLISECOND
             return bool(
                 (self.plan.timed and (self._fallen() or self._ending()))
-                or any(player.has_something_to_do(counting=False) for player in watchers)
+                or any(player.would_act() for player in watchers)
             )
 
         low, last = start // MILLISECOND, (end - 1) // MILLISECOND
         try:
             while low < last:
-                high = min(low + _GLANCE // MILLISECOND, last)
+                high = min(low + RECHECK // MILLISECOND, last)
                 if holds(high):
                     while high - low > 1:
                         middle = (low + high) // 2
@@ -269,10 +228,8 @@ class Fight:
         return [
             player
             for player in self._in
-            if not player.actor._alive
-            or (
-                defeated.code(self, player.actor) if defeated else player.actor._values[health] <= 0
-            )
+            if not player.actor.alive
+            or (self.evaluate(defeated, player.actor) if defeated else player.actor[health] <= 0)
         ]
 
     def _judge(self) -> tuple[str, str | None] | None:
@@ -286,33 +243,28 @@ class Fight:
         return self._ending() if self._fell or self.plan.endings else None
 
     def _ending(self) -> tuple[str, str | None] | None:
-        left = [team for team, side in self.standing.items() if side]
-        met = [team for team, test in self.plan.endings if test.code(self, None)]
+        left = [team for team, side in self.teams.standing.items() if side]
+        met = [team for team, test in self.plan.endings if self.evaluate(test)]
         winners = {team for team in met if team is not None}
-        if len(left) == 1 < len(self.standing):
+        if len(left) == 1 < len(self.teams.standing):
             winners.add(left[0])
         if len(winners) == 1:
             return "win", winners.pop()
         return ("draw", None) if met or not left else None
 
     def _regroup(self) -> None:
-        teams = self._teams
-        still_in = [
-            actor for actor, each in self._players.items() if each.role.name not in self._fell
-        ]
-        for team in self.plan.teams:
-            self.standing[team] = tuple(actor for actor in still_in if teams[actor] == team)
-        foes = {team: self._foes(team) for team in self.standing}
-        self.allies = {actor: self.standing[team] for actor, team in teams.items()}
-        self.enemies = {actor: foes[team] for actor, team in teams.items()}
-
-    def _foes(self, team: str) -> Side:
-        others = (actor for each, side in self.standing.items() if each != team for actor in side)
-        return tuple(sorted(others, key=lambda each: each.id))
+        teams = self.teams
+        players = [each for each in self._players.values() if each.role.name not in self._fell]
+        teams.regroup(tuple([each.actor for each in players]))
+        for player in players:
+            player.take_sides(teams.standing[player.role.team], teams.foes[player.role.team])
+        for prop in self.props():
+            if prop.following and (team := teams.team_of.get(prop)):
+                prop.follow(prop.following, teams.foes[team], teams.standing[team])
 
     def _chart(self, timeline: Timeline) -> None:
         health = self.plan.written.health
-        healths = tuple([actor._values[health] for actor in self.actors])
+        healths = tuple([actor[health] for actor in self.teams.cast])
         if not timeline or timeline[-1][1] != healths:
             timeline.append((self.world.now, healths))
 
@@ -324,12 +276,12 @@ class Fight:
         else:
             figures["win", winner], figures["time_to_kill",] = 1.0, duration
         for name, measure in plan.measures.items():
-            figures[name,] = float(measure.code(self, None))
+            figures[name,] = number(self.evaluate(measure), name)
         for player in self._players.values():
             player.finish()
-        for actor, role in zip(self.actors, plan.cast, strict=True):
+        for actor, role in zip(self.teams.cast, plan.cast, strict=True):
             name = role.name
-            figures |= actor.body.close(health, self._fell.get(name, duration))
+            figures |= self.accounts[actor].close(health, self._fell.get(name, duration))
             figures["health", name] = actor[health]
             if name in self._fell:
                 figures["time_to_kill", name] = self._fell[name]

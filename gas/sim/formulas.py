@@ -1,42 +1,42 @@
-"""Compiling a simulation's formulas, in the one formula language."""
+"""Compiling a simulation's formulas, and giving them the names that they read."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
 
-from attrs import frozen
-
-from gas.engine.compiler.build import Build
-from gas.engine.compiler.catalog import Catalog
-from gas.engine.compiler.names import declare_lookups
-from gas.engine.compiler.writer import NOW, Writer, actor
-from gas.engine.formula.scope import ACTOR, ANY, LIST, RANDOM, FormulaError, Scope, Term
+from gas.definitions.keys import Condition
+from gas.engine.compiler.priority_lists import ListWriter, list_writer
+from gas.engine.compiler.standalone import CompiledFormula
+from gas.engine.formula.scope import ACTOR, ANY, LIST, NUMBER, FormulaError
 from gas.engine.formula.syntax import is_name
 from gas.errors import Path, Problem
 from gas.loading import Content
 
-_BINDINGS = {"kernel": "fight.kernel", "source": "owner"}
+_OF_A_FIGHTER = {"owner": ACTOR, "source": ACTOR, "allies": LIST, "enemies": LIST}
 
 
-@frozen
-class Formula:
-    """`code(fight, owner, target, given)`. If `timed`, its value can change between events."""
+class Names(dict[str, object]):
+    """The values of a formula's names. Those that it lacks are looked up in `outer`."""
 
-    code: Callable[..., Any]
-    timed: bool
-    random: bool
+    def __init__(self, outer: Mapping[str, object], own: Mapping[str, object]) -> None:
+        super().__init__(own)
+        self._outer = outer
+
+    def __missing__(self, name: str) -> object:
+        return self._outer[name]
 
 
 class Formulas:
-    """Compiles formulas against loaded content, and collects their problems."""
+    """Compiles formulas against loaded content, and collects their problems.
+
+    A formula that is `about_fighter` can also read `owner`, `allies` and `enemies`.
+    """
 
     def __init__(self, content: Content) -> None:
         self.content = content
         self.problems: dict[Problem, None] = {}
-        self.build = Build(content.pack, Catalog(content.pack, content.tags, {}), self)
-        declare_lookups(self.build)
-        self._names: dict[str, Term] = {}
+        self.vocabulary = content.formulas.vocabulary()
+        self._kinds: dict[str, str] = {}
 
     def report(self, path: Path, message: str, between_keys: bool = False) -> None:
         self.problems[self.content._sources.problem(path, message)] = None
@@ -44,48 +44,46 @@ class Formulas:
     def place(self, path: Path) -> str:
         return self.content._sources.place(path)
 
+    def exists(self, path: Path, kind: str, name: str, known: Collection[str]) -> bool:
+        if name not in known:
+            self.report(path, self.vocabulary.unknown(kind, name, known))
+        return name in known
+
     def introduce(self, teams: Sequence[str], fighters: Mapping[str, Sequence[int]]) -> None:
         """Let formulas name teams and fighters. `fighters` gives the places of each in the cast."""
-        names = {team: Term(f"fight.standing[{team!r}]", LIST) for team in teams}
-        for name, places in fighters.items():
-            codes = [f"fight.actors[{place}]" for place in places]
-            several = Term(f"fight.still_in({tuple(places)!r})", LIST)
-            names[name] = actor(codes[0]) if len(codes) == 1 else several
-        self._names = {name: term for name, term in names.items() if is_name(name)}
+        kinds = dict.fromkeys(teams, LIST)
+        kinds |= {name: ACTOR if len(places) == 1 else LIST for name, places in fighters.items()}
+        self._kinds = {
+            name: kind for name, kind in kinds.items() if is_name(name) and name != "now"
+        }
+
+    def lists(self) -> ListWriter:
+        return list_writer(self.vocabulary, self, self._kinds)
+
+    def condition(
+        self, path: Path, written: Condition, about_fighter: bool = False, listed_as: str = "all"
+    ) -> CompiledFormula:
+        return self._compile(path, written, ANY, _OF_A_FIGHTER if about_fighter else {}, listed_as)
+
+    def number(
+        self, path: Path, written: float | str, about_fighter: bool = False
+    ) -> CompiledFormula:
+        return self._compile(path, written, NUMBER, _OF_A_FIGHTER if about_fighter else {})
+
+    def stand_in(self, path: Path, written: float | str, params: Sequence[str]) -> CompiledFormula:
+        return self._compile(path, written, ANY, _OF_A_FIGHTER | dict.fromkeys(params, ANY))
 
     def _compile(
-        self, path: Path, sees: str, write: Callable[[Writer], str], params: Sequence[str] = ()
-    ) -> Formula:
-        names = self._names | {"now": NOW}
-        if sees != "fight":
-            names |= {"owner": actor("owner"), "source": actor("source")}
-            names |= {side: Term(f"fight.{side}[owner]", LIST) for side in ("allies", "enemies")}
-        if sees == "target":
-            names["target"] = actor("target")
-        names |= {each: Term(f"given[{place}]", ANY) for place, each in enumerate(params)}
-        signature = "fight, owner, target=None, given=()"
-        w = Writer(self.build, path, "formula", signature, _BINDINGS, Scope(names, "owner"))
-        code = w.finish(write(w))
-        return Formula(code, bool(w.impurities - {RANDOM}), RANDOM in w.impurities)
-
-    # `sees` is "fight", "owner" or "target": each has the names of those before it.
-
-    def condition(self, path: Path, written: Any, sees: str, listed_as: str = "all") -> Formula:
-        return self._compile(path, sees, lambda w: w.condition(path, written, listed_as))
-
-    def number(self, path: Path, written: float | str, sees: str) -> Formula:
-        return self._compile(path, sees, lambda w: w.number(path, written))
-
-    def value(self, path: Path, written: Any, sees: str, params: Sequence[str] = ()) -> Formula:
-        return self._compile(path, sees, lambda w: w.value(path, written), params)
-
-    def target(self, path: Path, written: str) -> Formula:
-        def write(w: Writer) -> str:
-            with w.translating(path, written) as translator:
-                term = translator.value(written)
-                if term.kind not in (ACTOR, LIST, ANY):
-                    raise FormulaError("a target is an actor or a list of actors")
-                return term.code
-            return "placeholder"
-
-        return self._compile(path, "owner", write)
+        self,
+        path: Path,
+        written: Condition | float,
+        wanted: str,
+        names: Mapping[str, str],
+        listed_as: str | None = None,
+    ) -> CompiledFormula:
+        compiler, kinds = self.content.formulas, {**self._kinds, **names}
+        try:
+            return compiler.compile(written, kinds, wanted, path=path, listed_as=listed_as)
+        except FormulaError as error:
+            self.report(path, str(error))
+            return compiler.compile(False, {})

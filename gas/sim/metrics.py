@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from gas.engine.core.results import REFUSAL_KINDS
+from gas.engine.tooling import rules_of
 from gas.errors import GasError, unknown
-from gas.sim.books import NO_CAUSE, Key
+from gas.sim.fight_stats import NO_CAUSE, Key
 
 if TYPE_CHECKING:
     from gas.sim.plan import Plan
@@ -43,7 +44,7 @@ def headlines(plan: Plan) -> list[Key]:
 
 def _details(plan: Plan, fighter: str) -> Iterator[Key]:
     """Every breakdown that a fighter could have."""
-    rules = plan.content._rules
+    rules = rules_of(plan.content)
     for kind in CREDITED:
         yield from ((kind, fighter, "ability", name) for name in (*rules.abilities, NO_CAUSE))
         yield from ((kind, fighter, "effect", name) for name in (*rules.effects, NO_CAUSE))

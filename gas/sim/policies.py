@@ -13,7 +13,7 @@ from gas.engine.time.flicks import to_flicks
 from gas.errors import GasError, shown
 
 if TYPE_CHECKING:
-    from gas.sim.players import Player
+    from gas.sim.players import PolicyPlayer
 
 
 @define
@@ -29,7 +29,7 @@ class Wish:
 class Turn:
     """What a Python policy is given. `memory` is a dict of its own, new for each run."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: PolicyPlayer) -> None:
         self._player = player
         self.memory: dict[Any, Any] = {}
 
@@ -46,12 +46,12 @@ class Turn:
     @property
     def allies(self) -> tuple[AbilitySystemComponent, ...]:
         """Its team's fighters that are still in, itself included."""
-        return self._player.fight.allies[self.owner]
+        return self._player.fight.teams.standing[self._player.role.team]
 
     @property
     def enemies(self) -> tuple[AbilitySystemComponent, ...]:
         """The other teams' fighters that are still in."""
-        return self._player.fight.enemies[self.owner]
+        return self._player.fight.teams.foes[self._player.role.team]
 
     def wake_at(self, time: float) -> None:
         """Be asked again at this time, even if nothing happens until then."""

@@ -57,5 +57,5 @@ def replay(
     except Exception as raised_error:
         outcome, winner, figures, error = "error", None, {}, raised_error
     metrics = {metric_name(key): value for key, value in sorted(figures.items())}
-    names = {actor.id: actor.body.name for actor in fight.actors}
+    names = {actor.id: fight.accounts[actor].name for actor in fight.teams.cast}
     return Replay(outcome, winner, fight.world.now, metrics, trace, names, error)

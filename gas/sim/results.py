@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from attrs import asdict, field, frozen
 
 from gas.errors import GasError, unknown
 from gas.sim.batches import Failure
-from gas.sim.books import Key
 from gas.sim.fight import Timeline
+from gas.sim.fight_stats import Key
 from gas.sim.metrics import metric_name
 from gas.sim.statistics import Difference, Summary
+
+StudyKind = Literal["comparison", "sweep", "weights", "builds"]
 
 
 @frozen(kw_only=True, repr=False)
@@ -117,9 +119,9 @@ class Change:
 
 @frozen(kw_only=True, repr=False)
 class Study(Outcome):
-    """Versions of a fight, played on the same seeds. `kind` is comparison, sweep or weights."""
+    """Versions of a fight, played on the same seeds. `kind` says what made the versions."""
 
-    kind: str
+    kind: StudyKind
     baseline: Report
     changes: Sequence[Change]
 

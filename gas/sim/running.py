@@ -7,13 +7,13 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any, Final, TextIO
+from typing import Any, Final, TextIO, TypeVar
 
-from attrs import Factory, frozen
+from attrs import Factory, field, frozen
 
 from gas import limits
 from gas.api.checks import check_hooks
-from gas.engine.core.values import number
+from gas.engine.core.values import as_int, number
 from gas.errors import GasError, shown
 from gas.sim import executors
 from gas.sim.batches import Batch, Job, run_seed, setups_of
@@ -23,21 +23,29 @@ from gas.sim.policies import Policy
 from gas.sim.rows import Rows
 from gas.sim.variants import Host, Variant
 
+T = TypeVar("T")
+
 _RUNS: Final = 1_000
 _RUNS_FOR_PRECISION: Final = 100_000
 _PRECISION_EVERY: Final = 100  # runs; fewer would judge the spread on too little
 _MOST_JOBS: Final = 1_024
 
 
+def _whole(value: T) -> T | int:
+    """Any integer, such as NumPy's, as an `int`. Anything else is left to be refused."""
+    whole = as_int(value)
+    return value if whole is None else whole
+
+
 @frozen(kw_only=True)
 class Options:
     """The keywords that `simulate`, `compare`, `sweep` and `weights` share."""
 
-    runs: int | None = None
-    seed: int = 0
+    runs: int | None = field(default=None, converter=_whole)
+    seed: int = field(default=0, converter=_whole)
     metric: str | None = None
     precision: float | None = None
-    jobs: int = 1
+    jobs: int = field(default=1, converter=_whole)
     cluster: str | None = None
     executor: Executor | None = None
     policies: Mapping[str, Policy] = Factory(dict)

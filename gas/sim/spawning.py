@@ -2,38 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
-from attrs import evolve
+from attrs import asdict
 
 from gas.api import AbilitySystemComponent
-from gas.engine.abilities.grants import stand_by
 from gas.engine.actors import lifecycle
-from gas.engine.core.kernel import Kernel
-from gas.sim.plan import Role
+from gas.engine.attributes.rules import Initials
+from gas.engine.tooling import Kernel
+from gas.errors import GasError
+from gas.sim.roles import Role
 
 
 def create(
-    kernel: Kernel, role: Role, raised: Mapping[str, float], body: object
-) -> AbilitySystemComponent:
-    """An actor with its attributes, those in `raised` by that much, and nothing running."""
-    kind = kernel.rules.actors[role.actor]
-    bare = evolve(kind, standing=(), start=None)
+    kernel: Kernel, role: Role, raised: Mapping[str, float]
+) -> tuple[AbilitySystemComponent, Callable[[], None]]:
+    """An actor with nothing running, and the operation that starts it.
 
-    def spawn(given: dict[str, float]) -> AbilitySystemComponent:
-        return lifecycle.spawn(kernel, AbilitySystemComponent(), bare, given, body)
+    The attributes in `raised` start higher by that much.
+    """
 
-    given = {name: float(value) for name, value in role.attributes.items()}
+    def enter(given: dict[str, float]) -> tuple[AbilitySystemComponent, Initials]:
+        kind = kernel.rules.actors[role.actor]
+        actor = lifecycle.blank(kernel, AbilitySystemComponent(), kind, kernel.spawned + 1)
+        return actor, lifecycle.enter(actor, given)
+
+    given = {name: float(value) for name, value in role.written.attributes.items()}
     for name, amount in raised.items():
-        given[name] = amount + kernel.probe(lambda each: spawn(given).base(each), name)
-    actor = kernel.operate(spawn, given)
-    actor._kind = kind
-    return actor
+        given[name] = amount + kernel.probe(lambda each: enter(given)[0].base(each), name)
+    actor, initials = kernel.operate(enter, given)
+    return actor, partial(_start, actor, initials, role)
 
 
-def start(actor: AbilitySystemComponent) -> None:
-    """Start its passives and its starting effects."""
-    for rule in actor._kind.standing:
-        stand_by(actor, rule)
-    if actor._kind.start:
-        actor._kind.start(actor)
+def _start(actor: AbilitySystemComponent, initials: Initials, role: Role) -> None:
+    def equip(_: object) -> None:
+        for slot, entries in role.written.equipped.items():
+            plain: list[str | Mapping[str, object]]
+            plain = [each if isinstance(each, str) else asdict(each) for each in entries]
+            if not (result := actor.equip(slot, plain)):
+                raise GasError(f"{role.name} cannot equip {slot}: {result}")
+
+    lifecycle.start(actor, initials, then=equip if role.written.equipped else None)
+    actor.stop_following()  # Its `Player` follows the list in its place.

@@ -12,11 +12,13 @@ from attrs import evolve, fields_dict
 from gas import limits
 from gas.api import World
 from gas.engine.core.values import number
+from gas.engine.tooling import kernel_of, rules_of
 from gas.errors import GasError, shown, unknown
 from gas.loading import Content
-from gas.sim.editing import edited_documents
-from gas.sim.plan import Role, make_plan
-from gas.sim.results import Change, Report, Study
+from gas.sim.editing import builds_of, documents_with_build, edited_documents
+from gas.sim.plan import Plan, make_plan
+from gas.sim.results import Change, Report, Study, StudyKind
+from gas.sim.roles import Role
 from gas.sim.running import Options, Series
 from gas.sim.spawning import create
 from gas.sim.variants import Variant, check_raisable, variant_of
@@ -71,13 +73,32 @@ def weights(
     roles = {role.fighter: role for role in plan.cast}
     if not isinstance(fighter, str) or fighter not in roles:
         raise GasError(unknown("fighter", fighter, roles))
-    if options.get("metric") is None:
-        options["metric"] = plan.written.metric or f"win.{roles[fighter].team}"
+    options["metric"] = _metric_for(plan, fighter, options)
     changes = []
     for attribute, step in _steps(content, roles[fighter], steps, _options(options)).items():
         variant = variant_of(content, f"{attribute} {step:+g}", {fighter: {attribute: step}})
         changes.append((variant, {attribute: step}))
     return _study("weights", name, variant_of(content, _BASELINE), changes, options)
+
+
+def builds(content: Content, name: str, fighter: str, **options: Any) -> Study:
+    """Play each of a fighter's `builds` on the same seeds, and rank them."""
+    known, baseline = builds_of(content, name, fighter), variant_of(content, _BASELINE)
+    if len(known) > limits.SIM_VARIANTS:
+        raise GasError(f"at most {limits.SIM_VARIANTS} builds can be compared at once")
+    options["metric"] = _metric_for(make_plan(content, name), fighter, options)
+    variants = [
+        evolve(baseline, label=each, documents=documents_with_build(content, name, fighter, each))
+        for each in known
+    ]
+    return _study("builds", name, baseline, [(each, {}) for each in variants], options)
+
+
+def _metric_for(plan: Plan, fighter: str, options: Mapping[str, object]) -> object:
+    """The metric that was asked for, or the simulation's own, or else the fighter's wins."""
+    team = plan.written.fighters[fighter].team or fighter
+    asked = options.get("metric")
+    return plan.written.metric or f"win.{team}" if asked is None else asked
 
 
 def _options(given: Mapping[str, Any]) -> Options:
@@ -99,11 +120,11 @@ def _steps(
     content: Content, role: Role, steps: Mapping[str, float] | None, options: Options
 ) -> dict[str, float]:
     """How far each attribute really moves, within its bounds."""
-    attributes = content._rules.actors[role.actor].layout.attributes
+    attributes = rules_of(content).actors[role.actor].layout.attributes
 
     def base(attribute: str, step: float) -> float:
         world = World(content, options.seed, options.host)
-        return create(world._kernel, role, {attribute: step}, None).base(attribute)
+        return create(kernel_of(world), role, {attribute: step})[0].base(attribute)
 
     def usual_step(attribute: str) -> float:
         value = base(attribute, 0.0)
@@ -128,7 +149,7 @@ def _steps(
 
 
 def _study(
-    kind: str,
+    kind: StudyKind,
     name: str,
     baseline: Variant,
     changes: Sequence[tuple[Variant, dict[str, float]]],

@@ -8,14 +8,16 @@ from collections.abc import Callable, Iterator, Sequence
 from attrs import frozen
 
 from gas.errors import counted
-from gas.sim.books import Key
+from gas.sim.fight_stats import Key
 from gas.sim.metrics import CREDITED, RATES, metric_name
 from gas.sim.results import Change, Outcome, Report, Study
 from gas.sim.statistics import Difference, Summary
 
 Row = Sequence[str]
 _INTERVAL = "95% interval"
+_JUDGED = ("change", _INTERVAL, "")
 _NOISE = "within the noise"
+_MOST_COLUMNS = 8
 _COMPARED = (*RATES, "duration", "time_to_kill", "dps", "hps")
 
 
@@ -151,22 +153,15 @@ def _compared(study: Study, change: Change) -> Iterator[Row]:
 
 
 def _study_tables(study: Study) -> Iterator[Table]:
-    metric, judged = study.metric, ("change", _INTERVAL, "")
-    header: Row
+    metric = study.metric
     if study.kind == "comparison":
         rows = list(_compared(study, study.changes[0]))
-        yield Table("What changed", ("metric", "before", "after", *judged), rows)
+        yield Table("What changed", ("metric", "before", "after", *_JUDGED), rows)
     elif study.kind == "sweep":
-        rows = [
-            (report.label, *_estimate(metric, report.metrics.get(metric)))
-            + (_mean(report, "duration"), *_verdict(metric, gap))
-            for report, gap in [
-                (study.baseline, None),
-                *((each.report, each.differences.get(metric)) for each in study.changes),
-            ]
-        ]
-        header = ("value", metric, _INTERVAL, "duration", *judged)
-        yield Table(", ".join(study.changes[0].values), header, rows)
+        yield _versions(study, ", ".join(study.changes[0].values), "value", study.reports)
+    elif study.kind == "builds":
+        yield _versions(study, f"Builds by {metric}", "build", ranked(study))
+        yield from _damage_by_build(study)
     else:
         weights, rows = study.weights, []
         for change in sorted(study.changes, key=lambda each: -abs(_gap(each, metric))):
@@ -176,6 +171,37 @@ def _study_tables(study: Study) -> Iterator[Table]:
             rows.append((attribute, f"{step:+g}", whole, *point))
         header = ("attribute", "step", "change", "per point", _INTERVAL, "")
         yield Table(f"Weights in {metric}, which is {_usual(study)}", header, rows)
+
+
+def ranked(study: Study) -> list[Report]:
+    """The versions, from the highest value of the study's metric to the lowest."""
+
+    def mean(report: Report) -> float:
+        found = report.metrics.get(study.metric)
+        return found.mean if found else -math.inf
+
+    return sorted(study.reports, key=mean, reverse=True)
+
+
+def _versions(study: Study, title: str, label: str, reports: Sequence[Report]) -> Table:
+    metric = study.metric
+    gaps = {id(each.report): each.differences.get(metric) for each in study.changes}
+    rows = [
+        (report.label, *_estimate(metric, report.metrics.get(metric)))
+        + (_mean(report, "duration"), *_verdict(metric, gaps.get(id(report))))
+        for report in reports
+    ]
+    return Table(title, (label, metric, _INTERVAL, "duration", *_JUDGED), rows)
+
+
+def _damage_by_build(study: Study) -> Iterator[Table]:
+    """Where the damage of the leading builds comes from, side by side."""
+    reports = ranked(study)[:_MOST_COLUMNS]
+    keys = {key: None for report in reports for key in breakdown(report, "damage", "ability")}
+    rows = [(key[1], key[3], *(_mean(report, *key) for report in reports)) for key in keys]
+    if rows:
+        header = ("fighter", "ability", *(report.label for report in reports))
+        yield Table("Damage by ability, on average", header, rows, 2)
 
 
 def _usual(study: Study) -> str:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import TYPE_CHECKING
 
 from gas.api import AbilitySystemComponent
+from gas.engine.core.values import number
 from gas.engine.time.flicks import to_flicks
 from gas.sim.definitions import Turns
 from gas.sim.players import NEVER
@@ -43,5 +43,6 @@ def _in_order(fight: Fight) -> list[AbilitySystemComponent]:
     """The formula may read anything of a fighter's, so it is not asked about other actors."""
     fighters, order = fight.fighters(), fight.plan.turn_order
     if order is not None:
-        fighters.sort(key=partial(order.code, fight))
+        places = {each: number(fight.evaluate(order, each), "order") for each in fighters}
+        fighters.sort(key=places.__getitem__)
     return fighters + fight.props()

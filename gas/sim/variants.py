@@ -8,14 +8,14 @@ from typing import Any
 from attrs import Factory, frozen
 
 from gas.definitions import AbilityTask
+from gas.engine.tooling import rules_of
 from gas.errors import GasError, shown, unknown
 from gas.loading import Content
 from gas.loading.content import checked_content
 from gas.loading.documents import Document
-from gas.sim.absorbing import tap_triggers
-from gas.sim.causes import tap
-from gas.sim.plan import Plan, Role, make_plan
+from gas.sim.plan import Plan, make_plan
 from gas.sim.policies import Policy
+from gas.sim.roles import Role
 
 Host = Mapping[str, Callable[..., Any]]
 Raised = Mapping[str, Mapping[str, float]]
@@ -53,13 +53,11 @@ class Variant:
                 raise GasError(f"expected a dict of amounts by attribute, got {shown(amounts)}")
             for attribute in amounts:
                 check_raisable(plan.content, roles[fighter], attribute)
-        tap(plan.content._rules, plan.written.health)
-        tap_triggers(plan.content, plan.written.health)
         return Setup(plan, policies, host, self.raised)
 
 
 def check_raisable(content: Content, role: Role, attribute: str) -> None:
-    if not content._rules.actors[role.actor].layout.attributes.named(attribute).writable:
+    if not rules_of(content).actors[role.actor].layout.attributes.named(attribute).writable:
         raise GasError(f"{attribute} is derived or meta; weigh what it is made from")
 
 

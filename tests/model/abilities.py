@@ -39,12 +39,13 @@ class Abilities:
                 owner.cooldowns[key] = Cooldown(written, owner, self.next_age(), written["time"])
             owner.cooldowns[key].spent += 1
         for name, amount in self.written(run).get("cost", {}).items():
-            self.write(owner, name, self.base(owner, name) - amount)
+            self.write(owner, name, self.base(owner, name) - amount, True)
 
     def obstacles(self, run):
         owner, blocked = run.owner, self.test(run, "blocked_by")
+        lent = any(run.name in self.written(each).get("abilities", []) for each in owner.effects)
         unmet = {
-            "not_granted": run.level is None,
+            "suppressed" if lent else "not_granted": run.level is None,
             "requires": not self.test(run, "requires"),
             "blocked_by": blocked,
             "interrupted_by": self.test(run, "interrupted_by") and not blocked,

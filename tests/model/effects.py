@@ -6,9 +6,16 @@ from tests.model.facts import ActiveRule
 
 
 class Effects:
-    def write(self, actor, name, value):
-        if not actor.remains:
-            actor.bases[name] = self.bounded(actor, name, value)
+    def write(self, actor, name, value, adding):
+        if actor.remains:
+            return
+        base, cut = self.fitted(actor, name)
+        actor.bases[name] = inside = self.bounded(actor, name, value)
+        actor.cuts.pop(name, None)
+        if cut and (adding or value >= cut[1]):
+            actor.cuts[name] = cut[0] + min(value, inside) - base, cut[1]
+        if name == "Health" and actor.full is not None:
+            actor.full = self.value(actor, "MaxHealth") if adding else None
 
     def change_bases(self, effect, modifiers, times):
         owner = effect.owner
@@ -18,7 +25,7 @@ class Effects:
                 self.emit(meta, owner, effect.source, {"amount": amount})
             else:
                 base = self.base(owner, name) if channel == "add" else 0
-                self.write(owner, name, base + amount)
+                self.write(owner, name, base + amount, channel == "add")
 
     def apply(self, name, owner, source, level):
         """The instance, or the set of reasons against it."""
@@ -77,6 +84,7 @@ class Effects:
     def start(self, effect):
         written = self.written(effect)
         effect.age, effect.active = self.next_age(), False
+        effect.applied = effect.age
         effect.to_tick = written.get("period", math.inf)
         effect.owner.effects.append(effect)
         if self.should_be_active(effect):
@@ -94,6 +102,7 @@ class Effects:
                 self.end(effect)
             return False
         effect.source, effect.level, effect.vars = new.source, new.level, new.vars
+        effect.applied = self.next_age()
         times = {"duration": new.left, "remaining": effect.left}
         effect.left = self.read(stacking.get("refresh", "duration"), effect, **times)
         effect.stacks = min(effect.stacks + 1, limit)

@@ -23,6 +23,8 @@ class State:
 class Actor:
     id: int
     bases: dict = field(default_factory=dict)
+    cuts: dict = field(default_factory=dict)  # by attribute: its base uncut, and the bound
+    full: float | None = None  # while it spawns: the maximum that its health last followed
     grants: list = field(default_factory=list)  # (ability, level), oldest first
     loose: list = field(default_factory=list)
     effects: list = field(default_factory=list)
@@ -44,6 +46,7 @@ class ActiveRule:
     level: float
     vars: dict = field(default_factory=dict)
     age: int = 0
+    applied: int = 0  # the age at which it last gained a stack
     stacks: int = 1
     alive: bool = True
     active: bool = True
@@ -199,8 +202,20 @@ class Facts:
         return max(value, written.get("min", -math.inf))
 
     def base(self, actor, name):
-        stored = self.attributes[name].get("derived", actor.bases.get(name, 0))
+        stored = self.attributes[name].get("derived") or self.fitted(actor, name)[0]
         return self.bounded(actor, name, self.own(actor, stored))
+
+    def fitted(self, actor, name):
+        """A base under its maximum as that now stands, and what the maximum has cut off it."""
+        base, cut = actor.bases.get(name, 0), actor.cuts.get(name)
+        high = max(self.own(actor, self.attributes[name].get("max", math.inf)), 0)
+        if name == "Health" and actor.full is not None:
+            return min(base + high - actor.full, high), None
+        if cut and cut[0] > base and high > cut[1]:
+            base, cut = min(cut[0], base + high - cut[1]), (cut[0], high)
+        if base > high:
+            base, cut = high, (max(base, cut[0]) if cut else base, high)
+        return base, cut
 
     def amounts(self, effect, modifiers, times):
         """Each modifier that counts, with its channel and its amount."""
@@ -222,7 +237,9 @@ class Facts:
             own = [modifier for modifier in listed if modifier["attribute"] == name]
             for modifier, channel, amount in self.amounts(effect, own, effect.stacks):
                 if channel == "override":
-                    overrides.append((modifier.get("priority", 0), len(overrides), amount))
+                    overrides.append(
+                        (modifier.get("priority", 0), effect.applied, len(overrides), amount)
+                    )
                 elif channel == "multiply":
                     channels[channel] *= amount
                 elif channel == "slow":
@@ -232,7 +249,7 @@ class Facts:
         default = "(base + add) * (1 + percent / 100) * multiply + add_final"
         combine = compiled(self.attributes[name].get("combine", default))
         value = eval(combine, {"base": self.base(actor, name), **channels})
-        return self.bounded(actor, name, max(overrides)[2] if overrides else value)
+        return self.bounded(actor, name, max(overrides)[-1] if overrides else value)
 
     def values(self, actor):
         return {name: self.value(actor, name) for name in self.attributes}

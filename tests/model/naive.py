@@ -77,6 +77,7 @@ class NaiveWorld(Rules, Timers):
             raise OutOfScope  # The runtime's rates have a limit and a finest step.
         for actor in self.living():
             actor.bases = {name: self.base(actor, name) for name in actor.bases}
+            actor.cuts = {}
         if old is not None and old != self._watched():
             self.state.records.append((actor_id, watched))
         return result
@@ -110,6 +111,10 @@ class NaiveWorld(Rules, Timers):
         for name, written in self.attributes.items():
             if "initial" in written:
                 actor.bases[name] = given.get(name) or self.own(actor, written["initial"])
+        actor.full = actor.bases["Health"]
+        if "aura" in self.abilities(actor):
+            self.react()
+        actor.bases["Health"], actor.full = self.base(actor, "Health"), None
 
     def call_despawn(self, actor_id):
         actor = self.actor(actor_id)
@@ -151,7 +156,7 @@ class NaiveWorld(Rules, Timers):
             self.actor(owner).loose.remove(tag)
 
     def call_set_base(self, owner, name, value):
-        self.write(self.actor(owner), name, value)
+        self.write(self.actor(owner), name, value, False)
 
     def call_set_rate(self, owner, rate):
         self.actor(owner).rate = rate

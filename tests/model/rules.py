@@ -142,7 +142,7 @@ class Rules(Facts, Effects, Abilities):
             setattr(event, name, combined(getattr(event, name)))
         else:
             actor = getattr(holder, party)
-            self.write(actor, name, combined(self.base(actor, name)))
+            self.write(actor, name, combined(self.base(actor, name)), sign in ("+", "-"))
 
     def _act(self, task, holder, subject, event):
         match task:

@@ -92,15 +92,23 @@ class Timers:
         elif fraction := self._owed(thing):
             self.tick(thing, fraction)
             thing.to_tick = self.written(thing)["period"]
-        elif self.written(thing).get("stacking", {}).get("expire") and thing.stacks > 1:
+        elif self._loses_one_stack(thing):
             thing.stacks, thing.left = thing.stacks - 1, self.duration(thing)
         else:
             self.end(thing)
+
+    def _loses_one_stack(self, effect):
+        return self.written(effect).get("stacking", {}).get("expire") and effect.stacks > 1
 
     def _abandon(self, muted):
         thing = self._first_due()
         if isinstance(thing, Cooldown):
             raise OutOfScope
+        if isinstance(thing, ActiveRule) and self._owed(thing):
+            thing.to_tick = self.written(thing)["period"]  # That tick is skipped.
+            return
+        if isinstance(thing, ActiveRule) and self._loses_one_stack(thing):
+            return self._fire()
         self.muted = muted
         self.end(thing.run if isinstance(thing, Branch) else thing, failed=True)
         self.muted = False

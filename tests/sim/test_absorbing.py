@@ -71,9 +71,38 @@ def test_only_harm_that_is_taken_away_counts(heard, do, amount):
     assert absorbed(heard, do).get("absorbed.priest", 0) == amount
 
 
-def test_the_subtraction_may_be_written_out():
-    hurt = "target.Health = max(target.Health - event.size, 0)"
-    assert absorbed("Event.Hurt", SHIELD, hurt)["absorbed.priest"] == 50
+@pytest.mark.parametrize(
+    "hurt, amount",
+    [
+        ("target.Health = max(target.Health - event.size, 0)", 50),
+        ("target.Health += -event.size", 50),
+        ('blow = event.size", "target.Health -= blow', 50),
+        ("target.Health -= event.size / 2", 25),
+        ("target.Mana -= event.size", 0),
+    ],
+)
+def test_it_is_the_health_that_was_saved_however_the_event_is_written(hurt, amount):
+    assert absorbed("Event.Hurt", SHIELD, hurt).get("absorbed.priest", 0) == amount
+
+
+def test_a_block_in_an_earlier_event_counts():
+    rules = """
+    events."Event.Hurt" = { params = ["size"], do = ["target.Health -= event.size"] }
+    events."Event.Attack" = { do = [{ emit = "Event.Hurt", params = { size = 20 } }] }
+    abilities.hit = { cooldown = 1, tasks = [{ emit = "Event.Attack" }] }
+    actors.foe = { extends = "body", abilities = ["hit"] }
+    actors.hero = { extends = "body", effects = ["guard"] }
+
+    [effects.guard]
+    duration = 1.5
+    triggers = [{ before = "Event.Attack", do = [{ cancel = "event" }] }]
+
+    [simulations.fight]
+    time_limit = 3
+    fighters = { hero = {}, foe = { priorities = ["hit"] } }
+    """
+    metrics = once(gas.loads(BASE, rules)).metrics
+    assert (metrics["absorbed.hero.effect.guard"], metrics["taken.hero"]) == (40, 20)
 
 
 def test_the_arenas_shield_absorbs_what_its_cues_show():

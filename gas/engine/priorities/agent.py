@@ -29,6 +29,7 @@ RECHECK: Final = 100 * MILLISECOND
 
 _PHASE: Final = BUFFER + 1  # An agent chooses after all else that is due at that instant.
 _ABOUT_ABILITIES: Final = frozenset({"not_granted", "running", "blocked"})
+_Input = Annotated[str, "value"]  # the name of an ability or a command
 
 
 class Choice(NamedTuple):
@@ -47,7 +48,7 @@ class Agent(Instance):
     enemies: tuple[Actor, ...] = saved()
     looks_at: WorldReading | None = saved()  # None while it sleeps until a watcher wakes it
     acts_at: WorldReading | None = saved()  # the end of its reaction time
-    held: tuple[tuple[str, WorldReading], ...] = saved()  # inputs, with when to release each
+    held: tuple[tuple[_Input, WorldReading], ...] = saved()  # each with when to release it
     failed: tuple[tuple[Tag, WorldReading], ...] = saved()  # presses that did not start at once
     # What the look in progress has found to depend on.
     reads_time: bool = derived(False)
@@ -309,8 +310,9 @@ class Agent(Instance):
         owner = self.owner
         rules = owner._kernel.rules
         if name in rules.abilities:
-            for run in activation.runs_of(owner, rules.abilities[name]):
-                activation.release(run)
+            for run in owner._runs:
+                if run.rule.name == name:
+                    activation.release(run)
         elif name in rules.commands:  # A reload may have removed it.
             buffer.release(owner, name, None, EMPTY)
             self._let_buffer_choose()

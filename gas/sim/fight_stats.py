@@ -6,6 +6,7 @@ from collections import defaultdict
 
 from attrs import Factory, define
 
+from gas.engine.core.causes import Cause
 from gas.engine.listeners.records import AbilityChange, EffectChange, Refused, TagChange
 
 Key = tuple[str, ...]
@@ -18,14 +19,12 @@ NO_CAUSE = "(none)"
 class Pool:
     """The writes to one attribute of one fighter."""
 
-    net: float = 0.0
     gained: float = 0.0
     lost: float = 0.0
     wasted: float = 0.0  # gains past the maximum
     overdrawn: float = 0.0  # losses past the minimum
 
     def book(self, amount: float) -> None:
-        self.net += amount
         if amount > 0:
             self.gained += amount
         else:
@@ -34,10 +33,9 @@ class Pool:
 
 @define(eq=False)
 class Account:
-    """One fighter's figures. It is the actor's `body`."""
+    """One fighter's figures."""
 
     name: str
-    lineage: dict[object, str | None]  # the ability behind each lasting effect of the whole fight
     pools: defaultdict[str, Pool] = Factory(lambda: defaultdict(Pool))
     totals: defaultdict[Key, float] = Factory(lambda: defaultdict(float))
     summoned: bool = False
@@ -46,21 +44,20 @@ class Account:
 
     def of_summon(self) -> Account:
         """What a summon does counts for this fighter, but not what happens to it."""
-        return Account(self.name, self.lineage, totals=self.totals, summoned=True)
+        return Account(self.name, totals=self.totals, summoned=True)
 
     def count(self, kind: str, *details: str) -> None:
         self.totals[kind, self.name, *details] += 1
 
-    def credit(
-        self, subject: Account, amount: float, effect: str | None, ability: str | None
-    ) -> None:
+    def credit(self, subject: Account, amount: float, cause: Cause | None) -> None:
         """This fighter changed the health of `subject`. Hurting oneself is not damage dealt."""
         if amount > 0 or subject.name != self.name:
-            self.add("healing" if amount > 0 else "damage", abs(amount), effect, ability)
+            self.add("healing" if amount > 0 else "damage", abs(amount), cause)
 
-    def add(self, kind: str, amount: float, effect: str | None, ability: str | None) -> None:
+    def add(self, kind: str, amount: float, cause: Cause | None) -> None:
         """`kind` is damage, healing or absorbed."""
         totals = self.totals
+        ability, effect = (cause.ability, cause.effect) if cause else (None, None)
         totals[kind, self.name] += amount
         totals[kind, self.name, "ability", ability or NO_CAUSE] += amount
         totals[kind, self.name, "effect", effect or NO_CAUSE] += amount
