@@ -42,14 +42,14 @@ class Stage:
         world.on_ability(self._aim)
 
     def foe_of(self, fighter: Fighter) -> Fighter:
-        others = (each for each in self._world if each is not fighter)
+        others = (each for each in fighter.world if each is not fighter)
         return min(others, key=lambda other: self.distance(fighter, other), default=fighter)
 
     def distance(self, a: Fighter, b: Fighter) -> float:
         return a.body.position.distance_to(b.body.position)
 
     def in_reach(self, fighter: Fighter, aim: Fighter, reach: float, arc: float) -> list[Fighter]:
-        others = (each for each in self._world if each is not fighter)
+        others = (each for each in fighter.world if each is not fighter)
         return [each for each in others if _in_arc(fighter.body, each.body, reach, arc)]
 
     def move(self, seconds: float) -> None:

@@ -48,14 +48,14 @@ class Listening:
         self, name: str, listener: Callable[[AttributeChange], object], *, causes: bool = False
     ) -> Subscription:
         """Hear each change of an attribute's current value."""
-        kinds = [self._kind] if isinstance(self, Actor) else self._kernel.rules.actors.values()
-        tables = [kind.layout.attributes for kind in kinds]
-        rules = [table[name] for table in tables if isinstance(name, str) and name in table]
-        if not rules:
-            known = dict.fromkeys(each for table in tables for each in table)
-            raise GasError(unknown("attribute", name, known))
-        if all(rule.meta for rule in rules):
-            raise GasError(f"{name} is meta, so it never changes; use on_event({rules[0].meta!r})")
+        rules = self._kernel.rules
+        # Any set will do, since an actor can be given one later.
+        sets = [each.attributes for each in rules.pack.attribute_sets.values()]
+        found = [each[name] for each in sets if isinstance(name, str) and name in each]
+        if not found:
+            raise GasError(unknown("attribute", name, {each: 0 for one in sets for each in one}))
+        if all(events := [getattr(each, "meta", None) for each in found]):
+            raise GasError(f"{name} is meta, so it never changes; use on_event({events[0]!r})")
         return self._listen(records.ATTRIBUTES, listener, subject=name, causes=causes)
 
     def on_tag(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import Any
 
-from gas import limits, state
+from gas import limits
 from gas.api.component import AbilitySystemComponent
 from gas.api.emitting import Emitting
 from gas.api.evaluating import evaluate
@@ -15,7 +15,7 @@ from gas.api.persistence import Host as Host
 from gas.api.persistence import Persistence
 from gas.engine.actors import lifecycle
 from gas.engine.actors.actor import Actor
-from gas.engine.core import previews, snapshots
+from gas.engine.core import previews, resimulation, snapshots
 from gas.engine.core.previews import Rolls
 from gas.engine.core.snapshots import Snapshot
 from gas.engine.core.values import (
@@ -25,8 +25,10 @@ from gas.engine.core.values import (
     time_step,
     whole_number,
 )
-from gas.engine.listeners.dispatcher import Subscription, Trace
+from gas.engine.effects import operations
 from gas.engine.listeners.records import GameplayCue
+from gas.engine.listeners.subscriptions import Subscription
+from gas.engine.listeners.trace import Trace
 from gas.engine.time import clock_rates
 from gas.engine.time.clocks import WORLD
 from gas.engine.time.flicks import HALF, SECOND, moment
@@ -123,6 +125,10 @@ class World(Persistence, Emitting, Listening):
     def __iter__(self) -> Iterator[AbilitySystemComponent]:
         return iter(self.actors)
 
+    def host_changed(self, name: str) -> None:
+        """Say that a host function's answers may have changed, so that auras ask it again."""
+        self._kernel.operate(operations.host_changed, self._kernel, name, None)
+
     # Observing
 
     def trace(self, limit: int = 100_000) -> Trace:
@@ -159,8 +165,9 @@ class World(Persistence, Emitting, Listening):
     def evaluate(
         self, formula: str, source: Actor | None = None, target: Actor | None = None
     ) -> Any:
-        """The value of a formula now. It changes nothing, and dice give their middle result."""
-        kernel, dice = self._kernel, previews.FixedDice()
+        """The value of a formula now. It changes nothing, and its dice fall as in a preview."""
+        kernel = self._kernel
+        dice = kernel.dice if kernel.previewing else previews.FixedDice()
         return kernel.probe_with(dice, evaluate, self._content, kernel, formula, source, target)
 
     # State
@@ -179,9 +186,16 @@ class World(Persistence, Emitting, Listening):
         else:
             snapshots.restore(self._kernel, snapshot)
 
+    def resimulate(self, snapshot: Snapshot) -> AbstractContextManager[None]:
+        """Restore a snapshot, so that the game can play the frames again in a `with` block.
+
+        On leaving it, listeners and cue handlers get only what differs from what they were told.
+        """
+        return resimulation.resimulate(self._kernel, snapshot, lambda: self.restore(snapshot))
+
     def checksum(self) -> str:
         """A digest of the whole state, equal wherever the same things happened."""
-        return state.checksum(self._kernel)
+        return self._checksums.of(self._kernel)
 
     def __repr__(self) -> str:
         return f"<World at {self.now:g} s with {len(self._kernel.actors)} actors>"

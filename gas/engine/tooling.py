@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from gas.engine.abilities.cooldowns import Cooldown
     from gas.engine.actions.buffer import Buffer
     from gas.engine.effects.active_effect import ActiveEffect
+    from gas.engine.priorities.agent import Agent
 
 
 class _InWorld(Protocol):
@@ -114,6 +115,11 @@ def buffer_of(actor: Actor) -> Buffer | None:
     """None until the actor's first press."""
     buffer: Buffer | None = actor._buffer
     return buffer
+
+
+def agent_of(actor: Actor) -> Agent | None:
+    """What follows the actor's priority list, if it has one."""
+    return actor._agent
 
 
 def hand_clocks_of(keeper: Actor | Kernel) -> Mapping[str, int]:

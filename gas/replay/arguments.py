@@ -17,10 +17,10 @@ from gas.engine.tooling import buffer_of, effects_of, kernel_of, kind_of, runs_o
 from gas.errors import GasError, unknown
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
+from gas.loading.digest import NOT_RULES
 from gas.loading.files import check_bulk
-from gas.state import Encoder, Plain, despawned_in_use, schema, travel
+from gas.state import Encoder, Plain, despawned_in_use, schema
 from gas.state.decode import Decoder
-from gas.state.outline import NOT_RULES
 from gas.state.renaming import Renamer
 from gas.state.shapes import Shape, anything, flag, listed, maybe, named, real, row, text, whole
 
@@ -167,11 +167,6 @@ def _clock(reader: Reader, name: str) -> str:
     return name
 
 
-def _traveller(_: Reader, data: Plain) -> Plain:
-    travel.check_traveller(data)
-    return data
-
-
 def _copied(_: Encoder, data: object) -> object:
     return json.loads(json.dumps(data))
 
@@ -212,7 +207,6 @@ _CODECS: dict[Kind, Codec] = {
         text, lambda e, v: v.name, lambda r, p: r.named(p, kind_of(r.subject).layout.attributes)
     ),
     Arg.BASES: Codec(named(real), lambda e, v: dict(v), _bases),
-    Arg.TRAVELLER: Codec(anything, _copied, _traveller),
     Arg.RULES: Codec(
         text, lambda e, v: rules_text(v), lambda r, p: load(written_rules(p), tasks=r.tasks)
     ),

@@ -7,7 +7,6 @@ from functools import cache
 from gas.engine.core.observer import Action
 from gas.engine.core.operations import BY_ACTION, Compound
 from gas.engine.tooling import OPERATIONS, Kernel, Operation
-from gas.replay import undeclared as undeclared
 from gas.replay.arguments import Reader, codec_of
 from gas.state import Encoder, Plain
 from gas.state.shapes import table

@@ -7,6 +7,7 @@ from typing import Any
 from gas.engine.tooling import OPERATIONS
 from gas.replay.calls import call_named
 from gas.state import Plain, schema
+from gas.state.decode import actor_shape
 from gas.state.shapes import Misshapen, Shape, anything, expected, listed, maybe, row, table, text
 
 CALL, REPLY = "call", "reply"  # A reply is a call that a listener or cue handler made.
@@ -37,8 +38,8 @@ def _fact(fact: Entry) -> None:
 
 
 def _record(actor: Plain) -> None:
-    schema.ACTOR(actor)
-    if actor["alive"]:
+    actor_shape(actor)
+    if actor.get("alive", True):
         raise Misshapen("expected a despawned actor")
 
 

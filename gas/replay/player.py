@@ -20,7 +20,7 @@ from gas.release import VERSION
 from gas.replay import entries
 from gas.replay.arguments import Reader, rules_text, written_rules
 from gas.replay.playback import Divergence, Playback
-from gas.state import files, fingerprint
+from gas.state import files
 from gas.state.shapes import check
 
 
@@ -47,7 +47,7 @@ class Replay:
                 raise GasError(f"the rules in {name} do not load; {hint}. {error}") from None
         self._world = world = World(content)
         known = world._fill(data["start"], True, name)
-        self._same_rules = data["start"]["content"] == fingerprint(content)
+        self._same_rules = data["start"]["content"] == content.digest
         self._log = world.trace(10**9)
         reader = Reader(world, known, tasks or content._tasks)
         self._player = Playback(reader, data, not self._same_rules)

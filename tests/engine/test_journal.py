@@ -8,7 +8,7 @@ import tracemalloc
 import pytest
 
 import gas
-from gas.engine.core import journal
+from gas.engine.core import history
 from tests.scene import content
 
 RUNS = int(os.environ.get("GAS_FUZZ_RUNS", 6))
@@ -73,7 +73,7 @@ def future(world):
 
 @pytest.mark.parametrize("seed", [34, *range(100, 100 + RUNS)], ids="seed{}.".format)
 def test_snapshots_can_be_held_dropped_and_restored_in_any_order(seed, monkeypatch):
-    monkeypatch.setattr(journal, "_TIDY_ABOVE", [16, 256, journal._TIDY_ABOVE][seed % 3])
+    monkeypatch.setattr(history, "_TIDY_ABOVE", [16, 256, history._TIDY_ABOVE][seed % 3])
     world, rng, held = hive(), random.Random(seed), []
 
     def check(snapshot, checksum, leads_to):
@@ -113,7 +113,7 @@ def roll_back_each_round(world, rng):
 
 @pytest.mark.parametrize("play", [play_on, snapshot_each_round, roll_back_each_round])
 def test_memory_is_flat_while_an_old_snapshot_is_held(play, monkeypatch):
-    monkeypatch.setattr(journal, "_TIDY_ABOVE", 256)
+    monkeypatch.setattr(history, "_TIDY_ABOVE", 256)
     world, rng = hive(), random.Random(0)
     swarm(world, rng, 20)
     old, checksum = world.snapshot(), world.checksum()

@@ -244,7 +244,7 @@ def test_a_timer_that_fails_and_whose_on_end_fails_too_is_recorded(path):
 
 
 def test_restoring_rewinds_a_recording_whenever_the_journal_is_tidied(path, monkeypatch):
-    monkeypatch.setattr("gas.engine.core.journal._TIDY_ABOVE", 0)
+    monkeypatch.setattr("gas.engine.core.history._TIDY_ABOVE", 0)
     for lead in range(12):
         world, mage, _ = fight()
         before = world.snapshot()

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.owned_tags import Counts
@@ -26,13 +26,16 @@ from gas.engine.core.transactions import Transactions
 from gas.engine.listeners.records import merge_changes
 from gas.errors import GasError
 
+if TYPE_CHECKING:
+    from gas.engine.core.resimulation import Rollbacks
+
 HostFunction = Callable[..., object]
 
 
 class Kernel(Transactions):
     __slots__ = (
         *("rules", "redirects", "host", "new_actor", "world", "no_counts", "no_tag_lookup"),
-        *("causes", "held_errors", "previewing", "__weakref__"),
+        *("causes", "held_errors", "previewing", "rollbacks", "__weakref__"),
     )
 
     def __init__(self, rules: Rules, seed: int | str, host: Mapping[str, HostFunction]):
@@ -42,11 +45,12 @@ class Kernel(Transactions):
         self.host = dict(host)
         # Makes the blank actor for a `spawn` task, from its kind and the task's source.
         self.new_actor: Callable[[Kernel, ActorRule, Actor | None], Actor]
-        self.world: Callable[[], object]  # a weak reference
+        self.world: Callable[[], object]
         self.no_counts = Counts(rules.tags)  # shared by every actor that has never had a tag
         self.no_tag_lookup = self.no_counts.__getitem__
         self.held_errors = HeldErrors()
         self.previewing = False
+        self.rollbacks: Rollbacks | None = None  # once it has resimulated
         self.follow_rules()
 
     def __reduce__(self) -> NoReturn:
@@ -154,7 +158,12 @@ class Kernel(Transactions):
         if len(records) > 1:
             records = merge_changes(records)
         self.notices = []
-        if self.dispatcher.silent:
+        if self.history.recording:
+            self.history.note_posted((records, self.firing))
+        if self.rollbacks:
+            self.dispatcher.note(records)
+            self.dispatcher.queue(self.rollbacks.untold(records, self.firing, self.seconds))
+        elif self.dispatcher.silent:
             self.dispatcher.note(records)
         else:
             self.dispatcher.post(records)

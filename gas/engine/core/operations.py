@@ -58,7 +58,6 @@ class Arg(Enum):
     ATTRIBUTE = auto()  # likewise
     BASES = auto()  # numbers by attribute name, for the `KIND` in an earlier argument
 
-    TRAVELLER = auto()  # an exported actor
     RULES = auto()  # a `Content`
 
 

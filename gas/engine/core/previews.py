@@ -11,7 +11,7 @@ from gas.engine.actors.actor import Actor
 from gas.engine.core import snapshots
 from gas.engine.core.dice import Dice, check_whole_range
 from gas.engine.core.held_errors import HeldErrors
-from gas.engine.core.journal import History
+from gas.engine.core.history import History
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.phases import READY
 from gas.engine.listeners.trace import Trace
@@ -23,7 +23,7 @@ _RECORDS: Final = 100_000
 # The kernel's fields that describe what is in progress around a preview.
 _SET_ASIDE: Final = (
     *("log", "history", "observers", "dice", "held_errors", "previewing", "unsettled", "notices"),
-    *("phase", "busy", "batching", "firing", "due_now"),
+    *("phase", "busy", "batching", "firing", "due_now", "rollbacks"),
     *("frame", "frame_steps", "short_timers", "short_timers_since"),
 )
 
@@ -77,7 +77,7 @@ def preview(kernel: Kernel, dice: Dice) -> Iterator[Trace]:
         kernel.log, kernel.history, kernel.held_errors = [], History(), HeldErrors()
         kernel.observers, kernel.dice, kernel.previewing = (), dice, True
         kernel.unsettled, kernel.notices = kernel.unsettled.copy(), []
-        kernel.phase, kernel.firing = READY, None
+        kernel.phase, kernel.firing, kernel.rollbacks = READY, None, None
         kernel.busy = kernel.batching = kernel.due_now = False
         start = snapshots.take(kernel)
         with dispatcher.diverted(_RECORDS) as trace:

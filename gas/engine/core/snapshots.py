@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from gas import limits
 from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.history import History, Posting, Version
 from gas.engine.core.instance import Instance
-from gas.engine.core.journal import History, Version
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.phases import FOLLOWING_UP
 from gas.engine.time.flicks import SECOND
@@ -55,8 +56,18 @@ def check_restorable(kernel: Kernel, snapshot: Snapshot) -> None:
     if not isinstance(snapshot, Snapshot) or snapshot._kernel is not kernel:
         raise GasError(f"expected a snapshot of this world, got {shown(snapshot)}")
     kernel.require_rest("restore", previews=True)
+    if kernel.rollbacks and kernel.rollbacks.withheld is not None:
+        raise GasError("cannot restore or resimulate while frames are being resimulated")
     if snapshot._history is not kernel.history:
         raise GasError("a snapshot cannot be carried into a preview, or out of one")
+
+
+def posted_since(snapshot: Snapshot) -> list[Posting] | None:
+    """What listeners have been told since a snapshot, or None if that was too much to keep."""
+    parts = [version.posted for version in snapshot._version.path() if version.posted]
+    if sum(each.count for each in parts) > limits.RESIMULATED_RECORDS:
+        return None
+    return [posting for each in parts for posting in each.kept]
 
 
 def rewind(kernel: Kernel, snapshot: Snapshot) -> tuple[Iterable[Instance], int]:
@@ -73,7 +84,7 @@ def rewind(kernel: Kernel, snapshot: Snapshot) -> tuple[Iterable[Instance], int]
 def restore(kernel: Kernel, snapshot: Snapshot) -> None:
     check_restorable(kernel, snapshot)
     touched, traced = rewind(kernel, snapshot)
-    dispatcher = kernel.dispatcher
+    dispatcher, kernel.rollbacks = kernel.dispatcher, None
     if dispatcher.traced != traced:
         dispatcher.rewind_traces(traced)
     if dispatcher.cues.lasting and not dispatcher.silent:

@@ -10,8 +10,9 @@ from gas import limits
 from gas.engine.core.budgets import ROUTINE, Budgets
 from gas.engine.core.dice import Dice
 from gas.engine.core.error_locations import RunawayError, explained
+from gas.engine.core.history import History
 from gas.engine.core.instance import Instance
-from gas.engine.core.journal import History, Log, revert
+from gas.engine.core.journal import Log, revert
 from gas.engine.core.observer import Action, Observer
 from gas.engine.listeners.dispatcher import Dispatcher
 from gas.engine.listeners.records import Record

@@ -76,7 +76,7 @@ class Handlers(dict[str, tuple[Subscription, ...]]):
 
     def alive(self, tag: str) -> tuple[Subscription, ...]:
         """As a look-up, but passing over a tag whose handlers' objects are all gone."""
-        while (found := self[tag]) and not any(each.active for each in found):
+        while (found := self[tag]) and not [each for each in found if each.active]:
             pass  # Asking has cancelled them.
         return found
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Literal
 
 from attrs import define, evolve, field, fields
@@ -13,7 +13,18 @@ from gas.errors import GasError, unknown
 from gas.tags import GameplayTagContainer
 
 if TYPE_CHECKING:
+    from gas.api.component import AbilitySystemComponent as Component
     from gas.engine.core.causes import Cause
+
+    # The engine knows only `Actor`, but each is a component. These say so to a type checker.
+    def _component(actor: Actor) -> Component:
+        ...
+
+    def _component_or_none(actor: Actor | None) -> Component | None:
+        ...
+
+else:
+    _component = _component_or_none = None
 
 # A record is made only if its topic is in its actor's `_subscribed_topics`.
 ATTRIBUTES: Final = 1
@@ -33,6 +44,9 @@ EVERYTHING: Final = 4095
 CAUSES: Final = 4096  # no records of its own: it has `cause` filled in on the others
 WRITES: Final = 8192
 EDITS: Final = 16384
+
+Values = Mapping[str, Any]
+"""Numbers, booleans, tags, actors and lists, by name."""
 
 EffectKind = Literal["applied", "stacked", "retimed", "inhibited", "resumed", "ticked", "ended"]
 AbilityKind = Literal["granted", "revoked", "activated", "committed", "targeting", "ended"]
@@ -57,7 +71,7 @@ class Record:
 
     topic: ClassVar[int]
     time: float
-    actor: Any  # an AbilitySystemComponent; None for the whole world's event or clock
+    actor: Component | None = field(converter=_component_or_none)  # None for the whole world
     cause: Cause | None = field(default=None, kw_only=True, eq=False, repr=False)
     """The ability and the effect behind it, for traces and for listeners that ask."""
 
@@ -65,8 +79,13 @@ class Record:
         """The attribute, tag or event that a listener can ask for by name."""
         return ""
 
-    def _key(self) -> list[object]:
-        return [_comparable(getattr(self, each.name)) for each in fields(type(self)) if each.eq]
+    def _key(self, omitted: tuple[str, ...] = ()) -> list[object]:
+        names = (each.name for each in fields(type(self)) if each.eq)
+        return [_comparable(getattr(self, name)) for name in names if name not in omitted]
+
+    def _likeness(self, *omitted: str) -> Hashable:
+        """The same for two records that differ in no field but those omitted."""
+        return type(self), repr(self._key(omitted))
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -75,21 +94,28 @@ class Record:
 
 
 @define(eq=False)
-class AttributeChange(Record):
+class ActorRecord(Record):
+    """A record that is always about an actor."""
+
+    actor: Component = field(converter=_component)
+
+
+@define(eq=False)
+class AttributeChange(ActorRecord):
     """An attribute's current value changed. `source` is who last caused it."""
 
     topic = ATTRIBUTES
     attribute: str
     old: float
     new: float
-    source: Any
+    source: Component | None = field(converter=_component_or_none)
 
     def subject(self) -> str:
         return self.attribute
 
 
 @define(eq=False)
-class TagChange(Record):
+class TagChange(ActorRecord):
     """A tag's count changed."""
 
     topic = TAGS
@@ -110,13 +136,13 @@ class TagChange(Record):
 
 
 @define(eq=False)
-class EffectChange(Record):
+class EffectChange(ActorRecord):
     """`kind` is applied, stacked, retimed, inhibited, resumed, ticked or ended (with `reason`)."""
 
     topic = EFFECTS
     kind: EffectKind
     effect: str
-    source: Any
+    source: Component = field(converter=_component)
     id: int | None = None  # None for an instant effect
     stacks: int = 1
     remaining: float = 0.0
@@ -125,19 +151,19 @@ class EffectChange(Record):
 
 
 @define(eq=False)
-class AbilityChange(Record):
+class AbilityChange(ActorRecord):
     """`kind` is granted, revoked, activated, committed, targeting or ended (with `reason`)."""
 
     topic = ABILITIES
     kind: AbilityKind
     ability: str
-    target: Any = None
+    target: Component | None = field(default=None, converter=_component_or_none)
     id: int | None = None
     reason: str | None = None
 
 
 @define(eq=False)
-class CooldownChange(Record):
+class CooldownChange(ActorRecord):
     """`kind` is started, recharged, retimed or ready. `name` is the shared tag, or the ability."""
 
     topic = COOLDOWNS
@@ -149,18 +175,18 @@ class CooldownChange(Record):
 
 
 @define(eq=False)
-class Refused(Record):
+class Refused(ActorRecord):
     """An `effect` or an `ability`, as `kind` says, was refused."""
 
     topic = REFUSALS
     kind: Literal["effect", "ability"]
     name: str
-    source: Any
+    source: Component = field(converter=_component)
     reasons: tuple[Reason, ...]
 
 
 @define(eq=False)
-class ActorChange(Record):
+class ActorChange(ActorRecord):
     """`kind` is spawned, despawned or clock (its rate became `rate`).
 
     `source` is whose `spawn` task made it. On a client, an actor has appeared when it comes into
@@ -170,7 +196,7 @@ class ActorChange(Record):
     topic = ACTORS
     kind: ActorKind
     rate: float = 1.0
-    source: Any = None
+    source: Component | None = field(default=None, converter=_component_or_none)
 
 
 @define(eq=False)
@@ -184,15 +210,15 @@ class ClockChange(Record):
 
 
 @define(eq=False)
-class TriggerFired(Record):
+class TriggerFired(ActorRecord):
     """A trigger of the effect or ability `name` ran, and left the event's fields as `after`."""
 
     topic = DETAILS
     name: str
     event: str
     timing: str
-    before: Mapping[str, Any]
-    after: Mapping[str, Any]
+    before: Values
+    after: Values
 
 
 @define(eq=False)
@@ -201,19 +227,19 @@ class GameplayEvent(Record):
 
     topic = EVENTS
     tag: str
-    source: Any
+    source: Component | None = field(converter=_component_or_none)
     fields: dict[str, Any]
     tags: GameplayTagContainer
     cancelled: bool = False
     # For `explain`, and only while traced: its fields before any trigger, and what it led to.
-    given: Mapping[str, Any] | None = field(default=None, eq=False, repr=False)
+    given: Values | None = field(default=None, eq=False, repr=False)
     caused: tuple[Record, ...] = field(default=(), eq=False, repr=False)
 
     def subject(self) -> str:
         return self.tag
 
     @property
-    def target(self) -> Any:
+    def target(self) -> Component | None:
         return self.actor
 
     def __getitem__(self, name: str) -> Any:
@@ -223,21 +249,21 @@ class GameplayEvent(Record):
 
 
 @define(eq=False)
-class GameplayCue(Record):
+class GameplayCue(ActorRecord):
     """A cue. `phase` is burst for a one-shot, or else one of the methods of `LastingCue`."""
 
     topic = CUES
     tag: str
     phase: CuePhase
-    source: Any
+    source: Component = field(converter=_component)
     magnitude: float
     tags: GameplayTagContainer
-    params: Mapping[str, Any]
+    params: Values
     stacks: int = 1
     instance: tuple[int, int, str, int] | None = None  # names one lasting cue in all its phases
 
     @property
-    def target(self) -> Any:
+    def target(self) -> Component:
         return self.actor
 
 
@@ -248,12 +274,12 @@ def merge_changes(records: list[Record]) -> list[Record]:
             break
     else:
         return records
-    latest: dict[tuple[object, ...], Any] = {}
+    latest: dict[tuple[object, ...], Record] = {}
     for index, record in enumerate(records):
         key: tuple[object, ...] = (index,)
         if isinstance(record, AttributeChange | TagChange):
             key = (record.actor, record.topic, record.subject())
-            if earlier := latest.pop(key, None):
+            if isinstance(earlier := latest.pop(key, None), AttributeChange | TagChange):
                 record = evolve(record, old=earlier.old)  # An event's `caused` keeps the original.
                 if record.old == record.new:
                     continue
