@@ -14,6 +14,7 @@ from gas.definitions import (
 )
 from gas.engine.abilities.custom_tasks import TaskContext
 from gas.engine.abilities.handles import AbilityHandle, CooldownStatus
+from gas.engine.abilities.status import AbilityStatus
 from gas.engine.actions.records import CommandChange, MontageChange
 from gas.engine.core.causes import Cause
 from gas.engine.core.results import Reason, Refusal
@@ -59,6 +60,7 @@ __all__ = [
     "EffectHandle",
     "EffectSpec",
     "AbilityHandle",
+    "AbilityStatus",
     "CooldownStatus",
     "Refusal",
     "Reason",
