@@ -10,6 +10,7 @@ from attrs import frozen
 from gas.engine.actors.actor import Actor
 from gas.engine.core.results import Reason
 from gas.explain.attributes import explain_attribute
+from gas.explain.stats import StatExplanation
 from gas.explain.tags import explain_tag
 from gas.explain.wording import Explanation, Wording, indented
 
@@ -43,6 +44,7 @@ class RefusalExplanation(Explanation):
     actor: Actor
     name: str
     obstacles: tuple[Obstacle, ...]
+    stats: tuple[StatExplanation, ...] = ()  # the numbers that an ability would use
 
     @property
     def reasons(self) -> tuple[Reason, ...]:
@@ -57,6 +59,8 @@ class RefusalExplanation(Explanation):
             yield f"  {say.reasons([obstacle.reason])}"
             for cause in obstacle.causes:
                 yield from indented(indented(cause.lines(say)))
+        for each in self.stats if any(each.modifiers for each in self.stats) else ():
+            yield from each.lines(say)
 
 
 def _causes(reason: Reason, parties: Mapping[str, Actor | None], actor: Actor) -> list[Explanation]:

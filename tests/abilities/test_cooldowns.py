@@ -20,7 +20,7 @@ FALLING = {
         'cooldown = { time = 4, charges = "level" }',
         lambda it: it.set_ability_level("dash", 1),
     ),
-    "modifier": ("cooldown = 4", lambda it: it.remove_effects("extra")),
+    "modifier": ("cooldown = 4", lambda it: it.remove_effect("extra")),
 }
 
 

@@ -58,7 +58,7 @@ def test_a_kept_grant_is_made_once_however_often_its_effect_resumes_or_returns(c
             assert unit.abilities == {"fireball": 1}
             world, unit = carry(world, unit)
             unit.tags.remove("Silenced")
-        unit.remove_effects("lesson")
+        unit.remove_effect("lesson")
     assert [unit.revoke_ability("fireball") for _ in range(2)] == [True, False]
     assert unit.abilities == {}
 
@@ -92,9 +92,9 @@ def test_either_of_two_wands_can_go_and_the_cooldown_survives_a_swap():
     world, unit = hero()
     first, second = unit.apply_effect("wand"), unit.apply_effect("wand")
     assert unit.activate("fireball")
-    first.remove()
+    unit.remove_effect(first)
     assert unit.ability("fireball").granted
-    second.remove()
+    unit.remove_effect(second)
     world.tick(2)
     unit.apply_effect("wand")
     assert unit.cooldown("fireball").remaining == 3
@@ -114,14 +114,14 @@ def test_learned_levels_stay_apart_from_bonus_levels(carry):
     unit.apply_effect("book", params={"ranks": 1})
     assert levels() == (6, 4) and unit["Gold"] == 4
     assert unit.activate("fireball").level == unit["X"] == 6
-    unit.remove_effects("amulet")
+    unit.remove_effect("amulet")
     assert levels() == (4, 4)
 
     unit.apply_effect("wand", level=9)
     assert levels() == (9, 4)
     unit.apply_effect("respec")
     assert levels() == (9, 0)
-    unit.remove_effects("wand")
+    unit.remove_effect("wand")
     assert unit.abilities == {}
 
 

@@ -56,14 +56,14 @@ def play(loaded, inputs, saving):
         if saving:
             world = copy.deepcopy(world)
             fighter = world[fighter.id]
-        with world.trace() as trace:
-            world.advance_to(float(frame) / 60)
-            if what in OTHER_INPUTS:
-                OTHER_INPUTS[what](fighter)
-            elif what.startswith("^"):
-                fighter.buffer.release(what[1:])
-            else:
-                fighter.buffer.press(what)
+        trace = world.trace()
+        world.advance_to(float(frame) / 60)
+        if what in OTHER_INPUTS:
+            OTHER_INPUTS[what](fighter)
+        elif what.startswith("^"):
+            fighter.buffer.release(what[1:])
+        else:
+            fighter.buffer.press(what)
         started = [each for each in trace.of(gas.AbilityChange) if each.kind == "activated"]
         moves += [f"{each.ability}@{round(each.time * 60)}" for each in started]
     return " ".join(moves), fighter["X"]

@@ -32,12 +32,19 @@ from gas.engine.core.operations import Arg, operation, several
 from gas.engine.core.results import DESPAWNED, Reason, Refusal
 from gas.engine.events.emitting import announce, propose
 from gas.engine.formula.changes import ABILITIES_CHANGE
-from gas.engine.listeners.records import ABILITIES, REFUSALS, AbilityChange, GameplayEvent, Refused
+from gas.engine.listeners.records import (
+    ABILITIES,
+    REFUSALS,
+    AbilityChange,
+    AbilityKind,
+    GameplayEvent,
+    Refused,
+)
 from gas.engine.time.clocks import reading
 from gas.errors import GasError
 
 # Ends that another actor's hit can cause. They wait for the hits that are due at the same instant.
-_INTERRUPTIONS: Final = ("interrupted", "cancelled")
+_INTERRUPTIONS: Final = ("interrupted", "cancelled", "revoked")
 
 
 @stateful()
@@ -56,6 +63,7 @@ class Run(ActiveRule):
     ending: bool = derived(False)  # true within an operation, while its last hooks run
 
     def read_conditions(self) -> None:
+        super().read_conditions()
         if self.rule.interrupted:
             self.rule.interrupted(self)
 
@@ -68,6 +76,8 @@ class Run(ActiveRule):
     def wake(self) -> None:
         if self.owner._kernel.defer(self.wake):
             return
+        if self.state:
+            super().wake()
         if self.state and self.rule.interrupted and self.rule.interrupted(self):
             self.end("interrupted")
         elif self.branches:
@@ -126,7 +136,7 @@ class Run(ActiveRule):
         paid = {f"paid.{name}": amount for name, amount in self.paid.items()}
         return {"ability": self.rule.name, "aimed_at": self.target, "level": self.level, **paid}
 
-    def report(self, kind: str, reason: str | None = None) -> None:
+    def report(self, kind: AbilityKind, reason: str | None = None) -> None:
         owner = self.owner
         if owner._subscribed_topics & ABILITIES:
             about = (kind, self.rule.name, self.target, self.id, reason)
@@ -151,8 +161,8 @@ def draft(
     run.stacks = run.combo = 1
     run.state = ENDED
     run.released = run.ending = False
-    run.paid = EMPTY
-    run.bound = run.branches = run.buttons = ()
+    run.paid = run.bound = run.ready = EMPTY
+    run.branches = run.buttons = ()
     run.vars = rule.prepare(run, given) if rule.prepare else EMPTY
     return run
 
@@ -279,7 +289,7 @@ def _begin(run: Run, amounts: Costs) -> None:
     owner._runs += (run,)
     if owner._subscribed_topics:
         run.report("activated")
-    if rule.triggers or rule.blocks:
+    if rule.hooks_up:
         run.hook_up()
     run.hold(True)
     if owner._hooks:
@@ -287,7 +297,7 @@ def _begin(run: Run, amounts: Costs) -> None:
     if rule.pays_at_start or rule.cools_at_start:
         _pay(run, amounts if rule.pays_at_start else EMPTY, rule.cools_at_start)
     if rule.cancels:
-        cancel_runs(owner, rule.cancels, run)
+        cancel_runs(owner, run.cancels(), run)
     if rule.interrupted:
         run.wake()
     if rule.started:

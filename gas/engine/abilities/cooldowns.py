@@ -19,7 +19,7 @@ from gas.engine.core.results import Fields, Reason
 from gas.engine.core.rules import Picker
 from gas.engine.core.values import stack_count
 from gas.engine.formula.changes import ABILITIES_CHANGE
-from gas.engine.listeners.records import COOLDOWNS, CooldownChange
+from gas.engine.listeners.records import COOLDOWNS, CooldownChange, CooldownKind
 from gas.engine.time.clocks import WORLD, reading
 from gas.engine.time.flicks import SECOND, floor_flicks, to_flicks
 
@@ -88,7 +88,7 @@ class Cooldown(Instance):
         put(log, self, "anchor", reading(self.owner, self.rule.clock))
         self.reschedule()
 
-    def set_spent(self, spent: int, charges: int, kind: str) -> None:
+    def set_spent(self, spent: int, charges: int, kind: CooldownKind) -> None:
         owner = self.owner
         log, was_empty = owner._kernel.log, self.spent >= self.charges
         log += (self, "spent", self.spent), (self, "charges", self.charges)
@@ -157,12 +157,15 @@ class Cooldown(Instance):
             self._set_work([work, *(max(each, work) for each in others)], self.spent)
             self._report("retimed")
 
-    def _report(self, kind: str) -> None:
+    def _report(self, kind: CooldownKind) -> None:
+        if self.owner._subscribed_topics & COOLDOWNS:
+            self.owner._kernel.notices.append(self.record(kind))
+
+    def record(self, kind: CooldownKind) -> CooldownChange:
         owner, rule = self.owner, self.rule
-        if owner._subscribed_topics & COOLDOWNS:
-            left, ready = self.remaining() if self.spent else 0.0, max(self.charges - self.spent, 0)
-            about = (kind, rule.tag or rule.ability, left, self.duration(), ready)
-            owner._kernel.notices.append(CooldownChange(owner._kernel.seconds, owner, *about))
+        left, ready = self.remaining() if self.spent else 0.0, max(self.charges - self.spent, 0)
+        about = (kind, rule.tag or rule.ability, left, self.duration(), ready)
+        return CooldownChange(owner._kernel.seconds, owner, *about)
 
     def __repr__(self) -> str:
         return f"the cooldown of {self.rule.ability} on {self.owner}"

@@ -10,7 +10,6 @@ from gas.engine.abilities.levels import (
     lenders_key,
     lent_levels,
     level_of,
-    loans,
     own_levels,
 )
 from gas.engine.abilities.requirements import runs_of
@@ -26,7 +25,7 @@ from gas.engine.core.instance import Instance, notify
 from gas.engine.core.journal import EMPTY, drop_item, put, put_item
 from gas.engine.core.operations import Arg, operation
 from gas.engine.formula.changes import ABILITIES_CHANGE, EFFECTS_CHANGE
-from gas.engine.listeners.records import ABILITIES, AbilityChange, GameplayEvent
+from gas.engine.listeners.records import ABILITIES, AbilityChange, AbilityKind, GameplayEvent
 from gas.errors import GasError
 
 if TYPE_CHECKING:
@@ -119,7 +118,7 @@ def _set_grants(actor: Actor, rule: AbilityRule, levels: tuple[float, ...]) -> N
         put(kernel.log, actor, "_grants_made", actor._grants_made + 1)
     _set_entry(actor, "_grant_order", EMPTY, name, actor._grants_made if levels else None)
     if actor._subscribed_topics & ABILITIES:
-        kind = "revoked" if had else "granted"
+        kind: AbilityKind = "revoked" if had else "granted"
         kernel.notices.append(AbilityChange(kernel.seconds, actor, kind, name))
     if name in actor._standby:
         actor._standby[name].retire()
@@ -198,7 +197,7 @@ def _lend(actor: Actor, rule: AbilityRule, level: float, on_revoke: str) -> None
 def follow_level(effect: ActiveEffect, old: float) -> None:
     """Move the grants of an active effect to its new level."""
     owner = effect.owner
-    pairs = zip(loans(effect, old), loans(effect, effect.level), strict=True)
+    pairs = zip(effect.rule.loans(old), effect.rule.loans(effect.level), strict=True)
     for (rule, before, _), (_, after, on_revoke) in pairs if owner._alive else ():
         if before != after:
             _lend(owner, rule, after, on_revoke)
@@ -208,7 +207,7 @@ def follow_level(effect: ActiveEffect, old: float) -> None:
 def follow_effect(effect: ActiveEffect, holding: bool) -> None:
     """Grant or revoke an effect's abilities."""
     owner = effect.owner
-    for rule, level, on_revoke in loans(effect, effect.level) if owner._alive else ():
+    for rule, level, on_revoke in effect.rule.loans(effect.level) if owner._alive else ():
         if holding:
             _lend(owner, rule, level, on_revoke)
         elif on_revoke != "keep":

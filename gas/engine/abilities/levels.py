@@ -12,7 +12,7 @@ from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.stats import modify
 from gas.engine.core.helpers import helper
-from gas.engine.core.instance import ACTIVE, INHIBITED
+from gas.engine.core.instance import ACTIVE, INHIBITED, hooked
 
 if TYPE_CHECKING:
     from gas.engine.effects.active_effect import ActiveEffect
@@ -21,10 +21,6 @@ if TYPE_CHECKING:
 def lenders_key(rule: AbilityRule) -> str:
     """The hook key of the effects that grant an ability, whether active or inhibited."""
     return f"*lends {rule.name}"
-
-
-def _lenders(actor: Actor, rule: AbilityRule) -> list[ActiveEffect]:
-    return [it for it in actor._effects if any(each[0] is rule for each in it.rule.abilities)]
 
 
 def granted_in_order(actor: Actor) -> list[str]:
@@ -55,15 +51,11 @@ def lent_levels(actor: Actor, rule: AbilityRule, kept: bool = True) -> list[floa
     """The grants that active effects hold. `kept` includes those that will outlast the effect."""
     return [
         level
-        for effect in _lenders(actor, rule)
+        for effect in hooked(actor, lenders_key(rule))
         if effect.state == ACTIVE
-        for ability, level, on_revoke in loans(effect, effect.level)
+        for ability, level, on_revoke in effect.rule.loans(effect.level)
         if ability is rule and (kept or on_revoke != "keep")
     ]
-
-
-def loans(effect: ActiveEffect, level: float) -> list[tuple[AbilityRule, float, str]]:
-    return [(rule, level if own is None else own, end) for rule, own, end in effect.rule.abilities]
 
 
 def own_levels(actor: Actor, rule: AbilityRule) -> list[float]:
@@ -81,5 +73,5 @@ def _without(actor: Actor, rule: AbilityRule, lent: list[float]) -> list[float]:
 
 def suppressed_lender(actor: Actor, rule: AbilityRule) -> ActiveEffect | None:
     """An inhibited effect that would grant the ability, if the actor lacks it."""
-    lenders = () if rule.name in actor._abilities else _lenders(actor, rule)
+    lenders = () if rule.name in actor._abilities else hooked(actor, lenders_key(rule))
     return next((effect for effect in lenders if effect.state == INHIBITED), None)

@@ -38,7 +38,7 @@ def obstacles(run: Run, amounts: Costs) -> list[Reason]:
         reasons += rule.unmet(run)
     if BLOCKERS in owner._hooks:
         for holder in hooked(owner, BLOCKERS):
-            if holder.state == ACTIVE and holder.rule.blocks.picks(rule):
+            if holder.state == ACTIVE and holder.blocks().picks(rule):
                 reasons.append(Reason("blocked", _BLOCKED, {"by": holder.rule.name}))
                 break
     if rule.instancing == "single":

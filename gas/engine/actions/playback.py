@@ -201,7 +201,8 @@ class Playback(Pause):
         rule, owner = self.montage.windows[index], self.owner
         kernel, window = owner._kernel, Window()
         window.rule, window.source, window.level = rule, owner, self.branch.run.level
-        window.vars, window.stacks, window.bound = EMPTY, 1, ()
+        window.vars = window.bound = window.ready = EMPTY
+        window.stacks = 1
         window.playback, window.struck = self, ()
         window.begin(owner)
         kernel.log.append((self, "windows", self.windows))

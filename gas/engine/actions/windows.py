@@ -11,7 +11,7 @@ from gas.engine.core.active_rule import ActiveRule
 from gas.engine.core.causes import Cause, tracked
 from gas.engine.core.fields import parent, saved, stateful
 from gas.engine.core.journal import EMPTY, put
-from gas.engine.effects.application import apply_bound
+from gas.engine.effects.stacking import apply_bound
 
 if TYPE_CHECKING:
     from gas.engine.actions.playback import Playback

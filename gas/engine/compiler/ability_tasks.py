@@ -48,7 +48,8 @@ def _computed_name(w: TaskWriter, path: Path, written: str) -> str:
 
 def _signature_of_tag(w: TaskWriter, path: Path, tag: str) -> Signature | None:
     if rules := tagged(w.build.rules, tag):
-        w.build.catalog.used.update(("abilities", rule.name) for rule in rules)
+        for rule in rules:
+            w.build.named("ability", path, rule.name)
         return shared_signature(tag, rules)
     if not w.build.catalog.broken.get("abilities"):
         w.build.conflict(path, f"no ability has the tag {tag!r}; add it to an ability's `tags`")

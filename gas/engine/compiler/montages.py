@@ -20,7 +20,9 @@ from gas.engine.compiler.task_list import TaskWriter, writes
 from gas.engine.compiler.writer import actor
 from gas.engine.core.rules import Code, Names, Signature
 from gas.engine.effects.rules import EffectRule
+from gas.engine.formula.functions import quoted_answers
 from gas.engine.formula.scope import LIST, TAG, Term
+from gas.engine.formula.syntax import parse_expression
 from gas.errors import Path
 
 
@@ -243,7 +245,12 @@ def _play(w: TaskWriter, path: Path, task: tasks.Play) -> None:
     rule, after = w.wait_rule(path)
     at, rate = (*path, "play"), _rate(w, (*path, "rate"), task.rate)
     if is_formula(w, task.play, w.build.pack.montages):
-        name = w.keep(w.formula(at, task.play, TAG).code, "montage")
+        name = "placeholder"
+        with w.translating(at, task.play) as translator:
+            node = parse_expression(task.play)
+            for answer in quoted_answers(node):
+                w.build.catalog.named("montage", answer)
+            name = w.keep(translator.code(node, TAG), "montage")
         starts = w.ref(_wait_for_each(w, path, task, rule), "montages")
         starting = f"{starts}.named({name})"
     else:

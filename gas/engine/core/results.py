@@ -119,6 +119,6 @@ REFUSAL_KINDS = (
 END_REASONS = (
     *("expired", "removed", "ends_when", "overflow", "unbound", "unequipped"),
     *("finished", "cancelled", "interrupted", "retriggered", "revoked", "refused"),
-    *("replaced", "jumped", "despawned", "error"),
+    *("replaced", "jumped", "despawned", "error", "undone"),
 )
 WAKE_REASONS = ("time", "event", "until", "release", "target")
