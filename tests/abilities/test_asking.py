@@ -22,7 +22,12 @@ def test_ability_gives_the_numbers_and_changes_nothing():
     before, trace = world.checksum(), world.trace()
 
     status = unit.ability("fireball", foe)
-    assert (status.level, status.base_level, status.cost, status.cooldown) == (1, 1, {"Mana": 30}, 5)
+    assert (status.level, status.base_level, status.cost, status.cooldown) == (
+        1,
+        1,
+        {"Mana": 30},
+        5,
+    )
     assert status.vars == {"damage": 112} and status.granted and not status.suppressed
     assert (foe.ability("fireball").base_level, foe.ability("fireball").granted) == (0, False)
     assert world.checksum() == before and not list(trace)

@@ -78,7 +78,11 @@ def test_the_order_of_calls_at_one_instant_does_not_change_which_windows_hit(see
     count, stop = dice.randint(2, 4), dice.choice(["stun", "cancel", "revoke"])
     setup = (count, dice.choice([*HITS]), stop, dice.randint(1, 4))
     frames = [
-        [(who, (who + dice.randrange(1, count)) % count) for who in range(count) if dice.random() < 0.5]
+        [
+            (who, (who + dice.randrange(1, count)) % count)
+            for who in range(count)
+            if dice.random() < 0.5
+        ]
         for _ in range(dice.randint(1, 6))
     ]
 
