@@ -118,7 +118,9 @@ def test_a_handle_has_the_times_for_a_cast_bar(tasks, times):
         [abilities.cast]
         tasks = [{tasks}]
         [montages.cast]
-        sections = [{{ name = "a", frames = [0, 20], next = "b" }}, {{ name = "b", frames = [20, 60] }}]
+        sections = [
+          {{ name = "a", frames = [0, 20], next = "b" }}, {{ name = "b", frames = [20, 60] }}
+        ]
         """
     )
     run = unit.activate("cast")
@@ -161,7 +163,9 @@ def test_paid_adds_up_over_commits_and_a_saved_event_keeps_it(carry):
         cost = { Mana = 10 }
         tasks = ["owner.Gold = paid.Mana + 1", { repeat = 3, do = [{ commit = "cost" }] }]
         [abilities.echo]
-        tasks = [{ wait = { event = "Gas.Ability.Ended" } }, { wait = 1 }, "owner.X = event.paid.Mana"]
+        tasks = [
+          { wait = { event = "Gas.Ability.Ended" } }, { wait = 1 }, "owner.X = event.paid.Mana"
+        ]
         """
     )
     unit.activate("echo")
