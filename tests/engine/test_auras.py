@@ -1,0 +1,189 @@
+"""Auras keep an effect on whoever is inside, and never poll."""
+
+import pytest
+
+import gas
+from tests.engine.twins import play_twins
+from tests.scene import content, effect, scene
+
+NEAR = '[host.near]\nparams = ["actor", "radius"]\nreturns = "actors"\n'
+ASKING = 'to = "near(owner, owner.Power)"'
+
+
+def rules(aura="", buff="", duration='"infinite"'):
+    return (
+        NEAR
+        + effect("buff", 'add = "size * level"', duration=duration, more='params = ["size"]\n' + buff)
+        + '[effects.aura]\nduration = "infinite"\nactive_while = { none = ["Stunned"] }\n'
+        + f'[effects.aura.aura]\napply = "buff"\nparams = {{ size = "owner.Vigor" }}\n{aura}\n'
+    )
+
+
+def party(*arguments, host=None, **options):
+    world, bearer = scene(rules(*arguments, **options), host=host)
+    return world, bearer, world.spawn("unit"), world.spawn("unit")
+
+
+def test_the_game_says_who_entered_and_left():
+    world, bearer, a, b = party()
+    aura = bearer.apply_effect("aura")
+    aura.enter(a, b, a)
+    aura.leave(b, bearer)
+    assert (a["X"], b["X"]) == (5, 0)
+    assert "inside its aura: unit#2" in str(bearer.explain("aura"))
+    bearer.remove_effect(aura)
+    aura.enter(b)
+    assert (a["X"], b["X"]) == (0, 0)
+
+
+def test_it_follows_its_bearers_values_level_and_inhibition():
+    world, bearer, a, _ = party()
+    aura = bearer.apply_effect("aura")
+    aura.enter(a)
+    [buff] = a.effects
+    bearer.set_base("Vigor", 7)
+    aura.set_level(2)
+    assert (a["X"], buff.active) == (14, True)
+    bearer.tags.add("Stunned")
+    assert a["X"] == 0
+    bearer.tags.remove("Stunned")
+    assert a["X"] == 14
+
+
+def test_a_host_function_is_asked_only_when_the_game_says_or_its_arguments_change():
+    inside, asked = [], []
+
+    def near(actor, radius):
+        asked.append(radius)
+        return inside
+
+    world, bearer, a, b = party(ASKING, host={"near": near})
+    inside.append(a)
+    bearer.apply_effect("aura")
+    inside[:] = [b]
+    world.tick(100)
+    bearer.set_base("Vigor", 6)
+    assert (a["X"], b["X"], asked) == (6, 0, [5])
+    world.host_changed("near")
+    assert (a["X"], b["X"]) == (0, 6)
+    a.host_changed("near")
+    bearer.host_changed("near")
+    bearer.set_base("Power", 9)
+    assert asked == [5, 5, 5, 9]
+
+
+@pytest.mark.parametrize("to", ["actors('Team')", "near(owner, 1)"])
+def test_a_formula_or_a_missing_host_functions_default_is_followed_live(to):
+    text = rules(f'to = "{to}"').replace('"actors"\n', "\"actors\"\ndefault = \"actors('Team')\"\n")
+    world, bearer = scene(text)
+    bearer.apply_effect("aura")
+    late = world.spawn("unit")
+    late.tags.add("Team")
+    assert late["X"] == 5
+    late.tags.remove("Team")
+    assert late["X"] == 0
+
+
+def test_its_test_is_live_for_each_actor():
+    world, bearer, a, _ = party('if = "target.Health < 50"')
+    bearer.apply_effect("aura").enter(a)
+    assert a["X"] == 0
+    a.set_base("Health", 10)
+    assert a["X"] == 5
+
+
+def test_a_dispelled_or_refused_effect_comes_back_when_it_can():
+    world, bearer, a, _ = party(buff=effect("ward", duration=3, more='removes = "buff"\nimmune_to = "buff"'))
+    bearer.apply_effect("aura").enter(a)
+    refusals = []
+    world.on_refusal(refusals.append)
+    a.remove_effect("buff")
+    assert a["X"] == 5
+    a.apply_effect("ward")
+    assert a["X"] == 0
+    world.tick(3)
+    assert (a["X"], refusals) == (5, [])
+
+
+def test_a_timed_effect_lingers_and_is_taken_back_on_return():
+    world, bearer, a, _ = party(duration=0.5)
+    aura = bearer.apply_effect("aura")
+    aura.enter(a)
+    [buff] = a.effects
+    world.tick(10)
+    aura.leave(a)
+    world.tick(0.25)
+    assert buff.remaining == 0.25
+    aura.enter(a)
+    world.tick(10)
+    assert a.effects == (buff,)
+    world.despawn(bearer)
+    world.tick(0.49)
+    assert a["X"] == 5
+    world.tick(0.01)
+    assert a["X"] == 0
+
+
+def test_a_ground_area_ticks_for_its_caster_and_forgets_the_dead():
+    world, caster, area, foe = party(buff='period = 1\non_tick = ["source.Gold += 1"]')
+    fire = area.apply_effect("aura", source=caster)
+    fire.enter(foe)
+    world.tick(2)
+    world.despawn(foe)
+    world.tick(2)
+    assert caster["Gold"] == 2 and "nobody" in str(area.explain("aura"))
+
+
+def test_auras_hold_across_saves_snapshots_and_replays(tmp_path):
+    def near(actor, radius):
+        return [each for each in actor.world.actors if each["Gold"] > 0]
+
+    steps = [
+        lambda world: (world[2].set_base("Gold", 1), world[1].apply_effect("aura")),
+        lambda world: (world[3].set_base("Gold", 1), world[3].tags.add("Wet"), world.tick(9)),
+        lambda world: (world[2].set_base("Gold", 0), world.host_changed("near")),
+        lambda world: (world.tick(0.5), world[3].tags.remove("Wet")),
+        lambda world: world[1].set_base("Vigor", 2),
+    ]
+    text = rules(ASKING, 'blocked_by = ["Wet"]', duration=1)
+    world = play_twins(text, steps, tmp_path, host={"near": near})
+    assert (world[2]["X"], world[3]["X"]) == (5, 2)
+
+
+def test_an_actor_who_travels_leaves_the_aura_and_a_patch_can_take_one_away():
+    world, bearer, a, _ = party(duration=1)
+    bearer.apply_effect("aura").enter(a)
+    for traveller in (a, bearer):
+        abroad = gas.World(world.content)
+        arrived = abroad.import_actor(traveller.export())
+        abroad.tick(1)
+        assert arrived["X"] == 0
+    world.reload(content(rules(duration=1).partition("[effects.aura.aura]")[0]))
+    world.tick(1)
+    assert a["X"] == 0
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        (rules(duration=None), "needs a lasting effect"),
+        (rules(buff="stacking = {}"), "`strongest` in place of `stacking`"),
+        (rules('to = "first(near(owner, 1))"'), "just that call"),
+        (rules('to = "owner"'), "expected a list"),
+        (rules('if = "chance(0.5)"'), "this is live"),
+    ],
+    ids=range(5),
+)
+def test_a_misuse_is_a_load_error(text, message):
+    with pytest.raises(gas.ContentError, match=message):
+        content(text)
+
+
+def test_a_mistaken_call_names_the_fix():
+    world, bearer, a, _ = party(ASKING, host={"near": lambda *_: []})
+    with pytest.raises(gas.GasError, match=r"host_changed\('near'\)"):
+        bearer.apply_effect("aura").enter(a)
+    with pytest.raises(gas.GasError, match="has no `aura`"):
+        a.apply_effect("buff", params={"size": 1}).leave(a)
+    with pytest.raises(gas.GasError, match="near"):
+        world.host_changed("naer")
