@@ -13,7 +13,9 @@ ASKING = 'to = "near(owner, owner.Power)"'
 def rules(aura="", buff="", duration='"infinite"'):
     return (
         NEAR
-        + effect("buff", 'add = "size * level"', duration=duration, more='params = ["size"]\n' + buff)
+        + effect(
+            "buff", 'add = "size * level"', duration=duration, more='params = ["size"]\n' + buff
+        )
         + '[effects.aura]\nduration = "infinite"\nactive_while = { none = ["Stunned"] }\n'
         + f'[effects.aura.aura]\napply = "buff"\nparams = {{ size = "owner.Vigor" }}\n{aura}\n'
     )
@@ -74,7 +76,7 @@ def test_a_host_function_is_asked_only_when_the_game_says_or_its_arguments_chang
 
 @pytest.mark.parametrize("to", ["actors('Team')", "near(owner, 1)"])
 def test_a_formula_or_a_missing_host_functions_default_is_followed_live(to):
-    text = rules(f'to = "{to}"').replace('"actors"\n', "\"actors\"\ndefault = \"actors('Team')\"\n")
+    text = rules(f'to = "{to}"').replace('"actors"\n', '"actors"\ndefault = "actors(\'Team\')"\n')
     world, bearer = scene(text)
     bearer.apply_effect("aura")
     late = world.spawn("unit")
@@ -93,7 +95,9 @@ def test_its_test_is_live_for_each_actor():
 
 
 def test_a_dispelled_or_refused_effect_comes_back_when_it_can():
-    world, bearer, a, _ = party(buff=effect("ward", duration=3, more='removes = "buff"\nimmune_to = "buff"'))
+    world, bearer, a, _ = party(
+        buff=effect("ward", duration=3, more='removes = "buff"\nimmune_to = "buff"')
+    )
     bearer.apply_effect("aura").enter(a)
     refusals = []
     world.on_refusal(refusals.append)
@@ -155,7 +159,7 @@ def test_an_actor_who_travels_leaves_the_aura_and_a_patch_can_take_one_away():
     bearer.apply_effect("aura").enter(a)
     for traveller in (a, bearer):
         abroad = gas.World(world.content)
-        arrived = abroad.import_actor(traveller.export())
+        arrived = abroad.import_actor(world.export_actor(traveller))
         abroad.tick(1)
         assert arrived["X"] == 0
     world.reload(content(rules(duration=1).partition("[effects.aura.aura]")[0]))

@@ -19,7 +19,7 @@ def heard(world):
 
         tick = stack = update = stop = start
 
-    world.on_cue("Cue.Glow", Glow)
+    world.on_lasting_cue("Cue.Glow", Glow)
     world.on_cue("Cue.Glow", lambda cue: log.append((cue.phase, cue.magnitude)))
     return log
 
@@ -39,7 +39,9 @@ def test_an_instant_cue_reads_what_the_effect_left(magnitude, expected):
 @pytest.mark.parametrize("magnitude, expected", READS)
 def test_so_does_a_ticks(magnitude, expected):
     ticks = 'period = 1\ntick_modifiers = [{ attribute = "X", add = 3 }]\n'
-    world, unit = scene(effect("e", more=ticks + SETS.replace("apply", "tick") + cue(magnitude)), X=1)
+    world, unit = scene(
+        effect("e", more=ticks + SETS.replace("apply", "tick") + cue(magnitude)), X=1
+    )
     log = heard(world)
     unit.apply_effect("e")
     world.tick(1)
@@ -75,7 +77,12 @@ def test_a_cue_can_carry_the_real_change():
 
 def test_the_cue_of_a_killing_blow_plays_ahead_of_the_death():
     world, unit = scene(
-        effect("e", "add = 3", duration=None, more=cue("target.X") + 'on_apply = [{ despawn = "owner" }]')
+        effect(
+            "e",
+            "add = 3",
+            duration=None,
+            more=cue("target.X") + 'on_apply = [{ despawn = "owner" }]',
+        )
     )
     log = heard(world)
     world.on_actor(lambda change: log.append(change.kind))
@@ -88,7 +95,7 @@ def test_a_lasting_cue_is_told_when_its_magnitude_moves(cues):
     rules = effect("e", 'add = "source.Power"', more=cues + "\nactive_while = { none = ['Wet'] }")
     world, unit = scene(rules)
     unit.apply_effect("e")
-    world = gas.World.from_data(world.content, world.to_data())
+    world = gas.World.from_data(world.to_data(), world.content)
     unit, log = world[1], heard(world)
     unit.set_base("Power", 7)
     unit.tags.add("Wet")

@@ -13,7 +13,9 @@ MARK = '[clocks.turn]\n[effects.mark]\nduration = 2\nclock = "source.turn"\nstac
 PAUSING = effect("buff", duration=8, more="rate = \"0 if has(owner, 'Dry') else 1\"")
 
 
-@pytest.mark.parametrize("holder", [effect("e", more=PROC), f"[abilities.e]\n{PROC}\ntasks = [{{ wait = 9 }}]"])
+@pytest.mark.parametrize(
+    "holder", [effect("e", more=PROC), f"[abilities.e]\n{PROC}\ntasks = [{{ wait = 9 }}]"]
+)
 def test_a_proc_answers_at_most_once_in_its_cooldown(holder):
     world, unit = scene(holder)
     unit.apply_effect("e") if "effects" in holder else unit.activate("e")
@@ -58,7 +60,9 @@ def test_retiming_moves_every_stack_and_a_tick_comes_before_an_expiry():
 
 
 def test_a_copy_keeps_the_timer_of_each_stack():
-    world, unit = scene(EACH + '[abilities.it]\ntasks = [{ copy = "e", on = "owner", to = "target" }]')
+    world, unit = scene(
+        EACH + '[abilities.it]\ntasks = [{ copy = "e", on = "owner", to = "target" }]'
+    )
     other = world.spawn("unit")
     apply_at(world, unit, 0, 1)
     unit.activate("it", target=other)

@@ -6,7 +6,7 @@ import gas
 from tests.engine.twins import play_twins
 from tests.scene import content, effect, scene
 
-CURSE = effect("curse", duration=5, more='on_end = ["by.Health -= 45 if reason == \'removed\'"]')
+CURSE = effect("curse", duration=5, more="on_end = [\"by.Health -= 45 if reason == 'removed'\"]")
 BUFF = effect(
     "buff",
     'add = "size * level"',

@@ -229,4 +229,4 @@ def test_slots_hold_across_saves_snapshots_and_replays(tmp_path):
 def test_slots_travel_with_their_actor():
     world, hero = scene(AFFIXES)
     hero.equip("a", ["rolled", affix("ring", 5)])
-    assert gas.World(world.content).import_actor(hero.export()).equipped == hero.equipped
+    assert gas.World(world.content).import_actor(world.export_actor(hero)).equipped == hero.equipped

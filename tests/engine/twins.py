@@ -20,9 +20,9 @@ def play_twins(rules, steps, folder, host=None):
             world.restore(before)
             step(world)
             assert world.checksum() == sums[-1]
-    assert replay.load(path).play() is None
+    assert replay.Replay(path).play() is None
     for start, save in enumerate(saves):
-        same, other = (gas.World.from_data(each, save, host=host) for each in (pack, patched))
+        same, other = (gas.World.from_data(save, each, host=host) for each in (pack, patched))
         for step, expected in zip(steps[start:], sums[start:], strict=True):
             step(same)
             step(other)

@@ -123,7 +123,7 @@ class ActiveEffect(Countdown):
         """Give it a timer for each stack if its rule wants that, or else none."""
         stacking = self.rule.stacking
         if stacking and stacking.expire == "each" and self.ends is not None:
-            self.set_stack_ends([*self.stack_ends], self.stacks)
+            self.set_stack_ends(self.stack_ends or [(self.ends, self.stacks)], self.stacks)
         elif self.stack_ends:
             put(self.owner._kernel.log, self, "stack_ends", ())
             self.reschedule()
@@ -307,7 +307,7 @@ class ActiveEffect(Countdown):
         if stacks < old:
             trim_bindings(self)
             if self.stack_ends:
-                self.set_stack_ends([*self.stack_ends], stacks)
+                self.set_stack_ends(self.stack_ends, stacks)
         if owner._subscribed_topics:
             self.report("stacked")
         if rule.live:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from gas.engine.actors.actor import Actor
@@ -121,7 +122,7 @@ class Countdown(ActiveRule):
         put(log, self, "pace", pace._replace(anchor=now, local=local))
         put(log, self, "ready", {key: due + now - before for key, due in self.ready.items()})
 
-    def set_stack_ends(self, timers: list[tuple[int, int]], most: int) -> None:
+    def set_stack_ends(self, timers: Iterable[tuple[int, int]], most: int) -> None:
         """Keep the `most` stacks that end last. The effect lasts as long as they do."""
         kept: dict[int, int] = {}
         for due, count in sorted(timers, reverse=True):
