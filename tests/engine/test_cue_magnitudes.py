@@ -58,9 +58,8 @@ def test_and_the_start_of_a_lasting_cue(magnitude, expected):
 
 def test_an_abilitys_cue_reads_after_its_cost_and_follows_its_vars():
     tasks = 'tasks = ["v = 1", { wait = 1 }, "v = 2", { wait = 1 }]'
-    world, unit = scene(
-        f"[abilities.it]\nvars = {{ v = 0 }}\ncost = {{ Mana = 30 }}\n{cue('owner.Mana + v')}{tasks}"
-    )
+    keys = "vars = { v = 0 }\ncost = { Mana = 30 }\n" + cue("owner.Mana + v")
+    world, unit = scene(f"[abilities.it]\n{keys}{tasks}")
     log = heard(world)
     unit.activate("it")
     world.tick(2)
