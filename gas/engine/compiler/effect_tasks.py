@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from gas import limits
 from gas.definitions import tasks
-from gas.engine.compiler import slots  # noqa: F401
 from gas.engine.compiler.acting_tasks import level_code, store_outcome
 from gas.engine.compiler.choices import choose, choose_picker, effect_picker, is_formula
 from gas.engine.compiler.task_list import TaskWriter, writes
 from gas.engine.compiler.writer import Writer, number
-from gas.engine.effects import stacking  # noqa: F401
 from gas.engine.formula.effect_functions import EFFECT
 from gas.engine.formula.functions import picker_code, quoted_answers
 from gas.engine.formula.scope import ANY, LIST, TIME

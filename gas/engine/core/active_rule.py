@@ -58,10 +58,6 @@ class ActiveRule(Instance):
     bound: dict[Ref[ActiveEffect], Stacks] = saved(EMPTY, visible_to="everyone")  # end with it
     ready: dict[Count, Reading] = saved(EMPTY, visible_to="everyone")  # ends of trigger cooldowns
 
-    def begin(self, owner: Actor, state: int = ACTIVE) -> None:  # TEMPORARY
-        self.bound = self.ready = EMPTY
-        Instance.begin(self, owner, state)
-
     def end(self, reason: str) -> None:
         raise NotImplementedError
 

@@ -146,11 +146,3 @@ def tick_at_once(effect: ActiveEffect) -> None:
     if effect.state == ACTIVE:
         effect.owner._kernel.react()
     effect.tick_now()
-
-
-def __getattr__(name: str) -> object:  # TEMPORARY: names that have moved
-    from importlib import import_module
-
-    if name not in (moved := {"apply_bound": "stacking", "standing_stack": "stacking"}):
-        raise AttributeError(name)
-    return getattr(import_module("gas.engine.effects." + moved[name]), name)

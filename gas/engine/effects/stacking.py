@@ -129,7 +129,3 @@ def apply_bound(
     if isinstance(result, ActiveEffect) and result.state:
         parent.bind(result, max(result.stacks - before.get(result, 0), 0))
     return result
-
-
-def standing_stack(rule, owner, source):  # TEMPORARY
-    return _standing(rule, owner, source, 1.0, {}) if rule.stacking else None
