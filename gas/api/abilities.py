@@ -54,8 +54,11 @@ class AbilityMethods(Actor):
         rule = kernel.rules.abilities.get(ability) if isinstance(ability, str) else None
         if rule is None:
             return kernel.probe(choosing.check_by_tag, *self._by_tag(ability, target, params))
-        request = self._request(rule.signature, target, params)
-        reasons = kernel.probe(activation.check, self, rule, *request)
+        given = EMPTY
+        if params is not None or rule.signature.required:
+            given = checked_params(kernel, rule.signature, params)
+        aimed_at = self if target is None else member(kernel, target, "the target")
+        reasons = activation.ask(self, rule, aimed_at, given)
         return Refusal(ability, tuple(reasons)) if reasons else Allowed(ability)
 
     def ability(

@@ -8,13 +8,14 @@ from typing import Final
 
 from gas import limits
 from gas.engine.abilities.branches import Branch, Pause, drive, sprout
-from gas.engine.abilities.cooldowns import spend_charge
+from gas.engine.abilities.cooldowns import cooling, spend_charge
 from gas.engine.abilities.levels import level_of
-from gas.engine.abilities.requirements import obstacles, runs_of, unpaid
+from gas.engine.abilities.requirements import obstacles, runs_of, shortfall
 from gas.engine.abilities.rules import AbilityRule, Costs
 from gas.engine.actors.actor import Actor
 from gas.engine.core.active_rule import ActiveRule, cancel_runs
 from gas.engine.core.causes import Cause, tracked
+from gas.engine.core.error_locations import explained
 from gas.engine.core.fields import (
     AttributeName,
     Count,
@@ -26,7 +27,7 @@ from gas.engine.core.fields import (
     stateful,
 )
 from gas.engine.core.helpers import helper
-from gas.engine.core.instance import ENDED, notify
+from gas.engine.core.instance import BLOCKERS, ENDED, notify
 from gas.engine.core.journal import EMPTY, put, without
 from gas.engine.core.operations import Arg, operation, several
 from gas.engine.core.results import DESPAWNED, Reason, Refusal
@@ -104,8 +105,8 @@ class Run(ActiveRule):
 
     def end_at_once(self, reason: str) -> None:
         if self.rule.has_montage_hooks and reason != "error":
-            for pause in list(self.waits()):
-                if pause.state and pause.has_due_hooks():
+            for branch in self.branches:
+                if (pause := branch.pause) and pause.has_due_hooks():
                     put(self.owner._kernel.log, self, "ending", True)
                     pause.run_due_hooks()
         if not self.state:
@@ -119,7 +120,8 @@ class Run(ActiveRule):
             branch.stop(reason)
         if owner._subscribed_topics:
             self.report("ended", reason)
-        self.hold(False)
+        if rule.grants or rule.blocks or rule.cues:
+            self.hold(False)
         if owner._hooks:
             notify(owner, ABILITIES_CHANGE)
         if rule.allowed and reason == "cancelled" and rule.name in owner._standby:
@@ -173,6 +175,24 @@ def check(owner: Actor, rule: AbilityRule, target: Actor, given: Values) -> list
     return obstacles(run, rule.amounts(run) if rule.costs else EMPTY)
 
 
+def ask(owner: Actor, rule: AbilityRule, target: Actor, given: Values) -> list[Reason]:
+    """As `check`, with nothing changed. AI asks all the time, so most answers take a short way."""
+    kernel = owner._kernel
+    if rule.calls_out or (BLOCKERS in owner._hooks and owner._hooks[BLOCKERS]):
+        return kernel.probe(check, owner, rule, target, given)
+    if not kernel.busy:
+        kernel.steps = 0
+    try:
+        if rule.check_reads_run:
+            run = draft(owner, rule, target, given)
+        else:
+            run = Run()
+            run.rule, run.owner, run.target = rule, owner, target
+        return obstacles(run, rule.amounts(run) if rule.costs else EMPTY)
+    except Exception as error:
+        raise explained(error) from error.__cause__
+
+
 def _pay(run: Run, amounts: Costs, cooldowns: bool) -> None:
     rule, owner = run.rule, run.owner
     if cooldowns:
@@ -193,7 +213,9 @@ def _pay(run: Run, amounts: Costs, cooldowns: bool) -> None:
 def commit(run: Run, cost: bool, cooldowns: bool) -> None:
     """Pay part-way through, all or nothing."""
     amounts = run.rule.amounts(run) if cost and run.rule.costs else EMPTY
-    if reasons := unpaid(run, amounts, cooldowns):
+    unready = [cooling(each, run) for each in run.rule.cooldowns] if cooldowns else []
+    unpaid = [shortfall(run, name, amount) for name, amount in amounts.items()]
+    if reasons := [reason for reason in (*unready, *unpaid) if reason]:
         refuse(run.owner, run.rule.name, reasons)
         run.end("refused")
     else:
@@ -291,10 +313,12 @@ def _begin(run: Run, amounts: Costs) -> None:
         run.report("activated")
     if rule.hooks_up:
         run.hook_up()
-    run.hold(True)
+    if rule.grants or rule.blocks or rule.cues:
+        run.hold(True)
     if owner._hooks:
         notify(owner, ABILITIES_CHANGE)
-    if rule.pays_at_start or rule.cools_at_start:
+    owes = rule.costs or rule.cooldowns or rule.committed
+    if owes and (rule.pays_at_start or rule.cools_at_start):
         _pay(run, amounts if rule.pays_at_start else EMPTY, rule.cools_at_start)
     if rule.cancels:
         cancel_runs(owner, run.cancels(), run)

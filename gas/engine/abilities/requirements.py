@@ -9,7 +9,7 @@ from gas.engine.abilities.levels import suppressed_lender
 from gas.engine.abilities.rules import AbilityRule, Costs
 from gas.engine.actors.actor import Actor
 from gas.engine.core.instance import ACTIVE, BLOCKERS, hooked
-from gas.engine.core.results import DESPAWNED, Fields, Reason
+from gas.engine.core.results import DESPAWNED, Reason
 from gas.errors import GasError
 
 if TYPE_CHECKING:
@@ -31,7 +31,13 @@ def obstacles(run: Run, amounts: Costs) -> list[Reason]:
     rule, owner = run.rule, run.owner
     if not owner._alive:
         return [DESPAWNED]
-    reasons = unpaid(run, amounts, True) if amounts or rule.cooldowns else []
+    reasons = []
+    for cooldown in rule.cooldowns:
+        if (cooldown.tag or cooldown.key in owner._cooldowns) and (why := cooling(cooldown, run)):
+            reasons.append(why)
+    for name in amounts:
+        if why := shortfall(run, name, amounts[name]):
+            reasons.append(why)
     if rule.name not in owner._abilities:
         reasons.append(_missing(owner, rule))
     if rule.unmet:
@@ -41,7 +47,7 @@ def obstacles(run: Run, amounts: Costs) -> list[Reason]:
             if holder.state == ACTIVE and holder.blocks().picks(rule):
                 reasons.append(Reason("blocked", _BLOCKED, {"by": holder.rule.name}))
                 break
-    if rule.instancing == "single":
+    if owner._runs and rule.instancing == "single":
         for other in owner._runs:
             if other.rule is rule:
                 reasons.append(Reason("running", _RUNNING, {"ability": rule.name}))
@@ -55,21 +61,14 @@ def _missing(owner: Actor, rule: AbilityRule) -> Reason:
     return Reason("not_granted", lambda _: f"{owner} does not have {rule}", {"ability": rule.name})
 
 
-def unpaid(run: Run, amounts: Costs, cooldowns: bool) -> list[Reason]:
-    """Why a run cannot pay these amounts, or with `cooldowns` spend its charges."""
-    rule, owner = run.rule, run.owner
-    reasons = []
-    if cooldowns:
-        for cooldown in rule.cooldowns:
-            if reason := cooling(cooldown, run):
-                reasons.append(reason)
-    for name, amount in amounts.items():
-        attribute = owner._kind.layout.attributes.get(name)
-        if attribute is None:
-            raise GasError(f"{rule.name} costs {name}, but {owner} has no such attribute")
-        floor = max(attribute.bounds(owner)[0] or 0.0, 0.0)
-        spare = min(attribute.base(owner), owner._values[name]) - floor
-        if amount > 0 and amount > spare + _ROUNDING:
-            fields: Fields = {"attribute": name, "needed": amount, "have": spare}
-            reasons.append(Reason("cost", _NEEDS, fields))
-    return reasons
+def shortfall(run: Run, name: str, amount: float) -> Reason | None:
+    """Why a run cannot pay this much of an attribute."""
+    owner = run.owner
+    attribute = owner._kind.layout.attributes.get(name)
+    if attribute is None:
+        raise GasError(f"{run.rule.name} costs {name}, but {owner} has no such attribute")
+    base, current, floor = attribute.base(owner), owner._values[name], attribute.bounds(owner)[0]
+    spare = (base if base < current else current) - (floor if floor and floor > 0 else 0.0)
+    if amount > 0 and amount > spare + _ROUNDING:
+        return Reason("cost", _NEEDS, {"attribute": name, "needed": amount, "have": spare})
+    return None

@@ -81,6 +81,7 @@ class AbilityRule(LastingRule):
     notes_waits: bool = True  # whether any formula reads `woke` or `waited`
     counts_charges: bool = False  # whether the number of its charges can change
     modifiable: bool = False  # whether a modifier can change any of its numbers
+    check_reads_run: bool = False  # whether checking it reads its level, vars or event
     chancy: bool = False  # whether its `if` draws random numbers
     timed: bool = False  # whether its `if` can change with no event
     costs: tuple[str, ...] = ()

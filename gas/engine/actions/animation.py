@@ -13,7 +13,7 @@ def open_window(run: Run, name: str) -> bool:
     for playback in playbacks(run):
         for rule in playback.montage.windows:
             if rule.name == name:
-                opened = playback.open(rule.index)
+                opened = playback.open(rule)
                 playback.catch_up()
                 return opened
     return False

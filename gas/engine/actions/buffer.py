@@ -23,6 +23,7 @@ from gas.engine.core.fields import (
 )
 from gas.engine.core.instance import BUFFER, ENDED, Instance
 from gas.engine.core.journal import put
+from gas.engine.core.kernel import Kernel
 from gas.engine.core.operations import Arg, operation, optional, several
 from gas.engine.core.phases import READY
 from gas.engine.core.results import DESPAWNED, Reason
@@ -68,7 +69,8 @@ class Buffer(Instance):
     def add(self, press: Press) -> None:
         press.buffer = self
         press.begin(self.owner)
-        put(self.owner._kernel.log, self, "presses", (*self.presses, press))
+        self.owner._kernel.log.append((self, "presses", self.presses))
+        self.presses += (press,)
 
     def wake(self) -> None:
         if (self.presses or self.held) and not self.stirred:
@@ -92,11 +94,14 @@ class Buffer(Instance):
             kernel.schedule.cancel(self)
 
     def fire(self) -> None:
-        """Start the first command, in the policy's order, that can start."""
         if self.held:
             self.follow_mirror()
-        owner, presses = self.owner, self.presses
         self._calm()
+        self.try_presses()
+
+    def try_presses(self) -> None:
+        """Start the first command, in the policy's order, that can start."""
+        owner, presses = self.owner, self.presses
         if len(presses) > 1:
             order = moveset_of(owner).order
             presses = tuple(sorted(presses, key=lambda it: (it.lingers, order(it) if order else 0)))
@@ -221,6 +226,12 @@ def press(owner: Actor, rule: CommandRule, target: Actor, params: Values) -> Pre
             buffer.note_held(rule.tag, HeldButton(rule.tag, new.rule.tag, target, params))
         if len(buffer.presses) > 1 and moveset_of(owner).shares_charges:
             recognition.carry_charges(new)
+    if new.state and not (new.rule.becomes or buffer.stirred or kernel.woken) and _is_turn(kernel):
+        if new.admit():  # It most often starts at once, and then needs no timer.
+            buffer.try_presses()
+            if new.state:
+                new.reschedule()
+        return new
     if new.state:
         recognition.offer(new)
     _try_now(buffer)
@@ -250,10 +261,14 @@ def release(owner: Actor, button: str, target: Actor | None, params: Values) -> 
         _try_now(buffer)
 
 
-def _try_now(buffer: Buffer) -> None:
+def _is_turn(kernel: Kernel) -> bool:
     """Between ticks nothing else is due, so the buffer's turn is part of the game's own call."""
+    return kernel.phase is READY and not kernel.depth
+
+
+def _try_now(buffer: Buffer) -> None:
     kernel = buffer.owner._kernel
-    if kernel.phase is READY and not kernel.depth:
+    if _is_turn(kernel):
         kernel.react()
         if buffer.stirred and buffer.state:
             buffer.fire()

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_right
 from typing import Annotated, Final
 
 from gas.engine.abilities.activation import Run
 from gas.engine.abilities.branches import Branch, Pause
 from gas.engine.abilities.rules import WaitRule
 from gas.engine.actions.records import MontageChange
-from gas.engine.actions.rules import MontageRule, SectionRule
+from gas.engine.actions.rules import MontageRule, SectionRule, WindowRule
 from gas.engine.actions.timeline import Mark, next_frame
 from gas.engine.actions.windows import Window
 from gas.engine.core.fields import (
@@ -75,13 +74,14 @@ class Playback(Pause):
         return self.anchor - (-ahead * speed.denominator // speed.numerator) if speed else None
 
     def _next(self) -> Mark:
-        done, end = self.done, self.section.end
-        marks = self.montage.timeline(self.frames).marks
-        mark: Mark = marks[bisect_right(marks, done)]
+        done, end, montage = self.done, self.section.end, self.rule.montage
+        assert montage
+        timeline = montage.fixed if self.frames is None else montage.timeline(self.frames)
+        mark = timeline.following.get(done) or timeline.mark_after(done)
         if self.owed and done[1] < WINDOW_HOOK:
             mark = min(mark, (done[0], WINDOW_HOOK))
-        if self.montage.polls and any(window.rule.hits for window in self.windows):
-            polled = done[0] if done[1] < WINDOW_HOOK else next_frame(done[0], self.montage.fps)
+        if montage.polls and any(window.rule.hits for window in self.windows):
+            polled = done[0] if done[1] < WINDOW_HOOK else next_frame(done[0], montage.fps)
             mark = min(mark, (polled, WINDOW_HOOK)) if polled < end else mark
         if mark[0] < end:
             return mark
@@ -91,6 +91,12 @@ class Playback(Pause):
     def next_due(self) -> tuple[str | None, int | None, int]:
         position, phase = self._next()
         return self.rule.clock, self._reading_at(position), phase
+
+    def _go_on(self) -> None:
+        """Be due at the next mark, unless it has ended."""
+        if self.state:
+            position, phase = self._next()
+            self.arm(self.rule.clock, self._reading_at(position), phase)
 
     def remaining(self) -> float:
         """At the present rate, through the sections that are linked or queued."""
@@ -109,7 +115,9 @@ class Playback(Pause):
         return due is not None and due <= reading(self.owner, self.rule.clock)
 
     def has_due_hooks(self) -> bool:
-        return any(reason is None for _, reason in self.owed) or self._hooks_are_next()
+        if self.owed and any(reason is None for _, reason in self.owed):
+            return True
+        return (self.due is None or self.due <= self.owner._kernel.now) and self._hooks_are_next()
 
     def run_due_hooks(self) -> None:
         self.fire() if self._hooks_are_next() else self.run_hooks()
@@ -128,22 +136,25 @@ class Playback(Pause):
                 return
         self.owner._kernel.log.append((self, "done", self.done))
         self.done = mark
-        indexes = montage.timeline(self.frames).steps.get(mark, ())
+        timeline = montage.fixed if self.frames is None else montage.timeline(self.frames)
+        indexes = timeline.steps.get(mark, ())
         if phase == WINDOW_CLOSE:
             for window in self.windows:
                 if window.rule.index in indexes:
                     self.shut(window, "finished")
-        elif phase == WINDOW_HOOK:
-            self.run_hooks()
-            for window in self.windows if montage.polls else ():
-                window.look_for_hits()
-        # What starts where this section ends is the next section's.
-        if phase != WINDOW_CLOSE and (not at_end or position == montage.length):
-            for index in indexes:
+        else:
+            if phase == WINDOW_HOOK:
+                self.run_hooks()
+                for window in self.windows if montage.polls else ():
+                    window.look_for_hits()
+            # What starts where this section ends is the next section's.
+            for index in indexes if not at_end or position == montage.length else ():
                 if self.done is mark and self.state:
-                    self.open(index) if phase == WINDOW_OPEN else self.notify(index)
-        if self.state:
-            self.reschedule()
+                    if phase == WINDOW_OPEN:
+                        self.open(montage.windows[index])
+                    else:
+                        self.notify(index)
+        self._go_on()
 
     def jump(self, section: str, queue: bool, combo: int | None = None) -> None:
         """Go to a section, at once or when this one ends. The combo count changes on arriving."""
@@ -186,19 +197,18 @@ class Playback(Pause):
         """Open the windows that cover the start of the section."""
         if self.section.name is not None and self.done is mark and self.state:
             self._report("section", self.section.name)
-        start = mark[0]
-        for index, (opens, closes) in self.montage.timeline(self.frames).spans.items():
+        start, montage = mark[0], self.montage
+        for index, (opens, closes) in montage.timeline(self.frames).spans.items():
             if opens <= start < closes and self.done is mark and self.state:
-                self.open(index)
-        if self.state:
-            self.reschedule()
+                self.open(montage.windows[index])
+        self._go_on()
 
-    def open(self, index: int) -> bool:
+    def open(self, rule: WindowRule) -> bool:
         """Open a window, unless it is open. Its hook is left for `run_hooks`."""
         for window in self.windows:
-            if window.rule.index == index:
+            if window.rule is rule:
                 return False
-        rule, owner = self.montage.windows[index], self.owner
+        owner = self.owner
         kernel, window = owner._kernel, Window()
         window.rule, window.source, window.level = rule, owner, self.branch.run.level
         window.vars = window.bound = window.ready = EMPTY
@@ -208,12 +218,12 @@ class Playback(Pause):
         kernel.log.append((self, "windows", self.windows))
         self.windows += (window,)
         if rule.on_open:
-            put(kernel.log, self, "owed", (*self.owed, (index, None)))
+            put(kernel.log, self, "owed", (*self.owed, (rule.index, None)))
         if owner._subscribed_topics:
             self._report("opened", rule.name)
         if rule.grants:
             window.hold(True)
-        if owner._buffer is not None:
+        if owner._buffer is not None and owner._buffer.presses:
             owner._buffer.wake()
         if rule.effects:
             window.apply_effects()
@@ -229,7 +239,7 @@ class Playback(Pause):
         log.append((self, "windows", self.windows))
         self.windows = without(self.windows, window)
         # After an error, the two hooks are dropped as a pair.
-        if (rule.index, None) in self.owed:
+        if self.owed and (rule.index, None) in self.owed:
             put(log, self, "owed", without(self.owed, (rule.index, None)))
         elif rule.on_close:
             put(log, self, "owed", (*self.owed, (rule.index, reason)))
@@ -248,8 +258,9 @@ class Playback(Pause):
             rule = self.montage.windows[index]
             with kernel.nested:
                 if reason is None and rule.on_open and not kernel.muted:
-                    window = next(each for each in self.windows if each.rule is rule)
-                    rule.on_open(branch.run, branch, window)
+                    for window in self.windows:
+                        if window.rule is rule:
+                            rule.on_open(branch.run, branch, window)
                 elif reason and rule.on_close and not kernel.muted:
                     rule.on_close(branch.run, branch, reason)
 

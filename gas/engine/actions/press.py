@@ -102,10 +102,10 @@ class Press(Instance):
     def become(self, rule: CommandRule) -> None:
         """Be another command, whose TTL starts now."""
         owner = self.owner
-        log, ttl = owner._kernel.log, max(to_flicks(rule.ttl(owner)), 0)
-        put(log, self, "rule", rule)
-        put(log, self, "ttl", ttl)
-        put(log, self, "ends", reading(owner, rule.clock) + ttl)
+        ttl = rule.fixed_ttl or max(to_flicks(rule.ttl(owner)), 0)
+        log = owner._kernel.log
+        log += (self, "rule", self.rule), (self, "ttl", self.ttl), (self, "ends", self.ends)
+        self.rule, self.ttl, self.ends = rule, ttl, reading(owner, rule.clock) + ttl
 
     def next_due(self) -> tuple[str | None, int | None, int]:
         if self.stored:
@@ -126,29 +126,36 @@ class Press(Instance):
         self.finish("rejected", _FAILED)
 
     def store(self) -> None:
-        """Enter the buffer, as the command that it now is."""
+        """Enter the buffer, as the command that it now is, and be tried at this instant."""
+        if self.admit():
+            self.reschedule()
+            self.buffer.wake()
+
+    def admit(self) -> bool:
+        """Become stored, or else be rejected. It is not yet due for anything."""
         rule, owner = self.rule, self.owner
-        action, buffer = current_action(owner), self.buffer
+        action = current_action(owner)
         if not rule.routes or (action and not accepted(rule.tag, action)):
             self.finish("rejected", _UNACCEPTED if rule.routes else _UNROUTED)
-            return
-        if len(buffer.presses) > 1:
-            buffer.make_room(rule)
+            return False
+        if len(self.buffer.presses) > 1:
+            self.buffer.make_room(rule)
         log, now = owner._kernel.log, reading(owner, rule.clock)
         put(log, self, "stored", True)
         if self.ends <= now:  # However late it was recognised, it gets this one instant.
             put(log, self, "ends", now + 1)
-        self.reschedule()
-        self.report("stored")
-        buffer.wake()
+        if owner._subscribed_topics:
+            self.report("stored")
+        return True
 
     def start(self, ability: str) -> None:
-        fresh = not self.lingers
+        repeats = self.repeats
+        fresh = not (repeats and self.lingers)
         self.finish("started", (), ability)
         for earlier in self.buffer.presses if fresh else ():
             if earlier.stored and earlier.age < self.age and not earlier.repeats:
                 earlier.finish("overtaken")
-        if self.repeats:
+        if repeats:
             self._press_again()
 
     def _press_again(self) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from gas.engine.abilities.activation import Run, draft, launch, vetoes
 from gas.engine.abilities.requirements import obstacles
 from gas.engine.abilities.rules import Costs
-from gas.engine.actions.playback import jump, playbacks
+from gas.engine.actions.playback import Playback, jump, playbacks
 from gas.engine.actions.rules import MovesetRule, RouteRule
 from gas.engine.actors.actor import Actor
 from gas.engine.core.fields import Values
@@ -61,8 +61,8 @@ def combo_of(actor: Actor) -> float:
 def accepted(tag: str, action: Run) -> bool:
     """Whether a command may be stored during this action."""
     gated = False
-    for playback in playbacks(action):
-        if tag in playback.montage.gated:
+    for branch in action.branches:
+        if isinstance(playback := branch.pause, Playback) and tag in playback.montage.gated:
             gated = True
             for window in playback.windows:
                 if tag in window.rule.accepts:
@@ -71,8 +71,8 @@ def accepted(tag: str, action: Run) -> bool:
 
 
 def _is_open(name: str, action: Run) -> bool:
-    for playback in playbacks(action):
-        for window in playback.windows:
+    for branch in action.branches:
+        for window in branch.pause.windows if isinstance(branch.pause, Playback) else ():
             if window.rule.name == name:
                 return True
     return False
@@ -89,7 +89,7 @@ def follow(press: Press, action: Run | None) -> tuple[Reason, ...]:
         if action and route.window and not _is_open(route.window, action):
             closed = closed or route.closed
             continue
-        if action and _would_restart(press, route, action):
+        if action and press.rule.repeat and _would_restart(press, route, action):
             continue
         if route.test and not route.test(press.owner, press.target, action.vars if action else {}):
             reasons = route.unmet

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
-from attrs import Factory, define
+from attrs import Factory, define, field
 
 from gas.engine.abilities.client_params import ClientParam
 from gas.engine.abilities.rules import AbilityRule
@@ -73,16 +73,20 @@ class MontageRule:
     polls: bool  # whether any window has `hits`
     frames: Frames  # unless they are formulas
     read_frames: Callable[[Run, Branch], Frames] | None
-    timelines: dict[Frames | None, Timeline] = Factory(dict)
+    fixed: Timeline = field(init=False)  # of `frames`
+    timelines: dict[Frames, Timeline] = Factory(dict)  # of those that formulas have given
+
+    def __attrs_post_init__(self) -> None:
+        self.fixed = Timeline(self.frames, len(self.windows), self.fps)
 
     def timeline(self, frames: Frames | None) -> Timeline:
-        timeline = self.timelines.get(frames)
-        if timeline is None:
+        if frames is None:
+            return self.fixed
+        if frames not in self.timelines:
             if len(self.timelines) > _TIMELINES_KEPT:
                 self.timelines.clear()
-            given = self.frames if frames is None else frames
-            timeline = self.timelines[frames] = Timeline(given, len(self.windows), self.fps)
-        return timeline
+            self.timelines[frames] = Timeline(frames, len(self.windows), self.fps)
+        return self.timelines[frames]
 
 
 @define(eq=False, repr=False)
@@ -106,6 +110,7 @@ class CommandRule:
     tag: str
     lineage: tuple[str, ...]
     ttl: Seconds
+    fixed_ttl: int  # in flicks, or 0 if `ttl` must be asked
     priority: float
     replace: bool
     repeat: bool

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_right
+from itertools import pairwise
 from typing import Final
 
 from gas import limits
@@ -30,7 +32,7 @@ def next_frame(after: float, fps: float) -> int:
 
 
 class Timeline:
-    __slots__ = ("spans", "steps", "marks")
+    __slots__ = ("spans", "steps", "marks", "following")
 
     def __init__(self, frames: Frames, windows: int, fps: float) -> None:
         positions = [None if frame is None else position(frame, fps) for frame in frames]
@@ -46,3 +48,7 @@ class Timeline:
             if moment is not None:
                 self.steps.setdefault((moment, WINDOW_HOOK), []).append(index)
         self.marks = [*sorted(self.steps), NEVER]
+        self.following = dict(pairwise(self.marks))
+
+    def mark_after(self, mark: Mark) -> Mark:
+        return self.marks[bisect_right(self.marks, mark)]

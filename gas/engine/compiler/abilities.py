@@ -49,9 +49,12 @@ def compile_ability(build: Build, rule: AbilityRule, written: GameplayAbility) -
     if names_of(rule.signature):
         compile_vars(frame, rule, written)
     scope.names |= {name: held(name, rule.signature) for name in names_of(rule.signature)}
-    _requirements(frame, rule, written)
+    read = _requirements(frame, rule, written)
     compile_costs(frame, rule, written)
     compile_cooldowns(frame, rule, written)
+    read.update(*(rule.inputs.get(f"*cost.{name}", ()) for name in rule.costs))
+    read.update(rule.inputs.get("*charges", ()))
+    rule.check_reads_run = not read <= {"owner", "source", "target", "now", TIME}
     if written.passive:
         _passive(frame, rule, written)
     rule.interrupted = frame.standing("interrupted_by", written.interrupted_by, "any")
@@ -107,7 +110,8 @@ def _activated_by(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> 
                 build.conflict((*path, index), f"{name} has no field to give the param {param!r}")
 
 
-def _requirements(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:
+def _requirements(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> set[str]:
+    """Returns the names that they read."""
     conditions = {
         "requires": written.requires,
         "blocked_by": written.blocked_by,
@@ -117,13 +121,15 @@ def _requirements(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> 
         "if": written.if_,
     }
     given = {key: condition for key, condition in conditions.items() if condition is not None}
+    read: set[str] = set()
     if not given:
-        return
+        return read
     w = frame.writer((*frame.path, "requires"))
     w.line("reasons = []")
     for key, condition in given.items():
         about = "target" if key.startswith("target") else "owner"
         test, reason = unmet(w, frame.path, key, condition, about)
+        read |= w.used
         # A tag that both blocks and interrupts is one reason.
         once = " and 'blocked_by' not in reasons" if key == "interrupted_by" else ""
         w.line(f"if {test}{once}: reasons.append({reason})")
@@ -131,6 +137,7 @@ def _requirements(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> 
     rule.timed = bool(w.impurities - {RANDOM})
     note_impurities(rule, w)
     rule.unmet = w.finish("reasons")
+    return read
 
 
 def _passive(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:

@@ -80,13 +80,19 @@ def compile_costs(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> 
     if not written.cost:
         return
     build, path = frame.build, (*frame.path, "cost")
-    w, items = frame.writer(path), []
+    w, items, fixed = frame.writer(path), [], {}
     for name, amount in written.cost.items():
         with build.checking((*path, name)):
             check_writable(build.catalog, name, adding=False)
         term = _stat(w, rule, (*path, name), f"cost.{name}", amount)
+        if isinstance(term.constant, float):
+            fixed[name] = term.constant
         items.append(f"{name!r}: {w.keep(_finite(term), 'amount')}")
-    rule.costs, rule.amounts = tuple(written.cost), w.finish(f"{{{', '.join(items)}}}")
+    rule.costs = tuple(written.cost)
+    if len(fixed) == len(items):
+        rule.amounts = lambda _: fixed
+    else:
+        rule.amounts = w.finish(f"{{{', '.join(items)}}}")
 
 
 def compile_cooldowns(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:

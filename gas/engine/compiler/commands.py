@@ -17,6 +17,7 @@ from gas.engine.compiler.writer import NOW, Writer, actor
 from gas.engine.core.rules import Code
 from gas.engine.formula.scope import RANDOM, Scope
 from gas.engine.time.clocks import WORLD
+from gas.engine.time.flicks import to_flicks
 from gas.errors import Path
 
 _KINDS: tuple[Recognition, ...] = ("tap", "hold", "charge", "chord", "sequence")
@@ -130,11 +131,12 @@ def _command(build: Build, path: Path, tag: str, written: Command) -> CommandRul
     if written.repeat and kind in ("tap", "charge"):
         build.conflict((*path, "repeat"), f"a {kind}'s button is already up, so it cannot repeat")
     mirrors = written.mirror and commands_under(build, (*path, "mirror"), written.mirror, True)
-    time, last = written.time, written.last_step
+    ttl, time, last = written.ttl, written.time, written.last_step
     return CommandRule(
         tag=tag,
         lineage=build.rules.tags.lineage[tag],
-        ttl=_seconds(build, (*path, "ttl"), written.ttl),
+        ttl=_seconds(build, (*path, "ttl"), ttl),
+        fixed_ttl=to_flicks(ttl) if isinstance(ttl, float) and 0 < ttl <= limits.SECONDS else 0,
         priority=written.priority,
         replace=written.replace,
         repeat=written.repeat,

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import compress
+from typing import Final
 
 from gas.definitions.keys import Condition
-from gas.engine.actors.actor import Actor
 from gas.engine.compiler.writer import Writer
-from gas.engine.core.helpers import helper
-from gas.engine.core.results import Reason
+from gas.engine.core.results import Fields, Reason
 from gas.errors import Path
 from gas.tags import TagQuery
+
+_REASONS_KEPT: Final = 64
 
 
 def unmet(
@@ -28,9 +30,14 @@ def unmet(
     found = ((registry.find(name), wanted) for name, wanted in signs)
     suspects = tuple(dict.fromkeys(each for each in found if each[0]))
     tags = tuple(str(tag) for tag, _ in suspects)
-    reason = w.ref(Reason(key, wording, {"condition": wording, "tags": tags}), "reason")
-    if len(tags) > 1:
-        reason = f"with_tags_at_fault({reason}, {w.scope.names[about].code}, {suspects!r})"
+    fields: Fields = {"condition": wording, "tags": tags}
+    if len(tags) < 2:
+        reason = w.ref(Reason(key, wording, fields), "reason")
+    else:
+        reasons = w.ref(_ByTagsAtFault(Reason(key, wording, fields)), "reasons")
+        counts = f"{w.scope.names[about].code}._counts"
+        faults = (f"{counts}[{tag!r}] {'<=' if wanted else '>'} 0" for tag, wanted in suspects)
+        reason = f"{reasons}[{', '.join(faults)}]"
     return f"not {test}" if needed else test, reason
 
 
@@ -46,11 +53,16 @@ def _signs(written: object, wanted: bool) -> Iterator[tuple[str, bool]]:
             yield from _signs(item, wanted)
 
 
-@helper
-def with_tags_at_fault(
-    reason: Reason, actor: Actor, suspects: tuple[tuple[str, bool], ...]
-) -> Reason:
-    """The reason, naming only the tags that the actor wrongly has or lacks."""
-    counts = actor._counts
-    tags = tuple([tag for tag, wanted in suspects if (counts[tag] > 0) != wanted])
-    return Reason(reason.kind, reason.detail, {"condition": reason.detail, "tags": tags})
+class _ByTagsAtFault(dict[tuple[bool, ...], Reason]):
+    """A reason that names only the tags at fault, given whether each of its tags is."""
+
+    def __init__(self, reason: Reason) -> None:
+        self._reason = reason
+
+    def __missing__(self, faults: tuple[bool, ...]) -> Reason:
+        whole = self._reason
+        tags = tuple(compress(whole.tags, faults))
+        reason = Reason(whole.kind, whole.detail, {**whole.fields, "tags": tags})
+        if len(self) < _REASONS_KEPT:
+            self[faults] = reason
+        return reason
