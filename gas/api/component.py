@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from operator import getitem
 from typing import TYPE_CHECKING, cast
 
 from gas.api.abilities import AbilityMethods
@@ -59,16 +58,11 @@ class AbilitySystemComponent(
     @property
     def world(self) -> World:
         """The world that it is in, or was in until it despawned."""
-        world = self._kernel.world()
-        if world is None:
-            raise GasError(f"the world of {self} is gone; keep a reference to the World")
-        return cast("World", world)
+        return cast("World", self._kernel.world())
 
     def __reduce__(self) -> tuple[object, ...]:
         """A copy is the same actor in a copy of the world."""
-        if not self._alive or (world := self._kernel.world()) is None:
-            raise GasError(f"{self} is no longer in a world, so it cannot be copied with one")
-        return getitem, (world, self.id)
+        return self.world._reduce_actor(self)
 
     def explain(
         self,

@@ -5,6 +5,7 @@ from gas.explain.effects import EffectExplanation, EffectInstance
 from gas.explain.events import EventExplanation
 from gas.explain.modifiers import ModifierShare
 from gas.explain.presses import PressExplanation
+from gas.explain.priorities import PriorityListExplanation
 from gas.explain.refusals import Obstacle, RefusalExplanation
 from gas.explain.stats import StatExplanation
 from gas.explain.subjects import explain
@@ -23,6 +24,7 @@ __all__ = [
     "ModifierShare",
     "Obstacle",
     "PressExplanation",
+    "PriorityListExplanation",
     "RefusalExplanation",
     "StatExplanation",
     "TagExplanation",

@@ -12,6 +12,7 @@ from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import OVERRIDE, REDUCERS, value_for
 from gas.engine.compiler.catalog import attributes_of
 from gas.engine.compiler.modifiers import channels_read
+from gas.engine.tooling import kernel_of, kind_of, values_of
 from gas.explain.modifiers import ModifierShare, mark_losers, shares
 from gas.explain.wording import Explanation, Wording, columns, number
 from gas.tags import GameplayTagContainer
@@ -89,23 +90,21 @@ def _worked(written: float | str | None, values: Mapping[str, float]) -> str:
 
 
 def _definition(actor: Actor, name: str) -> Attribute:
-    pack = actor._kernel.rules.pack
-    sets = (pack.attribute_sets[each] for each in sorted(actor._kind.sets))
+    pack = kernel_of(actor).rules.pack
+    sets = (pack.attribute_sets[each] for each in sorted(kind_of(actor).sets))
     return next(written for each in sets for key, written in attributes_of(each) if key == name)
 
 
 def explain_attribute(
     actor: Actor, name: str, tags: GameplayTagContainer | None = None
 ) -> AttributeExplanation:
-    rule = actor._kind.layout.attributes.named(name)
-    tags = actor._kernel.rules.no_tags if tags is None else tags
+    rule = kind_of(actor).layout.attributes.named(name)
+    tags = kernel_of(actor).rules.no_tags if tags is None else tags
     written = _definition(actor, name)
     reductions = channels_read(written)
     modifiers = shares(actor, rule, tags)
 
-    cells = list(actor._cells)
-    for slot in rule.slots.values():
-        cells[slot] = ()
+    cells = list(kind_of(actor).layout.cells)  # Its channels are empty.
     for each in modifiers:
         if not each.off and each.amount is not None and each.channel in rule.slots:
             entry = (each.priority, each.rank, each.amount)
@@ -126,7 +125,7 @@ def explain_attribute(
         for bound, source in zip(rule.bounds(actor), (written.min, written.max), strict=True)
     )
     formulas = f"{written.derived} {written.min} {written.max} {written.combine}"
-    read = [each for each in _NAME_OR_TEXT.findall(formulas) if each in actor._values]
+    read = [each for each in _NAME_OR_TEXT.findall(formulas) if each in values_of(actor)]
     return AttributeExplanation(
         actor=actor,
         attribute=name,
@@ -138,7 +137,7 @@ def explain_attribute(
         modifiers=mark_losers(modifiers, reductions),
         channels=channels,
         formula=written.combine,
-        siblings={each: actor._values[each] for each in read},
+        siblings={each: values_of(actor)[each] for each in read},
         unclamped=float(rule.compute(actor, cells, base)),
         min=low,
         max=high,

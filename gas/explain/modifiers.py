@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from gas.definitions import Modifier
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.remains import FrozenEffect
-from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE, Override, Placed, entries
+from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE, Override, Placed, placed_in
 from gas.engine.attributes.rules import AttributeRule
 from gas.engine.attributes.stats import Stat, shares_of
 from gas.engine.effects.active_effect import ActiveEffect
@@ -118,13 +118,13 @@ def shares(
     placed: list[Placed] = []
     plain: dict[tuple[int, str], list[Amount]] = {}
     for_tags: dict[tuple[int, int, str], tuple[Amount, bool]] = {}
-    for channel, slot in attribute.slots.items():
-        for effect, amount in entries(actor._cells[slot]):
-            placed.append(effect)
-            if channel == FOR_TAGS:
-                for_tags[id(effect), amount[0], amount[1]] = amount[2], amount[3].test(tags.has)
-            else:
-                plain.setdefault((id(effect), channel), []).append(amount)
+    for channel, effect, entry in placed_in(actor, attribute):
+        placed.append(effect)
+        if channel == FOR_TAGS:
+            position, channel, kept, query = entry
+            for_tags[id(effect), position, channel] = kept, query.test(tags.has)
+        else:
+            plain.setdefault((id(effect), channel), []).append(entry)
     found = []
     for effect in _oldest_first(actor, placed):
         written = [each for each in _written(actor, effect) if each[1].attribute == attribute.name]

@@ -65,10 +65,12 @@ def explain_stats(
             value = float(stack_count(value) or 1) if written.name in COUNTS else value
         if value is not None and written.is_readable:
             known[name] = value
-        if isinstance(base, float | None) and isinstance(value, float | None):
+        if (base is None or isinstance(base, float)) and (
+            value is None or isinstance(value, float)
+        ):
             modifiers = mark_losers(kernel.probe(stat_shares, actor, stat), {}) if stat else ()
-            about = (written.short_name, written.formula, base, value, modifiers)
-            explained.append(StatExplanation(*about, written.cooldown_tag))
+            name, formula, tag = written.short_name, written.formula, written.cooldown_tag
+            explained.append(StatExplanation(name, formula, base, value, modifiers, tag))
     return tuple(explained)
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+
+from attrs import evolve
 
 from gas.engine.abilities import activation
 from gas.engine.actions.buffer import Press
@@ -12,16 +13,19 @@ from gas.engine.actors.actor import Actor
 from gas.engine.core.results import Refusal
 from gas.engine.core.values import checked_params, member, tag_container
 from gas.engine.listeners.records import GameplayEvent, Refused
+from gas.engine.tooling import kernel_of, values_of
 from gas.errors import GasError, shown, unknown
 from gas.explain.attributes import explain_attribute
 from gas.explain.effects import explain_effect
 from gas.explain.events import explain_event, latest_event
 from gas.explain.presses import explain_press, latest_press
+from gas.explain.priorities import explain_priorities
 from gas.explain.refusals import explain_refusal
+from gas.explain.stats import explain_stats
 from gas.explain.tags import explain_tag
 from gas.explain.wording import Explanation
 
-_SECTIONS = ("attributes", "abilities", "effects", "events", "commands", "tags")
+_SECTIONS = ("attributes", "abilities", "effects", "events", "commands", "tags", "priority_lists")
 
 
 def explain(
@@ -29,7 +33,7 @@ def explain(
     subject: object,
     *,
     target: Actor | None = None,
-    params: Mapping[str, Any] | None = None,
+    params: Mapping[str, object] | None = None,
     tags: Iterable[str] = (),
 ) -> Explanation:
     """Explain an attribute, tag, ability, effect, event, press or refusal, changing nothing.
@@ -39,7 +43,7 @@ def explain(
     """
     if not isinstance(actor, Actor):
         raise GasError(f"expected an actor, got {shown(actor)}")
-    kernel = actor._kernel
+    kernel = kernel_of(actor)
     member(kernel, actor, "the actor")
     if target is not None:
         member(kernel, target, "the target")
@@ -65,7 +69,11 @@ def explain(
     if section == "commands":
         return explain_press(latest_press(actor, name))
     if section == "effects":
-        return kernel.probe(explain_effect, actor, name)
+        instances = kernel.probe(explain_effect, actor, name)
+        stats = explain_stats(actor, ("effects", instances.effect), actor, {})
+        return evolve(instances, stats=stats)
+    if section == "priority_lists":
+        return kernel.probe(explain_priorities, actor, name)
     return kernel.probe(explain_tag, actor, name)
 
 
@@ -80,8 +88,8 @@ def split_subject(subject: str, actors: Collection[str]) -> tuple[str, str]:
 
 
 def _section_of(actor: Actor, subject: str) -> tuple[str, str]:
-    rules = actor._kernel.rules
-    names: tuple[Collection[str], ...] = (actor._values, rules.abilities, rules.effects)
+    rules = kernel_of(actor).rules
+    names: tuple[Collection[str], ...] = (values_of(actor), rules.abilities, rules.effects)
     for section, known in zip(_SECTIONS, names, strict=False):
         if subject in known:
             return section, subject
@@ -90,26 +98,33 @@ def _section_of(actor: Actor, subject: str) -> tuple[str, str]:
             return "commands", tag
         events = set(map(rules.tags.find, rules.pack.events))
         return "events" if events.intersection(rules.tags.lineage[tag]) else "tags", tag
+    if subject in rules.priority_lists:
+        return "priority_lists", subject
     section, _, name = subject.partition(".")
     if section in _SECTIONS and name:
         return section, name
-    everything = [name for known in (*names, rules.tags.lineage) for name in known]
+    everything = [
+        name for known in (*names, rules.tags.lineage, rules.priority_lists) for name in known
+    ]
     raise GasError(f"{actor}: " + unknown("attribute, ability, effect or tag", subject, everything))
 
 
 def _ability(actor: Actor, name: str, target: Actor, params: object) -> Explanation:
-    kernel = actor._kernel
+    kernel = kernel_of(actor)
     rule = kernel.rules.abilities.named(name)
     given = checked_params(kernel, rule.signature, params)
     reasons = kernel.probe(activation.check, actor, rule, target, given)
-    return kernel.probe(explain_refusal, actor, rule.name, reasons, actor, target)
+    refusal = kernel.probe(explain_refusal, actor, rule.name, reasons, actor, target)
+    stats = explain_stats(actor, ("abilities", rule.name), target, given)
+    return evolve(refusal, stats=stats)
 
 
 def _refusal(actor: Actor, refusal: Refusal | Refused, target: Actor | None) -> Explanation:
     """A `Refusal` does not say who else took part, so only what is certain is assumed."""
-    rules, name = actor._kernel.rules, refusal.name
+    rules, name = kernel_of(actor).rules, refusal.name
+    source: Actor | None
     if isinstance(refusal, Refused):
-        actor, source = member(actor._kernel, refusal.actor, "the refused actor"), refusal.source
+        actor, source = member(kernel_of(actor), refusal.actor, "the refused actor"), refusal.source
         is_effect = refusal.kind == "effect"
     else:
         source = None if name in rules.effects else actor

@@ -151,6 +151,16 @@ def test_an_initial_value_with_no_bounds_follows_too_and_rolls_once():
     assert hardy["Luck"] == plain["Luck"] + 200
 
 
+def test_filling_health_on_spawning_is_no_heal():
+    watchful = """
+    [effects.watchful]
+    duration = "infinite"
+    triggers = [{ after = "Gas.Attribute.Changed.Health", do = ["owner.X += event.delta"] }]
+    """
+    assert spawned('effects = ["watchful", "hardy"]', watchful)["X"] == 0
+    assert spawned('effects = ["watchful", "hardy", "wound", "hardy"]', watchful)["X"] == -10
+
+
 def test_a_buff_given_just_after_a_summon_does_not_heal_it():
     world, unit = scene(
         STARTING

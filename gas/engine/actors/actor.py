@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from gas.engine.core.instance import Hooks, Instance
     from gas.engine.core.kernel import Kernel
     from gas.engine.effects.active_effect import ActiveEffect
-    from gas.engine.listeners.dispatcher import Listeners
+    from gas.engine.listeners.subscriptions import Listeners
     from gas.engine.priorities.agent import Agent
     from gas.engine.time.clocks import Clock
 

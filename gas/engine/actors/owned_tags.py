@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gas.engine.actors.actor import Actor
 from gas.engine.core.instance import notify
@@ -40,9 +40,9 @@ class OwnedTags(TagMatcher):
         def __contains__(self, tag: object) -> bool:
             ...
 
-    def __init__(self, actor: Actor, lookup: Callable[[Any], Any]) -> None:
+    def __init__(self, actor: Actor, lookup: Callable[[str], int]) -> None:
         self._actor = actor
-        self.__contains__ = lookup  # type: ignore[method-assign]
+        self.__contains__ = lookup  # type: ignore[assignment, method-assign]
 
     def count(self, tag: str, exact: bool = False) -> int:
         """How many grants there are of `tag` and, unless `exact`, of the tags below it."""
@@ -78,7 +78,7 @@ class OwnedTags(TagMatcher):
         held = sorted(tag for tag, count in counts.items() if count)
         return (GameplayTag(tag, counts.registry) for tag in held if self.count(tag, exact=True))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return getattr, (self._actor, "tags")
 
     def __len__(self) -> int:
@@ -135,7 +135,7 @@ def _tell(actor: Actor, tag: str, old: int, new: int) -> None:
                 kernel.woken.append(partial(_announce, rule, actor, fields))
 
 
-def _announce(rule: EventRule, actor: Actor, fields: dict[str, Any]) -> None:
+def _announce(rule: EventRule, actor: Actor, fields: dict[str, str | float]) -> None:
     job = partial(announce, rule, actor, actor, fields)
     if not actor._kernel.defer(job):
         job()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TypeVar
 
 from gas import limits
 from gas.engine.actors.actor import Actor
@@ -13,6 +13,8 @@ from gas.engine.core.kernel import Kernel
 from gas.engine.formula.changes import ROSTER_CHANGE
 from gas.errors import GasError
 from gas.tags import GameplayTagContainer
+
+T = TypeVar("T")
 
 
 @helper
@@ -33,7 +35,7 @@ def tags_under(held: Iterable[str], parent: str) -> tuple[str, ...]:
 
 
 @helper
-def charged(kernel: Kernel, items: tuple[Any, ...]) -> tuple[Any, ...]:
+def charged(kernel: Kernel, items: tuple[T, ...]) -> tuple[T, ...]:
     """A list that a formula or task is about to go through, paid for in steps."""
     if type(items) is not tuple:
         raise TypeError
@@ -50,14 +52,14 @@ def roster(kernel: Kernel, watcher: Instance | None) -> tuple[Actor, ...]:
 
 
 @helper
-def joined(kernel: Kernel, first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
+def joined(kernel: Kernel, first: tuple[T, ...], second: tuple[T, ...]) -> tuple[T, ...]:
     if len(first) + len(second) > limits.LIST_LENGTH:
         raise GasError(f"a list may have at most {limits.LIST_LENGTH:,} items")
     return charged(kernel, first + second)
 
 
 @helper
-def ranked(scored: Iterable[tuple[float, Any]]) -> tuple[Any, ...]:
+def ranked(scored: Iterable[tuple[float, T]]) -> tuple[T, ...]:
     return tuple(item for _, item in sorted(scored, key=lambda pair: pair[0]))
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from gas import limits
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.bounds import note_maxima
-from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE, Override, Placed, entries
+from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE, entries
 from gas.engine.attributes.stats import STATS
 from gas.engine.core.fields import AttributeName, Count, Stacks
 from gas.engine.core.rules import Picker
@@ -43,46 +43,34 @@ class FrozenEffect(NamedTuple):
         return self.left
 
 
-def _frozen(
-    attribute: str | None, position: int | None, channel: str, amount: float | Override
-) -> FrozenModifier:
-    priority, rank, value = amount if isinstance(amount, tuple) else (0.0, 0, amount)
-    return FrozenModifier(attribute, channel, float(value), float(priority), rank, position)
-
-
-def _modifiers(actor: Actor) -> Iterator[tuple[Placed, FrozenModifier]]:
-    keys = dict.fromkeys(key for effect in actor._effects for key, _ in effect.rule.channels)
-    for key in filter(actor._kind.channels.__contains__, keys):
-        slot, attribute = actor._kind.channels[key]
-        channel = key.partition(".")[2]
-        for effect, amount in entries(actor._cells[slot]):
-            if key == STATS:
-                yield effect, _frozen(None, *amount)
-            elif channel == FOR_TAGS:
-                yield effect, _frozen(attribute.name, *amount[:3])
-            else:
-                yield effect, _frozen(attribute.name, None, channel, amount)
+def _frozen_modifiers(actor: Actor) -> dict[object, list[FrozenModifier]]:
+    """What is in the actor's channels, by effect."""
+    modifiers: dict[object, list[FrozenModifier]] = {}
+    for key in {key: None for effect in actor._effects for key, _ in effect.rule.channels}:
+        if key not in actor._kind.channels:
+            continue
+        name, _, kept_in = key.partition(".")
+        for effect, entry in entries(actor._cells[actor._kind.channels[key][0]]):
+            is_share = key == STATS or kept_in == FOR_TAGS
+            position, channel, amount = entry[:3] if is_share else (None, kept_in, entry)
+            priority, rank, value = amount if channel == OVERRIDE else (0.0, 0, amount)
+            attribute = None if key == STATS else name
+            frozen = FrozenModifier(attribute, channel, value, priority, rank, position)
+            modifiers.setdefault(effect, []).append(frozen)
+    return modifiers
 
 
 def remains_of(actor: Actor) -> tuple[FrozenEffect, ...]:
     """The record of a living actor's effects as they stand."""
-    modifiers: dict[object, list[FrozenModifier]] = {effect: [] for effect in actor._effects}
-    for placed, modifier in _modifiers(actor):
-        modifiers.setdefault(placed, []).append(modifier)
-    return tuple(
-        FrozenEffect(
-            effect.rule,
-            # Or a plague would keep a chain of every actor that it had ever passed through.
-            effect.source if effect.source._alive else None,
-            effect.state,
-            effect.stacks,
-            float(effect.level),
-            {name: float(v) for name, v in effect.vars.items() if isinstance(v, float | int)},
-            min(effect.remaining(), limits.SECONDS),
-            tuple(modifiers[effect]),
-        )
-        for effect in actor._effects
-    )
+    modifiers, remains = _frozen_modifiers(actor), []
+    for effect in actor._effects:
+        # With despawned sources, a plague would keep every actor that it had passed through.
+        source = effect.source if effect.source._alive else None
+        numbers = {name: float(v) for name, v in effect.vars.items() if isinstance(v, float | int)}
+        left, placed = min(effect.remaining(), limits.SECONDS), tuple(modifiers.get(effect, ()))
+        about = (effect.state, effect.stacks, effect.level, numbers, left, placed)
+        remains.append(FrozenEffect(effect.rule, source, *about))
+    return tuple(remains)
 
 
 def frozen_effects(actor: Actor, picker: Picker, source: Actor | None) -> Sequence[FrozenEffect]:

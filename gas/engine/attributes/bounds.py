@@ -7,31 +7,40 @@ remembers what was cut, so that a bound which moves back returns it.
 from __future__ import annotations
 
 from math import inf
-from typing import NamedTuple
+
+from attrs import define
 
 from gas.engine.actors.actor import Actor
+from gas.engine.attributes.changes import forget_change
 from gas.engine.attributes.rules import AttributeRule, Initial, Initials
 from gas.engine.core.helpers import helper
 
 
-class _Cut(NamedTuple):
-    uncut: float  # the base, had the bound not moved
-    bound: float  # the tightest that the bound has been since it last gave any back
-    side: int  # 1 for the maximum, and -1 for the minimum
+@define
+class _Note:
+    """Waits among the jobs for the end of the operation, only so as to be dropped then.
+
+    A savepoint may hold one, so it is replaced and never written.
+    """
 
     def __call__(self) -> None:
-        """The operation has ended, so the cut stands."""
+        pass
 
 
-class _Spawning(NamedTuple):
+@define
+class _Cut(_Note):
+    uncut: float  # the base, had the bound not moved
+    bound: float  # where the bound stood when it last cut or gave back
+    side: int  # 1 for the maximum, and -1 for the minimum
+
+
+@define
+class _Spawning(_Note):
     """The base follows its initial value while the actor's starting effects are applied."""
 
     initial: Initial
     bounded: float  # the initial value, within the bounds as they last were
     read: tuple[float | None, ...]  # the attributes that its formula read
-
-    def __call__(self) -> None:
-        """Spawning ends within the operation, so this is never due."""
 
 
 def _clamped(value: float, low: float, high: float) -> float:
@@ -68,8 +77,9 @@ def fit_base(actor: Actor, attribute: AttributeRule, low: float, high: float) ->
     inside = _clamped(base, low, high)
     if inside != base and not isinstance(note, _Spawning):
         side = 1 if base > inside else -1
-        further = isinstance(note, _Cut) and note.side == side and side * (note.uncut - base) > 0
-        notes[key] = _Cut(note.uncut if isinstance(note, _Cut) and further else base, inside, side)
+        if isinstance(note, _Cut) and note.side == side and side * (note.uncut - base) > 0:
+            base = note.uncut
+        notes[key] = _Cut(base, inside, side)
     _store(actor, attribute.slot, inside)
     return inside
 
@@ -79,7 +89,7 @@ def _give_back(cut: _Cut, base: float, bound: float) -> tuple[float, _Cut]:
     if cut.side * (bound - cut.bound) <= 0 or cut.side * (cut.uncut - base) <= 0:
         return base, cut
     shifted = bound - (cut.bound - base)
-    return (min if cut.side > 0 else max)(shifted, cut.uncut), cut._replace(bound=bound)
+    return (min if cut.side > 0 else max)(shifted, cut.uncut), _Cut(cut.uncut, bound, cut.side)
 
 
 @helper
@@ -87,50 +97,57 @@ def note_write(actor: Actor, attribute: AttributeRule, scale: float, new: float)
     """The base is about to become `new`, which has not been clamped yet."""
     notes, key = actor._kernel.unsettled, (actor, attribute.name)
     note = notes.get(key)
+    if isinstance(note, _Spawning):
+        forget_change(actor, attribute.name)
     if isinstance(note, _Cut) and (scale == 1.0 or note.side * (new - note.bound) >= 0):
         # Healing past the bound is lost, as always, but overkill comes out of what was cut.
         inside = _clamped(new, *_bounds(actor, attribute))
         change = (inside if note.side * (new - inside) > 0 else new) - actor._cells[attribute.slot]
-        notes[key] = note._replace(uncut=note.uncut + change)
+        notes[key] = _Cut(note.uncut + change, note.bound, note.side)
     elif note and scale != 1.0:
         del notes[key]  # A value that was set outright stays as it was set.
 
 
 def _siblings(actor: Actor, attribute: AttributeRule) -> tuple[float | None, ...]:
+    """The attributes that its `initial` reads, with None for each tag or the like."""
     return tuple(map(actor._values.get, attribute.initial_reads))
 
 
 def _follow_initial(
     actor: Actor, attribute: AttributeRule, note: _Spawning, base: float, low: float, high: float
 ) -> tuple[float, _Spawning]:
-    initial, read = note.initial, _siblings(actor, attribute)
-    if not initial.given and attribute.initial and (read != note.read or None in read):
+    (value, given, random), read = note.initial, _siblings(actor, attribute)
+    if not given and attribute.initial and (read != note.read or None in read):
         # With the stream as it was, the formula's dice fall as they did the first time.
-        stream, actor._random = actor._random, initial.random
+        stream, actor._random = actor._random, random
         try:
-            initial = initial._replace(value=attribute.initial(actor))
+            value = attribute.initial(actor)
         finally:
             actor._random = stream
-    bounded = _clamped(initial.value, low, high)
+    bounded = _clamped(value, low, high)
     base = bounded if base == note.bounded else base + (bounded - note.bounded)
-    return base, _Spawning(initial, bounded, read)
+    return base, _Spawning((value, given, random), bounded, read)
 
 
 def follow_initials(actor: Actor, initials: Initials) -> None:
     """Let these attributes follow their initial values, until `fix_initials`."""
-    for name, values in initials.items():
+    for name, initial in initials.items():
         attribute = actor._kind.layout.attributes[name]
         base, read = actor._cells[attribute.slot], _siblings(actor, attribute)
-        actor._kernel.unsettled[actor, name] = _Spawning(Initial(*values), base, read)
+        actor._kernel.unsettled[actor, name] = _Spawning(initial, base, read)
 
 
 def fix_initials(actor: Actor, initials: Initials) -> None:
-    notes, attributes = actor._kernel.unsettled, actor._kind.layout.attributes
-    for attribute in filter(None, map(attributes.get, initials)):
-        if isinstance(notes.get((actor, attribute.name)), _Spawning) and actor._alive:
-            fit_base(actor, attribute, *_bounds(actor, attribute))
-            attribute.refresh(actor, actor)
-        notes.pop((actor, attribute.name), None)
+    """Catch up with what no bound has passed on, and stop following."""
+    notes = actor._kernel.unsettled
+    for name in initials:
+        if isinstance(note := notes.get((actor, name)), _Spawning) and actor._alive:
+            attribute = actor._kind.layout.attributes[name]
+            if None in note.read or note.read != _siblings(actor, attribute):
+                fit_base(actor, attribute, *_bounds(actor, attribute))
+                attribute.refresh(actor, actor)
+            forget_change(actor, name)
+        notes.pop((actor, name), None)
 
 
 def note_maxima(actor: Actor) -> None:

@@ -28,6 +28,11 @@ def changed(actor: Actor, attribute: AttributeRule, old: float, new: float, sour
         kernel.unsettled.setdefault((actor, attribute.name, "changed"), job)
 
 
+def forget_change(actor: Actor, name: str) -> None:
+    """Keep triggers from hearing how an attribute has moved so far, as filling it is no heal."""
+    actor._kernel.unsettled.pop((actor, name, "changed"), None)
+
+
 def _change_fields(attribute: AttributeRule, old: float, new: float) -> dict[str, str | float]:
     return {"attribute": attribute.name, "old": old, "new": new, "delta": new - old}
 

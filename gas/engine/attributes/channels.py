@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Final, Protocol
 from attrs import frozen
 
 from gas.engine.actors.actor import Actor
+from gas.engine.attributes.rules import AttributeRule
 from gas.engine.core.fields import stateful
 from gas.engine.core.helpers import helper
 from gas.engine.core.instance import ACTIVE, Instance, by_age, hooked, notify
@@ -77,6 +78,13 @@ def entries(channel: Channel) -> Iterator[tuple[Placed, Any]]:
         channel = channel[0].pairs
     for part in (channel, *reversed(parts)):
         yield from zip(part[::2], part[1::2], strict=True)
+
+
+def placed_in(actor: Actor, attribute: AttributeRule) -> Iterator[tuple[str, Placed, Any]]:
+    """Each amount in an attribute's channels, after the channel's name and the effect."""
+    for channel, slot in attribute.slots.items():
+        for effect, amount in entries(actor._cells[slot]):
+            yield channel, effect, amount
 
 
 @helper

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from attrs import Factory, define, field
 
@@ -15,16 +15,11 @@ if TYPE_CHECKING:
     from gas.engine.actors.actor import Actor
 
 
-class Initial(NamedTuple):
-    """How an attribute came by its first base."""
+Initial = tuple[float, bool, int | None]
+"""An attribute's first base before bounds, whether that was given in place of its `initial`, and
+the actor's random stream just before."""
 
-    value: float  # before bounds
-    given: bool  # by the game or the actor's definition, and not by the attribute's formula
-    random: int | None  # the actor's random stream just before
-
-
-Initials = dict[str, tuple[float, bool, int | None]]
-"""The fields of an `Initial`, for each attribute whose first base can follow other values."""
+Initials = dict[str, Initial]  # for the attributes whose first base can follow other values
 
 
 class Refresh(Protocol):

@@ -83,9 +83,11 @@ class StatTable:
         return self._pack.abilities[name] if section == "abilities" else self._pack.effects[name]
 
     def named(self, name: str) -> list[Owner]:
-        """The ability and the effect of this name, if there are such."""
+        """The ability and the effect of this name. `effects.burn` means only the effect."""
         sections = {"abilities": self._pack.abilities, "effects": self._pack.effects}
-        return [(section, name) for section, known in sections.items() if name in known]
+        section, _, bare = name.partition(".")
+        owners = [(each, name) for each, known in sections.items() if name in known]
+        return owners or ([(section, bare)] if bare in sections.get(section, ()) else [])
 
     def stats_of(self, owner: Owner) -> Iterator[WrittenStat]:
         """A definition's stats, each before those that may read it."""
@@ -94,7 +96,7 @@ class StatTable:
         for name, formula in written.vars.items():
             yield WrittenStat(owner, VAR + name, formula)
         if isinstance(written, GameplayEffect):
-            limit = written.stacking and written.stacking.limit
+            limit = written.stacking.limit if written.stacking else None
             times = {"duration": written.duration, "period": written.period, "stack_limit": limit}
             for name, number in times.items():
                 if number is not None and number != "infinite":
@@ -202,7 +204,7 @@ class StatTable:
                 reached[stat].append((selector, name))
         shared = {
             aims: Stat(frozenset(each for aim in aims for each in aimed[aim]), _least(aims[0][1]))
-            for aims in set(map(tuple, reached.values()))
+            for aims in {tuple(each) for each in reached.values()}
         }
         stats: dict[Owner, dict[tuple[str, str | None], Stat]] = {}
         for stat, aims in reached.items():

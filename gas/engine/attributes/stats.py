@@ -28,6 +28,7 @@ from gas.engine.formula.maths import finite
 STATS: Final = "*stats"  # the channel's key
 SHARES_CELL: Final = 0
 TOTALS_CELL: Final = 1
+EMPTY_STAT_CELLS: Final = ((), ((), None))
 
 
 class Totals(NamedTuple):

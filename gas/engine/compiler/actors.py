@@ -149,7 +149,10 @@ def _scope() -> Scope:
 def _actor(build: Build, path: Path, written: Actor, layout: Layout, whole: bool) -> ActorRule:
     abilities: dict[str, tuple[float, ...]] = {}
     for rule, level, _ in granted(build, (*path, "abilities"), written.abilities):
-        abilities[rule.name] = (*abilities.get(rule.name, ()), 1.0 if level is None else level)
+        abilities[rule.name] = (
+            *abilities.get(rule.name, ()),
+            level if isinstance(level, float) else 1.0,
+        )
     rules = [build.rules.abilities[name] for name in abilities]
     return ActorRule(
         name=str(path[1]),
@@ -163,8 +166,9 @@ def _actor(build: Build, path: Path, written: Actor, layout: Layout, whole: bool
         start=_starting_effects(build, (*path, "effects"), written),
         sets=frozenset(written.attribute_sets),
         priority_list=_priority_list(build, (*path, "priority_list"), written.priority_list),
-        moveset=written.moveset
-        and moveset_for(build, (*path, "moveset"), written.moveset, abilities),
+        moveset=moveset_for(build, (*path, "moveset"), written.moveset, abilities)
+        if written.moveset
+        else None,
     )
 
 

@@ -113,9 +113,14 @@ class StatReader:
 def _find(t: Translator, name: str, stat: str) -> WrittenStat:
     """An ability comes before an effect of the same name, and an own cooldown before a shared."""
     rules = t.vocabulary.rules
-    section, _, bare = name.partition(".")
-    owners = rules.stats.named(name) or [o for o in rules.stats.named(bare) if o[0] == section]
+    owners = rules.stats.named(name)
     if not owners:
+        for kind in ("ability", "effect"):
+            try:
+                t.vocabulary.named(kind, name)
+            except FormulaError as error:
+                if not error.args:  # Its definition has a mistake, which has been reported.
+                    raise
         known = [*rules.pack.abilities, *rules.pack.effects]
         raise FormulaError(t.vocabulary.unknown("ability or effect", name, known))
     stats = [each for owner in owners for each in rules.stats.stats_of(owner)]
