@@ -21,7 +21,8 @@ def rules_digest(pack: Pack, tags: Iterable[str]) -> str:
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
 
-def _plain(value: object) -> object:
+def plain_rules(value: object) -> object:
+    """A definition, or a part of one, as JSON data that holds only what affects play."""
     if isinstance(value, str | bool | None):
         return value
     if isinstance(value, int | float):
@@ -31,10 +32,10 @@ def _plain(value: object) -> object:
     if attrs.has(type(value)):
         return _keys(value)
     if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {str(key): plain_rules(item) for key, item in value.items()}
     if isinstance(value, set | frozenset):
         return sorted(map(str, value))
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else str(value)
+    return [plain_rules(item) for item in value] if isinstance(value, list | tuple) else str(value)
 
 
 def _keys(definition: object) -> dict[str, object]:
@@ -45,7 +46,7 @@ def _keys(definition: object) -> dict[str, object]:
         is_default = value == ({} if hasattr(field.default, "factory") else field.default)
         # A game's own task may have an option that is called `display`.
         if not is_default and (is_rule(field) or isinstance(definition, AbilityTask)):
-            keys[field.name] = _plain(value)
+            keys[field.name] = plain_rules(value)
     return keys
 
 
@@ -55,3 +56,6 @@ def _shortest(keys: dict[str, object]) -> object:
         if keys.keys() == {name} and isinstance(keys[name], kind):
             return keys[name]
     return keys
+
+
+_plain = plain_rules

@@ -66,6 +66,10 @@ class Document:
     warnings: list[tuple[str, Problem]] = attrs.Factory(list)  # for `gas check`, each with its code
     cell_tags: dict[str, int] = attrs.Factory(dict)  # tags that its cells name, each with a line
 
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """One that was pickled by an earlier release lacks the fields added since."""
+        vars(self).update(vars(Document("", {})) | state)
+
     @cached_property
     def _lines(self) -> Mapping[Path, int]:
         in_json = self.name.lower().endswith(".json")
