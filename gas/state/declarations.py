@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Final, Literal, NamedTuple, Union, get_args, get_origin
 
@@ -159,11 +159,18 @@ def _kind_name(cls: type) -> str | None:
     return next(filter(None, map(CLASSES.get, cls.__mro__)), None)
 
 
-@cache
-def family(base: type) -> dict[str | None, type]:
-    """The classes that a field of this type can hold, by the `kind` that each has in a save."""
-    others = {kind: cls for cls, kind in CLASSES.items() if kind and issubclass(cls, base)}
-    return {_kind_name(base): base} | others
+@lru_cache(maxsize=1000)
+def class_of(base: type, kind: str | None) -> type | None:
+    """The class that a `kind` stands for, in a field of the type `base`."""
+    if kind == _kind_name(base):
+        return base
+    named_so = (cls for cls, name in CLASSES.items() if kind and name == kind)
+    return next((cls for cls in named_so if issubclass(cls, base)), None)
+
+
+def class_in(base: type, plain: Plain) -> type:
+    """The class of an encoded object that has been checked."""
+    return class_of(base, plain.get("kind")) or base
 
 
 @cache
@@ -178,15 +185,12 @@ def table_shape(record: Record, **further: Shape) -> Shape:
 
 
 def _owned_shape(base: type) -> Shape:
-    checks: dict[str | None, Shape] = {}
-
-    def shape(plain: Any) -> None:
-        if not checks:  # Not before, as a class may own objects of its own kind.
-            checks.update((kind, shape_of(cls)) for kind, cls in family(base).items())
+    def shape(plain: object) -> None:
         kind = plain.get("kind") if isinstance(plain, dict) else None
-        if not (kind is None or type(kind) is str) or kind not in checks:
+        cls = class_of(base, kind) if kind is None or type(kind) is str else None
+        if cls is None:
             raise shapes.expected("a known `kind`", kind)
-        checks[kind](plain)
+        shape_of(cls)(plain)
 
     return shape
 

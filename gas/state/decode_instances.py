@@ -27,7 +27,7 @@ from gas.engine.effects.rules import EffectRule
 from gas.engine.listeners.records import GameplayEvent
 from gas.engine.time.clocks import Clock
 from gas.errors import shown
-from gas.state.declarations import family, record_of
+from gas.state.declarations import class_in, record_of
 from gas.state.generate import fields_read, reader_of
 from gas.state.instances import instances_of
 from gas.state.shapes import Plain, damaged
@@ -109,7 +109,7 @@ class InstanceDecoder:
             instance.retire()
 
     def owned(self, base: type, plain: Plain, owner: Actor, parent: object) -> object:
-        cls = family(base)[plain.get("kind")]
+        cls = class_in(base, plain)
         if base is ActiveEffect:
             cls = effect_class(self.rules.effects[plain["name"]])
             if record_of(cls).kind != plain.get("kind"):

@@ -21,7 +21,7 @@ from gas.engine.effects.active_effect import ActiveEffect
 from gas.loading import Content
 from gas.state import outline
 from gas.state.consistency import has_hook
-from gas.state.declarations import defaults_of, family, record_of
+from gas.state.declarations import class_in, defaults_of, record_of
 from gas.state.decode_instances import effect_class
 from gas.state.kinds import Gone, Name
 from gas.state.rewriting import FieldRewriter, completed
@@ -75,7 +75,7 @@ class InstanceMigrator(FieldRewriter):
         plain = completed(base, plain)
         if base in self._migrations:
             return self._migrations[base](plain)
-        cls, clock = family(base)[plain.get("kind")], None
+        cls, clock = class_in(base, plain), None
         for key in record_of(cls).keys:
             if key.field == "rule" and isinstance(key.kind, Name):
                 name = self.name(key.kind.table, plain[key.name])
@@ -140,7 +140,7 @@ class InstanceMigrator(FieldRewriter):
             self.made_instant.append((self.owner, plain["id"]))
             self.release(plain)
             raise Gone
-        new = self.fields(family(ActiveEffect)[plain.get("kind")], plain, rule.clock)
+        new = self.fields(class_in(ActiveEffect, plain), plain, rule.clock)
         self._carry_trigger_cooldowns("effects", plain["name"], new)
         if new["slot"] and len(new["slot"]) > 3:
             known = (*rule.signature.required, *rule.signature.optional)
@@ -189,7 +189,7 @@ class InstanceMigrator(FieldRewriter):
         if plain["pause"]:
             pause = completed(Pause, plain["pause"])
             rule = ability.waits[places.moved(pause["place"])]
-            pause = self.fields(family(Pause)[pause.get("kind")], pause, rule.clock)
+            pause = self.fields(class_in(Pause, pause), pause, rule.clock)
             new["pause"] = pause | {"place": rule.place}
             if rule.montage and "owed" in pause:
                 owed = [each for each in pause["owed"] if has_hook(rule.montage, *each)]

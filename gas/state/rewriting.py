@@ -8,7 +8,7 @@ from typing import Final
 
 from gas.engine.time.clocks import WORLD
 from gas.loading import Content
-from gas.state.declarations import defaults_of, family, record_of
+from gas.state.declarations import class_in, defaults_of, record_of
 from gas.state.kinds import Gone
 from gas.state.renaming import Renamer
 from gas.state.shapes import Plain
@@ -20,8 +20,7 @@ _OF_SOURCE: Final = "source."
 
 def completed(base: type, plain: Plain) -> Plain:
     """A copy that has the keys which were left out for being at their defaults."""
-    cls = family(base)[plain.get("kind")] if len(family(base)) > 1 else base
-    return defaults_of(cls) | plain
+    return defaults_of(class_in(base, plain)) | plain
 
 
 class Clocks:

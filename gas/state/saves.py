@@ -45,6 +45,8 @@ _SAVE = table(
 
 
 def require_settled(kernel: Kernel) -> None:
+    if kernel.batching:
+        kernel.require_real("save")
     if kernel.busy:
         raise GasError("a host function or task may not save")
 

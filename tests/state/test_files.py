@@ -5,6 +5,7 @@ import os
 import pytest
 
 import gas
+from gas.state import files
 from tests.state.game import CONTENT, fight
 
 
@@ -107,3 +108,31 @@ def test_a_file_too_big_for_memory_says_so(saved, monkeypatch):
 
     monkeypatch.setattr(json, "loads", exhausted)
     assert refusal(saved).endswith("slot.save: there is not enough memory")
+
+
+@pytest.mark.parametrize("junk", ["[],", "{},", "0,", '"ab",', "["])
+def test_a_large_file_of_junk_is_refused_before_it_is_parsed(tmp_path, monkeypatch, junk):
+    body = '"world":[' + junk * (9_000_000 // len(junk)) + "0]"
+    path = tmp_path / "junk.save"
+    path.write_text(f'{{"gas": "world", "format": 2,\n{body},\n"digest": "00"}}\n')
+    monkeypatch.delattr("json.loads")
+    assert "is damaged" in refusal(path)
+
+
+def test_a_large_file_of_brackets_is_refused_even_with_the_right_digest(tmp_path, monkeypatch):
+    monkeypatch.setattr("gas.state.files._LARGE", 1000)
+    files.write(tmp_path / "junk.save", files.heading("world") | {"world": [[]] * 1000})
+    assert "more lists and tables than a world can" in refusal(tmp_path / "junk.save")
+
+
+def test_a_large_save_opens_with_either_line_ending(saved, monkeypatch):
+    monkeypatch.setattr("gas.state.files._LARGE", 100)
+    saved.write_bytes(b"\xef\xbb\xbf" + saved.read_bytes().replace(b"\n", b"\r\n"))
+    assert gas.World.load(saved, CONTENT)[1]["Mana"] == 70
+
+
+def test_a_save_never_replaces_a_file_of_another_kind(tmp_path):
+    (path := tmp_path / "rules.toml").write_text("[tags]")
+    with pytest.raises(gas.GasError, match="is not a saved world"):
+        fight()[0].save(path)
+    assert path.read_text() == "[tags]"

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import math
+import pickle
 from pathlib import Path
 
 import gas
@@ -44,3 +46,34 @@ def test_the_digest_is_as_the_manual_says():
     _, _, digest = map(data.pop, ("gas", "format", "digest"))
     text = json.dumps(data, sort_keys=True, separators=(",", ":"))
     assert hashlib.blake2b(text.encode(), digest_size=16).hexdigest() == digest
+
+
+def test_an_exported_actor_arrives_whole():
+    world = gas.World(gas.load(FOLDER / "rules.toml"))
+    world.tick(50)
+    mage = world.import_actor(json.loads((FOLDER / "mage.json").read_text()))
+    assert dict(mage.attributes) == {"MaxHealth": 270, "Health": 190, "Mana": 70, "Armor": 0}
+    assert [(each.name, each.remaining) for each in mage.effects] == [
+        ("blessing", 1),
+        ("link", math.inf),
+    ]
+    assert [each.name for each in mage.running] == ["channel", "counter"]
+    assert (mage.cooldown("channel").charges, world.adjustments) == (1, ())
+
+
+def test_a_pickled_game_opens_and_goes_on():
+    game = pickle.loads((FOLDER / "game.pickle").read_bytes())
+    world = game["world"]
+    assert game["hero"] is world[1] and game["shot"].source is world[2]
+    world.reload(world.content, host={"nearest": lambda _: world[1]})
+    world.tick(10)
+    assert_fought_out(world)
+
+
+def test_a_wait_that_a_patch_has_moved_is_not_trusted():
+    rules = (FOLDER / "rules.toml").read_text()
+    start = rules.index("tasks = [", rules.index("[abilities.counter]")) + len("tasks = [")
+    patched = gas.loads(f"{rules[:start]}'owner.Mana -= 1', {rules[start:]}")
+    world = gas.World.load(FOLDER / "fight.save", patched)
+    assert [(each.name, each.outcome) for each in world.adjustments] == [("counter", "ended")]
+    assert [each.name for each in world[2].running] == ["channel"]

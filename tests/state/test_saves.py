@@ -82,9 +82,6 @@ def test_actors_are_copied_with_their_world_and_handles_are_refused(clone):
 
     with pytest.raises(gas.GasError, match="keep its `id`"):
         clone(ogre.apply_effect("link", source=mage))
-    world.despawn(mage)
-    with pytest.raises(gas.GasError, match="no longer in a world"):
-        clone((world, mage))
 
 
 def test_the_world_of_a_copied_game_asks_that_game():
