@@ -51,7 +51,7 @@ def check_params(holder: ActiveEffect | Run) -> None:
 
 
 def _check_effect(effect: ActiveEffect) -> None:
-    if effect.rule.instant or (effect.ends is None) != (effect.duration is None):
+    if effect.rule.instant or (effect.ends is not None and effect.duration is None):
         raise damaged(f"the times of {effect.rule.name} do not fit its definition")
 
 

@@ -83,7 +83,7 @@ class Decoder(InstanceDecoder):
         derive.rebuild(self.kernel, self.actors, running_on, self.guard)
         for actor in self.actors:
             restore_cells(actor)
-        derive.rank(self.kernel, running_on, self.guard)
+        derive.watch_again(self.kernel, filter(derive.keeps_results, running_on), self.guard)
         self.later, self.decoded = [], []
 
     def _is_ending(self, instance: Instance) -> bool:

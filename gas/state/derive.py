@@ -18,7 +18,6 @@ from gas.engine.core.active_rule import ActiveRule
 from gas.engine.core.instance import ACTIVE, Instance, by_age
 from gas.engine.core.journal import Log, put
 from gas.engine.core.kernel import Kernel
-from gas.engine.effects import ranking
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.listeners.records import GameplayCue
 from gas.state.instances import active_rules_of
@@ -66,15 +65,6 @@ def rebuild(
         _fill_channels(kernel.log, sorted(placed, key=by_age), guard)
 
 
-def rank(kernel: Kernel, instances: Iterable[Instance], guard: Guard) -> None:
-    """Work out the strength of each effect that has rivals. Every attribute must be ready."""
-    with quietly(kernel):
-        for instance in instances:
-            if isinstance(instance, ActiveEffect) and instance.rule.strength:
-                with guard:
-                    ranking.measure(instance)
-
-
 def _add_new_vars(holder: ActiveEffect | Run) -> None:
     """Work out the vars that a patch has added to its definition."""
     rule: Any = holder.rule
@@ -114,6 +104,13 @@ def _fill_channels(log: Log, effects: list[ActiveEffect], guard: Guard) -> None:
     finally:
         for actor, kind in kinds.items():
             actor._kind = kind
+
+
+def keeps_results(instance: Instance) -> bool:
+    """Whether it remembers what its formulas last gave: its rank, or its cues' magnitudes."""
+    if isinstance(instance, ActiveEffect) and instance.rule.strength:
+        return True
+    return isinstance(instance, ActiveRule) and bool(instance.rule.live_cues)
 
 
 def watch_again(kernel: Kernel, instances: Iterable[Instance], guard: Guard) -> None:

@@ -25,8 +25,8 @@ TIME = whole(-(2**100), 2**100)
 LENGTH = whole(0, 2**100)
 STACKS = whole(1, limits.STACKS)
 
-_ACTOR = table(actor=ID)
-_ACTOR_OR_EFFECT = table(["effect"], actor=ID, effect=ID)
+_ACTOR = table(actor=COUNT)
+_ACTOR_OR_EFFECT = table(["effect"], actor=COUNT, effect=ID)
 _EVENT = table(
     event=text,
     tags=listed(text),
@@ -65,9 +65,3 @@ def seed(plain: Any) -> None:
 
 VALUES = named(value)
 WATCHES = listed(row(COUNT, text, ID, ID, listed(text)))
-
-
-def ACTOR(plain: object) -> None:
-    from gas.state.decode import actor_shape
-
-    actor_shape(plain)

@@ -6,7 +6,7 @@ from collections import Counter
 from functools import partial
 
 import gas
-from gas.state.encode import active_rules_of
+from gas.state.instances import active_rules_of
 
 
 def host_for(content):
@@ -96,6 +96,7 @@ class Player:
             others = [*world, *(spec.source for _, spec in sorted(self.specs.items()))]
             a, b = dice.choice(world.actors), dice.choice(others)
             groups = [self._on_world, self._on_actor, *[self._on_effects, self._on_abilities] * 2]
+            groups += [self._on_builds, self._in_block]
             groups += [self._on_buffer] * 2 * bool(a._kind.moveset) + [self._tick] * 2 * self.ticks
             calls = dice.choice(groups)(dice, a, b) or [lambda: None]
         try:
@@ -124,6 +125,8 @@ class Player:
         if len(world.actors) < 5:
             calls.append(partial(self._spawn, dice))
             calls.append(lambda: world.import_actor(through_json(world.export_actor(a))))
+            party, elapsed = {a: None, b if b.alive else a: None}, dice.choice([0, 1.5])
+            calls.append(lambda: world.import_actors(world.export_actors(party), elapsed))
         return calls
 
     def _on_actor(self, dice, a, b):
@@ -155,7 +158,10 @@ class Player:
                 partial(a.remove_effect, handle, dice.choice([None, 1])),
                 partial(handle.set_level, 3),
                 partial(handle.retime, dice.choice([0, 0.4, 5])),
+                partial(handle.set_var, "heat", 2),
             ]
+            if effects[handle.name].aura:
+                calls += [partial(handle.enter, b), partial(handle.leave, b)] * 3
         return calls
 
     def _on_abilities(self, dice, a, b):
@@ -181,6 +187,37 @@ class Player:
             calls += [partial(each, run.name) for each in (a.cancel, a.release)]
             calls.append(partial(a.give_target, run.name, a, b))
         return calls
+
+    def _on_builds(self, dice, a, b):
+        rules, slot = self.world._kernel.rules, dice.choice(["ring", "boon"])
+        lasting = sorted(name for name, rule in rules.effects.items() if not rule.instant)
+        entries = [
+            {"effect": name, "params": params_for(rules.effects[name], dice, a)}
+            for name in dice.sample(lasting, min(len(lasting), dice.randint(1, 2)))
+        ]
+        calls = [partial(a.equip, slot, entries)] * 3 + [partial(a.unequip, slot)]
+        calls.append(lambda: b.equip(slot, a.unequip(slot)))
+        if "Mount" in rules.attribute_sets:
+            calls += [partial(a.add_attribute_set, "Mount")] * 2
+            calls.append(partial(a.remove_attribute_set, "Mount"))
+        for name in sorted(rules.priority_lists)[:2]:
+            calls += [partial(a.follow, name, enemies=[b]), a.stop_following]
+        for name in sorted(rules.host)[:1]:
+            calls.append(partial(dice.choice([a, self.world]).host_changed, name))
+        return calls
+
+    def _in_block(self, dice, a, b):
+        """A few calls in a batch, or in a preview."""
+
+        def run(block, seeds):
+            with block():
+                for seed in seeds:
+                    inner = random.Random(seed)
+                    group = inner.choice([self._on_actor, self._on_abilities, self._on_builds])
+                    inner.choice(group(inner, a, b) or [tuple])()
+
+        seeds = [dice.random() for _ in range(dice.randint(1, 3))]
+        return [partial(run, block, seeds) for block in (self.world.batch, self.world.preview)]
 
     def _on_buffer(self, dice, a, b):
         buffer, commands = a.buffer, a._kind.moveset.commands

@@ -8,7 +8,7 @@ import gas
 from gas import replay
 from gas.replay.arguments import rules_text, written_rules
 from gas.replay.facts import fact_of
-from gas.state import encode_world
+from gas.state import checksum, encode_world
 from tests.differential.packs import content_for, seeds
 from tests.differential.player import Hoarder, Player, host_for, through_json
 from tests.state.play import Linger, run_on
@@ -31,7 +31,9 @@ def played(player, seed):
 
 
 def state_of(player):
-    return encode_world(player.world._kernel), player.world.checksum()
+    kernel = player.world._kernel
+    assert player.world.checksum() == checksum(kernel)  # The first reads only what has changed.
+    return encode_world(kernel), checksum(kernel)
 
 
 def detour(player, dice, same):

@@ -58,7 +58,7 @@ def test_an_exported_actor_arrives_whole():
         ("link", math.inf),
     ]
     assert [each.name for each in mage.running] == ["channel", "counter"]
-    assert (mage.cooldown("channel").charges, world.adjustments) == (1, ())
+    assert (mage.cooldown("channel").remaining, world.adjustments) == (0.375, ())
 
 
 def test_a_pickled_game_opens_and_goes_on():

@@ -166,7 +166,7 @@ def test_a_base_or_stacks_that_a_new_limit_cuts_are_reported():
 
 
 def starting_at(level):
-    return f"{PURSE}abilities = {{ dash = {level} }}\n[abilities.dash]\n"
+    return f"{PURSE}abilities = [{{ ability = 'dash', level = {level} }}]\n[abilities.dash]\n"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Where release 0.1.0 kept the classes that its pickles name."""
