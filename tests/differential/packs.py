@@ -126,7 +126,7 @@ class Outfitter(Summoner):
             {"of": ABILITIES[2], "stat": "charges", "add": 1},
             {"of": self.pick(ABILITIES), "stat": "level", "add": 1},
             {"of": self.pick(self.effects), "stat": "heat", "multiply": 2},
-            {"of": "trail", "stat": self.pick(["duration", "stack_limit"]), "add": 1},
+            {"of": "trail", "stat": "duration", "add": 1},
             {"attribute": "Stamina", "add": self.pick([5, -3])},
             {"attribute": "MaxStamina", "percent": 100},
         ]
@@ -160,7 +160,7 @@ class Outfitter(Summoner):
         pack["effects"]["halo"] = {"duration": "infinite", "grants": [self.pick(self.tags)]}
         pack["effects"]["trail"] = {
             "duration": 1,
-            "stacking": {"limit": 2},
+            "strongest": {"by": "level"},
             "modifiers": [{"attribute": "Speed", "add": 8}],
             "cues": [{"cue": "Glow", "magnitude": "target.Power"}],
         }
