@@ -308,6 +308,7 @@ def test_a_definition_that_no_modifier_matches_is_compiled_as_without_them():
         ('of = "fireball", add = 1', "needs an `attribute`, or both `of` and `stat`"),
         ('of = "fireball", stat = "damage", ad = 1', "did you mean 'add'"),
         ('of = "fireball", stat = "damage"', "needs an amount"),
+        ("of = 'fireball', stat = 'damage', add = \"stat(owner, 'fireball', 'crit')\"", "cycle"),
         ('of = 3, stat = "damage", add = 1', "expected a name, a tag"),
         ('of = "fireball", stat = "damage", add = 1, for = ["Wet"]', "put these tags in `of`"),
         ("attribute = 'X', add = \"stat(owner, 'burn', 'size')\"", "burn has level, duration"),

@@ -16,7 +16,7 @@ from gas.engine.compiler.task_list import TaskWriter
 from gas.engine.compiler.writer import Writer
 from gas.engine.effects.rules import EffectRule
 from gas.engine.formula.scope import FormulaError
-from gas.engine.formula.stat_function import names_in
+from gas.engine.formula.stat_function import names_in, stat_within
 from gas.errors import Path
 
 
@@ -177,6 +177,8 @@ def compile_lasting(frame: Frame, rule: EffectRule, modifiers: Sequence[Modifier
     shares: dict[str | None, dict[str, list[str]]] = {}
     for at, modifier, channel in _amounts(w, path, modifiers, lasting=True):
         w.scope = frame.scope.watching("this", modifier.attribute)
+        if modifier.attribute is None:
+            w.scope.functions = {"stat": stat_within((rule.name, int(at[-1])))}
         key, share = _write_share(w, at, rule, modifier, channel)
         shares.setdefault(modifier.attribute, {}).setdefault(key, []).append(share)
     w.at(path)

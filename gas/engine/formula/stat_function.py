@@ -4,14 +4,23 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from gas.engine.attributes.stat_table import COUNTS, VAR, Owner, Stat, WrittenStat, full_name
+from gas.engine.attributes.stat_table import (
+    COUNTS,
+    VAR,
+    ModifierId,
+    Owner,
+    Stat,
+    WrittenStat,
+    full_name,
+)
 from gas.engine.formula.changes import ABILITIES_CHANGE, EFFECTS_CHANGE
 from gas.engine.formula.code import Unit
-from gas.engine.formula.functions import Nodes, function, quoted_text
+from gas.engine.formula.functions import FUNCTIONS, Function, Nodes, function, quoted_text
 from gas.engine.formula.scope import ACTOR, ANY, NUMBER, FormulaError, Term
 from gas.engine.formula.syntax import parse_expression
 
@@ -48,8 +57,9 @@ class StatReader:
         self.t, self.owner, self.source, self.target, self.given = t, owner, source, target, given
         self.table = t.vocabulary.rules.stats
         self.stats = list(self.table.stats_of(owner))
+        self.read: list[Stat] = []  # those that its code asks the source's modifiers about
 
-    def value(self, stat: WrittenStat, modified: bool = True) -> Term:
+    def value(self, stat: WrittenStat) -> Term:
         """The stat, after the level and those vars that it reads."""
         t, label = self.t, f"{self.owner[1]}.{stat.short_name}"
         if label in t.calling:
@@ -62,7 +72,7 @@ class StatReader:
         t.calling.append(label)
         try:
             steps = [(name, self._bind(name, each)) for name, each in self._needs(stat).items()]
-            result = self._term(stat, modified)
+            result = self._term(stat)
         except FormulaError as error:
             raise (FormulaError(f"in {label}: {error}") if error.args else error) from None
         finally:
@@ -87,11 +97,11 @@ class StatReader:
         return dict(reversed(needed.items()))
 
     def _bind(self, name: str, stat: WrittenStat) -> tuple[str, str]:
-        term, variable = self._term(stat, True), self.t.unit.fresh("number")
+        term, variable = self._term(stat), self.t.unit.fresh("number")
         self.t.scope.names[name] = Term(variable, term.kind, stored=term.stored)
         return variable, term.code
 
-    def _term(self, stat: WrittenStat, modified: bool) -> Term:
+    def _term(self, stat: WrittenStat) -> Term:
         t, (section, definition) = self.t, self.owner
         name = stat.name.removeprefix(VAR)
         if name in self.given and stat.is_readable:
@@ -103,9 +113,10 @@ class StatReader:
             term = t.value(stat.formula)
         if not stat.name.startswith(VAR):
             term = t.want(term, NUMBER)
-        if modified and (found := self.table.find(self.owner, stat.name, stat.cooldown_tag)):
+        if found := self.table.find(self.owner, stat.name, stat.cooldown_tag):
+            self.read.append(found)
             term = under_modifiers(t.unit, t.watched(self.source, EFFECTS_CHANGE), found, term)
-        if modified and stat.name in COUNTS:
+        if stat.name in COUNTS:
             term = Term(f"float(stack_count({term.code}) or 1)", NUMBER, stored=True)
         return term
 
@@ -132,8 +143,13 @@ def _find(t: Translator, name: str, stat: str) -> WrittenStat:
     return min(matching, key=lambda each: each.cooldown_tag is not None)
 
 
+def stat_within(modifier: ModifierId) -> Function:
+    """`stat()` for the formulas of a modifier, which may not read a stat that they change."""
+    return evolve(FUNCTIONS["stat"], translation=partial(_stat, within=modifier))
+
+
 @function(stat="actor, 'ability or effect', 'stat', [level]")
-def _stat(t: Translator, name: str, nodes: Nodes) -> Term:
+def _stat(t: Translator, name: str, nodes: Nodes, within: ModifierId | None = None) -> Term:
     stat = _find(t, quoted_text(nodes[1], "the name"), quoted_text(nodes[2], "the stat"))
     subject = t.term(nodes[0])
     if subject.kind == ANY:
@@ -149,7 +165,11 @@ def _stat(t: Translator, name: str, nodes: Nodes) -> Term:
 
     actor = once(t.want(subject, ACTOR))
     given = {"level": once(t.want(t.term(node), NUMBER)) for node in nodes[3:]}
-    result = StatReader(t, stat.owner, actor, actor, given).value(stat)
+    reader = StatReader(t, stat.owner, actor, actor, given)
+    result = reader.value(stat)
+    if actor.code == "owner" and any(within in each.modifiers for each in reader.read):
+        cycle = f"{stat.owner[1]}.{stat.short_name} depends on this modifier"
+        raise FormulaError(f"cycle: {cycle}; use `percent`, or read it once in a var")
     if not passed:
         return result
     code = f"(lambda {', '.join(passed)}: {result.code})({', '.join(passed.values())})"
