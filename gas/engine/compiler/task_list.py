@@ -98,13 +98,13 @@ class TaskWriter(Writer):
         function = self.function
         if result is not None:
             self.line(f"return {result}")
-        call = f"{function.name}, {function.params}"
+        call = f"{function.name}, {function.params.replace('=None', '')}"
         if self._applied:
             untracked = f"not kernel.causes.is_applying({function.name}, owner, source)"
             again = f"tracked_application({self._applied!r}, {call})"
             function.begin_with(f"if kernel.causes.tracking and {untracked}: return {again}")
         elif self.changes_world and function.params.partition(",")[0] == "this":
-            if self._starts_effects and self.setting.ability:
+            if self._starts_effects:
                 origin = "this.rule, owner" if self.setting.ability else "this.ability, this.caster"
                 function.always_end_with("kernel.causes.cast = outer_cast")
                 function.begin_with(f"kernel.causes.cast = {origin}")

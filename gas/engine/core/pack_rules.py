@@ -13,13 +13,14 @@ from gas.engine.attributes.stat_table import StatTable
 from gas.engine.core.rules import Names, Picker
 from gas.engine.effects.rules import EffectRule
 from gas.engine.events.rules import EventRule
-from gas.errors import GasError, unknown
+from gas.errors import GasError, Path, unknown
 from gas.tags import GameplayTagContainer, TagQuery, TagRegistry
 
 if TYPE_CHECKING:
     from gas.engine.actions.rules import CommandRule, MovesetRule
     from gas.engine.compiler.standalone import FormulaCompiler
     from gas.engine.priorities.rules import PriorityListRule
+    from gas.engine.tooltips.templates import Template
 
 
 @define(eq=False, repr=False)
@@ -46,6 +47,7 @@ class Rules:
     movesets: Names[MovesetRule] = Factory(lambda: Names("moveset"))
     priority_lists: Names[PriorityListRule] = Factory(lambda: Names("priority list"))
     attribute_sets: Names[None] = Factory(lambda: Names("attribute set"))
+    tooltips: dict[Path, Template] = Factory(dict)  # by section and name
     reads_causes: bool = False  # whether some formula reads `event.cause`
     compiler: FormulaCompiler = field(init=False)  # for further formulas about this pack
     stats: StatTable = field(init=False)
