@@ -64,7 +64,7 @@ NET_DATA_BYTES = 16 * 2**10  # bytes in a client's `send`: its text, plus 8 for 
 NET_SERVER_DATA_BYTES = 2**20  # bytes in the server's `send`, counted likewise
 NET_DATA_DEPTH = 16  # lists and tables inside one another in a `send`
 NET_DATA_RATE = 120  # calls of `send` a second by one client
-NET_REWIND = 0.5  # seconds by which the moment that a player was looking at may lie in the past
+NET_REWIND = 0.5  # seconds that the moment which a player was looking at may lie in the past
 NET_JOINS = 10  # times that one player may connect in a burst; one more is earned each second
 NET_TIME_SCALE = 100  # times as fast as real time that a match may run
 

@@ -65,7 +65,7 @@ def test_every_reason_is_listed():
 
 
 def test_every_limit_is_listed_and_explained():
-    explained = re.findall(r"^\| `(\w+)` \| [\d,]+ \| \S.* \|$", read("limits.md"), re.M)
+    explained = re.findall(r"^\| `(\w+)` \| [\d,.]+ \| \S.* \|$", read("limits.md"), re.M)
     assert explained == [name for name in vars(limits) if name.isupper()]
 
 
