@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
-from gas.engine.actions.buffer import Press
+from gas.engine.actions.press import Press
 from gas.engine.actions.records import CommandChange, MontageChange
 from gas.engine.actors.actor import Actor
 from gas.engine.core.results import Reason
 from gas.engine.listeners.records import AbilityChange, Record
+from gas.engine.tooling import kernel_of, kind_of
 from gas.errors import GasError
 from gas.explain.events import TRACE_FIRST
 from gas.explain.records import happening, press_state
@@ -45,9 +46,9 @@ def _is_press(record: Record, press_id: int) -> bool:
 
 def _action_records(actor: Actor) -> list[Record]:
     """What the longest trace says of an actor's presses, actions and windows."""
-    moveset = actor._kind.moveset
+    moveset = kind_of(actor).moveset
     actions = {rule.name for rule in moveset.actions} if moveset else set()
-    trace: Sequence[Record] = max(actor._kernel.dispatcher.traces, key=len, default=())
+    trace: Sequence[Record] = max(kernel_of(actor).dispatcher.traces, key=len, default=())
     return [
         each
         for each in trace
@@ -95,7 +96,7 @@ def explain_press(subject: Press | CommandChange) -> PressExplanation:
 
 def latest_press(actor: Actor, name: str) -> CommandChange:
     """The newest traced press of a command, or of one below it."""
-    registry = actor._kernel.rules.tags
+    registry = kernel_of(actor).rules.tags
     tag = registry.canonical(name)
     presses = [
         each

@@ -2,31 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, cast
 
 from attrs import frozen
 
 from gas.engine.actors.actor import Actor
 from gas.engine.core.results import Reason
+from gas.engine.formula.usage import Ref, Whose
+from gas.engine.tooling import kernel_of, values_of
 from gas.explain.attributes import explain_attribute
 from gas.explain.stats import StatExplanation
 from gas.explain.tags import explain_tag
 from gas.explain.wording import Explanation, Wording, indented
 
-_CONDITIONS = {
-    "requires": "owner",
-    "blocked_by": "owner",
-    "interrupted_by": "owner",
-    "ends_when": "owner",
-    "if": "owner",
-    "target_requires": "target",
-    "target_blocked_by": "target",
-}
-"""The reasons whose detail is a written condition, and whose tags a plain list of tags tests."""
-
-_ATTRIBUTE = re.compile(r"\b(\w+)\.(\w+)")
-_HAS = re.compile(r"""\(\s*(\w+)\s*,\s*['"]([^'"]+)['"]""")
+if TYPE_CHECKING:
+    from gas.api import AbilitySystemComponent
 
 
 @frozen
@@ -63,33 +54,34 @@ class RefusalExplanation(Explanation):
             yield from each.lines(say)
 
 
-def _causes(reason: Reason, parties: Mapping[str, Actor | None], actor: Actor) -> list[Explanation]:
-    """The detail of a reason names what it read. A party that is not known is left out."""
-    registry, detail = actor._kernel.rules.tags, reason.detail
-    attributes, tags = [], []
+def _depends_on(actor: Actor, name: str, reason: Reason) -> list[Ref]:
+    """The attributes and tags behind a reason. Of a list of tags, only those in the way count."""
+    about: Whose = "target" if reason.startswith("target") else "owner"
     if reason == "cost":
-        attributes = [("owner", name) for name in re.findall(r"(\w+),", detail)]
-    elif reason == "cooldown":
-        tags = [("owner", detail.removeprefix(f"{actor} has "))]
-    elif about := _CONDITIONS.get(reason.kind):
-        attributes = _ATTRIBUTE.findall(detail)
-        tags = _HAS.findall(detail) + [(about, each.strip()) for each in re.split("[(),]", detail)]
-    causes: list[Explanation] = []
-    for party, name in dict.fromkeys((parties.get(word), name) for word, name in attributes):
-        if party is not None and name in party._values:
-            causes.append(explain_attribute(party, name))
-    for party, name in dict.fromkeys((parties.get(word), name) for word, name in tags):
-        if party is None or name not in registry:
-            continue
-        # Of a plain list of tags, only those that are in the way matter.
-        if "(" in detail or (name in party.tags) != reason.endswith(("requires", "if")):
-            causes.append(explain_tag(party, name))
-    return causes
+        return [Ref("attribute", reason.attribute, about)] if reason.fields else []
+    if reason.fields.get("tags") and reason != "not_granted":
+        return [Ref("tag", tag, about) for tag in reason.tags]
+    usage = cast("AbilitySystemComponent", actor).world.content.usage
+    places = [(section, name, reason.kind) for section in ("abilities", "effects")]
+    reads = {each for place in places if place in usage for each in usage[place].reads}
+    return sorted(each for each in reads if each.whose)
+
+
+def _causes(reads: list[Ref], parties: Mapping[str | None, Actor | None]) -> Iterator[Explanation]:
+    """What belongs to a party that is not known is left out."""
+    found = ((each.kind, each.name, parties.get(each.whose)) for each in reads)
+    for kind, name, party in dict.fromkeys(found):
+        if party and kind == "attribute" and name in values_of(party):
+            yield explain_attribute(party, name)
+        elif party and kind == "tag" and name in kernel_of(party).rules.tags:
+            yield explain_tag(party, name)
 
 
 def explain_refusal(
     actor: Actor, name: str, reasons: Sequence[Reason], source: Actor | None, target: Actor | None
 ) -> RefusalExplanation:
-    parties = {"owner": actor, "source": source, "target": target}
-    obstacles = (Obstacle(each, tuple(_causes(each, parties, actor))) for each in reasons)
+    parties: dict[str | None, Actor | None] = {"owner": actor, "source": source, "target": target}
+    obstacles = (
+        Obstacle(each, tuple(_causes(_depends_on(actor, name, each), parties))) for each in reasons
+    )
     return RefusalExplanation(actor, name, tuple(obstacles))

@@ -50,7 +50,8 @@ class AbilityHandle(Handle):
     def _pause(self) -> Pause | None:
         """Of waits side by side, the oldest that has a time."""
         pauses = [each for each in self._instance.waits() if not isinstance(each, Join)]
-        return min(pauses, key=lambda it: (it.remaining() == math.inf, it.age), default=None)
+        pauses.sort(key=lambda each: (each.remaining() == math.inf, each.age))
+        return pauses[0] if pauses else None
 
     def cancel(self) -> None:
         """End it as `cancelled`. If it has already ended, nothing happens."""

@@ -121,8 +121,8 @@ class Buffer(Instance):
         """After a side switch, each held button starts afresh as the command that it now is."""
         owner, moveset = self.owner, moveset_of(self.owner)
         for held in self.held:
-            rule = _as_mirrored(owner, moveset.commands[held.button])
-            if rule.tag == held.command:
+            button = moveset.commands.get(held.button)  # A patch may have removed it.
+            if button is None or (rule := _as_mirrored(owner, button)).tag == held.command:
                 continue
             self.note_held(held.button, held._replace(command=rule.tag))
             before = [it for it in self.presses if held.button in it.buttons and not it.released]

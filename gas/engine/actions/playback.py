@@ -8,7 +8,7 @@ from typing import Annotated, Final
 from gas.engine.abilities.activation import Run
 from gas.engine.abilities.branches import Branch, Pause
 from gas.engine.abilities.rules import WaitRule
-from gas.engine.actions.records import MontageChange
+from gas.engine.actions.records import MontageChange, MontageKind
 from gas.engine.actions.rules import MontageRule, SectionRule, WindowRule
 from gas.engine.actions.timeline import Mark, next_frame
 from gas.engine.actions.windows import Window
@@ -135,7 +135,7 @@ class Playback(Pause):
                 self.resume("time")
                 return
         self.owner._kernel.log.append((self, "done", self.done))
-        self.done = mark
+        self.done = mark  # type: ignore[assignment]  # Only a mark that never comes is infinite.
         timeline = montage.fixed if self.frames is None else montage.timeline(self.frames)
         indexes = timeline.steps.get(mark, ())
         if phase == WINDOW_CLOSE:
@@ -286,7 +286,7 @@ class Playback(Pause):
         if self.owed:
             self.run_hooks()
 
-    def _report(self, kind: str, name: str, reason: str | None = None) -> None:
+    def _report(self, kind: MontageKind, name: str, reason: str | None = None) -> None:
         owner, run = self.owner, self.branch.run
         if owner._subscribed_topics & ACTIONS:
             about = (kind, name, self.montage.name, run.rule.name, run.id, reason)

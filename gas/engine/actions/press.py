@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from gas.engine.actions import recognition
 from gas.engine.actions.moments import Moment, moment, present
-from gas.engine.actions.records import CommandChange
+from gas.engine.actions.records import CommandChange, CommandKind, Outcome
 from gas.engine.actions.routes import accepted, current_action
 from gas.engine.actions.rules import CommandRule
 from gas.engine.actors.actor import Actor
@@ -57,7 +57,7 @@ class Press(Instance):
     stored: bool = saved(visible_to="owner")  # False while it could still become another command
     ends: Reading = saved(visible_to="owner")
     ttl: Length = saved(visible_to="owner")
-    outcome: str | None = derived(None)
+    outcome: Outcome | None = derived(None)
     reasons: tuple[Reason, ...] = saved((), visible_to="owner")
 
     @property
@@ -183,7 +183,10 @@ class Press(Instance):
             recognition.decide(self)
 
     def finish(
-        self, outcome: str, reasons: tuple[Reason, ...] | None = None, ability: str | None = None
+        self,
+        outcome: Outcome,
+        reasons: tuple[Reason, ...] | None = None,
+        ability: str | None = None,
     ) -> None:
         log, buffer = self.owner._kernel.log, self.buffer
         self.retire()
@@ -195,7 +198,7 @@ class Press(Instance):
             buffer.unlink()
         self.report(outcome, ability)
 
-    def report(self, kind: str, ability: str | None = None) -> None:
+    def report(self, kind: CommandKind, ability: str | None = None) -> None:
         owner = self.owner
         if owner._subscribed_topics & ACTIONS:
             about = (kind, self.rule.tag, self.id, self.reasons, ability)

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Final
 
 from gas.engine.actions import sequences
 from gas.engine.actions.moments import OWN_TIME, WORLD_TIME, present, span
-from gas.engine.actions.rules import CommandRule, Rivals
+from gas.engine.actions.rules import CommandRule, Recognition, Rivals
 from gas.engine.core.journal import put
 
 if TYPE_CHECKING:
     from gas.engine.actions.press import Press
 
-_BY_HOLD: Final = ("tap", "hold", "charge")
+_BY_HOLD: Final[tuple[Recognition, ...]] = ("tap", "hold", "charge")
 
 Deadline = tuple[int, float]
 """`OWN_TIME` or `WORLD_TIME`, and a reading of that clock."""

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, Literal, get_args
 
 from attrs import define
 
 from gas.engine.core.results import Reason
-from gas.engine.listeners.records import ACTIONS, Record
+from gas.engine.listeners.records import ACTIONS, ActorRecord
 
-OUTCOMES: Final = (
-    *("started", "expired", "rejected", "replaced", "overtaken", "flushed", "overflowed"),
-)
+Outcome = Literal[
+    "started", "expired", "rejected", "replaced", "overtaken", "flushed", "overflowed"
+]
+CommandKind = Literal["pressed", "recognised", "stored", "refused", Outcome]
+MontageKind = Literal["opened", "closed", "notify", "section"]
+
+OUTCOMES: Final[tuple[Outcome, ...]] = get_args(Outcome)
 
 
 @define(eq=False)
-class CommandChange(Record):
+class CommandChange(ActorRecord):
     """`kind` is pressed, recognised, stored, refused, or the press's one outcome.
 
     The outcomes are started (as `ability`), expired, rejected, replaced, overtaken, flushed and
@@ -23,7 +27,7 @@ class CommandChange(Record):
     """
 
     topic = ACTIONS
-    kind: str
+    kind: CommandKind
     command: str
     id: int
     reasons: tuple[Reason, ...] = ()
@@ -35,14 +39,14 @@ class CommandChange(Record):
 
 
 @define(eq=False)
-class MontageChange(Record):
+class MontageChange(ActorRecord):
     """`kind` is opened or closed (with `reason`) for a window, notify, or section.
 
     `name` is that window, notify or section, and `id` is the run of `ability`.
     """
 
     topic = ACTIONS
-    kind: str
+    kind: MontageKind
     name: str
     montage: str
     ability: str

@@ -8,6 +8,7 @@ from attrs import evolve
 
 from gas import limits
 from gas.definitions import Moveset, Route
+from gas.definitions.keys import Condition
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actions.press import Press
 from gas.engine.actions.routes import HELD
@@ -138,7 +139,7 @@ def _route(build: Build, path: Path, written: Route, actions: list[AbilityRule])
     return RouteRule(
         sources=frozenset(sources),
         window=written.window,
-        test=None if written.if_ is None else _test(build, (*path, "if"), written, leaving),
+        test=None if written.if_ is None else _test(build, (*path, "if"), written.if_, leaving),
         ability=ability,
         section=written.section,
         queue=written.queue,
@@ -151,12 +152,12 @@ def _route(build: Build, path: Path, written: Route, actions: list[AbilityRule])
     )
 
 
-def _test(build: Build, path: Path, written: Route, leaving: list[AbilityRule]) -> Code:
+def _test(build: Build, path: Path, written: Condition, leaving: list[AbilityRule]) -> Code:
     w = input_writer(build, path, "owner, target, values")
     w.scope.names["target"] = actor("target")
     for name in (name for each in leaving for name in build.kept.get(each.name, ())):
         w.scope.names[name] = Term(f"values.get({name!r}, False)", ANY, stored=True)
-    return finish_without_draws(w, path, w.condition(path, written.if_))
+    return finish_without_draws(w, path, w.condition(path, written))
 
 
 def _commands(
