@@ -6,7 +6,7 @@ Nothing here runs until the first save or checksum, so importing `gas` does not 
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Final, Literal, NamedTuple, Union, get_args, get_origin
@@ -240,7 +240,7 @@ def _kind(hint: Any, most: int = _UNLIMITED) -> Kind:
         return kinds.Maybe(_kind(next(each for each in arguments if each is not NoneType), most))
     if origin is Literal:
         return Kind(shapes.one_of(*arguments))
-    if origin is tuple and arguments[-1] is Ellipsis:
+    if origin is Sequence or (origin is tuple and arguments[-1] is Ellipsis):
         return kinds.Several(_kind(arguments[0]), most)
     if origin is tuple:
         return kinds.Row([_kind(each) for each in arguments])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 
 from gas.engine.actors.actor import Actor
@@ -37,7 +38,7 @@ def _gather_from(held: object, found: list[object]) -> None:
     if type(held) in CLASSES:
         found.append(held)
         _gather(held, found)
-    elif isinstance(held, tuple | dict):
+    elif isinstance(held, tuple | dict | Sequence) and not isinstance(held, str):
         for each in held.values() if isinstance(held, dict) else held:
             _gather_from(each, found)
 

@@ -13,7 +13,7 @@ from gas.engine.compiler.task_list import has_waits
 from gas.engine.effects.rules import EffectRule
 from gas.errors import Path, dotted
 from gas.loading import Content
-from gas.loading.digest import _plain as plain_rules
+from gas.loading.digest import plain_rules
 from gas.state.encode import digest
 from gas.state.renaming import redirects_of
 from gas.state.shapes import Plain, flag, listed, maybe, named, real, row, table, text

@@ -10,6 +10,7 @@ import pytest
 
 import gas
 from gas.state import saves
+from tests.differential.compare import assert_same
 from tests.differential.packs import RUNS, random_pack
 from tests.differential.player import Player, through_json
 from tests.state.play import run_on
@@ -98,7 +99,7 @@ def test_loading_and_reloading_agree_and_lose_nothing_unreported(seed):
         if world and loaded:
             assert loaded.adjustments == world.adjustments
             for _ in range(2):
-                assert loaded.to_data()["world"] == world.to_data()["world"]
+                assert_same(loaded.to_data()["world"], world.to_data()["world"])
                 run_on(loaded, 3), run_on(world, 3)
 
 

@@ -9,6 +9,7 @@ from gas import replay
 from gas.replay.arguments import rules_text, written_rules
 from gas.replay.facts import fact_of
 from gas.state import checksum, encode_world
+from tests.differential.compare import assert_same
 from tests.differential.packs import content_for, seeds
 from tests.differential.player import Hoarder, Player, host_for, through_json
 from tests.state.play import Linger, run_on
@@ -46,7 +47,7 @@ def detour(player, dice, same):
         elif roll < 0.2:
             mark, state = dice.choice(marks)
             player.return_to(mark)
-            assert state_of(player) == state
+            assert_same(state_of(player), state)
         elif roll < 0.23:
             player.world.reload(same)
         elif roll < 0.26:
@@ -72,8 +73,8 @@ def test_a_world_that_is_saved_reloaded_and_rolled_back_goes_on_as_one_left_alon
             detour(shaken, dice, same)
         elif roll < 0.27:
             held.append(shaken.mark())
-        assert state_of(shaken) == state_of(calm)
-        assert played(shaken, step) == played(calm, step)
+        assert_same(state_of(shaken), state_of(calm))
+        assert_same(played(shaken, step), played(calm, step))
 
 
 @seeds
@@ -123,7 +124,7 @@ def test_a_save_or_snapshot_from_a_listener_goes_on_as_the_original_does(seed):
             for each in (world, gas.World.from_data(data, content, host_for(content))):
                 with suppress(gas.GasError):
                     each.advance_to(goal)
-                assert encode_world(each._kernel) == expected
+                assert_same(encode_world(each._kernel), expected)
             player.glows.check()
 
 
@@ -162,10 +163,11 @@ def test_an_edit_that_nothing_uses_changes_nothing(seed):
     for _ in range(8):
         for _ in range(STEPS // 8):
             player.step(dice.random())
-        if not any(map(has_an_idle_passive, player.world)):  # An edit tries those again.
+        # An edit tries idle passives again, and makes priority lists look again.
+        if not any(has_an_idle_passive(each) or each.following for each in player.world):
             loaded = gas.World.from_data(player.world.to_data(), edited, host_for(content))
             assert loaded.adjustments == ()
-            assert encode_world(loaded._kernel) == encode_world(player.world._kernel)
+            assert_same(encode_world(loaded._kernel), encode_world(player.world._kernel))
 
 
 def has_an_idle_passive(actor):

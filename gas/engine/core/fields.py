@@ -12,6 +12,7 @@ rename and replicate each field. An annotation may be built from:
 - `Actor`, which is saved as its id, and `EffectRule` or `AbilityRule`, saved as its name;
 - another `stateful` class, which the field then owns, or `Ref[...]` to one that it does not own;
 - `X | None`, `tuple[X, ...]`, `tuple[X, Y]`, `dict[str, X]` or `dict[Tag, X]`, or a `NamedTuple`.
+  A `Sequence[X]` is loaded as a tuple. The key of a dict may be any of these. Its order is lost.
 
 An entry of a tuple or dict is dropped when a name in it is no longer defined, or when a `Ref` in it
 has ended. The code that makes an object must set each of its fields.
