@@ -7,12 +7,13 @@ import os
 from collections.abc import Iterable
 from pathlib import PurePath
 
+from gas.engine.tooling import rules_of
+from gas.engine.tooltips.templates import Field
 from gas.errors import GasError, Problem, dotted, missing_extra, printable
 from gas.loading import Content
 from gas.loading.content import checked_content
 from gas.loading.display import displays
 from gas.loading.files import read_text
-from gas.loading.templates import Field
 from gas.outputs import as_path
 
 KEYS = ("name", "text")  # the keys of `display` that hold words, unless the game says otherwise
@@ -27,13 +28,14 @@ def message_catalogue(content: Content, keys: Iterable[str] = KEYS) -> str:
         raise missing_extra("a .pot file", "translation") from None
     catalogue = Catalog(charset="utf-8", header_comment="# The text of a game's rules.")
     keys = [keys] if isinstance(keys, str) else list(keys)
-    for place, display in displays(checked_content(content).pack):
+    templates = rules_of(checked_content(content)).tooltips
+    for place, display in displays(content.pack):
         for key in keys:
             if isinstance(text := display.get(key), str) and text:
                 path = (*place, "display", key)
                 file, line = content.position(path)
                 notes = [printable(dotted(path))]
-                template = content.tooltip_template(place) if key == "text" else None
+                template = templates.get(place) if key == "text" else None
                 if template and any(isinstance(each, Field) for each in template.pieces):
                     notes.append(_FIELDS_NOTE)
                 places = [(printable(PurePath(file).name), line)]
@@ -57,10 +59,9 @@ def check_translation(content: Content, po_file: str | os.PathLike[str]) -> list
     except (pofile.PoFileError, UnknownLocaleError, LookupError, ValueError) as error:
         return [Problem(str(file), None, (), f"not a valid .po file: {error}")]
     problems = []
-    for place, _ in displays(checked_content(content).pack):
-        template = content.tooltip_template(place)
-        message = catalogue.get(template.text) if template and template.text else None
-        if template and message and message.string and not message.fuzzy:
+    for place, template in rules_of(checked_content(content)).tooltips.items():
+        message = catalogue.get(template.text) if template.text else None
+        if message and message.string and not message.fuzzy:
             try:
                 template.translated(message.string)
             except GasError as error:

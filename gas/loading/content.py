@@ -23,18 +23,18 @@ from gas.engine.compiler.standalone import FormulaCompiler
 from gas.engine.core.rules import Names
 from gas.engine.formula.lookups import CurveFunction, Table
 from gas.engine.formula.usage import Usage
+from gas.engine.tooltips.compiling import compile_tooltips
 from gas.errors import ContentError, GasError, Problem, dotted, shown, unknown
 from gas.errors import Path as Place
 from gas.loading.bulk import in_bulk
 from gas.loading.digest import NOT_RULES, rules_digest
-from gas.loading.display import compile_tooltips, displays_by_name
+from gas.loading.display import check_displays, displays_by_name
 from gas.loading.documents import SKIPPED_FILE, Document, Plain, from_data, parse_toml, plain_text
 from gas.loading.files import check_size, find_files, read_file, why_skipped
 from gas.loading.formats.merging import INTERPOLATIONS, fit_together
 from gas.loading.packs import structure_pack
 from gas.loading.sources import Sources
 from gas.loading.structure import checked_tasks, structurer
-from gas.loading.templates import Template
 from gas.tags import TagRegistry
 
 T = TypeVar("T")
@@ -58,9 +58,10 @@ class Content:
         self._tasks = checked_tasks(tasks)
         self._sources = sources = Sources(documents)
         self._pack, broken = structure_pack(sources, structurer(self._tasks))
+        check_displays(self._pack, sources)
         with suppress(TooLargeError):
             self._compiled = compile_pack(self._pack, broken, sources)
-            self._tooltips = compile_tooltips(self._pack, self._compiled.formulas, sources)
+            compile_tooltips(self._compiled.rules, self._compiled.formulas, sources)
         # With a file unread, a name that seems unknown may well be in it.
         found = [
             each for each in sources.problems.values() if not (unread and _is_unknown_name(each))
@@ -145,10 +146,6 @@ class Content:
     @cached_property
     def _displays(self) -> Mapping[str, Display]:
         return _by_name("name", displays_by_name(self._pack))
-
-    def tooltip_template(self, place: Place) -> Template | None:
-        """For tools: the compiled `display.text` at a place such as `("effects", "burn")`."""
-        return self._tooltips.get(place)
 
     def position(self, place: Place) -> tuple[str, int | None]:
         """For tools: the file and line at which a part of the pack was written."""

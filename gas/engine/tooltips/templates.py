@@ -6,12 +6,16 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import frozen
 
 from gas import limits
-from gas.engine.compiler.standalone import CompiledFormula
+from gas.engine.attributes.stat_table import Owner, Stat
 from gas.errors import GasError, shown
+
+if TYPE_CHECKING:
+    from gas.engine.compiler.standalone import CompiledFormula
 
 _PIECE = re.compile(
     r"""(?P<text>[^{}]++) | (?P<brace>\{\{|\}\})
@@ -68,13 +72,23 @@ def _checked_format(written: str) -> str:
     return f"{parts['sign']}z{parts['width']}{parts['precision'] or ''}{ending or parts['type']}"
 
 
+class TemplateStat(NamedTuple):
+    """A var, or a number such as `duration`, that a template reads by name."""
+
+    formula: CompiledFormula
+    modifiers: Stat | None
+    is_count: bool
+
+
 @frozen
 class Template:
     """The checked `display.text` of one ability or effect."""
 
+    owner: Owner
     text: str
     pieces: Pieces
-    formulas: Mapping[str, CompiledFormula]
+    formulas: Mapping[str, CompiledFormula]  # by their text
+    stats: Mapping[str, TemplateStat]
 
     def translated(self, text: object) -> Pieces:
         """The pieces of a translation, which can only rearrange the template's own formulas."""

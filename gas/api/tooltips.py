@@ -1,0 +1,121 @@
+"""The method of an actor that writes a tooltip."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import cast
+
+from attrs import evolve
+
+from gas.api.emitting import Params
+from gas.engine.actors.actor import Actor
+from gas.engine.actors.queries import learned_level
+from gas.engine.attributes.stat_table import Owner
+from gas.engine.attributes.stats import modify
+from gas.engine.core.pack_rules import Rules
+from gas.engine.core.values import checked_params, member, number
+from gas.engine.effects.handles import EffectHandle, effect_handle
+from gas.engine.tooltips.filling import fill
+from gas.engine.tooltips.templates import Pieces, Template
+from gas.errors import GasError, shown, unknown
+
+_ENTRY_KEYS = ("effect", "level", "params")
+
+
+class TooltipMethods(Actor):
+    __slots__ = ()
+
+    def tooltip(
+        self,
+        name: str | Mapping[str, object] | EffectHandle,
+        target: Actor | None = None,
+        translate: Callable[[str], str] | None = None,
+        *,
+        level: float | None = None,
+        params: Params = None,
+    ) -> str:
+        """The `display.text` of an ability or effect, with the numbers that this actor would use.
+
+        `name` may also be an entry of a slot, or an effect that has been applied. `translate` is
+        a gettext function. `level` takes the place of the learned level, and modifiers still add
+        to it. A value that rolls dice reads as its range. With no text, the result is "".
+        """
+        kernel = self._kernel
+        if translate is not None and not callable(translate):
+            raise GasError(f"`translate` must be a function, not {shown(translate)}")
+        target = self if target is None else member(kernel, target, "the target")
+        if not isinstance(name, str):
+            if level is not None or params is not None:
+                raise GasError("an entry or an applied effect already has its level and params")
+            if isinstance(name, Mapping):
+                return self._entry_tooltip(name, target, translate)
+        applied = name if isinstance(name, EffectHandle) else None
+        owner = _owner(kernel.rules, f"effects.{applied.name}" if applied else name)
+        if not (template := kernel.rules.tooltips.get(owner)) or not template.text:
+            return ""
+        pieces = template.translated(translate(template.text)) if translate else template.pieces
+        if not applied and level is None and params is None:
+            applied = self._held_with_params(owner)
+        if applied:
+            return self._applied_tooltip(applied, template, pieces)
+        given = self._given(owner, target, level, params)
+        return fill(kernel, self, template, pieces, given)
+
+    def _entry_tooltip(
+        self, entry: Mapping[str, object], target: Actor, translate: Callable[[str], str] | None
+    ) -> str:
+        for key in entry:
+            if key not in _ENTRY_KEYS:
+                raise GasError(unknown("key of an entry", key, _ENTRY_KEYS))
+        name = self._kernel.rules.effects.named(entry.get("effect")).name
+        level = number(entry.get("level", 1), "the level")
+        params = cast(Params, entry.get("params", {}))
+        return self.tooltip(f"effects.{name}", target, translate, level=level, params=params)
+
+    def _held_with_params(self, owner: Owner) -> EffectHandle | None:
+        """Only an instance knows an effect's params, so its name means the newest one held."""
+        rule = self._kernel.rules.effects[owner[1]] if owner[0] == "effects" else None
+        if rule is None or not rule.signature.required:
+            return None
+        held = (effect for effect in reversed(self._effects) if effect.rule is rule)
+        return next(map(effect_handle, held), None)
+
+    def _applied_tooltip(self, effect: EffectHandle, template: Template, pieces: Pieces) -> str:
+        if not effect.active:
+            raise GasError(f"{effect.name} has ended; pass its name for a tooltip")
+        holder = member(self._kernel, effect._instance.owner, "the effect's holder")
+        given: dict[str, object] = {"source": effect.source, "owner": holder, "target": holder}
+        given |= {"level": effect.level, "stacks": float(effect.stacks)}
+        given |= {"duration": effect.duration, **effect.vars}
+        return fill(self._kernel, effect.source, template, pieces, given)
+
+    def _given(
+        self, owner: Owner, target: Actor, level: float | None, params: Params
+    ) -> dict[str, object]:
+        kernel, (section, name) = self._kernel, owner
+        is_ability = section == "abilities"
+        if level is None:
+            level = learned_level(self, name) if is_ability else 1.0
+        level = number(level, "the level")
+        if modifiers := kernel.rules.stats.find(owner, "level"):
+            level = modify(self, modifiers, level)
+        given: dict[str, object] = {"source": self, "target": target, "level": level, "stacks": 1.0}
+        given["owner"] = self if is_ability else target
+        if params is not None:  # The text may not need every param.
+            signature = (kernel.rules.abilities if is_ability else kernel.rules.effects)[
+                name
+            ].signature
+            optional = signature.required + signature.optional
+            lenient = evolve(signature, required=(), optional=optional)
+            given |= checked_params(kernel, lenient, params)
+        return given
+
+
+def _owner(rules: Rules, name: object) -> Owner:
+    """Of an ability and an effect with one name, the first that has a tooltip."""
+    if isinstance(name, str):
+        section, _, bare = name.partition(".")
+        owners = rules.stats.named(name) or [o for o in rules.stats.named(bare) if o[0] == section]
+        if owners:
+            return next((each for each in owners if each in rules.tooltips), owners[0])
+    raise GasError(unknown("ability or effect", name, [*rules.abilities, *rules.effects]))

@@ -1,0 +1,98 @@
+"""Working out a tooltip's formulas, once for each extreme way that the dice can fall."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Final
+
+from gas.engine.actors.actor import Actor
+from gas.engine.attributes.stats import modify_if_number
+from gas.engine.core.dice import Dice
+from gas.engine.core.kernel import Kernel
+from gas.engine.core.previews import FixedDice
+from gas.engine.core.values import stack_count
+from gas.engine.tooltips.templates import Field, Pieces, Template, filled
+from gas.errors import GasError
+
+_MOST_PASSES: Final = 64  # every combination of six draws
+_EXTREMES: Final = (FixedDice("min"), FixedDice("max"))
+
+
+class _ExtremeDice(Dice):
+    """Each draw gives its lowest or its highest result, as `highs` says. Further ones are low."""
+
+    def __init__(self) -> None:
+        self.highs: list[bool] = []
+        self._drawn = 0
+
+    def _next(self) -> Dice:
+        if self._drawn == len(self.highs):
+            self.highs.append(False)
+        self._drawn += 1
+        return _EXTREMES[self.highs[self._drawn - 1]]
+
+    def turn(self) -> bool:
+        """Go on to the next combination, as a binary counter does. False after the last."""
+        while self.highs and self.highs[-1]:
+            self.highs.pop()
+        if self.highs:
+            self.highs[-1], self._drawn = True, 0
+        return bool(self.highs)
+
+    @property
+    def secret(self) -> Dice:  # type: ignore[override]
+        return self
+
+    def chance(self, actor: Actor, probability: float) -> bool:
+        return self._next().chance(actor, probability)
+
+    def rand_int(self, actor: Actor, low: float, high: float) -> float:
+        return self._next().rand_int(actor, low, high)
+
+    def rand(self, actor: Actor, low: float, high: float) -> float:
+        return self._next().rand(actor, low, high)
+
+    def roll(self, actor: Actor, dice: tuple[tuple[int, int], ...], bonus: float) -> float:
+        return self._next().roll(actor, dice, bonus)
+
+
+class _Names(dict[str, object]):
+    """The values that a template reads. Each stat is worked out when it is first read."""
+
+    kernel: Kernel
+    source: Actor
+    template: Template
+
+    def __missing__(self, name: str) -> object:
+        if name not in self.template.stats:
+            owner = self.template.owner[1]
+            raise GasError(f"the tooltip of {owner} needs a param: pass params={{{name!r}: ...}}")
+        formula, modifiers, is_count = self.template.stats[name]
+        value = formula.evaluate(self.kernel, self.source, self)
+        if modifiers:
+            value = modify_if_number(self.source, modifiers, value)
+        if is_count and isinstance(value, float):
+            value = float(stack_count(value) or 1)
+        self[name] = value
+        return value
+
+
+def fill(
+    kernel: Kernel, source: Actor, template: Template, pieces: Pieces, given: Mapping[str, object]
+) -> str:
+    """The text of `pieces`, which are the template's or a translation's. Nothing is changed."""
+    formulas = {p.formula: template.formulas[p.formula] for p in pieces if isinstance(p, Field)}
+
+    def work_out() -> dict[str, object]:
+        names = _Names(given)
+        names.kernel, names.source, names.template = kernel, source, template
+        return {text: each.evaluate(kernel, source, names) for text, each in formulas.items()}
+
+    dice = _ExtremeDice()
+    outcomes = [kernel.probe_with(dice, work_out)]
+    while dice.turn():
+        if len(outcomes) == _MOST_PASSES:
+            outcomes.append(kernel.probe_with(_EXTREMES[True], work_out))
+            break
+        outcomes.append(kernel.probe_with(dice, work_out))
+    return filled(pieces, outcomes)
