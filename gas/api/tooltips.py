@@ -50,7 +50,7 @@ class TooltipMethods(Actor):
             if isinstance(name, Mapping):
                 return self._entry_tooltip(name, target, translate)
         applied = name if isinstance(name, EffectHandle) else None
-        owner = _owner(kernel.rules, f"effects.{applied.name}" if applied else name)
+        owner = find_owner(kernel.rules, f"effects.{applied.name}" if applied else name)
         if not (template := kernel.rules.tooltips.get(owner)) or not template.text:
             return ""
         pieces = template.translated(translate(template.text)) if translate else template.pieces
@@ -111,7 +111,7 @@ class TooltipMethods(Actor):
         return given
 
 
-def _owner(rules: Rules, name: object) -> Owner:
+def find_owner(rules: Rules, name: object) -> Owner:
     """Of an ability and an effect with one name, the first that has a tooltip."""
     if isinstance(name, str):
         section, _, bare = name.partition(".")

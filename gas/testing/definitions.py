@@ -8,6 +8,7 @@ from typing import Literal
 from attrs import frozen
 
 from gas.definitions.keys import Definition, Number, Tags, Unchecked, Value, Values, key
+from gas.definitions.tasks import EffectEntry
 
 OneOrMore = str | Sequence[str]
 
@@ -19,6 +20,9 @@ class CastMember:
     kind: str | None = key("A name in [actors]. By default, the name given here.", None)
     attributes: Mapping[str, Number] = key("Initial base values, in place of its own.", {})
     tags: Tags = key("Tags to add once it has spawned.", ())
+    equipped: Mapping[str, Sequence[str | EffectEntry]] = key(
+        "The effects to put in each slot once it has spawned.", {}
+    )
 
 
 @frozen(kw_only=True)
@@ -60,6 +64,14 @@ class Step:
     revoke: str | None = key("Revoke an ability.", None)
     apply: str | None = key("Apply an effect.", None)
     remove: str | None = key("Remove the effects with this name or tag.", None)
+    equip: str | None = key("Make this slot hold `effects`.", None)
+    unequip: str | None = key("Empty this slot.", None)
+    enter: str | None = key("Bring `target` inside the aura of this effect.", None)
+    leave: str | None = key("Take `target` out of the aura of this effect.", None)
+    add_attribute_set: str | None = key("Give an actor this set's attributes.", None)
+    remove_attribute_set: str | None = key("Take this set's attributes away.", None)
+    follow: str | None = key("Let an actor play by this priority list.", None)
+    stop_following: str | None = key("Take this actor's priority list away.", None)
     emit: str | None = key("Raise an event on an actor.", None)
     broadcast: str | None = key("Send an event to the whole world.", None)
     add_tag: OneOrMore | None = key("Add tags.", None)
@@ -75,14 +87,17 @@ class Step:
     expect_event: str | None = key("Check the events so far with this tag.", None)
     expect_cue: str | None = key("Check the cues so far with this tag.", None)
     expect_refusal: str | None = key("Check the refusals so far of this effect or ability.", None)
+    expect_tooltip: str | None = key("Check this ability's or effect's tooltip.", None)
     expect_mean: str | None = key("A comparison whose sides are averaged over `runs`.", None)
 
-    by: str | None = key("The actor that acts. By default, the first.", None)
+    by: str | None = key("The actor that acts or removes. By default, the first.", None)
     on: str | None = key("The actor that it happens to. By default, the first.", None)
     target: str | None = key("The actor aimed at.", None)
     source: str | None = key("The actor that causes it.", None)
     params: Values = key("Values for params and vars, each a formula.", {})
-    level: Number | None = key("The level of the effect or the grant.", None)
+    effects: Sequence[str | EffectEntry] = key("What to put in the slot.", ())
+    text: str | None = key("What the tooltip must say.", None)
+    level: Number | None = key("The level of the effect, the grant or the tooltip.", None)
     stacks: Number | None = key("How many stacks.", None)
     tags: Tags = key("Tags that the event or cue carries.", ())
     clock: str | None = key("A name in [clocks].", None)

@@ -45,6 +45,8 @@ class Fight(World):
         for name, answer in answers.items():
             self._kernel.rules.host.named(name)
             self._kernel.host[name] = _as_function(answer)
+        for name in answers if any(self) else ():
+            self.host_changed(name)  # so that auras ask again
 
     def force_dice(
         self,

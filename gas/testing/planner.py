@@ -146,7 +146,11 @@ class Planner:
         for name in names:
             with self.checking(key, name):
                 self.catalog.attribute(name)
-                if rule and not rule.layout.attributes.named(name).writable:
+                # An attribute that its kind lacks may come with a set that it gains later.
+                attributes = rule.layout.attributes if rule else None
+                if attributes is None or (key == "set" and name not in attributes):
+                    continue
+                if not attributes.named(name).writable:
                     raise GasError(f"{name} is derived or meta, so it has no base to set")
 
     def tolerance(self, written: Number | None) -> Getter[float | None]:

@@ -12,6 +12,7 @@ from gas.definitions.keys import Number, Value, Values
 from gas.engine.formula.scope import ACTOR, ANY, NUMBER
 from gas.errors import GasError, Path, unknown
 from gas.testing import expectations
+from gas.testing.build_steps import plan_equipment
 from gas.testing.definitions import CastMember, DiceSetting, Step
 from gas.testing.dice import ForcedDice
 from gas.testing.expressions import compile_expression
@@ -108,6 +109,7 @@ def _plan_member(p: Planner, key: str | int, name: str, written: str | CastMembe
         attributes = p.numbers("attributes", member.attributes)
         tags, path = p.tags("tags", member.tags), p.path
         p.declare((), name, ACTOR)
+        equip = plan_equipment(p, name, member.equipped)
     # Named formulas may read these. Unless taken, they mean the first actor and the second.
     roles = {0: ["source", "owner", "target"], 1: ["target"]}.get(len(p.cast), [])
     p.cast[name] = kind
@@ -120,6 +122,7 @@ def _plan_member(p: Planner, key: str | int, name: str, written: str | CastMembe
         play.names.update(dict.fromkeys([name, *roles], actor))
         for tag in tags:
             actor.tags.add(tag)
+        equip(play)
 
     return act
 

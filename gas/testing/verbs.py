@@ -159,12 +159,13 @@ def _apply(p: Planner, step: Step, name: str) -> Action:
     return expectations.refusable(p, step, name, apply)
 
 
-@verb("remove", "on stacks")
+@verb("remove", "on stacks by")
 def _remove(p: Planner, step: Step, name: str) -> Action:
     with p.checking("remove"):
         p.catalog.picker("effect", name)
     on, stacks = p.actor("on", step.on), p.optional_whole("stacks", step.stacks)
-    return lambda play: on(play).remove_effect(name, stacks(play))
+    by = p.optional_actor("by", step.by)
+    return lambda play: on(play).remove_effect(name, stacks(play), by(play))
 
 
 @verb("emit", "on source params tags")

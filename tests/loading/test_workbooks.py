@@ -170,6 +170,7 @@ def test_a_column_for_players_says_how_to_head_it(problem):
         ("abilities", "Ability,cooldown,x"),
         ("t", "Display,Effect,x"),
         ("t", "Rate,Effect,x"),
+        ("t", "Level,Effect,x"),
         ("t", "Display,Actor,x"),
     ],
 )

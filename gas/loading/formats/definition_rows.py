@@ -23,7 +23,16 @@ from gas.loading.formats.sheet import Row, Sheet
 
 _NOTES = ("note", "notes", "comment", "comments", "devcomment", "remark", "remarks")
 _NAME_LIST = re.compile(r"[\w.-]++(?:\s*+[,;|\n]\s*+[\w.-]++)*+[,;|]?")
-_COMMON_WORDS = {"display", "rate"}  # keys that often head look-up data, or name an attribute
+# The keys whose columns mark a sheet as definitions. Others, such as `level` and `rate`, as often
+# head look-up data or name an attribute. A key added here would change what existing files hold.
+_TELLING_KEYS = {
+    "actors": """extends description attributesets attributes grants abilities effects
+        moveset""".split(),
+    "effects": """extends description params vars duration clock period tickonapply partialtick
+        periodonresume modifiers tickmodifiers clockrate tags grants requires blockedby if
+        activewhile endswhen removes immuneto abilities blocks cancels stacking strongest cues
+        triggers onapply ontick onend visibleto""".split(),
+}
 _FOR_PLAYERS = {
     "name": "name",
     "displayname": "name",
@@ -70,9 +79,9 @@ def _effect_column(name: str) -> _Column | None:
     parts = [part.strip() for part in name.split(".")]
     ticks = len(parts) == 3 and folded(parts[0]) == "tick"
     channel = _lowered(parts[-1])
-    is_key = folded(parts[0]) in _fields(GameplayEffect)
-    if folded(parts[0]) in _COMMON_WORDS:  # It may also be an attribute's name.
-        is_key = bool(_key(GameplayEffect, name)) and channel not in (*DEFAULT_CHANNELS, "override")
+    is_key = folded(parts[0]) in _TELLING_KEYS["effects"] or (
+        _key(GameplayEffect, name) and channel not in (*DEFAULT_CHANNELS, "override")
+    )
     if is_key or len(parts) != 2 + ticks:
         return _key(GameplayEffect, name)
     return _Column((MODIFIER_LISTS[ticks], parts[-2], channel))
@@ -86,11 +95,10 @@ def _lowered(word: str) -> str:
 def shows_keys(sheet: Sheet, section: str) -> bool:
     """Whether a header is of definitions, where look-up data might also have such a column."""
     first = sheet.columns[0]
-    first = "" if folded(first) in _COMMON_WORDS else first
+    is_telling = folded(first.partition(".")[0]) in _TELLING_KEYS[section]
     if section == "effects":
-        return bool(_effect_column(first))
-    telling = _key(Actor, first) and folded(first.partition(".")[0]) not in _COMMON_WORDS
-    return bool(telling or sheet.column("attributesets", "extends"))
+        return (is_telling or "." in first) and bool(_effect_column(first))
+    return bool(is_telling and _key(Actor, first) or sheet.column("attributesets", "extends"))
 
 
 @cache
