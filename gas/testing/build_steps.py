@@ -11,7 +11,7 @@ from gas.testing import expectations
 from gas.testing.definitions import Step
 from gas.testing.planner import Planner
 from gas.testing.play import Action, Getter, Play
-from gas.testing.verbs import verb
+from gas.testing.verbs import as_actors, verb
 
 Entries = Sequence[str | EffectEntry]
 
@@ -101,8 +101,8 @@ def _cross_aura(p: Planner, step: Step, name: str) -> Action:
 def _follow(p: Planner, step: Step, name: str) -> Action:
     with p.checking("follow"):
         p.rules.priority_lists.named(name)
-    by, target = p.actor("by", step.by), p.optional_actor("target", step.target)
-    return lambda play: by(play).follow(name, target(play))
+    by, target = p.actor("by", step.by), p.formula(("target",), step.target or "[]")
+    return lambda play: by(play).follow(name, as_actors(target(play)))
 
 
 @verb("stop_following")

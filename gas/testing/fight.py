@@ -45,8 +45,9 @@ class Fight(World):
         for name, answer in answers.items():
             self._kernel.rules.host.named(name)
             self._kernel.host[name] = _as_function(answer)
-        for name in answers if any(self) else ():
-            self.host_changed(name)  # so that auras ask again
+        if answers and any(effect.aura for effect in self.content.effects.values()):
+            for name in answers:
+                self.host_changed(name)
 
     def force_dice(
         self,

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from gas.api.buffer import PressHandle
 from gas.definitions.keys import Number
+from gas.engine.tooling import Actor
 from gas.errors import GasError, unknown
 from gas.testing import expectations
 from gas.testing.definitions import OneOrMore, Step
@@ -25,6 +26,11 @@ def verb(name: str, options: str = "") -> Callable[[Plan], Plan]:
         return plan
 
     return register
+
+
+def as_actors(value: object) -> tuple[Actor, ...]:
+    """One actor or a list of them. The call that takes them checks that they are actors."""
+    return cast(tuple[Actor, ...], value if isinstance(value, tuple) else (value,))
 
 
 @verb("advance", "clock on")
@@ -115,9 +121,7 @@ def _give_target(p: Planner, step: Step, name: str) -> Action:
     by, target = p.actor("by", step.by), p.formula(("target",), step.target or "[]")
 
     def act(play: Play) -> None:
-        given = target(play)
-        targets = given if isinstance(given, tuple) else (given,)
-        if not by(play).give_target(name, *targets):
+        if not by(play).give_target(name, *as_actors(target(play))):
             raise GasError(f"{name} is not waiting for a target")
 
     return act
