@@ -14,7 +14,7 @@ from click.testing import CliRunner
 import gas
 from gas.authoring import check
 from gas.cli import main
-from gas.replay import Recorder
+from gas.replay import record
 
 FIREBALL = "Deals {damage:.0f} fire damage and burns for {stat(source, 'burn', 'duration'):g} s."
 RULES = f"""
@@ -167,10 +167,9 @@ def test_a_tooltip_leaves_no_trace(tmp_path):
     def play(asks):
         world = gas.World(gas.load(rules), seed=3)
         hero, trace = world.spawn("hero"), world.trace()
-        with Recorder(world) as recorder:
+        with record(world, tmp_path / "fight.json"):
             assert [hero.tooltip("a") for _ in range(asks)] == ["2–12"] * asks
             hero.activate("a")
-        recorder.save(tmp_path / "fight.json")
         return world.checksum(), len(trace), (tmp_path / "fight.json").read_text()
 
     assert play(3) == play(0)
