@@ -102,7 +102,7 @@ def _keys_hint(kind: Annotation) -> str:
     fields = [each for each in attrs.fields(kind) if not each.metadata.get("rest")]
     if needed := [file_key(each) for each in fields if each.default is attrs.NOTHING]:
         return f"; write {{ {', '.join(f'{key} = ...' for key in needed)} }}"
-    return f"; its keys are {', '.join(map(file_key, fields))}" if 2 < len(fields) < 10 else ""
+    return f"; its keys are {', '.join(map(file_key, fields))}" if 2 < len(fields) < 14 else ""
 
 
 def _scalar(value: Unchecked, kind: Annotation) -> object:

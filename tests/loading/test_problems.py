@@ -72,7 +72,7 @@ def test_every_kind_of_mistake_is_in_one_error(problems):
         ('tags = "fire"', "expected a list, got 'fire'; write [\"fire\"]"),
         ("description = 5", "expected text, got 5; put it in quotes"),
         ("strongest = { by = 1, count = 1.9 }", "expected a whole number, got 1.9"),
-        ('stacking = { by = "sorce" }', "unknown value 'sorce'; did you mean 'source'?"),
+        ('stacking = { expire = "onee" }', "unknown value 'onee'; did you mean 'one'?"),
         ("modifiers = [{ add = 1 }]", "the key 'attribute' is missing"),
         ("modifiers = { add = 1 }", "put it in [ ]"),
         ('on_apply = [{ apply = "e", emit = "E" }]', "one table is one task"),
