@@ -113,9 +113,6 @@ class TooltipMethods(Actor):
 
 def find_owner(rules: Rules, name: object) -> Owner:
     """Of an ability and an effect with one name, the first that has a tooltip."""
-    if isinstance(name, str):
-        section, _, bare = name.partition(".")
-        owners = rules.stats.named(name) or [o for o in rules.stats.named(bare) if o[0] == section]
-        if owners:
-            return next((each for each in owners if each in rules.tooltips), owners[0])
-    raise GasError(unknown("ability or effect", name, [*rules.abilities, *rules.effects]))
+    if not (isinstance(name, str) and (owners := rules.stats.named(name))):
+        raise GasError(unknown("ability or effect", name, [*rules.abilities, *rules.effects]))
+    return owners[0] if owners[0] in rules.tooltips else owners[-1]

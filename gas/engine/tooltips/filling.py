@@ -11,7 +11,7 @@ from gas.engine.core.dice import Dice
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.previews import FixedDice
 from gas.engine.core.values import stack_count
-from gas.engine.tooltips.templates import Field, Pieces, Template, filled
+from gas.engine.tooltips.templates import Pieces, Template, filled
 from gas.errors import GasError
 
 _MOST_PASSES: Final = 64  # every combination of six draws
@@ -81,18 +81,20 @@ def fill(
     kernel: Kernel, source: Actor, template: Template, pieces: Pieces, given: Mapping[str, object]
 ) -> str:
     """The text of `pieces`, which are the template's or a translation's. Nothing is changed."""
-    formulas = {p.formula: template.formulas[p.formula] for p in pieces if isinstance(p, Field)}
+    dice, outcomes = _ExtremeDice(), list[dict[str, object]]()
 
-    def work_out() -> dict[str, object]:
+    def work_out() -> None:
         names = _Names(given)
         names.kernel, names.source, names.template = kernel, source, template
-        return {text: each.evaluate(kernel, source, names) for text, each in formulas.items()}
+        formulas = template.formulas.items()
+        outcomes.append({text: each.evaluate(kernel, source, names) for text, each in formulas})
 
-    dice = _ExtremeDice()
-    outcomes = [kernel.probe_with(dice, work_out)]
-    while dice.turn():
-        if len(outcomes) == _MOST_PASSES:
-            outcomes.append(kernel.probe_with(_EXTREMES[True], work_out))
-            break
-        outcomes.append(kernel.probe_with(dice, work_out))
+    def try_combinations() -> None:
+        work_out()
+        while dice.turn() and len(outcomes) < _MOST_PASSES:
+            work_out()
+
+    kernel.probe_with(dice, try_combinations)
+    if dice.highs:  # Some combinations are left.
+        kernel.probe_with(_EXTREMES[True], work_out)
     return filled(pieces, outcomes)

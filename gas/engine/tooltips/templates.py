@@ -117,12 +117,13 @@ def filled(pieces: Pieces, outcomes: Sequence[Mapping[str, object]]) -> str:
 
 
 def _shown_range(values: list[object], field: Field) -> str:
-    if len(values) == 1:
+    if values.count(values[0]) == len(values):
         return _shown_value(values[0], field)
     numbers = [each for each in values if isinstance(each, float)]
-    is_range = len(numbers) == len(values)
-    ends = [min(numbers), max(numbers)] if is_range else values
-    return (_RANGE if is_range else "/").join(dict.fromkeys(_shown_value(x, field) for x in ends))
+    if len(numbers) < len(values):
+        return "/".join(dict.fromkeys(_shown_value(each, field) for each in values))
+    low, high = _shown_value(min(numbers), field), _shown_value(max(numbers), field)
+    return low if low == high else f"{low}{_RANGE}{high}"
 
 
 def _shown_value(value: object, field: Field) -> str:
@@ -140,5 +141,7 @@ def _shown_value(value: object, field: Field) -> str:
 
 def _plain_number(value: float) -> str:
     """At most two decimals, or as many as show two digits of a small number."""
+    if value.is_integer():
+        return str(int(value))
     decimals = 1 - math.floor(math.log10(abs(value))) if 1e-9 < abs(value) < 0.1 else 2
     return f"{value:z.{decimals}f}".rstrip("0").rstrip(".")
