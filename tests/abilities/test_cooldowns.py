@@ -118,3 +118,15 @@ def test_retime_starts_a_cooldown_that_is_ready(picked, change, bolt, heal, carr
     assert bool(unit.can_activate("bolt")) == (not bolt)
     world.tick(bolt)
     assert unit.activate("bolt") and unit.cooldown("bolt").remaining == 5
+
+
+def test_retime_resets_a_cooldown_that_is_not_recovering():
+    _, unit = scene(
+        """
+        [abilities.dash]
+        cooldown = { time = 4, recovery = 0 }
+        [abilities.reset]
+        tasks = [{ retime = { cooldown = "dash" }, to = 0 }]
+        """
+    )
+    assert unit.activate("dash") and unit.activate("reset") and unit.activate("dash")

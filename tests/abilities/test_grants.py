@@ -188,3 +188,21 @@ def test_a_passive_whose_tasks_fail_once_starts_again():
     with pytest.raises(gas.GasError):
         world.tick(3)
     assert unit["X"] == 2
+
+
+def test_an_effect_grants_an_ability_at_a_formula_of_its_level(carry):
+    world, unit = hero(
+        """
+        [effects.staff]
+        duration = "infinite"
+        abilities = [{ ability = "fireball", level = "level + 1" }]
+        """
+    )
+    unit.grant_ability("fireball", 1)
+    unit.apply_effect("staff", level=2)
+    world, unit = carry(world, unit)
+    assert unit.abilities == {"fireball": 3}
+    unit.effects[0].set_level(5)
+    assert (unit.ability("fireball").level, unit.ability("fireball").base_level) == (6, 1)
+    unit.remove_effect("staff")
+    assert unit.abilities == {"fireball": 1}

@@ -10,7 +10,7 @@ from gas import limits
 from gas.engine.abilities.branches import Branch, Pause, drive, sprout
 from gas.engine.abilities.cooldowns import cooling, spend_charge
 from gas.engine.abilities.levels import level_of
-from gas.engine.abilities.requirements import obstacles, runs_of, shortfall
+from gas.engine.abilities.requirements import obstacles, passive_key, runs_of, shortfall
 from gas.engine.abilities.rules import AbilityRule, Costs
 from gas.engine.actors.actor import Actor
 from gas.engine.core.active_rule import ActiveRule, cancel_runs
@@ -62,6 +62,11 @@ class Run(ActiveRule):
     combo: Count = saved(1, visible_to="everyone")  # its place in a chain of actions
     paid: dict[AttributeName, float] = saved(EMPTY, visible_to="owner")
     ending: bool = derived(False)  # true within an operation, while its last hooks run
+
+    def hook_up(self) -> None:
+        super().hook_up()
+        if self.rule.allowed:
+            self.link(self.owner, passive_key(self.rule))
 
     def read_conditions(self) -> None:
         super().read_conditions()

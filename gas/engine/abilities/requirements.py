@@ -22,7 +22,14 @@ _BLOCKED: Final = "{by} blocks it".format_map
 _RUNNING: Final = "{ability} is already running".format_map
 
 
+def passive_key(rule: AbilityRule) -> str:
+    """The hook key of a passive's run. An actor may have many passives, all running."""
+    return f"*runs {rule.name}"
+
+
 def runs_of(owner: Actor, rule: AbilityRule) -> list[Run]:
+    if rule.allowed:
+        return list(hooked(owner, passive_key(rule)))
     return [run for run in owner._runs if run.rule is rule]
 
 
@@ -47,11 +54,8 @@ def obstacles(run: Run, amounts: Costs) -> list[Reason]:
             if holder.state == ACTIVE and holder.blocks().picks(rule):
                 reasons.append(Reason("blocked", _BLOCKED, {"by": holder.rule.name}))
                 break
-    if owner._runs and rule.instancing == "single":
-        for other in owner._runs:
-            if other.rule is rule:
-                reasons.append(Reason("running", _RUNNING, {"ability": rule.name}))
-                break
+    if owner._runs and rule.instancing == "single" and runs_of(owner, rule):
+        reasons.append(Reason("running", _RUNNING, {"ability": rule.name}))
     return reasons
 
 

@@ -65,6 +65,7 @@ def compile_ability(build: Build, rule: AbilityRule, written: GameplayAbility) -
         _tasks(frame, rule, written)
     build.kept[rule.name] = list(frame.writer(path).kept())
     fill_lasting_rule(frame, rule, written)
+    rule.hooks_up |= written.passive
     if written.cues:
         rule.magnitudes = lasting_magnitudes(frame, written.cues, lambda _: "0.0")
     rule.reads_vars = not build.read_live[path].isdisjoint(frame.writer(path).kept())
