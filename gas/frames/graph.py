@@ -29,12 +29,8 @@ class Entry:
 class Graph:
     def __init__(self, content: Content, moveset: str) -> None:
         self._abilities = rules_of(content).abilities
-        commands = rules_of(content).movesets[moveset].commands
-        compiled = {tag: iter(rule.routes) for tag, rule in commands.items()}
-        self._routes = [
-            (written, next(compiled[content.tags.canonical(written.command)]))
-            for written in content.pack.movesets[moveset].routes
-        ]
+        compiled = rules_of(content).movesets[moveset].routes
+        self._routes = list(zip(content.pack.movesets[moveset].routes, compiled, strict=True))
 
     @property
     def entries(self) -> list[Entry]:

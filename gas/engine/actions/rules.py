@@ -147,5 +147,6 @@ class MovesetRule:
     capacity: int
     mirrored: Callable[[Actor], bool] | None
     shares_charges: bool  # whether any charge accepts several commands
+    routes: tuple[RouteRule, ...]  # in the order written
     actions: frozenset[AbilityRule]
     commands: dict[str, CommandRule]

@@ -59,9 +59,10 @@ def _moveset(build: Build, path: Path, written: Moveset) -> MovesetRule:
     actions = [abilities[name] for name in dict.fromkeys(named) if name and name in abilities]
     build.spend(path, 3 * len(build.rules.commands) + len(written.routes) * len(actions) // 4)
     routes: dict[str | None, list[RouteRule]] = {}
+    in_order = []
     for index, route in enumerate(written.routes):
         at = (*path, "routes", index)
-        rule = _route(build, at, route, actions)
+        in_order.append(rule := _route(build, at, route, actions))
         if commands_under(build, (*at, "command"), route.command):
             routes.setdefault(build.rules.tags.find(route.command), []).append(rule)
     mirrored = None
@@ -80,6 +81,7 @@ def _moveset(build: Build, path: Path, written: Moveset) -> MovesetRule:
         capacity=written.capacity,
         mirrored=mirrored,
         shares_charges=any(len(each.parts) > 1 for each in charges),
+        routes=tuple(in_order),
         actions=frozenset(actions),
         commands=commands,
     )
