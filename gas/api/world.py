@@ -160,7 +160,7 @@ class World(Persistence, Emitting, Listening):
 
         `rolls` is "min", "max" or "mean". By default, dice give their middle result.
         """
-        return previews.preview(self._kernel, previews.FixedDice(rolls))
+        return previews.Preview(self._kernel, previews.FixedDice(rolls))
 
     def evaluate(
         self, formula: str, source: Actor | None = None, target: Actor | None = None

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from gas.api import AbilitySystemComponent, World
 from gas.engine.core.values import number
-from gas.engine.listeners.dispatcher import Trace
+from gas.engine.listeners.trace import Trace
 from gas.engine.time.clocks import reading
 from gas.engine.time.flicks import SECOND, moment
 from gas.engine.tooling import Halt, kernel_of

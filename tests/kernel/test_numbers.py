@@ -53,6 +53,16 @@ def test_a_cooldown_duration_or_wait_of_any_length_is_over_after_a_tick_of_that_
         assert actor.cooldown("cast").ready and not brief.active and not actor.is_running("cast")
 
 
+@pytest.mark.parametrize("rate", [0.3, 0.55, 0.85, 1.1, 1.15, 1.3, 1.7, 2, 3])
+def test_so_is_one_on_a_clock_that_runs_at_another_rate(rate):
+    for t in (0.25, 1, 1.5, 2, 7):
+        world, actor = unit()
+        actor.set_clock_rate(rate)
+        actor.activate("cast", params={"t": t})
+        world.tick(t / rate)
+        assert actor.cooldown("cast").ready and not actor.is_running("cast")
+
+
 @pytest.mark.parametrize("t", [0.7, 0.1, 1 / 60, 1234.567, 2_592_000.1])
 def test_a_timer_of_whole_flicks_is_not_shortened(t):
     assert unit()[1].apply_effect("brief", params={"t": t}).remaining == t

@@ -5,10 +5,12 @@ from __future__ import annotations
 import traceback
 from itertools import groupby
 from types import FrameType
-from typing import Final
+from typing import Final, TypeVar
 
 from gas.engine.actors.actor import Actor
 from gas.errors import GasError, shown
+
+E = TypeVar("E", bound=BaseException)
 
 ORIGIN: Final = "__origin__"
 """A global of generated code: `(filename, line) -> (definition, place, formula)`."""
@@ -20,7 +22,7 @@ class RunawayError(GasError):
     """Rules that keep causing one another were stopped. The message shows the chain."""
 
 
-def explained(error: BaseException) -> BaseException:
+def explained(error: E) -> E | GasError:
     """The error to raise in place of `error`. Those from a game's own code stay as they are."""
     frames = list(traceback.walk_tb(error.__traceback__))
     ours = [(frame, line) for frame, line in frames if ORIGIN in frame.f_globals]
@@ -45,6 +47,7 @@ def explained(error: BaseException) -> BaseException:
         quoted = f" in {shown(formula)}" if formula else ""
         result = GasError(f"{place}: {_describe(error, ours[-1][0])}{quoted}")
     result.placed = True  # type: ignore[attr-defined]
+    result.__cause__ = error.__cause__
     return result
 
 
@@ -73,9 +76,8 @@ def _missing(key: str, frame: FrameType) -> str:
     name = key.partition(".")[0]
     held = [getattr(value, "owner", value) for value in frame.f_locals.values()]
     actors = [value for value in held if isinstance(value, Actor)]
-    if actors and any(
-        name in kind.layout.attributes for kind in actors[0]._kernel.rules.actors.values()
-    ):
+    sets = actors[0]._kernel.rules.pack.attribute_sets.values() if actors else ()
+    if any(name in each.attributes for each in sets):
         lacking = next((actor for actor in actors if name not in actor._values), "an actor")
         return f"{lacking} has no attribute {name!r}"
     return f"{name!r} has no value here: no such attribute, event field or assigned local"

@@ -11,7 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from gas import limits
-from gas.engine.core.error_locations import RunawayError
+from gas.engine.core.error_locations import RunawayError, explained
 from gas.engine.core.instance import Instance
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ Step = Callable[[], object]
 
 
 def clean_up(kernel: Kernel, timer: Instance, error: Exception) -> None:
+    error = explained(error)
     kernel.held_errors.append(error)
     for attempt in _attempts(kernel, timer, error):
         try:

@@ -158,7 +158,7 @@ class Kernel(Transactions):
         if len(records) > 1:
             records = merge_changes(records)
         self.notices = []
-        if self.history.recording:
+        if self.history.recording and not self.previewing:
             self.history.note_posted((records, self.firing))
         if self.rollbacks:
             self.dispatcher.note(records)
@@ -193,7 +193,7 @@ class Kernel(Transactions):
 
     def run_timers(self, end: int) -> None:
         """Fire each timer that is due by `end`, as an operation of its own."""
-        schedule, causes = self.schedule, self.causes
+        schedule, causes, history, log = self.schedule, self.causes, self.history, self.log
         near = schedule.near
         while near[0][0] <= end if near else schedule.draw_near(end):
             due, phase, _, timer = near.popleft()
@@ -204,14 +204,29 @@ class Kernel(Transactions):
             if timer.armed_clock is not timer.owner._clock and timer.world_due() > due:
                 timer.reschedule()  # Its clock has slowed since it was armed.
                 continue
-            self.firing = timer
-            try:
-                if causes.tracking:
-                    self.operate(fire_tracked, timer)
-                else:
-                    self.operate(timer.fire)
-            except Exception as error:
+            self.firing, age = timer, self.age
+            if self.observers:
+                self._announce(timer.fire, ())
+            try:  # This is `operate`, written out because timers are most of a frame's work.
+                self.busy, self.steps = True, 0
+                fire_tracked(timer) if causes.tracking else timer.fire()
+                if self.woken or self.unsettled:
+                    self.settle()
+                self.busy = False
+                if history.recording:
+                    history.keep(log)
+                log.clear()
+            except BaseException as error:
+                self._abort(age, error)
+                if not isinstance(error, Exception):
+                    raise
                 failed_timers.clean_up(self, timer, error)
+                continue
+            if self.observers:
+                self._announce_end(None)
+            if self.notices:
+                self._post()
+                self.dispatcher.deliver(self.held_errors)
         self.due_now, self.firing = False, None
 
     # Interrupts

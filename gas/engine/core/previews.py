@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Final, Literal
 
 from gas.engine.actors.actor import Actor
@@ -20,12 +18,6 @@ from gas.errors import GasError, shown
 Rolls = Literal["min", "max", "mean"] | None
 
 _RECORDS: Final = 100_000
-# The kernel's fields that describe what is in progress around a preview.
-_SET_ASIDE: Final = (
-    *("log", "history", "observers", "dice", "held_errors", "previewing", "unsettled", "notices"),
-    *("phase", "busy", "batching", "firing", "due_now", "rollbacks"),
-    *("frame", "frame_steps", "short_timers", "short_timers_since"),
-)
 
 
 class FixedDice(Dice):
@@ -65,29 +57,45 @@ class FixedDice(Dice):
         return bonus + self._whole_between(low, high)
 
 
-@contextmanager
-def preview(kernel: Kernel, dice: Dice) -> Iterator[Trace]:
-    """Inside, the world is at rest and has a history of its own, whatever is going on outside."""
-    if kernel.busy and not kernel.batching:
-        raise GasError("a host function or task may not preview")
-    outside = [getattr(kernel, name) for name in _SET_ASIDE]
-    dispatcher = kernel.dispatcher
-    handlers = dispatcher.cues.lasting.added
-    try:
-        kernel.log, kernel.history, kernel.held_errors = [], History(), HeldErrors()
-        kernel.observers, kernel.dice, kernel.previewing = (), dice, True
-        kernel.unsettled, kernel.notices = kernel.unsettled.copy(), []
-        kernel.phase, kernel.firing, kernel.rollbacks = READY, None, None
-        kernel.busy = kernel.batching = kernel.due_now = False
-        start = snapshots.take(kernel)
-        with dispatcher.diverted(_RECORDS) as trace:
-            try:
-                yield trace
-            finally:
-                snapshots.rewind(kernel, start)
-    finally:
-        for name, value in zip(_SET_ASIDE, outside, strict=True):
-            setattr(kernel, name, value)
-        kernel.busy |= bool(kernel.damage)
-        if dispatcher.cues.lasting.added != handlers:
-            dispatcher.match_lasting_cues()
+class Preview:
+    """Inside it, the world is at rest and has a history of its own, whatever goes on outside."""
+
+    __slots__ = ("_kernel", "_dice", "_start", "_trace", "_outside", "_handlers")
+
+    def __init__(self, kernel: Kernel, dice: Dice) -> None:
+        self._kernel, self._dice = kernel, dice
+
+    def __enter__(self) -> Trace:
+        k = self._kernel
+        if k.busy and not k.batching:
+            raise GasError(k.damage or "a host function or task may not preview")
+        self._outside = (
+            (k.log, k.history, k.held_errors, k.unsettled, k.notices),
+            (k.observers, k.dice, k.previewing, k.rollbacks),
+            (k.phase, k.firing, k.busy, k.batching, k.due_now),
+            (k.frame, k.frame_steps, k.short_timers, k.short_timers_since),
+        )
+        k.log, k.history, k.held_errors = [], History(), HeldErrors()
+        k.unsettled, k.notices = k.unsettled.copy(), []
+        k.observers, k.dice, k.previewing, k.rollbacks = (), self._dice, True, None
+        k.phase, k.firing, k.busy, k.batching, k.due_now = READY, None, False, False, False
+        self._handlers = k.dispatcher.cues.lasting.added
+        self._start = snapshots.take(k)
+        self._trace = k.dispatcher.divert(_RECORDS)
+        return self._trace
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        k = self._kernel
+        try:
+            snapshots.rewind(k, self._start)
+        finally:
+            (
+                (k.log, k.history, k.held_errors, k.unsettled, k.notices),
+                (k.observers, k.dice, k.previewing, k.rollbacks),
+                (k.phase, k.firing, k.busy, k.batching, k.due_now),
+                (k.frame, k.frame_steps, k.short_timers, k.short_timers_since),
+            ) = self._outside
+            k.busy |= bool(k.damage)
+            k.dispatcher.end_diversion(self._trace)
+        if k.dispatcher.cues.lasting.added != self._handlers:
+            k.dispatcher.match_lasting_cues()

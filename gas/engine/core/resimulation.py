@@ -95,7 +95,8 @@ def resimulate(kernel: Kernel, snapshot: Snapshot, restore: Callable[[], None]) 
     told += [each for each in rollbacks.early if _can_happen(each, snapshot.time)]
     older = [each for each in rollbacks.early if not _can_happen(each, snapshot.time)]
     kernel.rollbacks = rollbacks
-    rollbacks.withheld = real = []
+    real: list[Record] = []
+    rollbacks.withheld = real
     try:
         yield
     finally:

@@ -9,7 +9,7 @@ from gas.engine.core.active_rule import ActiveRule
 from gas.engine.core.history import History, Posting, Version
 from gas.engine.core.instance import Instance
 from gas.engine.core.kernel import Kernel
-from gas.engine.core.phases import FOLLOWING_UP
+from gas.engine.core.phases import FOLLOWING_UP, READY
 from gas.engine.time.flicks import SECOND
 from gas.errors import GasError, shown
 
@@ -82,9 +82,12 @@ def rewind(kernel: Kernel, snapshot: Snapshot) -> tuple[Iterable[Instance], int]
 
 
 def restore(kernel: Kernel, snapshot: Snapshot) -> None:
-    check_restorable(kernel, snapshot)
+    dispatcher = kernel.dispatcher
+    idle = not (kernel.busy or dispatcher.delivering or kernel.rollbacks) and kernel.phase is READY
+    if not (idle and type(snapshot) is Snapshot and snapshot._history is kernel.history):
+        check_restorable(kernel, snapshot)
+        kernel.rollbacks = None
     touched, traced = rewind(kernel, snapshot)
-    dispatcher, kernel.rollbacks = kernel.dispatcher, None
     if dispatcher.traced != traced:
         dispatcher.rewind_traces(traced)
     if dispatcher.cues.lasting and not dispatcher.silent:

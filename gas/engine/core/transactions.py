@@ -284,7 +284,8 @@ class Transactions(Budgets):
     def catch_up(self) -> list[Job]:
         """Bring live values up to date. Returns the reactions that were held back, not yet run."""
         outer = self.deferred
-        self.deferred = deferred = []
+        deferred: list[Job] = []
+        self.deferred = deferred
         try:
             while self.woken:
                 jobs, self.woken = self.woken, []

@@ -140,7 +140,7 @@ class CuePlayer:
         One that is already playing under another id plays on, if its actor and source are the same.
         """
         former = [*self._playing] if among is None else [*dict.fromkeys(among)]
-        wanted = {cue.instance: cue for cue in standing}
+        wanted: dict[object, GameplayCue] = {cue.instance: cue for cue in standing}
         spare: dict[object, list[tuple[GameplayCue, Players]]] = {}
         for instance in filter(self._playing.__contains__, former):
             likeness = _likeness(self._playing[instance][0])

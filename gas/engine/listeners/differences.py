@@ -11,8 +11,6 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Final, TypeVar
 
-from attrs import evolve
-
 from gas.engine.actions.records import MontageChange
 from gas.engine.actors.actor import Actor
 from gas.engine.core.instance import INHIBITED
@@ -26,12 +24,13 @@ from gas.engine.listeners.records import (
     GameplayCue,
     Record,
     TagChange,
+    altered,
 )
 
 T = TypeVar("T")
 Value = AttributeChange | TagChange | ClockChange
 Span = EffectChange | AbilityChange | CooldownChange | MontageChange | ActorChange
-SpanKey = tuple[Hashable, ...]  # the class of its records, its actor, its name and its id
+SpanKey = tuple[object, ...]  # the class of its records, its actor, its name and its id
 Spans = dict[SpanKey, list[Span]]
 
 UNDONE: Final = "undone"
@@ -84,38 +83,39 @@ class _Sorted:
     """Records by their sort, and by what they are about."""
 
     def __init__(self, records: Sequence[Record]) -> None:
-        self.values: dict[Hashable, list[Value]] = {}
+        self.values: dict[tuple[object, ...], list[Value]] = {}
         self.spans: Spans = {}
         self.rates: dict[Actor, float] = {}
         self.lasting: list[GameplayCue] = []
         self.moments: list[Record] = []
         for record in records:
-            if isinstance(record, Value):
+            if isinstance(record, AttributeChange | TagChange | ClockChange):
                 name = record.clock if isinstance(record, ClockChange) else record.subject()
                 self.values.setdefault((type(record), record.actor, name), []).append(record)
             elif isinstance(record, ActorChange) and record.kind == "clock":
                 self.rates[record.actor] = record.rate
-            elif isinstance(record, Span) and (key := _span_of(record)):
-                self.spans.setdefault((type(record), record.actor, *key), []).append(record)
+            elif span := _span_of(record):
+                change, name, number = span
+                self.spans.setdefault((type(change), change.actor, name, number), []).append(change)
             elif isinstance(record, GameplayCue) and record.phase not in ("burst", "tick"):
                 self.lasting.append(record)
             else:
                 self.moments.append(record)
 
 
-def _span_of(record: Span) -> tuple[Hashable, int | None] | None:
-    """The name and id of the span that a record is about, if it is about one."""
+def _span_of(record: Record) -> tuple[Span, object, int | None] | None:
+    """If the record is about a span: the record, with that span's name and id."""
     match record:
         case EffectChange() if record.id is not None and record.kind != "ticked":
-            return record.effect, record.id
+            return record, record.effect, record.id
         case AbilityChange():
-            return record.ability, record.id
+            return record, record.ability, record.id
         case MontageChange(kind="opened" | "closed"):
-            return (record.montage, record.name), record.id
+            return record, (record.montage, record.name), record.id
         case CooldownChange():
-            return record.name, None
+            return record, record.name, None
         case ActorChange():
-            return "", None
+            return record, "", None
     return None
 
 
@@ -124,9 +124,13 @@ def _span_of(record: Span) -> tuple[Hashable, int | None] | None:
 
 def unmatched(real: list[Record], told: list[Record]) -> tuple[list[Record], list[Record]]:
     """Pair off the records that are about the same thing. Returns the rest of each list."""
-    for key in (Record._likeness, _at_any_time, _of_any_size):
+    for key in (_exactly, _at_any_time, _of_any_size):
         real, told = _pair_off(real, told, key)
     return real, told
+
+
+def _exactly(record: Record) -> Hashable:
+    return record._likeness()
 
 
 def _at_any_time(record: Record) -> Hashable:
@@ -172,11 +176,11 @@ def _without(items: list[T], keys: list[Hashable], taken: list[Hashable]) -> lis
 def _net_change(told: list[Value], real: list[Value], now: float) -> Value | None:
     believed = told[-1].new if told else real[0].old
     if real:
-        return evolve(real[-1], old=believed) if believed != real[-1].new else None
+        return altered(real[-1], old=believed) if believed != real[-1].new else None
     if believed == told[0].old or (told[0].actor and told[0].actor._alive is None):
         return None
-    undone = evolve(told[-1], time=now, old=believed, new=told[0].old, cause=None)
-    return evolve(undone, source=None) if isinstance(undone, AttributeChange) else undone
+    undone = altered(told[-1], time=now, old=believed, new=told[0].old, cause=None)
+    return altered(undone, source=None) if isinstance(undone, AttributeChange) else undone
 
 
 # Spans
@@ -231,39 +235,39 @@ def _is_open(first_told: Span, real: list[Span]) -> bool:
     if real:
         return not _closes(real[-1])
     if isinstance(first_told, CooldownChange):
-        return _present(first_told, "retimed") is not None
+        return _present(first_told) is not None
     return first_told.kind not in _CLOSING
 
 
 def _closing(told: list[Span], now: float) -> Span:
-    last = evolve(told[-1], time=now, cause=None)
+    last = altered(told[-1], time=now, cause=None)
     match last:
         case EffectChange():
-            return evolve(last, kind="ended", remaining=0.0, reason=UNDONE)
+            return altered(last, kind="ended", remaining=0.0, reason=UNDONE)
         case AbilityChange() if last.id is None:
-            return evolve(last, kind="revoked")
+            return altered(last, kind="revoked")
         case AbilityChange():
-            return evolve(last, kind="ended", reason=UNDONE)
+            return altered(last, kind="ended", reason=UNDONE)
         case MontageChange():
-            return evolve(last, kind="closed", reason=UNDONE)
+            return altered(last, kind="closed", reason=UNDONE)
         case CooldownChange():
             full = max(each.charges + 1 for each in told if isinstance(each, CooldownChange))
-            return evolve(last, kind="ready", remaining=0.0, charges=full)
-    return evolve(last, kind="despawned")
+            return altered(last, kind="ready", remaining=0.0, charges=full)
+    return altered(last, kind="despawned")
 
 
 def _opening(closing: Span, now: float) -> Span:
-    last = evolve(closing, time=now, cause=None)
+    last = altered(closing, time=now, cause=None)
     match last:
         case EffectChange():
-            return _present(last, "applied") or last
+            return altered(_present(last) or last, kind="applied")
         case CooldownChange():
-            return _present(last, "started") or last
+            return altered(_present(last) or last, kind="started")
         case AbilityChange():
-            return evolve(last, kind="granted" if last.id is None else "activated", reason=None)
+            return altered(last, kind="granted" if last.id is None else "activated", reason=None)
         case MontageChange():
-            return evolve(last, kind="opened", reason=None)
-    return evolve(last, kind="spawned")
+            return altered(last, kind="opened", reason=None)
+    return altered(last, kind="spawned")
 
 
 def _details(heard: list[Span], real: list[Span], now: float) -> Iterator[Span]:
@@ -271,24 +275,24 @@ def _details(heard: list[Span], real: list[Span], now: float) -> Iterator[Span]:
     last = heard[-1]
     if not isinstance(last, EffectChange | CooldownChange):
         return
-    present = _present(last, "retimed")
-    if present is not None and last != (real[-1] if real else evolve(present, kind=last.kind)):
+    present = _present(last)
+    if present is not None and last != (real[-1] if real else altered(present, kind=last.kind)):
         stacked = isinstance(present, EffectChange) and present.stacks != getattr(last, "stacks", 0)
-        yield evolve(present, kind="stacked") if stacked else present
+        yield altered(present, kind="stacked") if stacked else present
     if isinstance(present, EffectChange):
         inhibited = any(
             each.id == present.id and each.state == INHIBITED for each in present.actor._effects
         )
         switches = [each.kind for each in heard if each.kind in ("applied", "inhibited", "resumed")]
         if switches and (switches[-1] == "inhibited") != inhibited:
-            yield evolve(present, kind="inhibited" if inhibited else "resumed")
+            yield altered(present, kind="inhibited" if inhibited else "resumed")
 
 
-def _present(about: EffectChange | CooldownChange, kind: str) -> Span | None:
-    """A record of this kind that describes the effect or cooldown as it now is, if it runs."""
+def _present(about: EffectChange | CooldownChange) -> Span | None:
+    """A `retimed` record that describes the effect or cooldown as it now is, if it runs."""
     actor = about.actor
     if isinstance(about, EffectChange):
-        found = (each.record(kind) for each in actor._effects if each.id == about.id)
+        found = (each.record("retimed") for each in actor._effects if each.id == about.id)
         return next(found, None)
-    cooldowns = (each.record(kind) for each in actor._cooldowns.values())
+    cooldowns = (each.record("retimed") for each in actor._cooldowns.values())
     return next((each for each in cooldowns if each.name == about.name), None)

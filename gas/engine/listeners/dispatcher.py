@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from functools import partial, reduce
 from operator import or_
 from typing import Final
@@ -43,7 +42,8 @@ class Dispatcher:
         self._served = 0  # the topics of the kernel's observers
         self._asking_for_causes = 0  # listeners
         self._surplus = 0  # records to go before `topics` is narrowed to those that are wanted
-        self._set_aside: list[list[Trace]] = []  # the traces outside each open preview
+        # For each open preview, the outer `traces`, `traced`, `delivering`, `silent` and queue.
+        self._diversions: list[tuple[list[Trace], int, bool, bool, deque[Iterator[Record]]]] = []
         self.causes = Causes(False)
         self.traces: tuple[Trace, ...] = ()
         self.traced = 0  # records so far
@@ -127,7 +127,7 @@ class Dispatcher:
 
     def stop_trace(self, trace: Trace) -> None:
         self.traces = tuple(each for each in self.traces if each is not trace)
-        for outer in self._set_aside:
+        for outer, *_ in self._diversions:
             outer[:] = [each for each in outer if each is not trace]
         self.tune_all()
 
@@ -137,22 +137,21 @@ class Dispatcher:
                 trace._records.pop()
         self.traced = traced
 
-    @contextmanager
-    def diverted(self, limit: int) -> Iterator[Trace]:
-        """Send records to a trace of their own, and to nobody else."""
-        before = self.traced, self.delivering, self.silent, self._queue
-        self._set_aside.append([*self.traces])
+    def divert(self, limit: int) -> Trace:
+        """Send records to a trace of their own, and to nobody else, until `end_diversion`."""
+        outside = [*self.traces], self.traced, self.delivering, self.silent, self._queue
+        self._diversions.append(outside)
         self.traces, self.delivering, self.silent, self._queue = (), False, True, deque()
-        trace = self.trace(limit)
-        try:
-            yield trace
-        finally:
-            begun_inside = [each for each in self.traces if each is not trace]
-            for each in begun_inside:
+        return self.trace(limit)
+
+    def end_diversion(self, trace: Trace) -> None:
+        traces, self.traced, self.delivering, self.silent, self._queue = self._diversions.pop()
+        for each in self.traces:
+            if each is not trace:  # It began inside, and goes on.
                 each.clear()
-            self.traces = (*self._set_aside.pop(), *begun_inside)
-            self.traced, self.delivering, self.silent, self._queue = before
-            self.tune_all()
+                traces.append(each)
+        self.traces = tuple(traces)
+        self.tune_all()
 
     # Which records are made
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Final, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Final, Literal, TypeVar
 
 from attrs import define, evolve, field, fields
 
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 else:
     _component = _component_or_none = None
+
+R = TypeVar("R", bound="Record")
 
 # A record is made only if its topic is in its actor's `_subscribed_topics`.
 ATTRIBUTES: Final = 1
@@ -267,6 +269,11 @@ class GameplayCue(ActorRecord):
         return self.actor
 
 
+def altered(record: R, **changes: object) -> R:
+    """A copy of a record of any class, with some fields changed."""
+    return evolve(record, **changes)  # type: ignore[arg-type]
+
+
 def merge_changes(records: list[Record]) -> list[Record]:
     """Fold the changes to each value into its last one, and drop those that came to nothing."""
     for record in records:
@@ -280,7 +287,7 @@ def merge_changes(records: list[Record]) -> list[Record]:
         if isinstance(record, AttributeChange | TagChange):
             key = (record.actor, record.topic, record.subject())
             if isinstance(earlier := latest.pop(key, None), AttributeChange | TagChange):
-                record = evolve(record, old=earlier.old)  # An event's `caused` keeps the original.
+                record = altered(record, old=earlier.old)  # An event's `caused` keeps the first.
                 if record.old == record.new:
                     continue
         latest[key] = record

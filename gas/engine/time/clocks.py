@@ -26,6 +26,20 @@ class Clock:
         self.own_rate = own_rate  # the share of the rate that the game set, rather than effects
         self.lag = anchor - local if ticks == per else None  # behind the world, if that is steady
 
+    def shown_after(self, passed: int) -> int:
+        """How far it moves in that much world time.
+
+        When that is not whole, it shows all that falls due before the next flick. This rounds
+        timers down, as `to_flicks` does.
+        """
+        whole, rest = divmod(passed * self.ticks, self.per)
+        return whole + (rest + self.ticks - 1) // self.per if rest else whole
+
+    def time_to_show(self, moved: int) -> int:
+        """The least world time in which it moves that far. It must not be standing still."""
+        passed, rest = divmod(moved * self.per, self.ticks)
+        return passed + 1 if rest and not passed * self.ticks % self.per else passed
+
 
 def reading(actor: Actor, clock: str | None) -> int:
     """What a clock shows. None names the actor's own."""
@@ -36,7 +50,7 @@ def reading(actor: Actor, clock: str | None) -> int:
             return kernel.now
         if own.lag is not None:
             return kernel.now - own.lag
-        return own.local + (kernel.now - own.anchor) * own.ticks // own.per
+        return own.local + own.shown_after(kernel.now - own.anchor)
     if clock == WORLD:
         return kernel.now
     return (kernel._turns if kernel.rules.clocks[clock] == WORLD else actor._turns).get(clock, 0)
@@ -49,7 +63,7 @@ def world_time(actor: Actor, clock: str | None, due: int) -> int | None:
         if own.lag is not None:
             return due + own.lag
         if own.ticks:
-            return own.anchor - (own.local - due) * own.per // own.ticks
+            return own.anchor + own.time_to_show(due - own.local)
     elif clock is None or clock == WORLD:
         return due
     return actor._kernel.now if due <= reading(actor, clock) else None
