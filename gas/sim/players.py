@@ -10,7 +10,7 @@ from gas import limits
 from gas.api import AbilitySystemComponent
 from gas.engine.abilities.activation import Run
 from gas.engine.abilities.rules import AbilityRule
-from gas.engine.actions.buffer import Press
+from gas.engine.actions.press import Press
 from gas.engine.actors.actor import Actor
 from gas.engine.core.results import Reason
 from gas.engine.priorities.agent import Agent, Choice

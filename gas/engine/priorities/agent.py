@@ -12,6 +12,7 @@ from typing import Annotated, Final, NamedTuple
 from gas.engine.abilities import activation
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actions import buffer
+from gas.engine.actions.press import Press
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import watch
 from gas.engine.core.fields import NameIn, Tag, WorldReading, derived, saved, stateful
@@ -284,7 +285,7 @@ class Agent(Instance):
             or any(command in press.buttons for press in presses)
         )
 
-    def press(self, choice: Choice) -> buffer.Press:
+    def press(self, choice: Choice) -> Press:
         """A press that does not start at once is left to the buffer, and the list goes on."""
         owner, (command, target, params, hold) = self.owner, choice
         kernel, moveset = owner._kernel, owner._kind.moveset
