@@ -29,7 +29,7 @@ def _unused(survey: Survey) -> Found:
         "effects": (applied, "nothing applies this effect"),
         "abilities": (granted, "no actor or effect grants this ability"),
         "attribute_sets": (
-            {name for actor in pack.actors.values() for name in actor.attribute_sets},
+            survey.named_under("attribute set", "attribute_sets", "add_attribute_set"),
             "no actor has this attribute set",
         ),
         "movesets": ({each.moveset for each in pack.actors.values()}, "no actor has this moveset"),
@@ -58,7 +58,8 @@ def _unrouted(survey: Survey) -> Found:
     names: list[str | None] = [route.command for _, route in survey.all(d.Route)]
     names += [line.press for _, line in survey.all(Priority)]
     for each in commands.values():
-        names += [each.tap, each.hold, each.charge, each.mirror, *each.chord, *each.sequence]
+        for step in (each.tap, each.hold, each.charge, each.mirror, *each.chord, *each.sequence):
+            names += [step] if isinstance(step, str) else step or ()
     wanted = set(map(survey.tags.find, filter(None, names)))
     for name, command in commands.items():
         leads_on = command.mirror or wanted & survey.lineages({name})

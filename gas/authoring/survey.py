@@ -12,7 +12,8 @@ import attrs
 
 from gas.definitions import Pack
 from gas.definitions.keys import file_key, is_rule
-from gas.engine.formula.usage import COMPUTED
+from gas.engine.formula.usage import COMPUTED, Ref, Usage
+from gas.engine.tooling import rules_of
 from gas.errors import Path
 from gas.loading import Content
 
@@ -21,7 +22,10 @@ Found = Iterator[tuple[Path, str]]
 
 _TRIALS = ("scenarios", "simulations")
 # The keys with which a scenario does what a game's code would. `cases` may fill in any of them.
-_GAME_CALLS = {"apply", "equip", "grant", "emit", "broadcast", "add_tag", "tags", "cases"}
+_GAME_CALLS = {
+    *("apply", "effects", "grant", "emit", "broadcast", "add_tag", "tags"),
+    *("add_attribute_set", "cases"),
+}
 _WORD = re.compile(r"[\w.]+")
 
 
@@ -46,7 +50,7 @@ class Survey:
         self._places: dict[str, dict[str, list[Path]]] = defaultdict(lambda: defaultdict(list))
         self.variables: dict[Path, set[str]] = defaultdict(set)  # that each definition reads
         self.assigned: list[tuple[Path, str, str]] = []  # with the kind and name of what is set
-        for path, usage in (*content.usage.items(), *content.formulas.usage.items()):
+        for path, usage in (*content.usage.items(), *_tooltips(content)):
             for ref in usage.reads:
                 self._places[ref.kind][ref.name].append(path)
                 if ref.kind == "variable":
@@ -109,6 +113,13 @@ class Survey:
         """Those of the names that are tags, in their declared spelling and with their parents."""
         found = filter(None, map(self.tags.find, names))
         return {each for tag in found for each in self.tags.lineage[tag]}
+
+
+def _tooltips(content: Content) -> Iterator[tuple[Path, Usage]]:
+    for path, template in rules_of(content).tooltips.items():
+        reads = {ref for formula in template.formulas.values() for ref in formula.reads}
+        reads.update(Ref("variable", name) for name in template.stats)
+        yield (*path, "display", "text"), Usage(reads)
 
 
 @cache

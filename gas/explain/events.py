@@ -8,6 +8,7 @@ from attrs import frozen
 
 from gas.engine.actors.actor import Actor
 from gas.engine.listeners.records import GameplayEvent, Record, TriggerFired
+from gas.engine.tooling import kernel_of
 from gas.errors import GasError
 from gas.explain.records import happening
 from gas.explain.wording import Explanation, Wording, indented
@@ -67,7 +68,7 @@ def direct_results(record: Record) -> Iterator[Record]:
 
 def latest_event(actor: Actor, name: str) -> GameplayEvent:
     """The newest traced event on an actor with this tag or one below it."""
-    kernel = actor._kernel
+    kernel = kernel_of(actor)
     tag = kernel.rules.tags.canonical(name)
     for trace in kernel.dispatcher.traces:
         for event in reversed(trace.of(GameplayEvent)):

@@ -10,6 +10,7 @@ from functools import singledispatch
 from attrs import fields
 
 from gas.engine.actions.records import CommandChange, MontageChange
+from gas.engine.events.observations import BaseWrite, EventEdit
 from gas.engine.listeners.records import (
     AbilityChange,
     ActorChange,
@@ -54,7 +55,8 @@ def _other(word: str, party: object, record: Record, say: Wording) -> str:
 def happening(record: Record, say: Wording) -> str:
     """What a record says happened. A class with no wording of its own lists its fields."""
     title = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(record).__name__).lower()
-    values = {each.name: getattr(record, each.name) for each in fields(type(record))[2:]}
+    own = (each.name for each in fields(type(record)) if not hasattr(fields(Record), each.name))
+    values = {name: getattr(record, name) for name in own}
     return title + _notes(say({name: item for name, item in values.items() if item is not None}))
 
 
@@ -62,6 +64,22 @@ def happening(record: Record, say: Wording) -> str:
 def _attribute(record: AttributeChange, say: Wording) -> str:
     change = f"{number(record.old)} -> {number(record.new)} ({signed(record.new - record.old)})"
     return f"{record.attribute} {change}{_other('by', record.source, record, say)}"
+
+
+@happening.register
+def _write(record: BaseWrite, say: Wording) -> str:
+    wanted = _notes(record.wanted != record.new and f"wanted {number(record.wanted)}")
+    change = f"{number(record.old)} -> {number(record.new)}{wanted}"
+    return f"base of {record.attribute} {change}{_other('by', record.source, record, say)}"
+
+
+@happening.register
+def _edit(record: EventEdit, say: Wording) -> str:
+    edits = _notes(say.edits(record.before, record.after))
+    editor = f" by {record.cause.effect or record.cause.ability}" if record.cause else ""
+    return (
+        f"event {record.event.tag} {'cancelled' if record.cancelled else 'edited'}{editor}{edits}"
+    )
 
 
 @happening.register

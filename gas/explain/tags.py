@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
+from gas.engine import tooling
 from gas.engine.actions.playback import playbacks
 from gas.engine.actors.actor import Actor
 from gas.errors import counted
@@ -48,7 +49,7 @@ class TagExplanation(Explanation):
     def lines(self, say: Wording) -> Iterator[str]:
         has = f"has {self.tag}" if self.count else f"does not have {self.tag}"
         times = f" ({counted(self.count, 'grant')})" if self.count > 1 else ""
-        frozen_note = "" if self.actor._alive else ", as when it was despawned"
+        frozen_note = "" if tooling.is_alive(self.actor) else ", as when it was despawned"
         yield f"{say(self.actor)} {has}{times}{frozen_note}"
         yield from columns([each.row(say) for each in self.grants], "  ")
 
@@ -59,28 +60,28 @@ def _explicit(with_parents: Sequence[str]) -> Counter[str]:
 
 
 def _grants(actor: Actor) -> Iterator[Grant]:
-    starting = Counter(actor._kind.grants)
-    for tag, count in sorted(actor._loose.items()):
+    starting = Counter(tooling.kind_of(actor).grants)
+    for tag, count in sorted(tooling.loose_tags_of(actor).items()):
         if own := min(starting[tag], count):
-            yield Grant("actor", actor._kind.name, tag, own)
+            yield Grant("actor", tooling.kind_of(actor).name, tag, own)
         if count > own:
             yield Grant("game", "", tag, count - own)
-    for effect in actor._effects:
+    for effect in tooling.effects_of(actor):
         for tag in _explicit(effect.rule.grants):
             yield Grant("effect", effect.rule.name, tag, 1, instance_of(effect))
-    for run in actor._runs:
+    for run in tooling.runs_of(actor):
         for tag in _explicit(run.rule.grants):
             yield Grant("ability", run.rule.name, tag)
         for window in (each for playback in playbacks(run) for each in playback.windows):
             for tag in _explicit(window.rule.grants):
                 yield Grant("window", f"{window.rule.name} of {run.rule.name}", tag)
-    for cooldown in actor._cooldowns.values():
+    for cooldown in tooling.cooldowns_of(actor).values():
         if cooldown.rule.tag and cooldown.spent >= cooldown.charges:
             yield Grant("cooldown", cooldown.rule.ability, cooldown.rule.tag)
 
 
 def explain_tag(actor: Actor, name: str) -> TagExplanation:
-    registry = actor._kernel.rules.tags
+    registry = tooling.kernel_of(actor).rules.tags
     tag = registry.canonical(name)
     grants = tuple(each for each in _grants(actor) if tag in registry.lineage[each.tag])
     return TagExplanation(actor, tag, actor.tags.count(tag), grants)

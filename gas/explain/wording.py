@@ -7,6 +7,8 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from gas.engine.actors.actor import Actor
+from gas.engine.effects.references import EffectRef
+from gas.engine.tooling import kind_of
 from gas.errors import GasError, printable, printable_lines, shown
 
 _ACTOR = re.compile(r"<([^<>]+) #(\d+)>")  # its repr
@@ -33,7 +35,10 @@ class Wording:
 
     def __call__(self, value: object) -> str:
         if isinstance(value, Actor):
-            return self._actor(value._kind.name, value.id)
+            return self._actor(kind_of(value).name, value.id)
+        if isinstance(value, EffectRef):
+            effect = value.find()
+            return f"{effect.rule.name if effect else 'an ended effect'} on {self(value.actor)}"
         if value is None:
             return "none"
         if isinstance(value, bool):

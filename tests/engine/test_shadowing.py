@@ -34,3 +34,44 @@ def test_a_host_function_hides_the_built_in_function_of_its_name():
 def test_inside_its_own_body_a_formulas_name_means_the_built_in_function():
     own = '[formulas.sqrt]\nparams = ["x"]\nvalue = "sqrt(abs(x))"'
     assert power_after(own, "sqrt(-9)") == 3
+
+
+@pytest.mark.parametrize("name", ["paid", "by", "this", "change"])
+def test_a_var_or_a_local_hides_the_built_in_name(name):
+    text = f"""
+    [effects.own]
+    duration = 1
+    vars = {{ {name} = 1 }}
+    on_end = ["target.Power += {name}"]
+
+    [effects.local]
+    duration = 1
+    on_end = ["{name} = 20", "target.Power += {name}"]
+
+    [abilities.own]
+    vars = {{ {name} = 300 }}
+    tasks = [{{ apply = "own" }}, {{ apply = "local" }}]
+    on_end = ["target.Power += {name}"]
+
+    [abilities.local]
+    tasks = ["{name} = 4000", {{ activate = "own" }}, {{ wait = 1 }}]
+    on_end = ["target.Power += {name}"]
+    """
+    world = gas.World(gas.loads(HERO, text))
+    hero = world.spawn("hero")
+    hero.grant_ability("own")
+    hero.grant_ability("local")
+    hero.activate("local")
+    world.tick(1)
+    assert hero["Power"] == 4321
+
+
+def test_an_events_own_field_hides_its_cause():
+    text = """
+    [events.Push]
+    vars = { cause = 7 }
+    do = ["target.Power = event.cause"]
+    """
+    hero = gas.World(gas.loads(HERO, text)).spawn("hero")
+    hero.emit("Push")
+    assert hero["Power"] == 7

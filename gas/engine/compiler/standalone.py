@@ -18,7 +18,7 @@ from gas.engine.core.kernel import Kernel
 from gas.engine.formula.functions import Function, Nodes, quoted_text
 from gas.engine.formula.scope import ANY, BOOLEAN, RANDOM, FormulaError, Scope, Term
 from gas.engine.formula.translate import Translator
-from gas.engine.formula.usage import Ref, Usage
+from gas.engine.formula.usage import Ref
 from gas.errors import Path
 
 _NOTHING: Mapping[str, NoReturn] = MappingProxyType({})
@@ -90,7 +90,6 @@ class FormulaCompiler:
     def __init__(self, catalog: Catalog, place: Callable[[Path], str]) -> None:
         self._catalog = catalog
         self._place = place
-        self.usage: dict[Path, Usage] = {}  # of the formulas that were compiled with a `path`
 
     def vocabulary(self, words: Collection[str] = ()) -> Catalog:
         """The pack's names, for checking one and suggesting another. `words` are further ones."""
@@ -138,6 +137,4 @@ class FormulaCompiler:
                 term = translator.want(translator.value(written), wanted)
                 code, kind = translator.storable(term), term.kind
         reads = frozenset(ref for usage in build.usage.values() for ref in usage.reads)
-        if path:
-            self.usage.setdefault(path, Usage()).reads |= reads
         return CompiledFormula(w.finish(code), kind, frozenset(w.impurities), reads)

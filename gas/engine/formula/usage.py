@@ -23,7 +23,7 @@ class Ref(NamedTuple):
 
     - `variable`: a param, var or local of the same definition, or a built-in name such as `level`
     - `param`: a param or var that a task gives to another definition
-    - `event field`; `effect var`, read with `var()`; or `field`, of an effect or of `paid`
+    - `event field`; `effect var`, read with `var()`; `stat`; or `field`, of an effect or of `paid`
     - `function`, `formula` or `host`: what is called. A named formula's own reads are included
     - `tag`, `attribute`, `word`, or a kind of definition, such as `effect`: a name that is given
     """
