@@ -18,7 +18,7 @@ from gas.engine.core.values import (
     number,
     whole_number,
 )
-from gas.engine.effects import operations
+from gas.engine.effects import held, operations
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.effects.handles import EffectHandle, EffectSpec, effect_handle
 from gas.engine.effects.rules import EffectRule
@@ -134,7 +134,12 @@ class EffectMethods(SlotMethods):
         return tuple(map(effect_handle, self._pick_effects(effect)))
 
     def _pick_effects(self, wanted: object) -> list[ActiveEffect]:
-        return pick(self, self._effects, self._kernel.rules.effects, wanted)
+        rules = self._kernel.rules
+        if not isinstance(wanted, str):
+            return pick(self, self._effects, rules.effects, wanted)
+        if wanted in rules.effects:
+            return held.of_rule(self, rules.effects[wanted])
+        return held.picked(self, rules.picker("effect", wanted))
 
 
 def _unpack(kernel: Kernel, spec: EffectSpec, params: Params) -> tuple[EffectRule, Params]:

@@ -60,7 +60,6 @@ def declare_effect(build: Build, name: str, written: GameplayEffect) -> None:
     rule.instant = written.duration is None
     rule.handle = instant_handle(rule) if rule.instant else None
     rule.cues = cue_tags(build, path, written.cues)
-    rule.stack_key = f"*stacks {name}"
     rule.level_stat = build.rules.stats.find(path, "level")
     build.rules.effects[name] = rule
 
@@ -173,7 +172,7 @@ def connect_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> N
     rule.live |= rule.suppressible
     rule.hooks_up |= any(
         (
-            *(rule.immune_to, rule.clock_rate, rule.strength, rule.stacking, rule.abilities),
+            *(rule.immune_to, rule.clock_rate, rule.strength, rule.abilities),
             *(rule.suppresses, rule.suppressible, rule.source_clock, rule.aura, rule.from_aura),
         )
     )

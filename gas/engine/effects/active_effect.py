@@ -20,8 +20,8 @@ from gas.engine.core.instance import (
     hooked,
     notify,
 )
-from gas.engine.core.journal import EMPTY, put, without
-from gas.engine.effects import auras, ranking
+from gas.engine.core.journal import EMPTY, put
+from gas.engine.effects import auras, held, ranking
 from gas.engine.effects.auras import Aura
 from gas.engine.effects.countdown import Countdown
 from gas.engine.effects.rules import EffectRule
@@ -56,8 +56,9 @@ class ActiveEffect(Countdown):
     override_rank: Count = saved(0, visible_to="everyone")
     slot: Slot | None = saved(None, visible_to="everyone")
     aura: Aura | None = saved(None, visible_to="everyone")
-    ability: AbilityRule | None = saved(None)  # the one that led to it, and who activated that
-    caster: Actor | None = saved(None)
+    # The ability that led to it, and who activated that.
+    ability: AbilityRule | None = saved(None, visible_to="everyone")
+    caster: Actor | None = saved(None, visible_to="everyone")
     binders: tuple[ActiveRule, ...] = derived(())  # those that have it in their `bound`
 
     @property
@@ -139,8 +140,6 @@ class ActiveEffect(Countdown):
             self.link(owner, CLOCK_FACTORS)
         if rule.strength:
             ranking.hook_up(self)
-        if rule.stacking and self.slot is None:
-            self.link(owner, rule.stack_key)
         if rule.abilities:
             grants.hook_lender(self)
         if rule.suppresses:
@@ -314,7 +313,7 @@ class ActiveEffect(Countdown):
             self.wake()
         elif self.state == ACTIVE and stacks != old:
             self._exert()
-        if self.state:
+        if self.state and owner._hooks:
             self._notify()
         if stacks != old and self.state:
             if rule.cues and self.state == ACTIVE:
@@ -346,8 +345,11 @@ class ActiveEffect(Countdown):
         kernel = owner._kernel
         self.retire()
         effects = owner._effects
-        kernel.log.append((owner, "_effects", effects))
-        owner._effects = effects[:-1] if effects[-1] is self else without(effects, self)
+        if type(effects) is tuple and effects[-1] is self:
+            kernel.log.append((owner, "_effects", effects))
+            owner._effects = effects[:-1]
+        else:
+            held.drop(owner, self)
         if owner._subscribed_topics:
             self.report("ended", reason)
         if owner._hooks:

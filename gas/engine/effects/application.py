@@ -12,7 +12,7 @@ from gas.engine.core.helpers import helper
 from gas.engine.core.instance import ACTIVE, EXPIRY, IMMUNITIES, INHIBITED, hooked, notify
 from gas.engine.core.journal import EMPTY
 from gas.engine.core.results import Reason, Refusal
-from gas.engine.effects import auras, ranking
+from gas.engine.effects import auras, held, ranking
 from gas.engine.effects.active_effect import ActiveEffect, Slot
 from gas.engine.effects.periodic import PeriodicEffect
 from gas.engine.effects.rules import EffectRule
@@ -71,7 +71,8 @@ def start(
 ) -> ActiveEffect:
     """Put a new instance on `owner`. It has passed every check."""
     kernel, others = owner._kernel, owner._effects
-    if len(others) >= limits.ACTOR_EFFECTS:
+    count = len(others)
+    if count >= limits.ACTOR_EFFECTS:
         raise GasError(f"{owner} already has {limits.ACTOR_EFFECTS:,} effects, which is the limit")
     effect = ActiveEffect() if rule.periodic is None else rule.periodic()
     effect.rule = rule
@@ -90,8 +91,11 @@ def start(
     now = kernel.now if rule.clock is None and owner._clock is None else effect.clock_reading()
     effect.started = now
     effect.ends = ends = None if duration is None else now + duration
-    kernel.log.append((owner, "_effects", others))
-    owner._effects = others + (effect,)
+    if count < held.FEW and type(others) is tuple:
+        kernel.log.append((owner, "_effects", others))
+        owner._effects = others + (effect,)
+    else:
+        held.add_to_many(owner, effect)
     if owner._subscribed_topics:
         effect.report("applied")
     if owner._hooks:
@@ -111,9 +115,11 @@ def _start_features(effect: ActiveEffect) -> None:
     if isinstance(effect, PeriodicEffect):
         effect.next_tick, effect.period, effect.ticks = effect.started, 1, 0
         effect.start_period(effect.started)
-    elif effect.ends is not None:
+    elif rule.source_clock:
         effect.reschedule()
-    if rule.stacking:
+    elif effect.ends is not None:
+        effect.arm(rule.clock, effect.ends, EXPIRY)
+    if rule.stacking and rule.stacking.expire == "each":
         effect.time_each_stack()
     if rule.ranks_overrides:
         rank_last(effect)

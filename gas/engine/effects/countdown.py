@@ -78,6 +78,8 @@ class Countdown(ActiveRule):
         return due if due is None or self.pace is None else self.pace.when(due), phase
 
     def next_due(self) -> tuple[str | None, int | None, int]:
+        if self.pace is None and self.rule.source_clock is None:
+            return self.rule.clock, *self.next_time()
         due, phase = self._next_on_clock()
         if self.rule.source_clock is None:
             return self.rule.clock, due, phase

@@ -1,16 +1,19 @@
 """`strongest`: keeping only the best of some effects active.
 
-Each rival's rank is kept in the hook table that lists the rivals, and a second table lists the
-active ones. So a rival that comes or goes is compared with those few, and not with all the others.
+Each rival's rank is kept in the hook table that lists the rivals, and a `Contest` lists the active
+ones. So a rival that comes or goes is compared with those few, and not with all the others.
 """
 
 from __future__ import annotations
 
-from heapq import nsmallest
+from itertools import islice
 from typing import TYPE_CHECKING, cast
 
+from attrs import define
+
+from gas.engine.core.active_rule import NOBODY
 from gas.engine.core.instance import ACTIVE, by_age, hooked
-from gas.engine.core.journal import EMPTY, drop_item, put_item
+from gas.engine.core.journal import EMPTY, put
 
 if TYPE_CHECKING:
     from gas.engine.effects.active_effect import ActiveEffect
@@ -25,29 +28,40 @@ def _ranks(effect: ActiveEffect) -> dict[ActiveEffect, Rank]:
     return cast("dict[ActiveEffect, Rank]", effect.owner._hooks.get(effect.rule.rank_key, EMPTY))
 
 
-def _listed(effect: ActiveEffect) -> dict[ActiveEffect, None]:
-    table = effect.owner._hooks.setdefault(f"{effect.rule.rank_key} active", {})
-    return cast("dict[ActiveEffect, None]", table)
+@define(eq=False)
+class Contest:
+    """What is known about the rivals on one actor. It is undone like state, but never saved."""
+
+    active: tuple[ActiveEffect, ...] = ()  # and some that have since stopped being so
+    queue: tuple[ActiveEffect, ...] | None = None  # best first; None once a rank has changed
+    gone: int = 0  # how many at the head of the queue have ended
+
+
+def _contest(effect: ActiveEffect) -> Contest:
+    # Kept as the payload of a hook that nothing else uses, so that other actors pay nothing.
+    table = effect.owner._hooks.setdefault(f"{effect.rule.rank_key} contest", {})
+    if NOBODY not in table:
+        table[NOBODY] = Contest()
+    return cast(Contest, table[NOBODY])
 
 
 def hook_up(effect: ActiveEffect) -> None:
     effect.link(effect.owner, effect.rule.rank_key, _UNABLE)
+    put(effect.owner._kernel.log, _contest(effect), "queue", None)
     note_state(effect)
 
 
 def note_state(effect: ActiveEffect) -> None:
-    """List it as active, and drop from that list those that no longer are."""
-    log, listed, ranks = effect.owner._kernel.log, _listed(effect), _ranks(effect)
-    for each in [each for each in listed if each.state != ACTIVE or each not in ranks]:
-        drop_item(log, listed, each)
-    if effect.state == ACTIVE:
-        put_item(log, listed, effect, None)
+    """Bring the list of active rivals up to date with its state."""
+    others = [each for each in winners(effect) if each is not effect]
+    active = (*others, effect) if effect.state == ACTIVE else tuple(others)
+    put(effect.owner._kernel.log, _contest(effect), "active", active)
 
 
 def winners(effect: ActiveEffect) -> list[ActiveEffect]:
     """The active ones among `effect` and its rivals."""
     ranks = _ranks(effect)
-    return [each for each in _listed(effect) if each.state == ACTIVE and each in ranks]
+    return [each for each in _contest(effect).active if each.state == ACTIVE and each in ranks]
 
 
 def measure(effect: ActiveEffect) -> bool:
@@ -58,6 +72,7 @@ def measure(effect: ActiveEffect) -> bool:
     changed = rank != _ranks(effect)[effect]
     if changed:
         effect.link(effect.owner, rule.rank_key, rank)
+        put(effect.owner._kernel.log, _contest(effect), "queue", None)
     return changed
 
 
@@ -79,7 +94,7 @@ def enter(effect: ActiveEffect) -> bool:
     """Rank a new instance. Returns whether it starts active."""
     if effect.owner._kernel.woken:  # The others' strengths may be about to change.
         _measure_all(effect)
-        return effect in _best(effect, _ranks(effect))
+        return effect in _best(effect)
     measure(effect)
     return deserves_a_place(effect)
 
@@ -87,7 +102,8 @@ def enter(effect: ActiveEffect) -> bool:
 def displace(effect: ActiveEffect) -> None:
     """Switch off the rival whose place a new instance has taken."""
     if effect.state:
-        _switch(effect, {each: _ranks(effect)[each] for each in winners(effect)})
+        ranked = sorted(winners(effect), key=_ranks(effect).__getitem__)
+        _switch(effect, ranked[: effect.rule.rank_count])
 
 
 def follow(effect: ActiveEffect) -> None:
@@ -99,26 +115,37 @@ def follow(effect: ActiveEffect) -> None:
             return
     elif _ranks(effect)[effect] != _UNABLE and len(winners(effect)) <= effect.rule.rank_count:
         return
-    _switch(effect, _ranks(effect))
+    _switch(effect, _best(effect))
 
 
 def leave(effect: ActiveEffect, was_active: bool) -> None:
     """It has ended, so the next best may take its place."""
-    note_state(effect)
+    if not _ranks(effect):
+        put(effect.owner._kernel.log, _contest(effect), "queue", None)
     if was_active:
+        note_state(effect)
         if effect.owner._kernel.woken:
             _measure_all(effect)
-        _switch(effect, _ranks(effect))
+        _switch(effect, _best(effect))
 
 
-def _best(effect: ActiveEffect, ranks: dict[ActiveEffect, Rank]) -> list[ActiveEffect]:
-    effect.owner._kernel.spend_on_crowd(len(ranks))
-    best = nsmallest(effect.rule.rank_count, ranks, key=ranks.__getitem__)
-    return [each for each in best if ranks[each] != _UNABLE]
+def _best(effect: ActiveEffect) -> list[ActiveEffect]:
+    """The rivals that should be active."""
+    kernel, contest, ranks = effect.owner._kernel, _contest(effect), _ranks(effect)
+    queue, gone = contest.queue, contest.gone
+    if queue is None:
+        kernel.spend_on_crowd(len(ranks))
+        able = (each for each, rank in ranks.items() if rank != _UNABLE)
+        queue, gone = tuple(sorted(able, key=ranks.__getitem__)), 0
+        put(kernel.log, contest, "queue", queue)
+    while gone < len(queue) and queue[gone] not in ranks:
+        gone += 1
+    put(kernel.log, contest, "gone", gone)
+    waiting = map(queue.__getitem__, range(gone, len(queue)))
+    return list(islice(filter(ranks.__contains__, waiting), effect.rule.rank_count))
 
 
-def _switch(effect: ActiveEffect, ranks: dict[ActiveEffect, Rank]) -> None:
-    best = _best(effect, ranks)
+def _switch(effect: ActiveEffect, best: list[ActiveEffect]) -> None:
     losers = set(winners(effect)).difference(best)
     for winner in best:
         winner.switch(True)

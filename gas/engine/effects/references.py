@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from attrs import frozen
 
 from gas.engine.actors.actor import Actor
+from gas.engine.effects.held import with_id
 
 if TYPE_CHECKING:
     from gas.engine.effects.active_effect import ActiveEffect
-
-_by_id = attrgetter("id")
 
 
 @frozen
@@ -24,9 +21,7 @@ class EffectRef:
     id: int
 
     def find(self) -> ActiveEffect | None:
-        effects = self.actor._effects
-        index = bisect_left(effects, self.id, key=_by_id)
-        return effects[index] if index < len(effects) and effects[index].id == self.id else None
+        return with_id(self.actor, self.id)
 
     def __bool__(self) -> bool:
         return self.find() is not None

@@ -118,7 +118,6 @@ class EffectRule(LastingRule):
     suppressible: bool = False  # whether some effect's `suppresses` may match it
     abilities: tuple[Loan, ...] = ()
     stacking: StackRule | None = None
-    stack_key: str = ""  # the hook that lists the instances which an application may join
     aura: AuraRule | None = None
     from_aura: bool = False  # whether some aura applies it
     on_apply: Formula[None] | None = None

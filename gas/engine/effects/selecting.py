@@ -9,6 +9,7 @@ from gas.engine.core.helpers import helper
 from gas.engine.core.kernel import CROWD
 from gas.engine.core.rules import Picker
 from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.effects.held import picked
 from gas.engine.effects.references import EffectRef
 from gas.errors import GasError, shown
 
@@ -16,13 +17,10 @@ from gas.errors import GasError, shown
 @helper
 def select(actor: Actor, picker: Picker, source: Actor | None = None) -> list[ActiveEffect]:
     """The picked effects on an actor, oldest first."""
-    if len(actor._effects) > CROWD:
-        actor._kernel.spend_on_crowd(len(actor._effects))
-    return [
-        effect
-        for effect in actor._effects
-        if picker.picks(effect.rule) and (source is None or effect.source is source)
-    ]
+    effects = picked(actor, picker)
+    if len(effects) > CROWD:
+        actor._kernel.spend_on_crowd(len(effects))
+    return effects if source is None else [each for each in effects if each.source is source]
 
 
 @helper

@@ -7,12 +7,12 @@ from gas.engine.attributes.channels import rank_restacked
 from gas.engine.core.active_rule import ActiveRule
 from gas.engine.core.fields import Values
 from gas.engine.core.helpers import helper
-from gas.engine.core.instance import hooked
 from gas.engine.core.journal import put
 from gas.engine.core.results import Reason, Refusal
 from gas.engine.core.values import stack_count
 from gas.engine.effects.active_effect import ActiveEffect, Slot
 from gas.engine.effects.application import refuse, start, tick_at_once
+from gas.engine.effects.held import of_rule
 from gas.engine.effects.periodic import PeriodicEffect
 from gas.engine.effects.rules import EffectRule, StackRule
 from gas.engine.time.flicks import SECOND, to_flicks
@@ -22,21 +22,26 @@ def _standing(
     rule: EffectRule, owner: Actor, source: Actor, level: float, values: Values
 ) -> ActiveEffect | None:
     """The instance that a further application would join."""
-    assert rule.stacking
-    effect: ActiveEffect
-    for effect in hooked(owner, rule.stack_key):
-        for part in rule.stacking.by:
-            if part == "source":
-                same = effect.source is source
-            else:
-                same = (
-                    effect.level == level if part == "level" else effect.vars[part] == values[part]
-                )
-            if not same:
-                break
-        else:
+    parts = rule.stacking.by if rule.stacking else ()
+    for effect in of_rule(owner, rule):
+        if effect.slot is None and (not parts or _shares(effect, parts, source, level, values)):
             return effect
     return None
+
+
+def _shares(
+    effect: ActiveEffect, parts: tuple[str, ...], source: Actor, level: float, values: Values
+) -> bool:
+    for part in parts:
+        if part == "source":
+            same = effect.source is source
+        elif part == "level":
+            same = effect.level == level
+        else:
+            same = effect.vars[part] == values[part]
+        if not same:
+            return False
+    return True
 
 
 @helper
@@ -98,7 +103,8 @@ def _take_over(effect: ActiveEffect, source: Actor, level: float, values: Values
         effect.forget_watches()
     if level != effect.level:
         effect.put_level(level)
-    put(effect.owner._kernel.log, effect, "vars", values)
+    if values is not effect.vars:
+        put(effect.owner._kernel.log, effect, "vars", values)
 
 
 def _refresh(
@@ -124,7 +130,7 @@ def apply_bound(
     stacks: int,
 ) -> object:
     """Apply an effect so that the stacks it adds end with `parent`."""
-    before = {each: each.stacks for each in hooked(owner, rule.stack_key)}
+    before = {each: each.stacks for each in of_rule(owner, rule)} if rule.stacking else {}
     result = rule.apply(owner, source, level, given, stacks)
     if isinstance(result, ActiveEffect) and result.state:
         parent.bind(result, max(result.stacks - before.get(result, 0), 0))
