@@ -95,6 +95,14 @@ def test_a_rate_hurries_ticks_and_multiplies_with_the_holders_clock():
     assert (unit["Gold"], log) == (8, [(4, "e", "expired")])
 
 
+@pytest.mark.parametrize("rate", [1.1, 0.7, 3, 13])
+def test_an_effect_with_a_rate_is_over_on_time(rate):
+    world, unit = scene(effect("e", duration=1, more=f"rate = {rate}"))
+    handle = unit.apply_effect("e")
+    world.tick(1 / rate)
+    assert not handle.active
+
+
 @pytest.mark.parametrize("by_task", [False, True])
 def test_a_mark_runs_on_its_casters_turns(by_task):
     world, caster = scene(MARK + '[abilities.done]\ntasks = [{ advance = "turn" }]')

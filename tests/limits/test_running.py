@@ -60,8 +60,8 @@ TOO_MUCH_AT_ONCE = {
         "2,000 steps",
     ),
     "ranking many effects": (
-        times(199) + ', { remove = "e" }',
-        'effects.e = { duration = 9, strongest = { by = "level" } }',
+        times(199) + ", " + times(9, ADD),
+        'effects.e = { duration = 9, strongest = { by = "owner.Count" } }',
         "2,000 steps",
     ),
 }

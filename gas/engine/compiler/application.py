@@ -15,6 +15,7 @@ from gas.engine.compiler.choices import choose_picker
 from gas.engine.compiler.cues import OneShotCues
 from gas.engine.compiler.durations import duration_term, is_timed
 from gas.engine.compiler.effect_tasks import selection
+from gas.engine.compiler.effects import effect_frame
 from gas.engine.compiler.modifiers import write_base_changes
 from gas.engine.compiler.requirements import unmet
 from gas.engine.compiler.stats import modified_var
@@ -45,7 +46,6 @@ def compile_application(
     params = _PARAMS if rule.instant else f"{_PARAMS}, slot=None, lasts=None"
     w = TaskWriter(build, path, "apply", params, {"kernel": "owner._kernel"}, _scope())
     w.applies(rule.name)
-    w.function.params = params.replace("=None", "")  # TEMPORARY
     this = w.ref(rule, "effect")
     w.setting = Setting(w.ref(rule.tags, "tags"))
     refuse = f"return refuse({this}, owner, source, {{}})".format
@@ -131,6 +131,9 @@ def _duration(
     """Write the duration and the `before` triggers that may edit it. Returns code for flicks."""
     timed, event = is_timed(written), rule.applied
     term = duration_term(w, path, written) if timed else number("0.0")
+    if timed and "placeholder" not in term.code:  # A mistake in it is reported only once.
+        again = effect_frame(w.build, rule, written).writer((*path, "duration"))
+        rule.duration = again.finish(duration_term(again, path, written).code)
     fixed = term.constant if isinstance(term.constant, float) else None
     if fixed is not None and 0 < fixed <= limits.SECONDS and not event:
         return f"{to_flicks(fixed)} if lasts is None else to_flicks(lasts)"

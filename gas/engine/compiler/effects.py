@@ -16,7 +16,7 @@ from gas.engine.compiler.auras import compile_aura
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.choices import effect_picker
 from gas.engine.compiler.cues import NO_CHANGE, OneShotCues
-from gas.engine.compiler.durations import INFINITE, duration_term, is_timed
+from gas.engine.compiler.durations import INFINITE, is_timed
 from gas.engine.compiler.lasting import Frame, cue_tags, fill_lasting_rule, lasting_magnitudes
 from gas.engine.compiler.modifiers import compile_lasting, write_base_changes
 from gas.engine.compiler.stacking import compile_stacking
@@ -124,10 +124,7 @@ def _clock(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
         if build.rules.clocks[name] == WORLD:
             build.report(path, f'all actors share this clock; write "{name}"')
         rule.clock, rule.source_clock = written.clock, name
-    if is_timed(written):
-        w = frame.writer((*frame.path, "duration"))
-        rule.duration = w.finish(duration_term(w, frame.path, written).code)
-    elif written.rate is not None and written.period is None:
+    if written.rate is not None and written.period is None and not is_timed(written):
         build.conflict((*frame.path, "rate"), "`rate` needs a timed `duration` or a `period`")
 
 

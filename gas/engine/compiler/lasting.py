@@ -60,7 +60,6 @@ class Frame:
         if not tasks:
             return None
         w = self.writer(path, params, self.scope.plus(**names))
-        w.function.params = w.function.params.replace("=None", "")  # TEMPORARY
         w.hook(
             path, tasks, evolve(self.setting, parent=None, ending=True) if ending else self.setting
         )

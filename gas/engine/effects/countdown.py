@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import NamedTuple
 
 from gas.engine.actors.actor import Actor
@@ -13,8 +14,10 @@ from gas.engine.core.instance import EXPIRY
 from gas.engine.core.journal import put
 from gas.engine.effects.rules import EffectRule
 from gas.engine.time.clock_rates import ratio
-from gas.engine.time.clocks import WORLD, reading
+from gas.engine.time.clocks import WORLD, Clock, reading
 from gas.engine.time.flicks import SECOND
+
+_ONE = Fraction(1)
 
 
 class Pace(NamedTuple):
@@ -25,10 +28,17 @@ class Pace(NamedTuple):
     ticks: Count = 1
     per: Period = 1
 
+    def _clock(self) -> Clock:
+        return Clock(*self, _ONE)
+
+    def reading(self, now: int) -> int:
+        """The effect's time when its clock reads `now`."""
+        return self.local + self._clock().shown_after(now - self.anchor)
+
     def when(self, due: int) -> int | None:
         """What the clock will read when the effect's time reaches `due`. None while paused."""
         if self.ticks:
-            return self.anchor - (self.local - due) * self.per // self.ticks
+            return self.anchor + self._clock().time_to_show(due - self.local)
         return self.anchor if due <= self.local else None
 
 
@@ -51,8 +61,8 @@ class Countdown(ActiveRule):
 
     def reading(self) -> int:
         """Its own time, which follows its clock at its `rate`."""
-        now, pace = self.clock_reading(), self.pace
-        return now if pace is None else pace.local + (now - pace.anchor) * pace.ticks // pace.per
+        now = self.clock_reading()
+        return now if self.pace is None else self.pace.reading(now)
 
     def seconds_until(self, due: int) -> float:
         return max(due - self.reading(), 0) / SECOND

@@ -84,3 +84,7 @@ def leave_aura(effect: ActiveEffect, actors: Sequence[Actor]) -> None:
 def host_changed(kernel: Kernel, host: str, bearer: Actor | None) -> None:
     kernel.rules.host.named(host)
     auras.ask_again(kernel, host, bearer)
+    if kernel.rules.movesets:  # A buffered press may be waiting on an `if` that asks.
+        for actor in [bearer] if bearer else map(kernel.actors.__getitem__, sorted(kernel.actors)):
+            if actor._buffer is not None:
+                actor._buffer.wake()
