@@ -168,6 +168,7 @@ def json_schema(tasks: OwnTasks = ()) -> Schema:
     definitions["Modifier"]["properties"] |= {
         name: channels | {"description": text} for name, text in _CHANNELS.items()
     }
+    definitions["Modifier"] |= {"if": {"required": ["of"]}, "else": {"required": ["attribute"]}}
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A file of a gas pack",

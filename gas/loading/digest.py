@@ -56,6 +56,3 @@ def _shortest(keys: dict[str, object]) -> object:
         if keys.keys() == {name} and isinstance(keys[name], kind):
             return keys[name]
     return keys
-
-
-_plain = plain_rules

@@ -153,13 +153,26 @@ def test_only_an_ability_can_hold_a_waiting_task(make_world):
 
 @attrs.frozen(kw_only=True)
 class Clash(gas.AbilityTask):
-    apply: str
+    push: float
 
     def run(self, context):
         pass
 
 
-@pytest.mark.parametrize("tasks", [[Clash], [int], [Push(push=1)], [[]], Push, None])
+@pytest.mark.parametrize("tasks", [[Push, Clash], [int], [Push(push=1)], [[]], Push, None])
 def test_only_task_classes_with_keys_of_their_own_can_be_registered(tasks, make_world):
     with pytest.raises(gas.GasError):
         make_world("", tasks)
+
+
+def test_a_task_of_the_game_hides_a_built_in_one_with_its_key():
+    @attrs.frozen(kw_only=True)
+    class Equip(gas.AbilityTask):
+        equip: str
+
+        def run(self, context):
+            worn.append(self.equip)
+
+    worn, rules = [], "[actors.a]\n[effects.e]\non_apply = [{ equip = 'hat' }]"
+    gas.World(gas.loads(rules, tasks=[Equip])).spawn("a").apply_effect("e")
+    assert worn == ["hat"]

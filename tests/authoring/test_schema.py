@@ -40,7 +40,7 @@ def test_every_key_has_a_description():
         "[efects.burn]",
         "[effects.burn]\nduraton = 1",
         "[effects.burn]\ngrants = 'State.Burning'",
-        "[effects.burn]\nstacking = { by = 'caster' }",
+        "[effects.burn]\nstacking = { expire = 'some' }",
         "[effects.burn]\nmodifiers = [{ add = 1 }]",
         "[abilities.a]\ntasks = [{ aply = 'burn' }]",
         "[abilities.a]\ntasks = [{ apply = 'burn', wait = 1 }]",

@@ -57,11 +57,12 @@ def read_actors(sheet: Sheet, title: str) -> None:
     """A column that is not a key of an actor is an attribute."""
 
     def meaning(name: str) -> _Column:
-        cells = [str(row.cells[name]) for row in sheet.rows if name in row.cells]
-        # No key takes a number, so numbers are of an attribute that is named like a key.
-        is_key = "." in name or folded(name) in ("description", "extends")
-        is_key = is_key or not (cells and all(map(readings, cells)))
-        return (is_key and _key(Actor, name)) or _Column(("attributes", name))
+        column = _key(Actor, name)
+        if column and "." not in name and folded(name) not in ("description", "extends"):
+            # No key takes a number, so numbers are of an attribute that is named like a key.
+            cells = [str(row.cells[name]) for row in sheet.rows if name in row.cells]
+            column = None if cells and all(map(readings, cells)) else column
+        return column or _Column(("attributes", name))
 
     _read(sheet, "actors", "actor", meaning)
 

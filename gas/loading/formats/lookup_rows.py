@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from gas import limits
 from gas.errors import shown
 from gas.loading.documents import Plain
 from gas.loading.formats import unreal_values
@@ -27,7 +28,7 @@ def read_lookup(sheet: Sheet, title: str) -> None:
         )
         sheet.draft.report(sheet.rows[0].line, message)
         return
-    arrays = [] if sheet.is_json else _array_columns(sheet)
+    arrays = dict.fromkeys([] if sheet.is_json else _array_columns(sheet))
     cells: list[tuple[_Path, Plain, int]] = []
     keys: set[str] = set()
     for name, row in sheet.named_rows():
@@ -87,6 +88,9 @@ def _array_columns(sheet: Sheet) -> list[str]:
                 " and bracket every cell of this column"
             )
             sheet.draft.report(doubtful.line, message)
+    if len(arrays) * len(sheet.rows) > limits.PACK_WORDS:  # An empty cell is an empty array.
+        message = f"a table may have at most {limits.PACK_WORDS:,} cells of arrays"
+        sheet.draft.report(sheet.header_line, message)
     sheet.draft.check()
     return arrays
 
