@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, cast
 from attrs import frozen
 
 from gas import limits
-from gas.engine.abilities.rules import AbilityRule, CooldownRule
+from gas.engine.abilities.rules import CooldownRule
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.owned_tags import shift_tags
 from gas.engine.core.fields import Id, Length, Period, Rate, Reading, Stacks, saved, stateful
-from gas.engine.core.instance import EXPIRY, Instance, notify
+from gas.engine.core.instance import ACTIVE, EXPIRY, Instance, notify
 from gas.engine.core.journal import ABSENT, put, put_entry
 from gas.engine.core.results import Fields, Reason
 from gas.engine.core.rules import Picker
@@ -223,7 +223,7 @@ def cooling(rule: CooldownRule, run: Run) -> Reason | None:
 
 def _held_by_tag(owner: Actor, rule: CooldownRule, tag: str) -> Reason:
     """Its time left is that of the effects which grant the tag, if nothing else does."""
-    holders = [each for each in owner._effects if tag in each.rule.grants]
+    holders = [each for each in owner._effects if each.state == ACTIVE and tag in each.rule.grants]
     timed = holders and len(holders) >= owner._counts[tag]
     left = min(max(each.remaining() for each in holders) if timed else math.inf, limits.SECONDS)
     clock = (holders[-1].rule.clock if timed else rule.clock) or WORLD
@@ -275,7 +275,7 @@ def has_picked_tag(actor: Actor, picker: Picker, rule: CooldownRule) -> bool:
 
 def running_cooldowns(actor: Actor, picker: Picker) -> list[Cooldown]:
     """The cooldowns with a picked tag, and those of the picked abilities."""
-    abilities: dict[str, AbilityRule] = actor._kernel.rules.abilities
+    abilities = actor._kernel.rules.abilities
     named = {each.key for name in picker.names for each in abilities[name].cooldowns}
     return [
         cooldown
