@@ -24,6 +24,13 @@ from gas.state import files
 from gas.state.shapes import check
 
 
+def _as_rule(written: object) -> object:
+    """A definition without its `display`, which is no part of the rules."""
+    if not isinstance(written, dict):
+        return written
+    return {key: each for key, each in written.items() if key != "display"}
+
+
 class Replay:
     """A recording, ready to play. Without `content` it plays under the rules that it holds.
 
@@ -49,7 +56,7 @@ class Replay:
         known = world._fill(data["start"], True, name)
         self._same_rules = data["start"]["content"] == content.digest
         self._log = world.trace(10**9)
-        reader = Reader(world, known, tasks or content._tasks)
+        reader = Reader(world, known, tasks or content.tasks)
         self._player = Playback(reader, data, not self._same_rules)
         self._over = bool(world.adjustments)
         if self._over:
@@ -87,7 +94,7 @@ class Replay:
         return tuple(
             dotted((key, name))
             for key, name in sorted(names)
-            if old.get(key, {}).get(name) != new.get(key, {}).get(name)
+            if _as_rule(old.get(key, {}).get(name)) != _as_rule(new.get(key, {}).get(name))
         )
 
     def explain(self, subject: str) -> Explanation:

@@ -1,9 +1,6 @@
 """Errors and interrupts while time is passing."""
 
-import dis
-import gc
 import random
-import sys
 import tomllib
 import weakref
 
@@ -12,6 +9,7 @@ import pytest
 import gas
 from gas import replay
 from tests.kernel.game import RULES, duel, lasting_cues
+from tests.kernel.interrupting import Interrupter
 
 
 def failing_once(error, on_call):
@@ -95,47 +93,6 @@ def test_an_interrupt_in_a_listener_costs_the_others_nothing():
     with pytest.raises(KeyboardInterrupt):
         world.tick(1)
     assert not playing and [each.kind for each in heard] == ["ended"]
-
-
-class Interrupter:
-    """Raises at the nth place in the library where Python would look for a signal."""
-
-    def __init__(self, nth):
-        self.left = nth
-
-    def __call__(self, frame, event, argument):
-        if "/tests/" in frame.f_code.co_filename:
-            return None
-        frame.f_trace_opcodes = True
-        jumps = dis.opname[frame.f_code.co_code[frame.f_lasti]] == "JUMP_BACKWARD"
-        if event == "call" or (event == "opcode" and jumps):
-            self.count()
-        return self
-
-    def after_builtin(self, frame, event, argument):
-        if event == "c_return" and "/tests/" not in frame.f_code.co_filename:
-            self.count()
-
-    def count(self):
-        self.left -= 1
-        if not self.left:
-            raise KeyboardInterrupt
-
-    def during(self, action):
-        tracer = sys.gettrace()
-        gc.disable()
-        try:
-            sys.settrace(self)
-            sys.setprofile(self.after_builtin)
-            action()
-        except KeyboardInterrupt:
-            pass
-        finally:
-            self.left, reached = 0, self.left <= 0
-            sys.setprofile(None)
-            sys.settrace(tracer)
-            gc.enable()
-        return reached
 
 
 def busy_duel():
