@@ -100,8 +100,8 @@ class TaskWriter(Writer):
             self.line(f"return {result}")
         call = f"{function.name}, {function.params.replace('=None', '')}"
         if self._applied:
-            untracked = f"not kernel.causes.is_applying({function.name}, owner, source)"
-            again = f"tracked_application({self._applied!r}, {call})"
+            untracked = f"is_untracked({function.name}, owner, source)"
+            again = f"tracked_application({self.ref(self._applied, 'name')}, {call})"
             function.begin_with(f"if kernel.causes.tracking and {untracked}: return {again}")
         elif self.changes_world and function.params.partition(",")[0] == "this":
             if self._starts_effects:

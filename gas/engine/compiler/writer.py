@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from gas.definitions.keys import Condition, Values
 from gas.engine.compiler.build import Build
@@ -15,6 +15,8 @@ from gas.engine.formula.scope import ACTOR, ANY, NUMBER, TAG, TIME, Scope, Term
 from gas.engine.formula.translate import Translator, constant
 from gas.errors import Path
 from gas.tags import TagQuery
+
+_PARTIES = ("owner", "source", "target")
 
 NOW = Term("(kernel.now / SECOND)", NUMBER, stored=True, impurity=TIME)
 
@@ -70,10 +72,8 @@ class Writer:
     def line(self, text: str) -> None:
         self.function.line(text)
 
-    @contextmanager
-    def block(self, header: str) -> Iterator[None]:
-        with self.function.block(header):
-            yield
+    def block(self, header: str) -> AbstractContextManager[None]:
+        return self.function.block(header)
 
     def ref(self, value: object, stem: str) -> str:
         return self.unit.ref(value, stem)
@@ -107,9 +107,21 @@ class Writer:
         self.build.spend(path, translator.nodes)
 
     def formula(self, path: Path, written: float | bool | str, kind: str = NUMBER) -> Term:
+        if plain := self._plain(written, kind):
+            self.function.origin = (path, written if isinstance(written, str) else "")
+            self.used = {written} if isinstance(written, str) else set()
+            return plain
         with self.translating(path, written) as translator:
             return translator.want(translator.value(written), kind)
         return Term("placeholder", kind)
+
+    def _plain(self, written: float | bool | str, kind: str) -> Term | None:
+        """Most formulas are just a number or an actor's name, and need no translator."""
+        if isinstance(written, str):
+            term = self.scope.names.get(written) if written in _PARTIES else None
+            return term if term and term.kind == kind == ACTOR else None
+        is_number = kind == NUMBER and not isinstance(written, bool) and abs(written) < 1e308
+        return constant(written) if is_number else None
 
     def number(self, path: Path, written: float | str) -> str:
         """Code for a finite number."""

@@ -68,11 +68,6 @@ class Causes:
         """Say whether any listener or observer asks for causes."""
         self.tracking = wanted or self._always
 
-    def is_applying(self, apply: object, owner: Actor, source: Actor) -> bool:
-        """Whether `current` is this application. An effect may apply itself to another actor."""
-        cause = self.current or _NO_CAUSE
-        return self.running is apply and cause.owner is owner and cause.source is source
-
 
 def _run_as(
     kernel: Kernel,
@@ -107,6 +102,14 @@ def tracked(this: Instance, action: Callable[..., T], *arguments: object) -> T:
 
 def fire_tracked(timer: Instance) -> None:
     tracked(timer, timer.fire)
+
+
+@helper
+def is_untracked(apply: object, owner: Actor, source: Actor) -> bool:
+    """Whether an application still needs its cause. An effect may apply itself to another actor."""
+    causes = owner._kernel.causes
+    cause = causes.current or _NO_CAUSE
+    return causes.running is not apply or cause.owner is not owner or cause.source is not source
 
 
 @helper

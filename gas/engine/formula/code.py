@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from types import CodeType
 from typing import cast
 
@@ -14,7 +15,17 @@ from gas.errors import Path
 Origin = tuple[Path, str]
 """A place in the content, and the formula there if there is one."""
 
-_WORD = re.compile(r"(?<![\w.'])\w+")
+_CONSTANT = re.compile(r"def \w+\(this\):\n    return (-?\d+\.\d+)")
+
+
+@cache
+def _use_of(name: str) -> re.Pattern[str]:
+    """Finds a variable in code. The name comes first, which makes the search much faster."""
+    return re.compile(rf"{name}(?<![\w.']{name})\b")
+
+
+def _giving(value: float) -> Code:
+    return lambda this: value
 
 
 class Function:
@@ -26,11 +37,13 @@ class Function:
         self.origin: Origin = (path, "")
         self._header = (f"def {name}({params}):", self.origin)
         self._bindings = bindings
-        self._lines: list[tuple[str, Origin]] = []
+        self._lines: list[str] = []
+        self._origins: list[Origin] = []  # of each line
         self._indent = "    "
 
     def line(self, text: str) -> None:
-        self._lines.append((self._indent + text, self.origin))
+        self._lines.append(self._indent + text)
+        self._origins.append(self.origin)
 
     @property
     def length(self) -> int:
@@ -48,24 +61,24 @@ class Function:
 
     def begin_with(self, text: str) -> None:
         """Put a line before all that has been written."""
-        self._lines.insert(0, ("    " + text, self._header[1]))
+        self._lines.insert(0, "    " + text)
+        self._origins.insert(0, self._header[1])
 
     def always_end_with(self, text: str) -> None:
         """Have a line run after all that has been written, however that ends."""
-        body = [("    " + line, origin) for line, origin in self._lines]
-        origin = self._header[1]
-        ending = [("    finally:", origin), ("        " + text, origin)]
-        self._lines = [("    try:", origin), *body, *ending]
+        body, own = ["    " + line for line in self._lines], self._header[1]
+        self._lines = ["    try:", *body, "    finally:", "        " + text]
+        self._origins = [own, *self._origins, own, own]
 
-    def render(self) -> list[tuple[str, Origin]]:
-        used = set(_WORD.findall("\n".join(text for text, _ in self._lines)))
-        prologue = []
-        for name, value in reversed(list(self._bindings.items())):
-            if name in used:
-                used.update(_WORD.findall(value))
-                prologue.append((f"    {name} = {value}", self._header[1]))
-        body = self._lines or [("    pass", self.origin)]
-        return [self._header, *reversed(prologue), *body]
+    def render(self) -> tuple[str, list[Origin]]:
+        """Its source, and the origin of each line."""
+        body = "\n".join(self._lines) or "    pass"
+        header, origin = self._header
+        lines = 1
+        for name, value in reversed([*self._bindings.items()]):
+            if name in body and _use_of(name).search(body):
+                body, lines = f"    {name} = {value}\n{body}", lines + 1
+        return f"{header}\n{body}", [origin] * lines + (self._origins or [self.origin])
 
 
 class Unit:
@@ -95,15 +108,17 @@ class Unit:
         return name
 
     def define(self, function: Function) -> Code:
-        lines = function.render()
-        source = "\n".join(text for text, _ in lines)
+        source, origins = function.render()
         filename = f"<content {function.name}>"
-        code = self._cache.get(source)
-        if code is None:
-            code = self._cache[source] = compile(source, filename, "exec", dont_inherit=True)
-        exec(code, self.namespace)
+        if constant := _CONSTANT.fullmatch(source):  # Compiling is half of the time of loading.
+            self.namespace[function.name] = _giving(float(constant[1]))
+        else:
+            code = self._cache.get(source)
+            if code is None:
+                code = self._cache[source] = compile(source, filename, "exec", dont_inherit=True)
+            exec(code, self.namespace)
         self.sources.append(source)
-        self._origins[filename] = [origin for _, origin in lines]
+        self._origins[filename] = origins
         return cast(Code, self.namespace[function.name])
 
     def origin(self, filename: str, line: int) -> Origin:
