@@ -206,3 +206,11 @@ def test_an_effect_grants_an_ability_at_a_formula_of_its_level(carry):
     assert (unit.ability("fireball").level, unit.ability("fireball").base_level) == (6, 1)
     unit.remove_effect("staff")
     assert unit.abilities == {"fireball": 1}
+
+
+def test_a_despawned_actor_keeps_its_base_level_apart_from_its_gear():
+    world, unit = hero()
+    unit.grant_ability("fireball", 2)
+    unit.apply_effect("wand", level=9)
+    world.despawn(unit)
+    assert world.evaluate("base_level(target, 'fireball')", target=unit) == 2

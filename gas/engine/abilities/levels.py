@@ -51,7 +51,7 @@ def lent_levels(actor: Actor, rule: AbilityRule, kept: bool = True) -> list[floa
     """The grants that active effects hold. `kept` includes those that will outlast the effect."""
     return [
         level
-        for effect in hooked(actor, lenders_key(rule))
+        for effect in (hooked(actor, lenders_key(rule)) if actor._alive else actor._remains)
         if effect.state == ACTIVE
         for ability, level, on_revoke in effect.rule.loans(effect.level)
         if ability is rule and (kept or on_revoke != "keep")
