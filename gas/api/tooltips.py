@@ -84,10 +84,11 @@ class TooltipMethods(Actor):
         if not effect.active:
             raise GasError(f"{effect.name} has ended; pass its name for a tooltip")
         holder = member(self._kernel, effect._instance.owner, "the effect's holder")
-        given: dict[str, object] = {"source": effect.source, "owner": holder, "target": holder}
+        source = effect.source or holder
+        given: dict[str, object] = {"source": source, "owner": holder, "target": holder}
         given |= {"level": effect.level, "stacks": float(effect.stacks)}
         given |= {"duration": effect.duration, **effect.vars}
-        return fill(self._kernel, effect.source, template, pieces, given)
+        return fill(self._kernel, source, template, pieces, given)
 
     def _given(
         self, owner: Owner, target: Actor, level: float | None, params: Params
@@ -102,9 +103,8 @@ class TooltipMethods(Actor):
         given: dict[str, object] = {"source": self, "target": target, "level": level, "stacks": 1.0}
         given["owner"] = self if is_ability else target
         if params is not None:  # The text may not need every param.
-            signature = (kernel.rules.abilities if is_ability else kernel.rules.effects)[
-                name
-            ].signature
+            rule = kernel.rules.abilities[name] if is_ability else kernel.rules.effects[name]
+            signature = rule.signature
             optional = signature.required + signature.optional
             lenient = evolve(signature, required=(), optional=optional)
             given |= checked_params(kernel, lenient, params)

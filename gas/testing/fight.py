@@ -150,7 +150,9 @@ class Fight(World):
 
 
 def _as_function(answer: object) -> Callable[..., object]:
-    return cast(Callable[..., object], answer) if callable(answer) else lambda *_: answer
+    if callable(answer):
+        return cast(Callable[..., object], answer)
+    return lambda *_: answer
 
 
 def evaluate(content: Rules, formula: str, /, **values: object) -> Any:

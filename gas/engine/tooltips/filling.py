@@ -40,7 +40,7 @@ class _ExtremeDice(Dice):
         return bool(self.highs)
 
     @property
-    def secret(self) -> Dice:  # type: ignore[override]
+    def secret(self) -> Dice:
         return self
 
     def chance(self, actor: Actor, probability: float) -> bool:

@@ -18,13 +18,13 @@ from gas.loading.formats.sheet import Row, Sheet
 # also found inside cells.
 _SEPARATORS = {"\t": "", ";": ",", "|": "", ",": "."}
 _SAMPLE_ROWS = 200
-_PADDING = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+PADDING = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 
 Record = tuple[int, dict[int, str]]  # its first line, and its filled cells by position
 
 
 def delimited_sheet(name: str, text: str) -> Sheet:
-    lines = [f"{line}\n" for line in _PADDING.sub("", text).rstrip().split("\n")] + ["\n"]
+    lines = [f"{line}\n" for line in PADDING.sub("", text).rstrip().split("\n")] + ["\n"]
     if declared := re.fullmatch(r'"?sep=([^"\n])"?\W*', lines[0], re.IGNORECASE):
         separator, lines[0] = declared[1], "\n"
     else:
@@ -66,7 +66,7 @@ def sheet_of(name: str, records: list[Record], usual_mark: str) -> Sheet:
 
 def filled_cells(row: Iterable[str]) -> dict[int, str]:
     """The cells that hold something, by position. A comment has none."""
-    cells = {at: cell for at, text in enumerate(row) if (cell := _PADDING.sub("", text).strip())}
+    cells = {at: cell for at, text in enumerate(row) if (cell := text.strip())}
     first = next(iter(cells.values()), "")
     is_note = first.startswith("//") and 0 in cells or first[:1] == "#" and len(cells) == 1
     return {} if is_note else cells

@@ -33,6 +33,8 @@ class Draft:
 
     def _plain(self, value: object, line: int) -> object:
         """Note the tags in a value, and leave only built-in types, which generated code needs."""
+        if type(value) in (float, str, bool):
+            return value
         if isinstance(value, list):
             return [self._plain(item, line) for item in value]
         if isinstance(value, dict):

@@ -66,11 +66,13 @@ def _with_levels(value: Plain) -> Plain:
 
 def _array_columns(sheet: Sheet) -> list[str]:
     """The columns of Unreal's arrays. An accountant also writes `(3)`, and means -3."""
+    cells = [cell for row in sheet.rows for cell in row.cells.values()]
+    if all(type(cell) is str and not cell.startswith("(") for cell in cells):
+        return []
     columns: dict[str, list[Row]] = {}
     for row in sheet.rows:
         for column in row.cells:
             columns.setdefault(column, []).append(row)
-    cells = [cell for row in sheet.rows for cell in row.cells.values()]
     is_unreal = "---" in sheet.columns or any(_only_unreal_writes(sheet, each) for each in cells)
     arrays = []
     key = sheet.key_column()

@@ -47,7 +47,7 @@ def unquoted(text: str) -> str:
 
 def is_unreal_text(cell: str) -> bool:
     """Whether only Unreal would write this. An array such as `(3)` could be something else."""
-    return bool(_STRUCT.match(cell) or _TEXT.match(cell) or cell.startswith('("'))
+    return "(" in cell and bool(_STRUCT.match(cell) or _TEXT.match(cell) or cell.startswith('("'))
 
 
 def read_text(cell: str) -> Plain:

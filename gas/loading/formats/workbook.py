@@ -15,7 +15,7 @@ from typing import Protocol
 from gas import limits
 from gas.errors import ContentError, Problem, missing_extra
 from gas.loading.documents import Document, plain_text, unreadable
-from gas.loading.formats.delimited import Record, filled_cells, sheet_of
+from gas.loading.formats.delimited import PADDING, Record, filled_cells, sheet_of
 from gas.loading.formats.kinds import sheet_document, split_word
 
 # What Excel, LibreOffice and Google Sheets call a new sheet, in their commoner languages.
@@ -110,4 +110,4 @@ def _text(cell: _Cell) -> str:
         return re.sub(r"(\.\d{3})$", r"\g<1>0", text) + ("%" if is_percent else "")
     if isinstance(value, datetime.date):
         return f"{value:%Y-%m-%d}"
-    return "" if value is None else plain_text(str(value))
+    return "" if value is None else PADDING.sub("", plain_text(str(value)))
