@@ -78,7 +78,8 @@ class CombatLog:
         if change.ability in ROUTINE:
             return
         if change.kind == "activated":
-            self._line(change, actor, f" starts {ability} on ", _name(change.target))
+            aim = (" on ", _name(change.target)) if change.target else ()
+            self._line(change, actor, f" starts {ability}", *aim)
         elif change.reason == "interrupted" and "State.Dead" not in change.actor.tags:
             self._line(change, actor, (f"'s {ability} is interrupted", "italic"))
 

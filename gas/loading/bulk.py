@@ -1,4 +1,4 @@
-"""Doing something to a whole pack or world at a steady cost for each part."""
+"""Pausing the garbage collector while a whole pack or world is built."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def in_bulk() -> Iterator[None]:
-    """Hold the cycle collector off, which would walk all that has been made again and again."""
+    """The collector would scan every new object many times, so the cost would outgrow the size."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

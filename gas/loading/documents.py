@@ -51,7 +51,7 @@ _TOML_FIXES = {
 
 
 class Inherited(str):
-    """The `extends` of a loaded definition. Inheriting again would undo its resets."""
+    """An `extends` that is already resolved. Resolving it again would bring back inherited keys."""
 
 
 @attrs.define(eq=False, slots=False)

@@ -95,7 +95,7 @@ class Sources:
         return None if chain else merged
 
     def within_limits(self, section: str, name: str) -> Plain:
-        """As `resolved`, but None once too much has been copied, as each copy is compiled."""
+        """As `resolved`, but None once `extends` and `cases` have copied too many values."""
         own: Plain = self.written[section][name]
         key = next((key for key in _COPYING if isinstance(own, dict) and key in own), None)
         if key is None:

@@ -114,7 +114,7 @@ def _only_scenarios(path: Path) -> bool:
 
 
 def _can_be_read(folder: Path) -> bool:
-    """A folder that is refused whole holds something else, so its fault is not the pack's."""
+    """False for a folder too large to be a pack. Its errors say nothing about a pack inside it."""
     if folder.resolve() == folder.resolve().parent:
         return False
     try:
@@ -125,7 +125,7 @@ def _can_be_read(folder: Path) -> bool:
 
 
 def _may_be_a_pack(folder: Path, part: Path) -> bool:
-    """A quick look for rules in it, or if it holds only folders, in those beside `part`."""
+    """Whether it has rules of its own or, if it holds only folders, one beside `part` has."""
     files = list(folder.glob("*.toml"))
     if all(each.is_dir() for each in folder.glob("[!.]*")):
         files = [each for each in folder.glob("*/*.toml") if each.parent != part]

@@ -1,4 +1,4 @@
-"""What a sheet or an Unreal file leaves open, settled once all the files are read."""
+"""Adjusting sheets and Unreal's files to the rest of the pack, once every file is read."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def folded(column: str) -> str:
 
 
 def fit_together(documents: Sequence[Document], interpolation: str) -> Sequence[Document]:
-    """Edit the imported documents in place."""
+    """Settle interpolation, shared names, spellings, redirects and tags, in place."""
     imported = [document for document in documents if document.title is not None]
     for document in imported:
         for curve in document.data.get("curves", {}).values():
