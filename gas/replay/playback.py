@@ -23,7 +23,7 @@ from gas.state import Plain
 
 _NOTHING = "nothing"
 # The first release rounded each timer to the nearest flick, where later ones round it down. So in
-# its replays a chain of timers may now end a little early.
+# its replays a chain of timers may now end a little early or, on an actor's own clock, late.
 _ROUNDING_DRIFT = SECOND // 100_000
 
 
@@ -56,6 +56,7 @@ class Playback(Observer):
         self._error = ""  # since the last entry that matched
         self._silent_timers = 0
         self._first_release = data["release"] is None
+        self._drift = _ROUNDING_DRIFT if self._first_release else 0
         kernel.host = _RecordedAnswers(self)
         kernel.observe(self)
         reader.playing.on_record(self._reply)
@@ -79,14 +80,20 @@ class Playback(Observer):
             if reached():
                 return False
             count, calls = len(self._left), entry[0] in (entries.CALL, entries.REPLY)
-            if entry[1] < kernel.now:
+            if entry[1] < kernel.now - self._drift:
                 self._diverge(_NOTHING)
             if entry[0] == entries.TIME:
                 self._take()
             if entry[1] > kernel.now or entry[0] != entries.REPLY:
-                self._try(partial(kernel.advance, entry[1], 0.0))
-            if len(self._left) == count:
-                self._make_call() if calls else self._diverge(_NOTHING)
+                self._try(partial(kernel.advance, max(entry[1], kernel.now), 0.0))
+            if len(self._left) != count:
+                continue
+            if calls:
+                self._make_call()
+            elif kernel.now < entry[1] + self._drift:
+                self._try(partial(kernel.advance, kernel.now + 1, 0.0))
+            else:
+                self._diverge(_NOTHING)
         if until > kernel.now:
             if reached():
                 return False
@@ -135,8 +142,8 @@ class Playback(Observer):
 
     def _matches(self, kinds: tuple[str, ...], *parts: object) -> bool:
         """Whether the next entry is of one of these kinds, is due now, and starts with `parts`."""
-        entry, drift = self.next(), _ROUNDING_DRIFT * self._first_release
-        if not entry or entry[0] not in kinds or not 0 <= entry[1] - self.kernel.now <= drift:
+        entry, drift = self.next(), self._drift
+        if not entry or entry[0] not in kinds or abs(entry[1] - self.kernel.now) > drift:
             return False
         recorded, played = entry[2 : 2 + len(parts)], list(parts)
         if recorded == played:
@@ -182,7 +189,7 @@ class Playback(Observer):
             recorded = facts.describe(entry[2], self._name)
         elif entry and entry[0] in (entries.ANSWER, entries.FAILURE):
             recorded = self._question(*entry[2:4])
-        if entry and entry[1] != now and recorded != _NOTHING:
+        if entry and abs(entry[1] - now) > self._drift and recorded != _NOTHING:
             recorded = f"nothing until {entry[1] / SECOND:.3f}s, then {recorded}"
         if played == _NOTHING and self._error:
             played = f"an error: {self._error}"

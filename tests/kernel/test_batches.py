@@ -1,9 +1,11 @@
+from contextlib import suppress
+
 import pytest
 
 import gas
 from gas import replay
 from gas.net import Client, Link, Server
-from tests.kernel.game import CONTENT, duel
+from tests.kernel.game import CONTENT, duel, lasting_cues
 
 
 def ringed():
@@ -142,3 +144,15 @@ def test_a_servers_batch_reaches_its_clients_and_its_preview_does_not():
         assert client.world[hero.id]["Health"] == 10
     play()
     assert client.world[hero.id]["Health"] == 40 and len(cues) == 2
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_cue_handler_added_inside_starts_only_what_the_batch_leaves(fails):
+    world, hero, _ = duel()
+    hero.apply_effect("burn")
+    with suppress(KeyError), world.batch():
+        hero.apply_effect("flash")
+        heard, _ = lasting_cues(world)
+        if fails:
+            raise KeyError
+    assert heard == [("Cue.Burn", "start"), ("Cue.Flash", "start")][: 2 - fails]

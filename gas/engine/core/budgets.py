@@ -55,9 +55,6 @@ class Budgets(WorldState):
         self.short_timers = 0
         self.short_timers_since = 0
 
-    def enter(self) -> None:
-        self.nested.__enter__()
-
     def spend(self, steps: int) -> None:
         self.steps += steps
         if self.steps > ROUTINE:

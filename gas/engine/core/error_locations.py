@@ -41,7 +41,8 @@ def explained(error: E) -> E | GasError:
         what = error if isinstance(error, RunawayError) else "the rules nest too deeply"
         result = RunawayError(f"{place}: {what}; the chain is {chain}")
     elif foreign and not isinstance(error, GasError):
-        error.add_note(f"called from {place}")
+        if (note := f"called from {place}") not in getattr(error, "__notes__", ()):
+            error.add_note(note)
         return error
     else:
         quoted = f" in {shown(formula)}" if formula else ""

@@ -60,14 +60,6 @@ class Kernel(Transactions):
     def errors(self) -> HeldErrors | None:
         return None if self.phase is READY else self.held_errors
 
-    @property
-    def tape(self) -> Kernel | None:
-        return self if any(each.needs_seeded_dice for each in self.observers) else None
-
-    def aside(self, method: Callable[..., object], *arguments: object) -> object:
-        with self.unobserved():
-            return method(self, *arguments)
-
     def _follow_up(self) -> None:
         self.follow_up()
 

@@ -75,13 +75,17 @@ class Preview:
             (k.phase, k.firing, k.busy, k.batching, k.due_now),
             (k.frame, k.frame_steps, k.short_timers, k.short_timers_since),
         )
-        k.log, k.history, k.held_errors = [], History(), HeldErrors()
-        k.unsettled, k.notices = k.unsettled.copy(), []
-        k.observers, k.dice, k.previewing, k.rollbacks = (), self._dice, True, None
-        k.phase, k.firing, k.busy, k.batching, k.due_now = READY, None, False, False, False
-        self._handlers = k.dispatcher.cues.lasting.added
-        self._start = snapshots.take(k)
-        self._trace = k.dispatcher.divert(_RECORDS)
+        try:
+            k.log, k.history, k.held_errors = [], History(), HeldErrors()
+            k.unsettled, k.notices = k.unsettled.copy(), []
+            k.observers, k.dice, k.previewing, k.rollbacks = (), self._dice, True, None
+            k.phase, k.firing, k.busy, k.batching, k.due_now = READY, None, False, False, False
+            self._handlers = k.dispatcher.cues.lasting.added
+            self._start = snapshots.take(k)
+            self._trace = k.dispatcher.divert(_RECORDS)
+        except BaseException:
+            k.give_up("an interrupt came while a preview was starting")
+            raise
         return self._trace
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
@@ -97,5 +101,4 @@ class Preview:
             ) = self._outside
             k.busy |= bool(k.damage)
             k.dispatcher.end_diversion(self._trace)
-        if k.dispatcher.cues.lasting.added != self._handlers:
-            k.dispatcher.match_lasting_cues()
+        k.dispatcher.catch_up_handlers(self._handlers)

@@ -126,31 +126,42 @@ class Transactions(Budgets):
     @contextmanager
     def batch(self) -> Iterator[None]:
         """Make the calls inside one operation. An inner batch can be undone on its own."""
-        outermost, savepoint = not self.busy, self.savepoint()
-        observers = self.observers if outermost or self.batching else ()
+        observers = self.observers if self.batching or not self.busy else ()
         for observer in observers:
             observer.batch_starting()
+        if not self.busy:
+            yield from self._outermost_batch()
+            return
+        savepoint = self.savepoint()
         try:
-            if outermost:
-                self.busy = self.batching = True
             yield
-            if outermost:
-                self.batching, self.steps = False, 0
-                self.settle()
-                self.busy = False
-                self._commit()
         except BaseException as error:
-            if outermost:
-                self._abort(savepoint[1], error)
-            else:
-                self._undo_after(error, savepoint)
-                for observer in observers:
-                    observer.finished(error)
-            raise explained(error) from error.__cause__
+            self._undo_after(error, savepoint)
+            for observer in observers:
+                observer.finished(error)
+            raise
         for observer in observers:
             observer.finished(None)
-        if outermost:
+
+    def _outermost_batch(self) -> Iterator[None]:
+        age, dispatcher = self.age, self.dispatcher
+        was_silent, handlers = dispatcher.silent, dispatcher.cues.lasting.added
+        try:
+            self.busy = self.batching = dispatcher.silent = True
+            yield
+            self.batching, self.steps = False, 0
+            self.settle()
+            self.busy, dispatcher.silent = False, was_silent
+            self._commit()
+        except BaseException as error:
+            dispatcher.silent = was_silent
+            self._abort(age, error)
+            raise explained(error) from error.__cause__
+        else:
+            self._announce_end(None)
             self.follow_up()
+        finally:
+            dispatcher.catch_up_handlers(handlers)
 
     def _commit(self) -> None:
         if self.history.recording:
@@ -160,7 +171,11 @@ class Transactions(Budgets):
     def _abort(self, age: int, error: BaseException) -> None:
         """Undo the whole operation, unless an interrupt came only after it had settled."""
         if self.busy:
-            self._undo_after(error, (0, age, [], 0, {}, 0))
+            try:
+                self._undo_after(error, (0, age, [], 0, {}, 0))
+            except BaseException:
+                self.recover()
+                raise
             self.busy = self.batching = False
             self._announce_end(error)
         else:
@@ -190,12 +205,12 @@ class Transactions(Budgets):
             if not was_busy or self.batching:
                 self.busy, self.steps, self.observers = True, 0, ()
             result = action(*arguments)
+            self.undo(savepoint)
         except BaseException as error:
             self._undo_after(error, savepoint)
             raise explained(error) from error.__cause__
         finally:
             self.busy, self.observers = was_busy, observers
-        self.undo(savepoint)
         return result
 
     def probe_with(self, dice: Dice, action: Callable[..., T], *arguments: object) -> T:

@@ -117,6 +117,11 @@ class Dispatcher:
             )
             self.cues.match([cue for holder in holders for cue in holder.standing_cues()])
 
+    def catch_up_handlers(self, added_before: int) -> None:
+        """Start the cues of the handlers that were added while it was silent."""
+        if self.cues.lasting.added != added_before:
+            self.match_lasting_cues()
+
     # Traces
 
     def trace(self, limit: int) -> Trace:
