@@ -12,6 +12,7 @@ from gas.api.effects import EffectMethods
 from gas.api.emitting import Emitting, Params
 from gas.api.listening import Listening
 from gas.api.priorities import PriorityMethods
+from gas.api.tooltips import TooltipMethods
 from gas.engine.actors.actor import Actor
 from gas.engine.core.results import Refusal
 from gas.engine.core.values import (
@@ -35,6 +36,7 @@ class AbilitySystemComponent(
     EffectMethods,
     AbilityMethods,
     PriorityMethods,
+    TooltipMethods,
     Emitting,
     Listening,
 ):

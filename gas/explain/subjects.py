@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from attrs import evolve
 
 from gas.engine.abilities import activation
-from gas.engine.actions.buffer import Press
+from gas.engine.actions.press import Press
 from gas.engine.actions.records import CommandChange
 from gas.engine.actors.actor import Actor
 from gas.engine.core.results import Refusal

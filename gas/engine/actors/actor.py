@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 from gas import limits
@@ -83,7 +83,7 @@ class Actor(Transient):
     _grants_made: Count = saved(0, visible_to="owner")
     _watcher: FormulaWatcher | None = saved(None, visible_to="everyone")
     _standby: dict[AbilityName, Standby] = saved(EMPTY, visible_to="owner")
-    _effects: tuple[ActiveEffect, ...] = saved((), visible_to="everyone", most=limits.ACTOR_EFFECTS)
+    _effects: Sequence[ActiveEffect] = saved((), visible_to="everyone", most=limits.ACTOR_EFFECTS)
     _runs: tuple[Run, ...] = saved((), visible_to="everyone", most=limits.ACTOR_RUNS)
     _cooldowns: dict[str, Cooldown] = saved(EMPTY, visible_to="owner")
     _buffer: Buffer | None = saved(None, visible_to="owner")

@@ -151,6 +151,7 @@ def stat_within(modifier: ModifierId) -> Function:
 @function(stat="actor, 'ability or effect', 'stat', [level]")
 def _stat(t: Translator, name: str, nodes: Nodes, within: ModifierId | None = None) -> Term:
     stat = _find(t, quoted_text(nodes[1], "the name"), quoted_text(nodes[2], "the stat"))
+    t.note("stat", stat.short_name)
     subject = t.term(nodes[0])
     if subject.kind == ANY:
         t.reads_others()
