@@ -150,8 +150,9 @@ def test_a_fight_replays(seed, tmp_path):
 
 def test_a_client_sees_its_levels_its_cast_bar_and_the_fields_of_a_refusal():
     world = gas.World(PACK)
-    fighter = world.spawn("fighter", {"Mana": 1})
+    fighter = world.spawn("unit", {"Mana": 1})
     fighter.grant_ability("rune", 3)
+    fighter.grant_ability("jab")
     server, client = Server(world, on_join=lambda who: server.assign(fighter, who)), Client(PACK)
     link = Link(server, client, latency=0.05)
 
