@@ -5,6 +5,8 @@ from __future__ import annotations
 from gas.engine.actors.actor import Actor
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.values import member
+from gas.engine.effects.handles import effect_handle
+from gas.engine.effects.references import EffectRef
 from gas.engine.formula.scope import ACTOR, NUMBER, FormulaError
 from gas.errors import GasError, shown
 from gas.loading import Content
@@ -22,10 +24,20 @@ def evaluate(
     actors = {} if source is None else {"owner": source, "source": source, "target": target}
     names = dict.fromkeys(actors, ACTOR) | {"level": NUMBER}
     try:
-        compiled = content.formulas.compile(formula, names)
+        compiled = content.formulas.cached(formula, *names.items())
     except FormulaError as error:
         raise GasError(f"{error}{'' if actors else _advice(str(error))}") from None
-    return compiled.evaluate(kernel, source, actors | {"level": 1.0})
+    return _for_game(compiled.evaluate(kernel, source, actors | {"level": 1.0}))
+
+
+def _for_game(value: object) -> object:
+    """A game knows a running effect by its handle."""
+    if isinstance(value, tuple):
+        return tuple(map(_for_game, value))
+    if isinstance(value, EffectRef):
+        effect = value.find()
+        return effect and effect_handle(effect)
+    return value
 
 
 def _advice(message: str) -> str:

@@ -215,3 +215,22 @@ def test_a_kept_event_has_no_cause_to_read():
     """
     with pytest.raises(gas.ContentError, match="can be read in a trigger"):
         duel(text)
+
+
+def test_a_chain_that_is_within_the_limit_stays_so_when_traced():
+    world, hero, foe = duel(
+        """
+        [events.Echo]
+        params = ["left"]
+        [effects.echo]
+        duration = "infinite"
+        [[effects.echo.triggers]]
+        after = "Echo"
+        if = "event.left > 0"
+        do = ["owner.Kills += 1", { emit = "Echo", params = { left = "event.left - 1" } }]
+        """
+    )
+    hero.apply_effect("echo")
+    world.trace()
+    hero.emit("Echo", params={"left": gas.limits.NESTING - 1})
+    assert hero["Kills"] == gas.limits.NESTING - 1

@@ -154,3 +154,22 @@ def test_a_tables_cell_may_be_a_list():
     ]
     """
     assert health_after(text) == 17
+
+
+def test_a_wait_for_a_chosen_event_survives_a_save(tmp_path):
+    world = world_of(
+        """
+        [abilities.ward]
+        params = ["kind"]
+        tasks = [{ wait = { event = "kind" } }, "owner.Health += 1"]
+        """
+    )
+    unit = world.spawn("unit")
+    unit.grant_ability("ward")
+    unit.activate("ward", params={"kind": "Element.Ice"})
+    world.save(tmp_path / "fight.json")
+    [unit] = gas.World.load(tmp_path / "fight.json", world.content).actors
+    unit.emit("Element.Fire")
+    assert unit["Health"] == 100
+    unit.emit("Element.Ice")
+    assert unit["Health"] == 101

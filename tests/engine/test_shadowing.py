@@ -75,3 +75,19 @@ def test_an_events_own_field_hides_its_cause():
     hero = gas.World(gas.loads(HERO, text)).spawn("hero")
     hero.emit("Push")
     assert hero["Power"] == 7
+
+
+def test_a_tag_hides_a_new_reason_of_its_name():
+    text = '[tags]\nSuppressed = ""'
+    assert power_after(text, "'suppressed' == 'Suppressed'") == 1
+
+
+def test_a_var_named_subject_can_be_tested_beside_on():
+    text = """
+    [effects.set]
+    vars = { subject = 0 }
+    on_apply = [{ on = "source", if = "subject == 0", do = ["target.Power = 5"] }]
+    """
+    hero = gas.World(gas.loads(HERO, text)).spawn("hero")
+    hero.apply_effect("set")
+    assert hero["Power"] == 5

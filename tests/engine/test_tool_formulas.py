@@ -106,3 +106,11 @@ def test_evaluating_changes_nothing_not_even_the_dice():
 def test_a_formula_that_cannot_be_evaluated_says_why(formula, message):
     with pytest.raises(gas.GasError, match=message):
         gas.World(CONTENT).evaluate(formula)
+
+
+def test_a_running_effect_is_evaluated_to_its_handle():
+    world = gas.World(gas.loads("[actors.unit]\n[effects.glow]\nduration = 4"))
+    hero = world.spawn("unit")
+    assert world.evaluate("instance(source, 'glow')", hero) is None
+    hero.apply_effect("glow")
+    assert world.evaluate("instance(source, 'glow')", hero).remaining == 4

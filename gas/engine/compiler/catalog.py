@@ -31,6 +31,8 @@ SECTIONS = {
     "moveset": "movesets",
     "priority list": "priority_lists",
 }
+# Tags match in any case, so these reasons give way to a pack's tag such as `Suppressed`.
+_SHADOWABLE_WORDS = ("suppressed", "undone", "unequipped")
 _SUGGESTION_BUDGET = 100_000  # names compared, so that many mistakes in a large pack load quickly
 
 
@@ -65,6 +67,7 @@ class Catalog:
         self.curves: dict[str, CurveFunction] = {}
         self.tables: dict[str, Table] = {}
         self.words = {*END_REASONS, *REFUSAL_KINDS, *WAKE_REASONS, *self.attributes}
+        self.words.difference_update(word for word in _SHADOWABLE_WORDS if word in tags)
         self.words.update(pack.effects, pack.abilities, *broken.values())
         self.words.update(name for name in (*pack.actors, *pack.montages) if name not in tags)
         self.reads: set[Ref] = set()  # where look-ups are recorded; see `Build.checking`

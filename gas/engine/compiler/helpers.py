@@ -44,7 +44,8 @@ def _kind_of(value: object) -> str | None:
 
 
 def as_kind(value: T, kind: str) -> T:
-    return value if _kind_of(value) == kind else _refuse(value, described(kind))
+    """None passes, since it is what a look-up gives when it finds nothing."""
+    return value if value is None or _kind_of(value) == kind else _refuse(value, described(kind))
 
 
 def as_tags(kernel: Kernel, tags: str | tuple[str, ...]) -> GameplayTagContainer:

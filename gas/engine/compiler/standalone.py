@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache
 from types import MappingProxyType
 from typing import NoReturn, Protocol
 
@@ -90,6 +91,11 @@ class FormulaCompiler:
     def __init__(self, catalog: Catalog, place: Callable[[Path], str]) -> None:
         self._catalog = catalog
         self._place = place
+        self.cached = lru_cache(maxsize=256)(self._compile_plain)
+        """As `compile`, for text and `(name, kind)` pairs that may come again each frame."""
+
+    def _compile_plain(self, text: str, *names: tuple[str, str]) -> CompiledFormula:
+        return self.compile(text, dict(names))
 
     def vocabulary(self, words: Collection[str] = ()) -> Catalog:
         """The pack's names, for checking one and suggesting another. `words` are further ones."""

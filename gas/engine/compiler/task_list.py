@@ -145,8 +145,8 @@ class TaskWriter(Writer):
                 self.build.conflict((*path, "else"), "`else` needs an `if`")
             self._write(path, task)
             return
-        about = "target" if task.on is None else "subject"
-        with self.scope.rebound({"subject": self._subject_term(path, task)} if task.on else {}):
+        about = "target" if task.on is None else "_subject"
+        with self.scope.rebound({"_subject": self._subject_term(path, task)} if task.on else {}):
             test = self.condition((*path, "if"), task.if_, about=about)
         if not (self.setting.branching and has_waits([task])):
             with self.block(f"if {test}"):

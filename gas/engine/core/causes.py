@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 @frozen
 class Cause:
-    """The rules that were running when something happened. Any part may be None.
+    """The rules that were running when something happened. Each part may be None.
 
     - `ability` and `caster`: the ability behind it, and the actor who activated that. A lasting
       effect remembers both, so its ticks and triggers have them too.

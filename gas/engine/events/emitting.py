@@ -33,7 +33,6 @@ Hearer = tuple["Instance", _Listening]
 _by_order: Final = itemgetter(0)
 
 
-@helper
 @operation(
     "emit",
     kernel=Arg.KERNEL,

@@ -9,6 +9,7 @@ from attrs import define
 
 from gas.engine.actors.actor import Actor
 from gas.engine.core.helpers import helper
+from gas.engine.events.rules import EventRule, EventTasks
 from gas.engine.listeners.records import EDITS, WRITES, GameplayEvent, Record
 
 if TYPE_CHECKING:
@@ -40,7 +41,8 @@ class EventEdit(Record):
     """A `before` trigger changed the fields of an event, or cancelled it. `cause` is the trigger's.
 
     `would_write` is what the event's own `do` tasks would write with the fields as they were, and
-    `will_write` with the fields as they are now. Both are tried with no further triggers.
+    `will_write` with the fields as they are now. Both are tried with no further triggers,
+    so a host function that those tasks call is asked again.
     """
 
     topic = EDITS
@@ -92,10 +94,10 @@ def _rehearse(
 ) -> tuple[BaseWrite, ...]:
     """The writes of an event's own tasks, which are run with these fields and then undone."""
     rule = kernel.rules.events.get(event.tag)
-    if rule is None or (do := rule.do) is None:
+    if rule is None or rule.do is None:
         return ()
 
-    def writes() -> tuple[BaseWrite, ...]:
+    def writes(rule: EventRule, do: EventTasks) -> tuple[BaseWrite, ...]:
         first = len(kernel.notices)
         do(kernel, rule, event.actor, event.source, fields.copy(), event.tags)
         return tuple(each for each in kernel.notices[first:] if isinstance(each, BaseWrite))
@@ -103,7 +105,8 @@ def _rehearse(
     steps = kernel.steps  # Watching must not use up the fight's budget.
     kernel.muted = kernel.causes.rehearsing = True
     try:
-        return kernel.probe(writes)
+        with kernel.unobserved():  # A replay must not keep the answers of host functions.
+            return kernel.probe(writes, rule, rule.do)
     except Exception:  # The real run reports its own errors.
         return ()
     finally:

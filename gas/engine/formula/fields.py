@@ -109,7 +109,7 @@ def read_field(t: Translator, subject: Term, name: str) -> Term:
         field = kind.read(t, Term(value, kind.name), name)
     except FormulaError:
         return _attribute(t, subject, name)
-    test = f"isinstance({value}, {t.unit.ref(kind.value_class, 'class')})"
+    test = f"{value} is None or isinstance({value}, {t.unit.ref(kind.value_class, 'class')})"
     code = f"(lambda {value}: {field.code} if {test} else {attribute.code})({subject.code})"
     return Term(code, NUMBER if field.kind == NUMBER else ANY)
 
