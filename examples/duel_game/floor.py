@@ -35,6 +35,6 @@ class Floor(Stage):
         return position(a).distance_to(position(b))
 
     def in_reach(self, fighter: Fighter, aim: Fighter, reach: float, arc: float) -> list[Fighter]:
-        for each in self._world:
+        for each in fighter.world:
             each.body = body_of(each)
         return super().in_reach(fighter, aim, reach, arc)

@@ -1,122 +1,118 @@
-"""The server's picture of what clients have been told, and what has changed since."""
+"""The server's views of its actors, and what has changed since the last update."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import Any
-
-from attrs import Factory, define
+from collections.abc import Callable, Collection
+from functools import cached_property
 
 from gas.api import World
-from gas.engine.actors.actor import Actor
-from gas.engine.listeners.records import CUES, GameplayCue
-from gas.net.changes import Changes
-from gas.net.patches import difference
-from gas.net.secrecy import EVERYONE, OWNER, Secrecy
-from gas.net.views import Viewer
-from gas.state import Encoder, Plain, encode_scalars
+from gas.engine.core.dice import first_state
+from gas.engine.tooling import Actor, is_alive, kernel_of, kind_of, random_state_of
+from gas.net.cue_feed import CueFeed
+from gas.net.levels import OWNER, Level
+from gas.net.secrecy import Secrecy
+from gas.net.taint import Taint
+from gas.net.views import Change, View, Viewer, change_between
+from gas.state import Plain, encode_scalars
+from gas.state.replication.attributes import AttributeReader
+from gas.state.replication.writes import Writes
 
-_Cues = tuple[GameplayCue, "_Cues"] | None  # the newest, and those before it
-
-
-@define
-class News:
-    """What one update may say. Actors are named by their ids as text, as on the wire."""
-
-    world: Plain
-    patches: dict[str, Plain] = Factory(dict)  # to the views that everyone has
-    replaced: dict[str, Plain] = Factory(dict)  # the views that those patches apply to
-    forgotten: list[str] = Factory(list)
-    cues: list[tuple[int, Any, Any]] = Factory(list)  # the target, for everyone, for its owner
-
-
-def _news_in(old: Plain, new: Plain) -> Plain:
-    patch = difference(old, new)
-    # Hidden effects use up ids too. Alone, that would tell a client when one lands.
-    return {} if patch.keys() == {"serial"} else patch
+_Audience = Level | tuple[Level, tuple[Actor, ...]]
+"""A level, with those of the actors that a view mentions which its viewer cannot see."""
 
 
 class Feed:
-    """Encodes each changed actor once, however many clients there are."""
+    """Encodes an actor only when someone sees it, and then once for all who see it alike.
+
+    `changed` holds the actors that were written to before the latest `refresh`, and
+    `spawned_before` is the id of the newest actor at the one before that.
+    """
 
     def __init__(self, world: World, share_rolls: bool) -> None:
-        self.content = world.content
+        self.world, self.content = world, world.content
         self.secrecy = Secrecy(world.content)
-        self.public: dict[str, Plain] = {}
-        self.private: dict[str, Plain] = {}  # of the actors that have owners
-        self._world = world
-        self._everyone = Viewer(self.secrecy, EVERYONE)
-        self._owner = Viewer(self.secrecy, OWNER, share_rolls)
-        self._changes = Changes(world)
-        self._unseen: dict[Actor, None] = dict.fromkeys(world)
-        self._mentions: dict[str, list[Actor]] = {}
-        self._dead: set[str] = set()
-        self._cues: _Cues = None  # journalled, so that a restore takes its cues back
+        self._tainted = Taint(self.secrecy).places
+        self.cues = CueFeed(world, self.secrecy, self._viewer)
+        self._kernel, self._share_rolls = kernel_of(world), share_rolls
+        self._writes = Writes(self._kernel, with_dice=share_rolls)
+        self.changed: dict[Actor, bool] = {}
+        self.scalars = encode_scalars(self._kernel, "everyone")
+        self.spawned_before = 0
+        self._views: dict[Actor, dict[_Audience, View]] = {}
+        self._revalued: dict[Actor, dict[_Audience, View]] = {}  # right but for their attributes
+        self._despawned: list[Actor] = []
+        self._changes: dict[tuple[View, View], Change] = {}
+        self._readers: dict[tuple[object, Level], AttributeReader] = {}
         self._refreshes = self._refreshes_that_stand = 0  # The second is journalled.
-        self.subscription = world._listen(CUES, self._hear, lambda cue: cue.instance is None)
 
-    def _hear(self, cue: GameplayCue) -> None:
-        self._world._kernel.history.put(self, "_cues", (cue, self._cues))
-
-    def _take_cues(self) -> list[GameplayCue]:
-        cues = []
-        while self._cues:
-            cue, self._cues = self._cues
-            cues.append(cue)
-        return cues[::-1]
+    @cached_property
+    def rules(self) -> Plain:
+        return self.content.to_data()
 
     @property
     def undone(self) -> bool:
         """Whether a restore has taken back something that clients have been told."""
         return self._refreshes_that_stand != self._refreshes
 
-    def look_again(self, actor: Actor) -> None:
-        self._unseen[actor] = None
-
-    def refresh(self, owned: Collection[Actor]) -> News:
-        touched, self._unseen = self._unseen | self._changes.touched(), {}
-        self._changes.learn(touched)
+    def refresh(self) -> None:
+        self.changed, self._changes = self._writes.since_mark(), {}
+        self.cues.refresh()
         self._refreshes += 1
-        self._world._kernel.history.put(self, "_refreshes_that_stand", self._refreshes)
-        self._changes.restart()
-        scalars = encode_scalars(self._world._kernel)
-        del scalars["seed"]
-        news, encoder = News(scalars), Encoder()
-        for cue in self._take_cues():
-            versions = self._everyone.cue(cue, encoder), self._owner.cue(cue, encoder)
-            news.cues.append((cue.actor.id, *versions))
-        for actor in touched:
-            if actor._alive or str(actor.id) in self.public:
-                encoder.ref(actor)
-        for actor in encoder.mentioned:  # It grows: a despawned actor may be new to clients.
-            if actor in touched or str(actor.id) not in self.public:
-                for other in self._look_at(actor, actor in owned, news):
-                    encoder.ref(other)
-        if self._dead and touched:
-            self._forget(encoder.mentioned, news)
-        return news
+        self._kernel.history.put(self, "_refreshes_that_stand", self._refreshes)
+        self._writes.restart()
+        self.spawned_before = self.scalars["spawned"]
+        self.scalars = encode_scalars(self._kernel, "everyone")
+        for actor in (self._revalued.keys() - self._views.keys()).union(self._despawned):
+            self._views.pop(actor, None)
+            self._writes.unwatch(actor)
+        self._revalued, self._despawned = {}, []
+        for actor, deeply in self.changed.items():
+            if views := self._views.pop(actor, None):
+                self._revalued[actor] = {} if deeply else views
 
-    def _look_at(self, actor: Actor, owned: bool, news: News) -> list[Actor]:
-        key, encoder = str(actor.id), Encoder()
-        plain = encoder.actor(actor)
-        old, new = self.public.get(key, {}), self._everyone.view(actor, plain)
-        if patch := _news_in(old, new):
-            self.public[key], news.patches[key], news.replaced[key] = new, patch, old
-        if not owned:
-            self.private.pop(key, None)
-        elif _news_in(self.private.get(key, {}), new := self._owner.view(actor, plain)):
-            self.private[key] = new
-        self._mentions[key] = encoder.mentioned
-        if not actor._alive:
-            self._dead.add(key)
-        return encoder.mentioned
+    def view(self, actor: Actor, level: Level, knows: Callable[[Actor], bool]) -> View:
+        views = self._views.get(actor) or self._start_viewing(actor)
+        view = views.get(level) or self._make(actor, level, ())
+        if view.mentions and (unseen := tuple([each for each in view.mentions if not knows(each)])):
+            return views.get((level, unseen)) or self._make(actor, level, unseen)
+        return view
 
-    def _forget(self, just_mentioned: list[Actor], news: News) -> None:
-        """Drop the despawned actors that nothing refers to any more."""
-        lists = (just_mentioned, *self._mentions.values())
-        needed = {str(each.id) for mentioned in lists for each in mentioned if not each._alive}
-        news.forgotten = sorted(self._dead - needed)
-        for key in news.forgotten:
-            self._dead.remove(key)
-            self.private.pop(key, None)
-            del self.public[key], self._mentions[key]
+    def change(self, old: View, new: View) -> Change:
+        change = self._changes.get((old, new))
+        if change is None:
+            change = self._changes[old, new] = change_between(old, new)
+        return change
+
+    def _start_viewing(self, actor: Actor) -> dict[_Audience, View]:
+        if not is_alive(actor):
+            self._despawned.append(actor)
+        elif not self._revalued.get(actor):
+            self._writes.watch(actor)
+        return self._views.setdefault(actor, {})
+
+    def _viewer(self, actor: Actor, level: Level, unseen: Collection[Actor]) -> Viewer:
+        return Viewer(self.secrecy, self._tainted, actor, level, unseen)
+
+    def _make(self, actor: Actor, level: Level, unseen: tuple[Actor, ...]) -> View:
+        audience: _Audience = (level, unseen) if unseen else level
+        earlier = self._revalued.get(actor)
+        if earlier and audience in earlier:
+            rest, mentions = earlier[audience].rest, earlier[audience].mentions
+        else:
+            viewer = self._viewer(actor, level, unseen)
+            rest = viewer.rest()
+            mentions = tuple(each for each in (*viewer.mentioned, *unseen) if each is not actor)
+            if self._share_rolls and level >= OWNER:
+                drawn = random_state_of(actor)
+                rest["random"] = first_state(self.world.seed, actor.id) if drawn is None else drawn
+        view = View(rest, mentions, *self._reader(actor, level).read(actor))
+        self._views[actor][audience] = view
+        return view
+
+    def _reader(self, actor: Actor, level: Level) -> AttributeReader:
+        key = kind_of(actor), level
+        reader = self._readers.get(key)
+        if reader is None:
+            levels = self.secrecy.attributes_of(actor)
+            reader = self._readers[key] = AttributeReader(actor, lambda name: levels[name] <= level)
+        return reader

@@ -5,9 +5,8 @@ from __future__ import annotations
 import random
 from collections import deque
 from collections.abc import Callable
-from typing import Any
 
-from gas.engine.core.values import number
+from gas.engine.core.values import as_int, number
 from gas.errors import GasError, shown
 from gas.net.client import Client
 from gas.net.connection import Connection
@@ -15,7 +14,7 @@ from gas.net.protocol import Message
 from gas.net.server import Server
 
 End = Client | Connection
-Line = deque[tuple[float, Any]]
+Line = deque[tuple[float, object]]
 
 
 def span(seconds: float, what: str) -> float:
@@ -39,15 +38,15 @@ class Link:
         jitter: float = 0.0,
         *,
         seed: int = 0,
-        tap: Callable[[Message], Any] = lambda message: message,
+        tap: Callable[[Message], object] = lambda message: message,
     ) -> None:
         if not (isinstance(server, Server) and isinstance(client, Client)):
             raise GasError("a Link takes a Server, then a Client")
         self.latency, self.jitter = span(latency, "the latency"), span(jitter, "the jitter")
         self._client, self._connection, self._tap = client, server.connect(), tap
-        if type(seed) is not int:
+        if (whole_seed := as_int(seed)) is None:
             raise GasError(f"the seed must be a whole number, not {shown(seed)}")
-        self._random = random.Random(seed)
+        self._random = random.Random(whole_seed)
         self._now = self._stalled_until = 0.0
         self._up: Line = deque()
         self._down: Line = deque()

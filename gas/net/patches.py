@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
 from gas.state import Plain
 
@@ -10,7 +10,7 @@ GONE: Final = ""
 """The key under which a patch lists the keys that have gone. That of a list always has it."""
 
 
-def _by_position(items: list[Any]) -> Plain:
+def _by_position(items: list[object]) -> Plain:
     return {str(index): item for index, item in enumerate(items)}
 
 

@@ -4,142 +4,97 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from typing import Any, Final
 
-from attrs import define, evolve
-
-from gas.engine.actors.actor import Actor
+from gas.engine.core.phases import FOLLOWING_UP
 from gas.engine.listeners.cues import CuePlayer
 from gas.engine.listeners.dispatcher import Dispatcher
 from gas.engine.listeners.records import GameplayCue, Record
-from gas.state.encode import active_rules_of
+from gas.engine.tooling import Actor, Kernel
+from gas.net.cue_ledger import Caused, CueLedger
+from gas.state.instances import active_rules_of
+from gas.state.replication.timers import firing
 
 Shows = Callable[[Record], bool]
 
-_GRACE: Final = 0.5  # seconds for which a cue that was taken back may still turn out to be right
 
-
-def _is_burst(record: Record) -> bool:
-    return isinstance(record, GameplayCue) and record.instance is None
-
-
-def _identity(cue: GameplayCue) -> tuple[object, ...]:
-    return cue.actor, cue.tag, cue.source
-
-
-@define(eq=False)
-class _Played:
-    time: float
-    doubted: float | None = None  # when a correction took it back
-
-
-class Ledger:
-    """The one-shot cues that have been played ahead of the server."""
-
-    def __init__(self) -> None:
-        self._played: dict[tuple[object, ...], list[_Played]] = {}
-
-    def is_new(self, cue: GameplayCue) -> bool:
-        """Note a cue that has just been predicted. It may be one that a correction put off."""
-        played = self._played.setdefault(_identity(cue), [])
-        for each in played:
-            if each.doubted is not None:
-                each.time, each.doubted = cue.time, None
-                return False
-        played.append(_Played(cue.time))
-        return True
-
-    def unplayed(
-        self, confirmed: list[GameplayCue], predicted: list[GameplayCue], now: float
-    ) -> list[GameplayCue]:
-        """Of the server's cues and those of the replay after them, the ones not yet played."""
-        earlier, self._played = self._played, {}
-
-        def claim(cue: GameplayCue, exactly: bool) -> bool:
-            played = earlier.get(_identity(cue), [])
-            match = next((each for each in played if each.time == cue.time or not exactly), None)
-            if match:
-                played.remove(match)
-            return bool(match)
-
-        moved = [cue for cue in confirmed + predicted if not claim(cue, True)]
-        fresh = [cue for cue in moved if not claim(cue, False)]
-        for cue in predicted:
-            self._played.setdefault(_identity(cue), []).append(_Played(cue.time))
-        for identity, left in earlier.items():
-            for each in left:
-                each.doubted = now if each.doubted is None else each.doubted
-                if now - each.doubted < _GRACE:
-                    self._played.setdefault(identity, []).append(each)
-        return fresh
+def _one_shots(records: list[Record]) -> list[GameplayCue]:
+    return [each for each in records if isinstance(each, GameplayCue) and each.instance is None]
 
 
 class _LastingCues(CuePlayer):
     def __init__(self, shows: Shows) -> None:
         super().__init__()
         self._shows = shows
+        self.muted = False
 
     def play(self, cue: GameplayCue) -> None:
-        if cue.phase == "stop" or self._shows(cue):
+        if not self.muted and (cue.instance is None or cue.phase == "stop" or self._shows(cue)):
             super().play(cue)
 
     def follow(self, actors: Collection[Actor]) -> None:
         """Match the actors' state. A cue plays on if only the id of its effect was mispredicted."""
-        holders = [each for one in actors for each in active_rules_of(one) if each.rule.cues]
-        wanted = [cue for holder in holders for cue in holder.standing_cues() if self._shows(cue)]
-        former = [each for each in self._playing.values() if each[0].actor in actors]
-        kept: dict[object, Any] = {}
-        for exactly in (True, False):
-            for cue in wanted:
-                same = (each for each in former if _same_cue(each[0], cue, exactly))
-                if cue.instance not in kept and (match := next(same, None)):
-                    former.remove(match)
-                    del self._playing[match[0].instance]
-                    kept[cue.instance] = (evolve(match[0], instance=cue.instance), match[1])
-        for cue, _ in former:
-            self.play(evolve(cue, phase="stop", time=cue.actor._kernel.seconds))
-        self._playing.update(kept)
-        self.reconcile(holders)
-
-
-def _same_cue(one: GameplayCue, other: GameplayCue, exactly: bool) -> bool:
-    assert one.instance and other.instance
-    alike = _identity(one) == _identity(other) and one.instance[2:] == other.instance[2:]
-    return alike and (one.instance == other.instance or not exactly)
+        rules = (each for actor in actors for each in active_rules_of(actor) if each.rule.cues)
+        standing = [cue for each in rules for cue in each.standing_cues() if self._shows(cue)]
+        former = [key for key, (cue, _) in self._playing.items() if cue.actor in actors]
+        self.match(standing, former)
 
 
 class Presenter(Dispatcher):
     """A client's dispatcher. It passes on what is predicted for the first time, and corrections."""
 
-    def __init__(self, actors: dict[int, Actor], shows: Shows) -> None:
-        super().__init__(actors)
-        self.cues = self.lasting_cues = _LastingCues(shows)
-        self.ledger = Ledger()
-        self._shows = shows
-        self._replayed: list[Any] | None = None
+    def __init__(self, kernel: Kernel, shows: Shows) -> None:
+        super().__init__(kernel.actors)
+        self.cues = self._lasting_cues = _LastingCues(shows)
+        self.ledger = CueLedger()
+        self._kernel, self._shows = kernel, shows
+        self._replayed: list[Caused] | None = None
+        kernel.dispatcher = self
+        kernel.follow_rules()
 
     @contextmanager
-    def replaying(self) -> Iterator[list[GameplayCue]]:
+    def replaying(self) -> Iterator[list[Caused]]:
         """Tell nobody anything, and collect the one-shot cues."""
-        self.cues, self._replayed = CuePlayer(), []
+        self._replayed = []
+        self.silent = self._lasting_cues.muted = True
         try:
             yield self._replayed
         finally:
-            self.cues, self._replayed = self.lasting_cues, None
+            self._replayed = None
+            self.silent = self._lasting_cues.muted = False
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """Tell listeners of what is done inside only afterwards."""
+        was_delivering, self.delivering = self.delivering, True
+        try:
+            yield
+        finally:
+            self.delivering = was_delivering
+        self._kernel.follow_up()
+
+    def note(self, records: list[Record]) -> None:
+        if self._replayed is None or self._kernel.previewing:
+            return super().note(records)
+        self._replayed += [self._caused(cue) for cue in _one_shots(records) if self._shows(cue)]
 
     def post(self, records: list[Record]) -> None:
-        shown: list[Any] = [each for each in records if self._shows(each)]
-        if self._replayed is not None:
-            self._replayed += filter(_is_burst, shown)
-        else:
-            super().post(
-                [each for each in shown if not _is_burst(each) or self.ledger.is_new(each)]
-            )
+        shown = [each for each in records if self._shows(each)]
+        played = {id(cue) for cue in _one_shots(shown) if not self.ledger.is_new(self._caused(cue))}
+        super().post([each for each in shown if id(each) not in played] if played else shown)
 
-    def announce(self, records: list[Record], errors: list[Exception]) -> None:
+    def _caused(self, cue: GameplayCue) -> Caused:
+        fired = firing(self._kernel)
+        return Caused(cue, fired and fired[1])
+
+    def announce(self, records: list[Record], affected: Collection[Actor]) -> None:
         """Tell everyone of a correction."""
-        super().post([each for each in records if self._shows(each)])
-        self.deliver(errors)
+        with self._kernel.passing_time("tick", FOLLOWING_UP):
+            super().post(records)
+            self.deliver(self._kernel.held_errors)
+            if self.cues.lasting:
+                self._lasting_cues.follow(affected)
 
     def rewind_traces(self, traced: int) -> None:
-        """A client's trace keeps what its listeners were told."""
+        """A client's trace keeps what its listeners were told, except in a preview."""
+        if self._kernel.previewing:
+            super().rewind_traces(traced)

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
 from gas import limits
 from gas.engine.time.flicks import SECOND
 from gas.state import Plain
-from gas.state.schema import COUNT, ID, LENGTH, VALUES
+from gas.state.schema import COUNT, ID, LENGTH, TIME, VALUES
 from gas.state.shapes import (
     anything,
     by_kind,
     expected,
+    flag,
     listed,
     maybe,
     named,
@@ -21,7 +22,7 @@ from gas.state.shapes import (
     text,
 )
 
-VERSION: Final = 1
+VERSION: Final = 2
 
 Message = Plain
 """A table of text, numbers, booleans, None, lists and tables. Nobody may change one."""
@@ -33,12 +34,12 @@ _LONGEST_FRAME: Final = SECOND // 4
 _ACTOR = table(actor=ID)
 
 
-def _short_text(plain: Any) -> None:
+def _short_text(plain: object) -> None:
     if type(plain) is not str or len(plain) > limits.NET_TEXT:
         raise expected(f"text of at most {limits.NET_TEXT:,} characters", plain)
 
 
-def _single(plain: Any) -> None:
+def _param(plain: object) -> None:
     if type(plain) is dict:
         _ACTOR(plain)
     elif type(plain) is str:
@@ -47,35 +48,28 @@ def _single(plain: Any) -> None:
         real(plain)
 
 
-_several = listed(_single)
-
-
-def _param(plain: Any) -> None:
-    (_several if type(plain) is list else _single)(plain)
-
-
-def _params(plain: Any) -> None:
+def _params(plain: object) -> None:
     if type(plain) is not dict or len(plain) > limits.NET_LIST:
         raise expected(f"a table of at most {limits.NET_LIST} params", plain)
-    if sum(len(each) for each in plain.values() if type(each) is list) > limits.NET_LIST:
-        raise expected(f"at most {limits.NET_LIST} items in all the lists", plain)
     for name in plain:
         _short_text(name)
     named(_param)(plain)
 
 
-def _hello(plain: Any) -> None:
+def _hello(plain: Plain) -> None:
     """Only the version is checked in the greeting of another version."""
     if plain.get("version") == VERSION:
         table(kind=text, version=ID, content=_short_text, token=_short_text, sent=LENGTH)(plain)
 
 
-_REQUEST = {"kind": text, "at": LENGTH, "actor": ID, "name": _short_text}
+_TIMED = {"kind": text, "at": LENGTH, "saw": LENGTH}
+_REQUEST = _TIMED | {"actor": ID, "name": _short_text}
 _AIMED = table(**_REQUEST, target=maybe(ID), params=_params)
 FROM_CLIENT = by_kind(
     {
         "hello": _hello,
         "ping": table(kind=text, sent=LENGTH),
+        "message": table(**_TIMED, data=anything),
         "activate": _AIMED,
         "release": table(**_REQUEST),
         "give_target": table(**_REQUEST, targets=listed(ID, most=limits.NET_LIST)),
@@ -84,26 +78,45 @@ FROM_CLIENT = by_kind(
     }
 )
 
+
+def _time_scale(plain: object) -> None:
+    if not isinstance(plain, int | float) or not 0 <= plain <= limits.NET_TIME_SCALE:
+        raise expected(f"a number from 0 to {limits.NET_TIME_SCALE}", plain)
+
+
+_TIMER = maybe(row(ID, text, TIME, text))
 _UPDATE_PARTS = {
     "kind": text,
     "player": text,
+    "content": text,
+    "fog": flag,
+    "rules": named(anything),
     "world": named(anything),
+    "clock": row(LENGTH, LENGTH, _time_scale),
     "actors": named(named(anything)),
-    "forget": listed(text),
+    "values": listed(row(listed(text), listed(ID), listed(real))),
+    "appeared": listed(ID),
+    "forget": listed(ID),
     "owned": listed(ID),
-    "cues": listed(row(real, ID, text, ID, real, listed(text), VALUES)),
+    "allied": listed(ID),
+    "cues": listed(row(real, ID, text, COUNT, real, listed(text), VALUES, _TIMER)),
     "reached": COUNT,
-    "answers": listed(row(ID, text, listed(row(text, text)))),
+    "answers": listed(row(ID, text, listed(row(text, text, named(anything))))),
+    "messages": listed(anything),
     "pong": row(LENGTH, LENGTH),
 }
 
 
-def _update(plain: Any) -> None:
+def _update(plain: Plain) -> None:
     """A part with nothing to say is left out."""
     table(**{key: shape for key, shape in _UPDATE_PARTS.items() if key in plain})(plain)
 
 
-FROM_SERVER = by_kind({"update": _update, "bye": table(kind=text, reason=text)})
+def _bye(plain: Plain) -> None:
+    table(kind=text, reason=text, messages=listed(anything))({"messages": []} | plain)
+
+
+FROM_SERVER = by_kind({"update": _update, "bye": _bye})
 
 
 def waited(step: int) -> int:
@@ -112,7 +125,7 @@ def waited(step: int) -> int:
 
 
 class Allowance:
-    """So many messages a second, of which up to `most` can be saved."""
+    """So many things a second, of which up to `most` can be saved."""
 
     def __init__(self, rate: float, most: float) -> None:
         self._rate, self.most, self.left = rate, most, most

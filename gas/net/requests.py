@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
-from typing import Any
+from typing import Final, Literal, Protocol
 
 from attrs import Factory, define, frozen
 
 from gas.api import AbilitySystemComponent, World
+from gas.api.emitting import Params
+from gas.engine.abilities.client_params import ClientParam
 from gas.engine.core.results import Reason
+from gas.engine.core.values import game_value, member
+from gas.engine.tooling import kernel_of, kind_of, rules_of
+from gas.errors import GasError, shown
 from gas.net.protocol import Message
+from gas.state import Encoder
 
-SUCCESSES = ("started", "done")
+Actor = AbilitySystemComponent
+Kind = Literal["activate", "release", "give_target", "press", "let_go"]
+
+SUCCESSES: Final = ("started", "done")
+NOT_OWNER: Final = Reason("not_owner", "the player does not own this actor")
+NO_TARGET: Final = Reason("despawned", "an actor that it names is no longer in the world")
+
 _recognisers = attrgetter("tap", "hold", "charge", "chord", "sequence")
-
-NOT_OWNER = Reason("not_owner", "the player does not own this actor")
-NO_TARGET = Reason("despawned", "an actor that it names is no longer in the world")
 
 
 @define(eq=False)
@@ -28,8 +37,8 @@ class Request:
     Until then, `reasons` are those that the client predicts.
     """
 
-    kind: str
-    actor: AbilitySystemComponent
+    kind: Kind
+    actor: Actor
     name: str
     outcome: str | None = None
     reasons: tuple[Reason, ...] = ()
@@ -42,18 +51,36 @@ class Request:
 class Order:
     """A request as the server sees it. `kind` is the name of the client's method."""
 
-    kind: str
-    actor: AbilitySystemComponent
+    kind: Kind
+    actor: Actor
     name: str
-    targets: tuple[AbilitySystemComponent, ...] = ()
-    params: Mapping[str, Any] = Factory(dict)
+    targets: tuple[Actor, ...] = ()
+    params: Mapping[str, object] = Factory(dict)
+
+    @property
+    def actors(self) -> tuple[Actor, ...]:
+        """Every actor that it names."""
+        in_params = (each for each in self.params.values() if isinstance(each, Actor))
+        return (self.actor, *self.targets, *in_params)
+
+
+class Result(Protocol):
+    """What became of a request. That of a press changes as the press waits."""
+
+    @property
+    def outcome(self) -> str | None:
+        ...
+
+    @property
+    def reasons(self) -> Sequence[Reason]:
+        ...
 
 
 @frozen
 class Settled:
-    """A result that is known at once. That of a press has the same two fields."""
+    """A result that is known at once."""
 
-    outcome: str | None
+    outcome: str
     reasons: tuple[Reason, ...] = ()
 
 
@@ -61,56 +88,82 @@ def refused(*reasons: Reason) -> Settled:
     return Settled("refused", reasons)
 
 
+def write_reason(reason: Reason) -> list[object]:
+    fields = reason.fields.items()
+    plain = {name: list(each) if isinstance(each, tuple) else each for name, each in fields}
+    return [reason.kind, reason.detail, plain]
+
+
+def read_reason(kind: str, detail: str, fields: Message) -> Reason:
+    held = {name: tuple(each) if type(each) is list else each for name, each in fields.items()}
+    return Reason(kind, detail, held)
+
+
+def write_order(
+    world: World, kind: Kind, actor: Actor, name: str, targets: Sequence[Actor], params: Params
+) -> Message:
+    """The message for a request, less its times. A mistake in the arguments raises `GasError`."""
+    kernel = kernel_of(world)
+    member(kernel, actor, "who acts")
+    if not isinstance(name, str):
+        raise GasError(f"an ability or a command is named by text, not {shown(name)}")
+    message: Message = {"kind": kind, "actor": actor.id, "name": str(name)}
+    ids = [member(kernel, each, "the target").id for each in targets]
+    if kind in ("release", "give_target"):
+        return message | ({} if kind == "release" else {"targets": ids})
+    if not isinstance(params, Mapping | None):
+        raise GasError(f"params must be a dict, not {shown(params)}")
+    given = {key: game_value(kernel, each, shown(key)) for key, each in (params or {}).items()}
+    return message | {"target": ids[0] if ids else None, "params": Encoder().values(given)}
+
+
 def read_order(world: World, message: Message) -> Order | None:
     """None if the message names an actor that is not in the world."""
-    missing = []
-
-    def actor(actor_id: int) -> Any:
-        return world[actor_id] if actor_id in world else missing.append(actor_id)
-
-    def value(plain: Any) -> Any:
-        if type(plain) is list:
-            return tuple(map(value, plain))
-        return actor(plain["actor"]) if type(plain) is dict else plain
-
     aimed = [message["target"]] if message.get("target") else message.get("targets", ())
-    params = {name: value(each) for name, each in message.get("params", {}).items()}
-    subject, targets = actor(message["actor"]), tuple(map(actor, aimed))
-    return None if missing else Order(message["kind"], subject, message["name"], targets, params)
+    params = message.get("params", {})
+    in_params = {name: each["actor"] for name, each in params.items() if type(each) is dict}
+    if not all(each in world for each in (message["actor"], *aimed, *in_params.values())):
+        return None
+    params = params | {name: world[each] for name, each in in_params.items()}
+    targets = tuple(world[each] for each in aimed)
+    return Order(message["kind"], world[message["actor"]], message["name"], targets, params)
 
 
-def _forbidden(world: World, order: Order) -> str | None:
-    """Why no client may ask this, though the game's own code could."""
+def _why_forbidden(world: World, order: Order) -> str | None:
     content, name = world.content, order.name
-    moveset = content.actors[order.actor.kind].moveset
-    routed = [route.to for route in content.pack.movesets[moveset].routes] if moveset else []
-    takers: list[str] = []
+    allowed: Mapping[str, ClientParam] = {}
     if len(set(order.targets)) < len(order.targets):
         return "it names a target twice"
     if order.kind == "activate":
-        ability = content.abilities[content._rules.abilities.named(name).name]
+        rule = rules_of(content).abilities.named(name)
+        ability, moveset = content.abilities[rule.name], content.actors[order.actor.kind].moveset
         if ability.passive or ability.activated_by:
             return f"{name} starts by itself"
-        if name in routed:
+        if moveset and any(each.to == name for each in content.pack.movesets[moveset].routes):
             return f"{name} belongs to the moveset, so it starts from a press"
-        takers = [name]
+        allowed = rule.from_client
     elif order.kind in ("press", "let_go"):
-        tag = content.tags.canonical(name)
-        for declared, command in content.pack.commands.items():
-            if content.tags.find(declared) == tag and any(_recognisers(command)):
-                return f"{tag} is recognised from other commands"
-        takers = [each for each in routed if each]
-    # The game may override `vars`, such as a spell's damage. A client may not.
-    for param in order.params:
-        if any(param in content.abilities[each].vars for each in takers):
-            return f"{param} is a var, and a client may give only params"
+        tag, commands = content.tags.canonical(name), content.pack.commands.items()
+        if any(content.tags.find(key) == tag and any(_recognisers(each)) for key, each in commands):
+            return f"{tag} is recognised from other commands"
+        if (buttons := kind_of(order.actor).moveset) and tag in buttons.commands:
+            allowed = buttons.commands[tag].from_client
+    for param, value in order.params.items():
+        if param not in allowed:
+            return f"{shown(param)} is not in the `from_client` of {name}"
+        if not allowed[param].allows(value, content.tags):
+            return f"{shown(value)} is outside what `from_client` allows for {param}"
     return None
 
 
-def carry_out(world: World, order: Order) -> Any:
-    """Returns something with `outcome` and `reasons`. A mistake raises `GasError`."""
-    if why := _forbidden(world, order):
-        return refused(Reason("forbidden", why))
+def forbidden(world: World, order: Order) -> Settled | None:
+    """The refusal of what no client may ask, though the game's own code could."""
+    why = _why_forbidden(world, order)
+    return refused(Reason("forbidden", why)) if why else None
+
+
+def carry_out(order: Order) -> Result:
+    """A mistake raises `GasError`."""
     actor, name = order.actor, order.name
     target = order.targets[0] if order.targets else None
     match order.kind:
@@ -123,7 +176,7 @@ def carry_out(world: World, order: Order) -> Any:
             actor.buffer.release(name, target, order.params)
         case "release":
             actor.release(name)
-        case _:
+        case "give_target":
             if not actor.give_target(name, *order.targets):
                 return refused(Reason("not_asking", f"{name} is not waiting for a target"))
     return Settled("done")

@@ -1,121 +1,135 @@
-"""Who may see each part of the content. A viewer sees what is at or below its own level."""
+"""Who may see each attribute, tag, effect and ability of the content."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Final
+from collections.abc import Callable, Iterable, Mapping
 
 from gas.definitions import Attribute
-from gas.definitions.parts import parts
-from gas.definitions.tasks import Play
 from gas.engine.actions.records import MontageChange
 from gas.engine.core.results import Reason
 from gas.engine.listeners import records
+from gas.engine.tooling import Actor, kind_of, rules_of
 from gas.loading import Content
-from gas.net.taint import EVERYONE, OWNER, SERVER, tainted_names
+from gas.net.levels import EVERYONE, OWNER, Level, Levels
 
-__all__ = ["EVERYONE", "OWNER", "Secrecy"]
+LevelOf = Callable[[Actor], Level]
+"""How much one client may see of each actor."""
 
-_LEVELS: Final = {"everyone": EVERYONE, "owner": OWNER, "server": SERVER}
 
-
-class Levels(dict[str, int]):
-    """Holds only the names that someone may not see."""
-
-    def __init__(self, levels: Iterable[tuple[str, int]] = ()) -> None:
-        for name, level in levels:
-            if level > self[name]:
-                self[name] = level
-
-    def __missing__(self, name: str) -> int:
-        return EVERYONE
-
-    def strictest(self, names: Iterable[str]) -> int:
-        return max((self[name] for name in names), default=EVERYONE)
-
-    def above(self, viewer: int) -> re.Pattern[str]:
-        """Finds the names hidden from a viewer in any text, such as a formula."""
-        names = [re.escape(name) for name, level in self.items() if level > viewer]
-        return re.compile(rf"(?<!\w)({'|'.join(names) or '(?!)'})(?!\w)", re.IGNORECASE)
+def montages_of(content: Content, ability: str) -> list[str]:
+    """The names of the montages that an ability may play."""
+    waits = rules_of(content).abilities[ability].waits.values()
+    return list(dict.fromkeys(each.montage.name for each in waits if each.montage))
 
 
 class Secrecy:
+    """`names` holds every name that is hidden from someone, whatever it names."""
+
     def __init__(self, content: Content) -> None:
-        self._content = content
-        self.lineage = content.tags.lineage
+        self.content = content
         self.tags = self._tag_levels()
-        self.attributes = {kind: self._attribute_levels(kind) for kind in content.actors}
+        self.attributes = self._attribute_levels(content.pack.attribute_sets)
         self.effects = Levels(
-            (name, max(_LEVELS[effect.visible_to], self._granting(effect.grants)))
+            (name, max(Level.of(effect.visible_to), self._granting(effect.grants)))
             for name, effect in content.effects.items()
         )
         self.abilities = self._ability_levels()
-        attributes = Levels(each for kind in self.attributes.values() for each in kind.items())
-        named = (attributes, self.tags, self.effects, self.abilities)
-        self.names = Levels(each for levels in named for each in levels.items())
-        self._hidden_names = {each: self.names.above(each) for each in (EVERYONE, OWNER)}
-        self.vars = Levels(tainted_names(content, attributes, self.names).items())
+        tables = ("attributes", "tags", "effects", "abilities")
+        self.by_table: dict[str, Levels[str]] = {each: getattr(self, each) for each in tables}
+        self.names = Levels(each for levels in self.by_table.values() for each in levels.items())
+        self._hidden_names = {each: self._pattern(each) for each in (EVERYONE, OWNER)}
+        self._by_sets: dict[frozenset[str], Levels[str]] = {}
+        hides_rules = self.effects or self.abilities or self.tags
+        self.topics_for_cues = records.CAUSES if hides_rules else 0  # for `shows_cue` to work
 
-    def _tag_levels(self) -> Levels:
-        tags = self._content.tags
-        given = {tags.canonical(tag): who for tag, who in self._content.pack.visibility.items()}
+    def _tag_levels(self) -> Levels[str]:
+        tags = self.content.tags
+        given = {tags.canonical(tag): who for tag, who in self.content.pack.visibility.items()}
         return Levels(
-            (tag, _LEVELS[next((given[each] for each in lineage if each in given), "everyone")])
+            (tag, Level.of(next((given[each] for each in lineage if each in given), "everyone")))
             for tag, lineage in tags.lineage.items()
         )
 
-    def _attribute_levels(self, kind: str) -> Levels:
-        pack = self._content.pack
+    def _attribute_levels(self, sets: Iterable[str]) -> Levels[str]:
         return Levels(
-            (name, _LEVELS[attribute.visible_to])
-            for each in pack.actors[kind].attribute_sets
-            for name, attribute in pack.attribute_sets[each].attributes.items()
+            (name, Level.of(attribute.visible_to))
+            for each in sets
+            for name, attribute in self.content.pack.attribute_sets[each].attributes.items()
             if isinstance(attribute, Attribute)
         )
 
-    def _granting(self, tags: Iterable[str]) -> int:
+    def attributes_of(self, actor: Actor) -> Levels[str]:
+        """The levels of an actor's attributes. Two sets may differ about one name."""
+        if (sets := kind_of(actor).sets) not in self._by_sets:
+            self._by_sets[sets] = self._attribute_levels(sets)
+        return self._by_sets[sets]
+
+    def _granting(self, tags: Iterable[str]) -> Level:
         """A client has the rules, so to see what grants a tag is to see the tag."""
-        return self.tags.strictest(map(self._content.tags.canonical, tags))
+        return self.tags.strictest(map(self.content.tags.canonical, tags))
 
-    def _ability_levels(self) -> Levels:
-        pack, rules = self._content.pack, self._content._rules
-        givers: dict[str, list[int]] = {name: [] for name in pack.abilities}
-        for name, effect in rules.effects.items():
-            for granted, *_ in effect.abilities:
-                givers[granted.name].append(self.effects[name])
-        for kind in rules.actors.values():
-            for name in kind.abilities:
-                givers[name].append(EVERYONE)
-        levels = []
+    def _ability_levels(self) -> Levels[str]:
+        pack = self.content.pack
+        givers: dict[str, list[Level]] = {name: [] for name in pack.abilities}
+        grants = [(each.abilities, self.effects[name]) for name, each in pack.effects.items()]
+        for given, level in grants + [(each.abilities, EVERYONE) for each in pack.actors.values()]:
+            for each in given:
+                givers.get(each if isinstance(each, str) else each.ability, []).append(level)
+        levels: Levels[str] = Levels()
         for name, ability in pack.abilities.items():
-            played = [pack.montages[each.play] for each in parts(ability) if isinstance(each, Play)]
+            played = [pack.montages[each] for each in montages_of(self.content, name)]
             opened = [tag for each in played for window in each.windows for tag in window.grants]
-            levels.append((name, self._granting([*ability.tags, *ability.grants, *opened])))
+            levels.raise_to(name, Level.of(ability.visible_to))
+            levels.raise_to(name, self._granting([*ability.tags, *ability.grants, *opened]))
             if ability.passive:
-                levels.append((name, min(givers[name], default=EVERYONE)))
-        return Levels(levels)
+                levels.raise_to(name, min(givers[name], default=EVERYONE))
+        return levels
 
-    def counts(self, counts: Mapping[str, int], viewer: int) -> dict[str, int]:
+    def _pattern(self, viewer: Level) -> re.Pattern[str]:
+        """Finds the names hidden from a viewer in any text, such as a formula."""
+        names = [re.escape(name) for name, level in self.names.items() if level > viewer]
+        return re.compile(rf"(?<!\w)({'|'.join(names) or '(?!)'})(?!\w)", re.IGNORECASE)
+
+    def of(self, kind: str, name: str) -> Level:
+        """The level of an `effect`, an `ability`, or else a tag, which is what names an event."""
+        levels = {"effect": self.effects, "ability": self.abilities}.get(kind, self.tags)
+        return levels[name]
+
+    def counts(self, counts: Mapping[str, int], viewer: Level) -> dict[str, int]:
         """Tag counts as they would be without the hidden tags, which also count for parents."""
         if self.tags.strictest(counts) <= viewer:
-            return dict(counts)
-        exact = dict(counts)
+            return {tag: count for tag, count in counts.items() if count}
+        exact, lineage = dict(counts), self.content.tags.lineage
         for tag, count in counts.items():
-            for parent in self.lineage[tag][1:2]:
+            for parent in lineage[tag][1:2] if count else ():
                 exact[parent] -= count
         seen: dict[str, int] = {}
         for tag, count in exact.items():
             if count and self.tags[tag] <= viewer:
-                for each in self.lineage[tag]:
+                for each in lineage[tag]:
                     seen[each] = seen.get(each, 0) + count
-        return seen
+        return dict(sorted(seen.items()))
 
-    def shows(self, record: records.Record, viewer: int) -> bool:
+    def shows_cue(self, cue: records.GameplayCue, level_of: LevelOf) -> bool:
+        """A cue is as hidden as its tag, and as the effect, ability or event that plays it."""
+        if self.tags[cue.tag] > level_of(cue.actor):
+            return False
+        if cue.cause is None or cue.cause.definition is None:
+            return True
+        section, name = cue.cause.definition
+        level = self.by_table.get(section, self.tags)[name]
+        return level <= (level_of(cue.cause.owner) if cue.cause.owner else EVERYONE)
+
+    def shows(self, record: records.Record, level_of: LevelOf) -> bool:
+        """Whether a client's listeners may hear of something that it has predicted."""
+        viewer = level_of(record.actor) if record.actor else EVERYONE
         match record:
+            case records.GameplayCue():
+                return self.shows_cue(record, level_of)
             case records.AttributeChange():
-                return self.attributes[record.actor.kind][record.attribute] <= viewer
-            case records.TagChange() | records.GameplayCue() | records.GameplayEvent():
+                return self.attributes_of(record.actor)[record.attribute] <= viewer
+            case records.TagChange() | records.GameplayEvent():
                 return self.tags[record.tag] <= viewer
             case records.EffectChange():
                 return self.effects[record.effect] <= viewer
@@ -125,8 +139,10 @@ class Secrecy:
                 return viewer >= OWNER and self.names[record.name] <= viewer
         return True
 
-    def told(self, reason: Reason) -> list[str]:
-        """A reason for the owner of an actor, without its detail if that names anything hidden."""
+    def names_a_secret(self, text: str) -> bool:
+        return bool(self.names and self._hidden_names[EVERYONE].search(text))
+
+    def told(self, reason: Reason) -> Reason:
+        """A reason for the owner of an actor: only its kind, if the rest names anything hidden."""
         viewer = OWNER if reason.kind in ("cost", "cooldown") else EVERYONE
-        hidden = self._hidden_names[viewer].search(reason.detail)
-        return [reason.kind, "" if hidden else reason.detail]
+        return Reason(reason.kind) if self._hidden_names[viewer].search(reason.detail) else reason

@@ -1,102 +1,123 @@
-"""Finding the vars, params, locals and event fields into which formulas copy hidden values.
-
-It goes by name across the whole pack, so it may hide more than it must, but not less.
-"""
+"""Following secrets through a pack: which vars hold them, and which visible things rest on them."""
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from typing import Final
+from collections.abc import Callable, Iterator
+from functools import cached_property
 
-import attrs
-
-from gas.definitions import AbilityTask, Attribute, Modifier
-from gas.definitions.parts import parts
-from gas.definitions.tasks import BUILT_IN_TASKS, Each, Repeat
-from gas.engine.formula.scope import FormulaError
-from gas.engine.formula.syntax import parse_assignment, parse_expression
+from gas.engine.formula.usage import Ref
+from gas.errors import Path
 from gas.loading import Content
-
-EVERYONE: Final = 0
-OWNER: Final = 1
-SERVER: Final = 2
-
-_CHANGE_FIELDS: Final = ("old", "new", "delta")
+from gas.net.flow_finder import find_flows
+from gas.net.flows import EITHER, Flow, Place, Secret, Shown, Source
+from gas.net.levels import EVERYONE, SERVER, Level, Levels
+from gas.net.secrecy import Secrecy
 
 
-def loops_of(ability: str) -> str:
-    """Stands for the counts and lists that an ability's loops keep while they wait."""
-    return f"the loops of {ability}"
+def _same_actor(source: Source, sink: Place | Shown) -> bool:
+    if isinstance(source, Place) and isinstance(sink, Place) and source.kind == sink.kind:
+        return source.kind == "ability" or source[:2] == sink[:2] and source.kind == "effect"
+    if sink.whose == EITHER:
+        return source.whose in ("owner", "source")
+    return source.whose == sink.whose and sink.whose in ("owner", "source", "target")
 
 
-def _copies(content: Content) -> Iterator[tuple[str, ast.expr]]:
-    """Each name that is given a value, with the formula that gives it."""
-    pack = content.pack
-    meta = {
-        name
-        for each in pack.attribute_sets.values()
-        for name, attribute in each.attributes.items()
-        if isinstance(attribute, Attribute) and attribute.meta
-    }
-    written: list[tuple[str, object]] = [(name, each.value) for name, each in pack.formulas.items()]
-    for name, ability in pack.abilities.items():
-        loops = [each for each in parts(ability) if isinstance(each, Each | Repeat)]
-        written += [(loops_of(name), getattr(each, each.task_key())) for each in loops]
-    for part in parts([pack.events, pack.effects, pack.abilities, pack.montages, pack.actors]):
-        if isinstance(part, str) and "=" in part:
-            with suppress(FormulaError):  # Most text is no assignment.
-                target, _, formula, test = parse_assignment(part)
-                formula = ast.Tuple([formula, test]) if test else formula
-                if isinstance(target, ast.Name):
-                    yield target.id, formula
-                elif isinstance(target, ast.Attribute) and _read_from(target) == "event":
-                    yield target.attr, formula
-                elif isinstance(target, ast.Attribute) and target.attr in meta:
-                    yield "amount", formula
-        elif isinstance(part, Modifier) and part.attribute in meta:
-            written += [("amount", amount) for amount in part.amounts.values()]
-        elif isinstance(part, Each):
-            written.append((part.as_, part.each))
-        elif isinstance(part, AbilityTask) and type(part) not in BUILT_IN_TASKS:
-            written += attrs.asdict(part, recurse=False).items()
-        for key in ("vars", "params"):
-            if isinstance(values := getattr(part, key, None), Mapping):
-                written += values.items()
-    for name, text in written:
-        if isinstance(text, str):
-            with suppress(FormulaError):  # A game's own task may take plain text.
-                yield name, parse_expression(text)
+class _Spread:
+    """The level that each place comes to, from the secrets that `counts` accepts."""
+
+    def __init__(self, flows: list[Flow], counts: Callable[[Secret, Flow], bool]) -> None:
+        self._flows, self._counts = flows, counts
+        self.places: Levels[Place] = Levels()
+        self._names: dict[Place, str] = {}  # the secret that each one holds
+        readers: dict[Source, list[Flow]] = {}
+        pending = [flow for flow in flows if isinstance(flow.sink, Place)]
+        for flow in pending:
+            for source in flow.sources:
+                readers.setdefault(source, []).append(flow)
+        while pending:
+            flow = pending.pop()
+            assert isinstance(flow.sink, Place)
+            level, name = self._worst(flow, with_presence=False)
+            if self.places.raise_to(flow.sink, level):
+                self._names[flow.sink] = name
+                pending += readers.get(flow.sink, ())
+
+    def _worst(self, flow: Flow, with_presence: bool) -> tuple[Level, str]:
+        """One actor's secret is for no client once it may be with another actor."""
+        worst = EVERYONE, ""
+        for source in flow.sources:
+            if isinstance(source, Place):
+                level, name = self.places[source], self._names.get(source, "")
+            elif self._counts(source, flow) and (with_presence or source.kind != "presence"):
+                level, name = source.level, source.name
+            else:
+                continue
+            if level and (flow.crosses or not _same_actor(source, flow.sink)):
+                level = SERVER
+            if level > worst[0]:
+                worst = level, name
+        return worst
+
+    def exposed(self) -> Iterator[tuple[Path, Shown, Level, str]]:
+        for flow in self._flows:
+            if isinstance(flow.sink, Shown):
+                level, name = self._worst(flow, with_presence=True)
+                if level > flow.sink.level:
+                    yield flow.path, flow.sink, level, name
 
 
-def _read_from(node: ast.Attribute) -> str:
-    return node.value.id if isinstance(node.value, ast.Name) else ""
+def _is_value(secret: Secret, flow: Flow) -> bool:
+    return secret.kind == "value"
 
 
-def tainted_names(
-    content: Content, attributes: Mapping[str, int], names: Mapping[str, int]
-) -> dict[str, int]:
-    """The level of each name. `OWNER` means that it holds only what its own actor may see."""
-    tainted = {"secret": SERVER} | dict.fromkeys(_CHANGE_FIELDS if attributes else (), SERVER)
+def _unknown_to_whoever_acts(secret: Secret, flow: Flow) -> bool:
+    acting = "owner" if flow.path[0] in ("abilities", "montages") else "source"
+    return secret.kind == "value" and (secret.level == SERVER or secret.whose != acting)
 
-    def level(node: ast.AST) -> int:
-        if isinstance(node, ast.Name):
-            return tainted.get(node.id, EVERYONE)
-        if isinstance(node, ast.Attribute):
-            own = _read_from(node) in ("owner", "source")
-            found = (tainted if _read_from(node) == "event" else attributes).get(node.attr)
-            return EVERYONE if not found else found if own else SERVER
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            name = content.tags.find(node.value) or node.value
-            return SERVER if names.get(name) or tainted.get(name) else EVERYONE
-        return EVERYONE
 
-    copies = [(name, list(ast.walk(formula))) for name, formula in _copies(content)]
-    spreading = True
-    while spreading:
-        spreading = False
-        for name, nodes in copies:
-            if (highest := max(map(level, nodes))) > tainted.get(name, EVERYONE):
-                tainted[name], spreading = highest, True
-    return tainted
+class Taint:
+    """It may take more to be secret than is, but never less."""
+
+    def __init__(self, secrecy: Secrecy) -> None:
+        usage = secrecy.content.usage.values()
+        needed = secrecy.names or any(Ref("function", "secret") in each.reads for each in usage)
+        self._flows = find_flows(secrecy) if needed else []
+
+    @cached_property
+    def places(self) -> Levels[Place]:
+        """The vars, params, locals and event fields that hold something hidden."""
+        return _Spread(self._flows, lambda secret, flow: True).places
+
+    @cached_property
+    def derived(self) -> Levels[str]:
+        """The attributes whose own formulas read something hidden."""
+        own = [flow for flow in self._flows if flow.path[0] == "attribute_sets"]
+        return self._attributes(_Spread(own, _is_value))
+
+    @cached_property
+    def written(self) -> Levels[str]:
+        """The attributes that some formula changes by a hidden amount."""
+        return self._attributes(_Spread(self._flows, _is_value))
+
+    @cached_property
+    def written_blindly(self) -> Levels[str]:
+        """Those of them where even the player who acts may not know the amount."""
+        return self._attributes(_Spread(self._flows, _unknown_to_whoever_acts))
+
+    @staticmethod
+    def _attributes(spread: _Spread) -> Levels[str]:
+        return Levels(
+            (shown.attribute, level) for _, shown, level, _ in spread.exposed() if shown.attribute
+        )
+
+    def warnings(self) -> Iterator[tuple[Path, str]]:
+        for path, shown, _, name in _Spread(self._flows, lambda s, _: s.kind != "roll").exposed():
+            yield path, (
+                f"this gives away {name}: {shown.what} depends on it, and is sent to "
+                f"players who may not see {name}"
+            )
+
+
+def exposures(content: Content) -> list[tuple[Path, str]]:
+    """Each place where the content's own rules put a secret in plain view, with a warning."""
+    return list(dict(Taint(Secrecy(content)).warnings()).items())

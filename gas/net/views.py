@@ -1,189 +1,233 @@
-"""An actor as one viewer may see it: the encoding of `gas.state`, less what is hidden.
+"""An actor as one viewer may see it: the fields that are declared visible, less what is hidden.
 
 A view keeps effects and runs in tables by id, so that a patch can name the one that changed.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Collection, Mapping
 from operator import itemgetter
-from typing import Any, Final
+from typing import Final
 
-from gas.engine.actors.actor import Actor
-from gas.engine.core.dice import first_state
+from attrs import Factory, define
+
+from gas.engine.abilities.activation import Run
+from gas.engine.abilities.branches import Branch
+from gas.engine.abilities.cooldowns import Cooldown
+from gas.engine.abilities.custom_tasks import TaskWait
+from gas.engine.abilities.grants import Standby
+from gas.engine.core.instance import Instance
 from gas.engine.core.results import Reason
-from gas.engine.listeners.records import GameplayCue
-from gas.net.secrecy import EVERYONE, OWNER, Levels, Secrecy
-from gas.net.taint import loops_of
+from gas.engine.effects.active_effect import ActiveEffect, Slot
+from gas.engine.effects.auras import Aura
+from gas.engine.effects.periodic import PeriodicEffect
+from gas.engine.effects.references import EffectRef
+from gas.engine.effects.slots import slots_of
+from gas.engine.listeners.records import GameplayEvent
+from gas.engine.tooling import Actor, tag_counts_of
+from gas.net.flows import LOOPS, OWN_TASKS, Place
+from gas.net.levels import EVERYONE, OWNER, Level, Levels
+from gas.net.patches import difference
+from gas.net.secrecy import Secrecy
 from gas.state import Encoder, Plain
+from gas.state.replication.attributes import Numbers
+from gas.state.replication.beats import first_beat
+from gas.state.replication.replica import UNSEEN
 
-_STAND_INS: Final[dict[type, Any]] = {float: 0.0, bool: False, list: []}
+_BLANKS: Final[dict[type, object]] = {float: 0.0, bool: False, tuple: []}
 _LOOP_VALUES: Final = (" _times", " _items")
+_NO_EFFECT: Final = 2**53  # an id that none has, so a reference to it reads as ended
+_BY_ID: Final = ("effects", "runs")
 
 
-def _blank_numbers(value: Any) -> Any:
-    if type(value) is list:
-        return [_blank_numbers(each) for each in value]
-    return 0.0 if type(value) is float else value
+@define(eq=False)
+class View:
+    """`rest` is all but the attributes. `mentions` are the actors that it would refer to."""
+
+    rest: Plain = Factory(dict)
+    mentions: tuple[Actor, ...] = ()
+    values: Numbers = Factory(dict)
+    bases: Numbers = Factory(dict)  # only those that differ from the current value
 
 
-def _only(table: Plain, levels: Levels, viewer: int) -> Plain:
-    if not levels:
-        return table
-    return {name: each for name, each in table.items() if levels[name] <= viewer}
+NOTHING: Final = View()
 
 
-def _bound_effect(row: list[Any]) -> list[Any]:
-    return row[0] if type(row[0]) is list else row[:2]
+@define(eq=False)
+class Change:
+    """What brings a client to `view`: a patch or else, if only values changed, just those."""
+
+    view: View
+    patch: Plain | None = None
+    names: tuple[str, ...] = ()
+    numbers: list[float] = Factory(list)
 
 
-def _keeping_bindings(holder: Plain, keep: Callable[[int, int], bool]) -> Plain:
-    """An effect, run or window with only those of its bound effects that `keep` accepts."""
-    kept = holder | {"bound": [each for each in holder["bound"] if keep(*_bound_effect(each))]}
-    branches = []
-    for branch in holder.get("branches", ()):
-        if (pause := branch["pause"]) and pause.get("windows"):
-            windows = [_keeping_bindings(window, keep) for window in pause["windows"]]
-            branch = branch | {"pause": pause | {"windows": windows}}
-        branches.append(branch)
-    return kept | {"branches": branches} if branches else kept
+def change_between(old: View, new: View) -> Change:
+    patch = {} if old.rest is new.rest else difference(old.rest, new.rest)
+    # Hidden effects use up ids too. Alone, that would tell a client when one lands.
+    if patch.keys() == {"serial"}:
+        patch, new = {}, View(old.rest, new.mentions, new.values, new.bases)
+    before = old.values
+    if not patch and new.bases == old.bases and new.values.keys() == before.keys():
+        names = tuple([name for name, value in new.values.items() if before[name] != value])
+        numbers = [new.values[name] for name in names]
+        return Change(
+            new, None, names, [int(n) if n % 1 == 0 < n < 2**53 else n for n in numbers]
+        )
+    attributes = {} if old is NOTHING else {"values": before, "bases": old.bases}
+    return Change(new, patch | difference(attributes, {"values": new.values, "bases": new.bases}))
 
 
-class Viewer:
-    """Makes the views of one level: everyone's, or an owner's."""
+def as_state(view: Plain) -> Plain:
+    """What a client has been told of an actor, in the shape that `gas.state` decodes."""
+    tables = (key for key in _BY_ID if key in view)
+    return view | {key: sorted(view[key].values(), key=itemgetter("age")) for key in tables}
 
-    def __init__(self, secrecy: Secrecy, level: int, sees_dice: bool = False) -> None:
-        self._secrecy, self._level, self._sees_dice = secrecy, level, sees_dice
 
-    def view(self, actor: Actor, plain: Plain) -> Plain:
-        """`plain` is the encoding of `actor` as it is now."""
-        secrecy, level = self._secrecy, self._level
-        attributes = secrecy.attributes[plain["kind"]]
-        view: Plain = plain | {
-            "random": None,
-            "bases": _only(plain["bases"], attributes, level),
-            "values": _only(plain["values"], attributes, level),
-            "tags": secrecy.counts(plain["tags"], level),
-            "loose": _only(plain["loose"], secrecy.tags, level),
-            "abilities": {},
-            "standby": {},
-            "cooldowns": {},
-            "buffer": None,
-            "effects": {
-                str(each["id"]): self._effect(actor, each)
-                for each in plain["effects"]
-                if secrecy.effects[each["name"]] <= level
-            },
-            "runs": {
-                str(each["id"]): self._run(actor, each)
-                for each in plain["runs"]
-                if secrecy.abilities[each["name"]] <= level
-            },
-        }
-        if level >= OWNER:
-            view["buffer"] = plain["buffer"] and self._buffer(plain["buffer"])
-            view["abilities"] = _only(plain["abilities"], secrecy.abilities, level)
-            view["standby"] = _only(plain["standby"], secrecy.abilities, level)
-            view["cooldowns"] = {
-                key: each
-                for key, each in plain["cooldowns"].items()
-                if max(secrecy.abilities[each["ability"]], secrecy.tags[each["tag"]]) <= level
-            }
-        if self._sees_dice:
-            drawn = plain["random"]
-            view["random"] = first_state(actor._kernel.seed, actor.id) if drawn is None else drawn
-        return view
+class Viewer(Encoder):
+    """Writes one actor, or one cue about it, for a viewer at `level` who cannot see `unseen`."""
 
-    def _effect(self, actor: Actor, plain: Plain) -> Plain:
-        # What another actor applied may hold that actor's private values.
-        view = self._holder(actor, plain, self._level if plain["source"] == actor.id else EVERYONE)
-        if ticks := plain.get("ticks"):
-            # The first tick on the same beat, so that a tick which changes nothing is no news.
-            beat = (ticks["next_tick"] - plain["started"] - 1) % ticks["period"] + 1
-            view["ticks"] = ticks | {"next_tick": plain["started"] + beat}
-        return view
+    def __init__(
+        self,
+        secrecy: Secrecy,
+        tainted: Levels[Place],
+        subject: Actor,
+        level: Level,
+        unseen: Collection[Actor] = (),
+    ) -> None:
+        super().__init__("owner" if level >= OWNER else "everyone")
+        self._secrecy, self._tainted = secrecy, tainted
+        self._subject, self._level, self._unseen = subject, level, unseen
 
-    def _run(self, actor: Actor, plain: Plain) -> Plain:
-        secret_loops = self._secrecy.vars[loops_of(plain["name"])] > self._level
-        branches = []
-        for each in plain["branches"]:
-            values = self._values(each["locals"])
-            if secret_loops:
-                values |= {
-                    key: _blank_numbers(values[key]) for key in values if key.endswith(_LOOP_VALUES)
-                }
-            branches.append(each | {"locals": values, "pause": self._pause(each["pause"])})
-        inner = {"event": self._value(plain["event"]), "branches": branches}
-        return self._holder(actor, plain | inner, self._level)
+    def rest(self) -> Plain:
+        plain = self.actor(self._subject)
+        del plain["bases"], plain["values"]
+        tables = {key: {str(each["id"]): each for each in plain.pop(key, ())} for key in _BY_ID}
+        return plain | {key: table for key, table in tables.items() if table}
 
-    def _buffer(self, plain: Plain) -> Plain:
-        told = self._secrecy.told
-        presses = [
-            each | {"reasons": [told(Reason(*reason)) for reason in each["reasons"]]}
-            for each in plain["presses"]
-        ]
-        return plain | {"presses": presses}
+    def bases(self, actor: Actor) -> Plain:
+        return {}  # A view reads its attributes by itself.
 
-    def _pause(self, plain: Plain | None) -> Plain | None:
-        if plain is None or plain["kind"] != "task":
-            return plain
-        arguments, data = self._values(plain["arguments"]), self._values(plain["data"])
-        if arguments != plain["arguments"]:  # The task may have kept anything that it was given.
-            data = {name: _STAND_INS.get(type(value)) for name, value in data.items()}
-        awaited = plain["awaited"] if self._secrecy.tags[plain["awaited"]] <= self._level else None
-        return plain | {"arguments": arguments, "data": data, "awaited": awaited}
+    current_values = bases
 
-    def _holder(self, actor: Actor, plain: Plain, level: int) -> Plain:
-        seen = _keeping_bindings(plain, partial(self._sees_effect, actor))
-        return seen | {"vars": self._values(plain["vars"], level)}
+    def tag_counts(self, actor: Actor) -> Plain:
+        return self._secrecy.counts(tag_counts_of(actor), self._level)
 
-    def _sees_effect(self, actor: Actor, holder_id: int, effect_id: int) -> bool:
-        level = self._level if holder_id == actor.id else EVERYONE
-        effects = actor._kernel.actors[holder_id]._effects
-        name = next(each.rule.name for each in effects if each.id == effect_id)
-        return self._secrecy.effects[name] <= level
+    def ref(self, actor: Actor) -> int:
+        return UNSEEN if actor in self._unseen else super().ref(actor)
 
-    def _values(self, values: Plain, level: int | None = None) -> Plain:
+    def shows(self, instance: Instance) -> bool:
+        if instance.owner in self._unseen:
+            return False
+        secrecy = self._secrecy
+        level = self._level if instance.owner is self._subject else EVERYONE
+        if isinstance(instance, ActiveEffect):
+            return secrecy.effects[instance.rule.name] <= level
+        if isinstance(instance, Run | Standby):
+            return secrecy.abilities[instance.rule.name] <= level
+        if isinstance(instance, Cooldown):
+            rule = instance.rule
+            return max(secrecy.abilities[rule.ability], secrecy.tags[rule.tag or ""]) <= level
+        return True
+
+    def shows_name(self, table: str, name: str) -> bool:
+        return self._secrecy.by_table.get(table, Levels())[name] <= self._level
+
+    def finish(self, instance: Instance, plain: Plain) -> Plain:
+        if isinstance(instance, PeriodicEffect):
+            plain["next_tick"], plain["ticks"] = first_beat(instance)
+            if not plain["ticks"]:
+                del plain["ticks"]
+        if isinstance(instance, ActiveEffect):
+            if instance.slot and self._secrecy.effects:
+                plain["slot"][1] = self._position(instance, instance.slot)
+            if instance.aura:
+                plain["aura"] = self._aura(instance, instance.aura)
+            if not self._shows_cast(instance):
+                plain.pop("ability", None)
+                plain.pop("caster", None)
+        return plain
+
+    def _shows_cast(self, effect: ActiveEffect) -> bool:
+        """Whether to say which ability led to the effect, and whose it was."""
+        level = self._level if effect.caster is self._subject else EVERYONE
+        hidden = effect.ability and self._secrecy.abilities[effect.ability.name] > level
+        return not hidden and effect.caster not in self._unseen
+
+    def _position(self, effect: ActiveEffect, slot: Slot) -> int:
+        """Counted among the entries that are shown, since a gap would show that one is hidden."""
+        earlier = slots_of(effect.owner)[slot.name]
+        return sum(map(self.shows, earlier[: earlier.index(effect)]))
+
+    def _aura(self, effect: ActiveEffect, aura: Aura) -> Plain:
+        """Only its members in sight. What it asked may hold secrets, so a client asks again."""
+        assert effect.rule.aura
+        given, inside = effect.rule.aura.effect.name, []
+        for actor, (number, level, params) in sorted(
+            aura.inside.items(), key=lambda each: each[0].id
+        ):
+            if actor not in self._unseen and not self._secrecy.effects[given]:
+                hidden = {name for name in params if self._tainted[Place("effect", given, name)]}
+                inside.append([self.ref(actor), [number, level, self._blanked(params, hidden)]])
+        if (
+            aura.asked is None
+            or self._secrecy.names
+            or any(each in self._unseen for each in aura.asked)
+        ):
+            return {"inside": inside}
+        return {"inside": inside, "asked": self.value(aura.asked)}
+
+    def reason(self, reason: Reason) -> list[object]:
+        return super().reason(self._secrecy.told(reason))
+
+    def value(self, value: object) -> object:
+        secrecy = self._secrecy
+        if isinstance(value, str) and secrecy.names[value] > EVERYONE:
+            return None
+        if isinstance(value, EffectRef) and not ((effect := value.find()) and self.shows(effect)):
+            return {"actor": self.ref(value.actor), "effect": _NO_EFFECT}
+        if not isinstance(value, GameplayEvent):
+            return super().value(value)
+        texts = [value.tag, *(each for each in value.fields.values() if isinstance(each, str))]
+        if any(map(secrecy.names_a_secret, texts)):
+            return None
+        plain = super().value(value)
+        assert isinstance(plain, dict)
+        return plain | {"tags": [tag for tag in plain["tags"] if not secrecy.tags[tag]]}
+
+    def values(self, values: Mapping[str, object], holder: object = None, field: str = "") -> Plain:
+        hidden = [name for name in values if self._is_hidden(holder, name)] if self._tainted else ()
+        return self._blanked(values, hidden)
+
+    def _blanked(self, values: Mapping[str, object], hidden: Collection[str]) -> Plain:
         """Formulas need every name to have a value, so a hidden one is given a blank."""
-        tainted, level = self._secrecy.vars, self._level if level is None else level
         return {
-            name: self._value(value) if tainted[name] <= level else _STAND_INS.get(type(value))
+            name: _blank(name, value) if name in hidden else self.value(value)
             for name, value in values.items()
         }
 
-    def _value(self, value: Any) -> Any:
-        names = self._secrecy.names
-        if type(value) is str:
-            return value if names[value] == EVERYONE else None
-        if type(value) is list:
-            return [self._value(each) for each in value]
-        if type(value) is not dict or "event" not in value:
-            return value
-        if names[value["event"]] > self._level:
-            return None
-        tags = [tag for tag in value["tags"] if names[tag] == EVERYONE]
-        return value | {"tags": tags, "fields": self._values(value["fields"], EVERYONE)}
-
-    def cue(self, cue: GameplayCue, encoder: Encoder) -> list[Any] | None:
-        """A one-shot cue, or None if its tag is hidden."""
-        if not self._secrecy.shows(cue, self._level):
-            return None
-        tags = [tag for tag in sorted(cue.tags.explicit) if self._secrecy.tags[tag] <= self._level]
-        target, source = encoder.ref(cue.actor), encoder.ref(cue.source)
-        params = encoder.values(cue.params)
-        return [cue.time, target, cue.tag, source, float(cue.magnitude), tags, params]
+    def _is_hidden(self, holder: object, name: str) -> bool:
+        level = self._level
+        if isinstance(holder, ActiveEffect):
+            # What another actor applied may hold that actor's secrets.
+            level = level if holder.source is holder.owner else EVERYONE
+            place = Place("effect", holder.rule.name, name)
+        elif isinstance(holder, GameplayEvent):
+            place, level = Place("event", holder.tag, name), EVERYONE
+        elif isinstance(holder, Run):
+            place = Place("ability", holder.rule.name, name)
+        elif isinstance(holder, TaskWait):  # The task may have kept anything that it was given.
+            place = Place("ability", holder.branch.run.rule.name, OWN_TASKS)
+        elif isinstance(holder, Branch):
+            local = LOOPS if name.endswith(_LOOP_VALUES) else name.rpartition(" ")[2]
+            place = Place("ability", holder.run.rule.name, local)
+        else:
+            return False
+        return self._tainted[place] > level
 
 
-def as_state(view: Plain, views: Mapping[str, Plain]) -> Plain:
-    """A view in the shape that `gas.state` decodes. `views` holds every actor's, by id."""
-
-    def standing(actor_id: int, effect_id: int) -> bool:
-        # A holder does not change, so is not sent again, when an effect that it bound ends.
-        return str(effect_id) in views.get(str(actor_id), {}).get("effects", ())
-
-    def holders(table: Plain) -> list[Plain]:
-        oldest_first = sorted(table.values(), key=itemgetter("age"))
-        return [_keeping_bindings(each, standing) for each in oldest_first]
-
-    return view | {"effects": holders(view["effects"]), "runs": holders(view["runs"])}
+def _blank(name: str, value: object) -> object:
+    if name.endswith(_LOOP_VALUES) and isinstance(value, tuple):  # The loop must go on.
+        return [_BLANKS.get(type(each)) for each in value]
+    return _BLANKS.get(type(value))

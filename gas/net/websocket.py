@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from ipaddress import IPv6Network, ip_address
 from ssl import SSLContext
 from typing import Any
@@ -12,9 +13,11 @@ from typing import Any
 from gas import limits
 from gas.engine.core.values import number
 from gas.errors import GasError, missing_extra, printable, shown
+from gas.net import json_wire
 from gas.net.client import Client
 from gas.net.connection import Connection
 from gas.net.link import End, span
+from gas.net.protocol import Message
 from gas.net.server import Server
 
 try:
@@ -22,9 +25,9 @@ try:
     import websockets.server
     from websockets.exceptions import ConnectionClosed, WebSocketException
     from websockets.legacy.protocol import WebSocketCommonProtocol as Socket
-    from websockets.typing import Origin
+    from websockets.typing import Origin, Subprotocol
 
-    from gas.net.wire import pack, unpack
+    from gas.net import wire
 except ModuleNotFoundError:
     raise missing_extra("playing over a network", "net") from None
 
@@ -54,7 +57,9 @@ async def _arriving(socket: Socket) -> Stream:
             yield data
 
 
-async def _leaving(end: End, stirred: asyncio.Event) -> Stream:
+async def _leaving(
+    end: End, stirred: asyncio.Event, pack: Callable[[Message], bytes | str]
+) -> Stream:
     while True:
         stirred.clear()
         last = end.reason is not None
@@ -86,6 +91,11 @@ async def _delayed(source: Stream, delay: float) -> Stream:
 async def _carry(socket: Socket, end: End, delay: float = 0.0) -> None:
     """Pass messages both ways, each `delay` seconds late, until either side closes."""
     stirred, ended = asyncio.Event(), asyncio.Event()
+    pack: Callable[[Message], bytes | str] = wire.pack
+    unpack: Callable[[bytes | str], object]
+    unpack = partial(wire.unpack, from_client=isinstance(end, Connection))
+    if socket.subprotocol == json_wire.SUBPROTOCOL:
+        pack, unpack = json_wire.pack, json_wire.unpack
 
     def wake() -> None:
         stirred.set()
@@ -95,7 +105,7 @@ async def _carry(socket: Socket, end: End, delay: float = 0.0) -> None:
     async def read(arriving: Stream) -> None:
         try:
             async for data in arriving:
-                end.receive(unpack(data, from_client=isinstance(end, Connection)))
+                end.receive(unpack(data))
         except GasError as error:
             end.close(str(error))
         finally:
@@ -112,7 +122,7 @@ async def _carry(socket: Socket, end: End, delay: float = 0.0) -> None:
 
     end.wake = wake
     wake()
-    sources = [_arriving(socket), _leaving(end, stirred)]
+    sources = [_arriving(socket), _leaving(end, stirred, pack)]
     arriving, leaving = (_delayed(each, delay) if delay else each for each in sources)
     async with asyncio.TaskGroup() as group:
         reader, writer = group.create_task(read(arriving)), group.create_task(write(leaving))
@@ -154,6 +164,7 @@ async def serve(
             port,
             ssl=ssl,
             origins=[None, *map(Origin, origins)],
+            subprotocols=[Subprotocol(json_wire.SUBPROTOCOL)],
             max_size=limits.NET_MESSAGE_BYTES,
             server_header=None,
             **_OPTIONS,

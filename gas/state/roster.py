@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TypedDict
+from typing import Protocol, TypedDict
 
 from attrs import Factory, define
 
@@ -38,3 +38,11 @@ class Roster:
         listed = ((each, player) for player, ids in data["owners"].items() for each in ids)
         owners = {actors[each]: player for each, player in listed if each in actors}
         return cls(owners, dict(data["teams"]))
+
+
+class _HasRoster(Protocol):
+    _roster: Roster
+
+
+def roster_of(world: _HasRoster) -> Roster:
+    return world._roster

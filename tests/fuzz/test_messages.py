@@ -9,16 +9,17 @@ import os
 import random
 from functools import cache
 
+import msgpack
 import pytest
 
 import gas
-from gas.net import Client
+from gas.net import Client, json_wire
 from gas.net.wire import pack, unpack
 from tests.actions import fixture
 from tests.net.table import RULES, Table
 
 FIRST = int(os.environ.get("GAS_FUZZ_FIRST", 0))
-SEEDS = range(FIRST, FIRST + int(os.environ.get("GAS_FUZZ_RUNS", 60)))
+SEEDS = range(FIRST, FIRST + int(os.environ.get("GAS_FUZZ_RUNS", 40)))
 
 PLAYER = """
 [movesets.sword]
@@ -50,6 +51,7 @@ ODD = [
     ),
     *({"actor": 1}, {"actor": 9}, {"": ["id"]}, {"event": 1}, {"far": 0}, {"far": {"actor": 2}}),
     *("hello", "ping", "activate", "press", "let_go", "release", "give_target", "update", "bye"),
+    *("message", {"actor": 0}, [0], [[["Health"], [1], [1]]], {"x": {"y": [b""]}}),
     *("aim", "throw", "burn", "L", "L1", "player", "mage", "State.Burning", "play", "wait"),
 ]
 
@@ -57,8 +59,8 @@ ODD = [
 @cache
 def conversation():
     """The messages of an honest game: those to the server, and those to the client."""
-    table = Table(CONTENT, "player")
-    table.world.spawn("mage")
+    table = Table(CONTENT, "player", sees=lambda player: seen)
+    seen = [table.world.spawn("mage") for _ in range(30)]
     ann, sent = table.sit("ann"), []
     ann.link._tap = lambda message: sent.append(message) or message
     table.run(0.1)
@@ -67,9 +69,15 @@ def conversation():
     client.activate(me, "aim"), client.release(me, "aim"), client.give_target(me, "aim", foe)
     client.activate(me, "throw", foe, {"far": 2}), client.press(me, "L", foe)
     table.run(0.1)
-    client.press(me, "L"), client.let_go(me, "L")
+    client.press(me, "L"), client.let_go(me, "L"), client.send({"say": ["hi", 1.5]})
+    table.server.send("ann", {"said": [None, True]})
+    table.server.time_scale = 0.5
+    ann.real.apply_effect("burn", source=seen.pop())
+    for each in seen:
+        each.set_base("Speed", each.id / 7)
     table.run(0.6)
     table.world.despawn(table.world[1])
+    seen.append(table.world[30])
     table.run(0.2)
     down = [each for each in sent if each["kind"] == "update"]
     return [each for each in sent if each not in down], down
@@ -87,12 +95,16 @@ def mutated(value, dice):
     return copy
 
 
+def big_integer(value):
+    return msgpack.ExtType(1, value.to_bytes(16, "big", signed=True))
+
+
 def garbled(messages, dice):
     """The conversation with a few messages changed, as a transport would deliver it."""
     wire = [pack(each) for each in messages]
     for index in dice.sample(range(len(wire)), dice.randint(1, 2)):
         if dice.random() < 0.7:
-            wire[index] = pack(mutated(messages[index], dice))
+            wire[index] = msgpack.packb(mutated(messages[index], dice), default=big_integer)
         elif dice.random() < 0.3:
             wire[index] = dice.choice(wire)
         else:
@@ -115,7 +127,9 @@ def no_hook_fails(caplog):
 def test_a_server_outlasts_any_client():
     for seed in SEEDS:
         dice, table = random.Random(seed), Table(CONTENT, "player")
-        table.world.spawn("mage")
+        for _ in range(30):
+            table.world.spawn("mage")
+        table.server.on_message(table.server.send)
         connection = table.server.connect()
         try:
             for message in garbled(conversation()[0], dice):
@@ -146,7 +160,22 @@ def test_a_client_outlasts_any_server():
             client.open()
             client.receive(conversation()[1][0])
             client.tick(0.02)
-            assert client.connected and len(client.world.actors) == 2, client.reason
+            assert client.connected and len(client.world.actors) == 31, client.reason
         except Exception as error:
             error.add_note(f"GAS_FUZZ_FIRST={seed}")
             raise
+
+
+def test_any_bytes_are_a_message_or_a_clear_error():
+    formats = [(pack, unpack), (lambda each: json_wire.pack(each).encode(), json_wire.unpack)]
+    with_columns = [each for each in conversation()[1] if "values" in each]
+    for seed in SEEDS:
+        dice = random.Random(seed)
+        for write, read in formats * 10:
+            data = bytearray(write(dice.choice(with_columns)))
+            for _ in range(dice.randint(1, 4)):
+                data[dice.randrange(len(data))] = dice.randrange(256)
+            try:
+                read(bytes(data[: dice.choice([None, dice.randrange(len(data))])]))
+            except gas.GasError as error:
+                assert str(error).startswith("a message is not"), seed

@@ -44,9 +44,14 @@ class Seat:
 
 
 class Table:
-    """A player's token is its name, and it gets an actor when it has none."""
+    """A player's token is its name, and it gets an actor when it has none.
 
-    def __init__(self, content=CONTENT, kind="mage", seed=SEED, host=None, **options):
+    If there is a list `seen`, every player sees just the actors whose ids are in it.
+    """
+
+    def __init__(self, content=CONTENT, kind="mage", seed=SEED, host=None, seen=None, **options):
+        if seen is not None:
+            options["sees"] = lambda player: [each for each in self.world if each.id in seen]
         self.world, self.host, self.kind = gas.World(content, seed, host), host, kind
         self.server = Server(self.world, **{"identify": str, "on_join": self._seat} | options)
         self.seats = []
@@ -72,23 +77,24 @@ class Table:
             self.server.tick(FRAME)
 
     def freeze(self, seconds=1.5):
-        """Stop the server, and leave each client at its very instant, with no prediction."""
-        for seat in self.seats:
-            seat.link.tick(99)
-            seat.link.tick(99)
+        """Pause the server, which leaves each client at its very instant, with no prediction."""
+        self._flush()
         self.server.tick(seconds)
-        for connection in self.server._players.values():
-            connection._pong = connection._pong or [0, 0]  # so that each is told the time
+        self.server.time_scale = 0
         self.server.tick(1 / 30)
+        self._flush()
+        for seat in self.seats:
+            seat.client.tick(0)
+
+    def _flush(self):
         for seat in self.seats:
             seat.link.tick(99)
             seat.link.tick(99)
-            seat.client._mirror.correct((), 0)
 
 
-def encoded(actor, *without):
-    plain = state.Encoder().actor(actor)
-    return {key: each for key, each in plain.items() if key not in ("serial", "random", *without)}
+def encoded(actor, viewer="owner"):
+    """The fields that are declared visible, less the counter of ids, which alone is no news."""
+    return state.Encoder(viewer).actor(actor) | {"serial": 0}
 
 
 class Lasting(gas.LastingCue):

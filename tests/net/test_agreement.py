@@ -10,8 +10,6 @@ import gas
 from tests.net.table import FRAME, Table, cue_log, encoded
 from tests.state import play
 
-PRIVATE = ("abilities", "standby", "cooldowns", "buffer")
-
 
 def disturb(seat, dice):
     if seat.client.reason is not None:
@@ -114,8 +112,8 @@ def test_with_nothing_hidden_every_client_has_the_whole_state(seed):
         assert seat.world.now == table.world.now
         assert [actor.id for actor in seat.world] == [actor.id for actor in table.world]
         for actor in seat.world:
-            without = () if actor in seat.client.actors else PRIVATE
-            assert encoded(actor, *without) == encoded(table.world[actor.id], *without)
+            viewer = "owner" if actor in seat.client.actors else "everyone"
+            assert encoded(actor, viewer) == encoded(table.world[actor.id], viewer)
         witness.check()
 
 

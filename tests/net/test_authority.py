@@ -3,7 +3,6 @@
 import pytest
 
 import gas
-from gas import state
 from gas.net import Client, Link, Server
 from tests.net.table import CONTENT, FRAME, Table
 
@@ -15,13 +14,14 @@ class Raw:
 
     def __init__(self, table, token="eve"):
         self.table, self.connection = table, table.server.connect()
-        hello = {"version": 1, "content": state.fingerprint(CONTENT), "token": token, "sent": 0}
+        hello = {"version": 2, "content": CONTENT.digest, "token": token, "sent": 0}
         self.connection.receive({"kind": "hello", **hello})
 
     def activation(self, name, **fields):
         (actor,) = self.table.server.actors_of("eve")
         plain = {
             "at": self.table.world._kernel.now,
+            "saw": 0,
             "actor": actor.id,
             "target": None,
             "params": {},
@@ -54,7 +54,7 @@ def table():
         ("shoot", {"at": 5 * SECOND}, "timing"),
         ("vigilance", {}, "forbidden"),
         ("throw", {"params": {"far": 1, "damage": 999}}, "forbidden"),
-        ("throw", {"params": {"far": "State.Burning"}}, "invalid"),
+        ("throw", {"params": {"far": "State.Burning"}}, "forbidden"),
         ("throw", {}, "invalid"),
         ("nonsense", {}, "invalid"),
         ("Command.Light", {"kind": "press"}, "invalid"),
@@ -80,7 +80,6 @@ def test_dating_requests_in_the_past_or_the_future_gains_no_shot(table):
 def test_a_target_cannot_be_given_twice(table):
     (ann,) = table.seats
     request = ann.client.give_target(ann.me, "aim", ann.me, ann.me)
-    table.run(0.2)
     assert (request.outcome, request.reasons) == ("refused", ("forbidden",))
 
 
@@ -102,9 +101,9 @@ def test_a_param_that_breaks_a_later_task_costs_only_that_run(table, caplog):
         {"name": "x" * 1025},
         {"name": b"shoot"},
         {"params": {"far": float("nan")}},
-        {"params": {"far": [[1]]}},
-        {"params": {"far": [1] * 65}},
-        {"params": {"far": [1] * 33, "wide": [1] * 32}},
+        {"params": {"far": [1]}},
+        {"params": {str(each): 1 for each in range(65)}},
+        {"saw": None},
         {"params": {"far": {"actor": "1"}}},
         {"params": {1: 1}},
     ],
@@ -171,8 +170,8 @@ def test_nothing_is_sent_or_done_before_the_hello(table):
 
 def test_another_version_is_told_so(table):
     stranger = table.server.connect()
-    stranger.receive({"kind": "hello", "version": 2, "other": "fields"})
-    assert stranger.reason == "the server speaks version 1 of the protocol"
+    stranger.receive({"kind": "hello", "version": 1, "other": "fields"})
+    assert stranger.reason == "the server speaks version 2 of the protocol"
 
 
 def test_the_game_decides_who_a_connection_is():

@@ -6,7 +6,7 @@ import gas
 from gas.bundled import bundled_pack
 from tests.actions import fixture
 from tests.net.table import FRAME, Table, encoded
-from tests.net.test_agreement import PRIVATE, disturb
+from tests.net.test_agreement import disturb
 
 
 def duel(latency, content=None):
@@ -106,5 +106,5 @@ def test_mashing_buttons_in_the_arena_over_a_bad_link_ends_in_agreement(seed):
     assert table.world[1]["Health"] + table.world[2]["Health"] < 480
     for seat in seats:
         for real in table.world:
-            without = () if real is seat.real else PRIVATE
-            assert encoded(seat.world[real.id], *without) == encoded(real, *without)
+            viewer = "owner" if real is seat.real else "everyone"
+            assert encoded(seat.world[real.id], viewer) == encoded(real, viewer)

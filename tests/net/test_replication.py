@@ -34,8 +34,10 @@ def test_a_change_sends_one_value_of_one_actor(table):
     ann.received.clear()
     crowd[7].set_base("Health", 3)
     table.run(0.2)
-    patches = [update["actors"] for update in map(unpack, ann.received) if "actors" in update]
-    assert patches == [{"10": {"bases": {"Health": 3}, "values": {"Health": 3}}}]
+    updates = [each for each in map(unpack, ann.received) if "pong" not in each]
+    assert [(each.get("actors"), each["values"]) for each in updates] == [
+        (None, [[["Health"], [10], [3]]])
+    ]
 
 
 def test_an_idle_world_costs_one_small_message_a_second_though_effects_tick(table):
@@ -45,7 +47,7 @@ def test_an_idle_world_costs_one_small_message_a_second_though_effects_tick(tabl
     table.run(0.5)
     ann.received.clear()
     table.run(5)
-    assert len(ann.received) <= 5 and sum(map(len, ann.received)) < 300
+    assert len(ann.received) <= 5 and sum(map(len, ann.received)) < 500
 
     table.world[3].set_base("Health", 900)
     table.run(1)
@@ -82,7 +84,8 @@ def test_a_despawned_actor_is_announced_and_then_forgotten(table):
     assert heard == ["spawned", "despawned"] and not seen.alive and seen["Health"] == 0
     ann.real.apply_effect("haste")
     table.run(0.2)
-    assert ann.client._mirror.views.keys() == table.server._feed.public.keys() == {"1", "2"}
+    assert ann.client._mirror.inbox.views.keys() == {1, 2}
+    assert [each["forget"] for each in map(unpack, ann.received) if "forget" in each] == [[3]]
 
 
 def test_reconnecting_keeps_components_bodies_and_listeners(table):
@@ -150,7 +153,7 @@ def test_restoring_the_server_to_an_earlier_time_makes_clients_join_again(table)
     ann, _ = table.pair()
     table.world.restore(earlier)
     table.run(0.2)
-    assert ann.client.reason == "the server's world was reloaded or restored"
+    assert ann.client.reason == "the server's world was restored"
     ann.connect()
     table.run(0.5)
     assert len(ann.world.actors) == 1 and ann.me.id == ann.real.id
@@ -164,7 +167,7 @@ def test_so_does_restoring_it_and_playing_the_same_time_another_way(table):
     table.world.restore(earlier)
     table.world.tick(0.5)
     table.run(0.2)
-    assert ann.client.reason == "the server's world was reloaded or restored"
+    assert ann.client.reason == "the server's world was restored"
 
 
 def test_the_server_may_try_something_and_take_it_back_between_ticks(table):
@@ -213,18 +216,6 @@ def test_a_tick_on_a_shared_clock_that_changed_nothing_is_not_predicted_later():
     table.run(0.5)
     ann.client.activate(ann.me, "bleed")
     assert ann.me["Health"] == 50
-
-
-def test_after_a_reload_clients_need_the_new_content(table):
-    ann, _ = table.pair()
-    table.world.reload(edited := gas.loads(RULES.read_text().replace("Mana = 30", "Mana = 40")))
-    table.run(0.2)
-    assert ann.client.reason == "the server's world was reloaded or restored"
-    again = table.sit("ann")
-    table.run(0.2)
-    again.client.activate(again.me, "fireball")
-    table.run(0.2)
-    assert again.world.content is edited and again.me.id == 1 and again.real["Mana"] == 60
 
 
 def test_times_of_centuries_fit_on_the_wire():

@@ -14,7 +14,7 @@ def number(value):
 @pytest.fixture
 def secrets():
     """Ann has one of every kind of secret, and has used them on Bob. Cat joins late."""
-    table = Table()
+    table = Table(share_rolls=True)
     ann, bob = table.pair()
     for name, value in {"Mana": 7001.25, "Cunning": 7002.25, "Luck": 7003.25}.items():
         ann.real.set_base(name, value)
@@ -116,10 +116,10 @@ def test_secrets_follow_the_owner():
 @pytest.mark.parametrize(
     "ability, options, foreseen",
     [
-        ("gamble", {}, True),
-        ("open_chest", {}, False),
-        ("gamble", {"share_rolls": False}, False),
-        ("gamble", {"seed": 7}, False),
+        ("gamble", {}, False),
+        ("gamble", {"share_rolls": True}, True),
+        ("open_chest", {"share_rolls": True}, False),
+        ("gamble", {"share_rolls": True, "seed": 7}, False),
     ],
 )
 def test_which_rolls_a_client_can_foresee(ability, options, foreseen):

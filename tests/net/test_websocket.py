@@ -15,14 +15,13 @@ import websockets
 from click.testing import CliRunner
 
 import gas
-from gas import state
 from gas.cli import main
 from gas.net import Client
 from gas.net.websocket import connect, frames, serve
 from gas.net.wire import pack, unpack
 from tests.net.table import CONTENT, RULES, Table
 
-HELLO = {"kind": "hello", "version": 1, "content": state.fingerprint(CONTENT), "sent": 0}
+HELLO = {"kind": "hello", "version": 2, "content": CONTENT.digest, "sent": 0}
 
 
 def start(*arguments):
@@ -132,7 +131,7 @@ def test_a_client_that_stops_reading_holds_nobody_up():
             raw.transport.pause_reading()
             while "eve" not in table.server.players:
                 await asyncio.sleep(0.01)
-            eve = table.server._players["eve"]
+            eve = table.server._sessions.by_player["eve"].connection
             eve._send({"kind": "update", "filler": bytes(32 * 2**20)})  # more than sockets hold
             while eve.reason is None:
                 await asyncio.sleep(0.001)
@@ -215,6 +214,7 @@ def test_the_command_names_a_mistake_in_one_line():
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.delitem(sys.modules, "gas.net.websocket")
     monkeypatch.delitem(sys.modules, "gas.net.wire")
+    monkeypatch.delattr(gas.net, "wire")
     monkeypatch.setitem(sys.modules, "msgpack", None)
     result = CliRunner().invoke(main, ["serve", str(RULES), "--port", "0", "--seconds", "0"])
     assert result.exit_code == 1 and "needs the `net` extra" in result.output

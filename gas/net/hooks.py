@@ -1,0 +1,25 @@
+"""Lists of the game's functions, which are called in the order that they were added."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Generic, ParamSpec
+
+from gas.engine.listeners.dispatcher import Subscription
+
+P = ParamSpec("P")
+
+
+class Hooks(Generic[P]):
+    def __init__(self) -> None:
+        self._subscriptions: list[Subscription] = []
+
+    def add(self, function: Callable[P, object]) -> Subscription:
+        subscription = Subscription(function, self._subscriptions.remove)
+        self._subscriptions.append(subscription)
+        return subscription
+
+    def __iter__(self) -> Iterator[Callable[P, object]]:
+        for subscription in self._subscriptions[:]:
+            if (function := subscription.function()) is not None:
+                yield function

@@ -1,0 +1,51 @@
+"""A client is sent only the beat of a periodic effect, so that an ordinary tick is no news."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Final
+
+from gas.engine.core.instance import ACTIVE
+from gas.engine.core.journal import put
+from gas.engine.effects.periodic import PeriodicEffect
+
+_NEVER: Final = 2**100
+
+
+def _is_on_time(effect: PeriodicEffect) -> bool:
+    return effect.next_tick - effect.reading() <= effect.period
+
+
+def first_beat(effect: PeriodicEffect) -> tuple[int, int]:
+    """The `next_tick` and `ticks` that it would have had at the earliest moment on this beat."""
+    periods = (effect.next_tick - effect.started - 1) // effect.period if _is_on_time(effect) else 0
+    counted = min(max(periods, 0), effect.ticks) if effect.state == ACTIVE else 0
+    back = counted if effect.state == ACTIVE else max(periods, 0)
+    return effect.next_tick - back * effect.period, effect.ticks - counted
+
+
+def has_only_ticked(effect: PeriodicEffect, old: Mapping[object, int]) -> bool:
+    """Whether its `first_beat` is as it was when those two fields had their `old` values."""
+    was_due = old.get("next_tick", effect.next_tick)
+    periods, off_beat = divmod(effect.next_tick - was_due, effect.period)
+    counted = effect.ticks - old.get("ticks", effect.ticks)
+    if off_beat or counted != (periods if effect.state == ACTIVE else 0):
+        return False
+    return was_due <= effect.reading() and _is_on_time(effect)
+
+
+def catch_up(effect: PeriodicEffect) -> None:
+    """Move on past the ticks that the server has already run."""
+    missed, log = (
+        effect.reading() - effect.next_tick
+    ) // effect.period + 1, effect.owner._kernel.log
+    if missed > 0:
+        put(log, effect, "next_tick", effect.next_tick + missed * effect.period)
+        if effect.state == ACTIVE:
+            put(log, effect, "ticks", effect.ticks + missed)
+    effect.reschedule()
+
+
+def stop_ticking(effect: PeriodicEffect) -> None:
+    put(effect.owner._kernel.log, effect, "next_tick", _NEVER)
+    effect.reschedule()
