@@ -250,10 +250,13 @@ class Finish(AbilityTask):
 
 
 @frozen(kw_only=True)
-class Timed(EffectQuery):
+class Timed:
     """The timers that `retime` changes: a query on effects, or else `cooldown` or `wait`."""
 
     effect: Effects | None = key("An effect's name, tags, a formula, or `this`.", None)
+    tags: TagTest | None = key("A test on the effects' `tags` and `grants`.", None)
+    modifies: str | None = key("An attribute that the effects modify.", None)
+    source: str | None = key("A formula for the actor who applied the effects.", None)
     cooldown: str | None = key("An ability's name or tag, or a shared cooldown's tag.", None)
     wait: str | None = key("The `name` of a wait.", None)
 

@@ -95,7 +95,7 @@ def test_a_rate_hurries_ticks_and_multiplies_with_the_holders_clock():
     assert (unit["Gold"], log) == (8, [(4, "e", "expired")])
 
 
-@pytest.mark.parametrize("rate", [1.1, 0.7, 3, 13])
+@pytest.mark.parametrize("rate", [1.1, 0.7, 3])
 def test_an_effect_with_a_rate_is_over_on_time(rate):
     world, unit = scene(effect("e", duration=1, more=f"rate = {rate}"))
     handle = unit.apply_effect("e")

@@ -60,8 +60,10 @@ TOO_MUCH_AT_ONCE = {
         "2,000 steps",
     ),
     "ranking many effects": (
-        times(199) + ", " + times(9, ADD),
-        'effects.e = { duration = 9, strongest = { by = "owner.Count" } }',
+        times(199) + ", " + times(150, '{ apply = "best" }'),
+        'effects.e = { duration = 9, strongest = { by = "1", group = "g" } }\n'
+        'effects.best = { duration = 9, strongest = { by = "2", group = "g" },'
+        ' on_apply = [{ remove = "this" }] }',
         "2,000 steps",
     ),
 }

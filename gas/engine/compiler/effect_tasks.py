@@ -145,7 +145,10 @@ def _timers(w: TaskWriter, path: Path, task: tasks.Retime) -> str:
                 (*at, "effect"), "beside `tags`, `modifies` or `source`, name one effect"
             )
             return "()"
-        return _effects(w, path, task, at, timed)
+        query = tasks.EffectQuery(
+            effect=timed.effect, tags=timed.tags, modifies=timed.modifies, source=timed.source
+        )
+        return _effects(w, path, task, at, query)
     if timed.cooldown is not None:
         picker = choose_picker(w, (*at, "cooldown"), "ability", timed.cooldown)
         return f"select_cooldowns({w.subject(path, task)}, {picker})"

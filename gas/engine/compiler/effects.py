@@ -251,8 +251,8 @@ def _period(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
     )
     if cues.late and written.on_tick:
         # Its own function, so that `finish` leaves only the task list.
-        names = {"tick_fraction": number("fraction")}
-        hook = frame.hook((*path, "on_tick"), written.on_tick, "fraction", **names)
+        share = number("fraction")
+        hook = frame.hook((*path, "on_tick"), written.on_tick, "fraction", tick_fraction=share)
         w.line(f"{w.ref(hook, 'hook')}(this, fraction)")
     else:
         w.hook((*path, "on_tick"), written.on_tick, frame.setting)

@@ -127,7 +127,7 @@ def _trigger(frame: Frame, path: Path, trigger: Trigger, position: int) -> Trigg
     if heard is not None:
         keys, fields = builtin_events.listen(build, (*path, timing), heard, timing, trigger.as_)
     if not keys:
-        return TriggerRule(position, keys, False, None, None, bool)
+        return TriggerRule(position, keys, False, None, None, lambda this, event: None)
 
     def writer(key: str) -> TaskWriter:
         scope = evolve(frame.scope.plus(event=Term("event", EVENT)), event_fields=fields)

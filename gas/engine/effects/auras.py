@@ -105,7 +105,8 @@ def leave(effect: ActiveEffect, actors: Iterable[Actor]) -> None:
 
 def ask_again(kernel: Kernel, host: str, bearer: Actor | None) -> None:
     """The answers of a host function may have changed, for one bearer's auras or for all."""
-    for effect in sorted((bearer or kernel)._hooks.get(_ASKERS + host, ()), key=by_age):
+    askers = cast("Iterable[ActiveEffect]", (bearer or kernel)._hooks.get(_ASKERS + host, ()))
+    for effect in sorted(askers, key=by_age):
         put(kernel.log, effect.aura, "asked", None)
         match_later(effect)
 

@@ -27,7 +27,9 @@ def _readable(
     actor: Actor, picker: Picker, source: Actor | None = None
 ) -> Sequence[ActiveEffect | FrozenEffect]:
     """A despawned actor reads as it did just before."""
-    return (select if actor._alive else frozen_effects)(actor, picker, source)
+    if actor._alive:
+        return select(actor, picker, source)
+    return frozen_effects(actor, picker, source)
 
 
 @helper
