@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from attrs import fields, frozen
 
 from gas.definitions.keys import Condition, Number, Tags, TagTest, Values, file_key, key
 from gas.tags import TagQuery
+
+if TYPE_CHECKING:
+    from gas.engine.abilities.custom_tasks import TaskContext
 
 Hearing = Literal["target", "source", "world"]
 
@@ -34,14 +37,14 @@ class AbilityTask:
         """The key that names this task in files."""
         return file_key(fields(cls)[len(fields(AbilityTask))])
 
-    def run(self, context: Any) -> None:
-        """Do the task. `context` is a `gas.TaskContext`."""
+    def run(self, context: TaskContext) -> None:
+        """Do the task."""
         raise NotImplementedError
 
-    def resume(self, context: Any) -> None:
+    def resume(self, context: TaskContext) -> None:
         """Go on after `context.wait`. It may wait again."""
 
-    def interrupt(self, context: Any) -> None:
+    def interrupt(self, context: TaskContext) -> None:
         """Clean up when the ability ends during the wait."""
 
 

@@ -13,9 +13,10 @@ from gas.engine.core.fields import Count, Length, Period, Reading, Stacks, saved
 from gas.engine.core.instance import EXPIRY
 from gas.engine.core.journal import put
 from gas.engine.effects.rules import EffectRule
+from gas.engine.listeners.records import EFFECTS, EffectChange, EffectKind
 from gas.engine.time.clock_rates import ratio
 from gas.engine.time.clocks import WORLD, Clock, reading
-from gas.engine.time.flicks import SECOND
+from gas.engine.time.flicks import SECOND, to_flicks
 
 _ONE = Fraction(1)
 
@@ -145,3 +146,74 @@ class Countdown(ActiveRule):
         put(log, self, "stack_ends", tuple(reversed(kept.items())))
         put(log, self, "ends", self.stack_ends[-1][0])
         self.reschedule()
+
+    # Expiry
+
+    def fire(self) -> None:
+        if self.stacks == 1 or not self._some_stacks_stay():
+            self.end("expired")
+        else:
+            self._expire_stacks(None if self.stack_ends else self._full_duration())
+
+    def _some_stacks_stay(self) -> bool:
+        """Whether it outlasts the expiry that is due next."""
+        stacking = self.rule.stacking
+        one_by_one = stacking is not None and stacking.expire == "one" and self.stacks > 1
+        return one_by_one or len(self.stack_ends) > 1
+
+    def _expire_stacks(self, next_duration: int | None) -> None:
+        if self.stack_ends:
+            self.drop_stacks(self.stack_ends[0][1], "expired")
+        else:
+            self.count_down(next_duration or 0, self.ends)
+            self.drop_stacks(1, "expired")
+
+    def can_skip(self) -> bool:
+        return self._some_stacks_stay()
+
+    def skip(self) -> None:
+        self._expire_stacks(self.duration)
+
+    def _full_duration(self) -> int:
+        assert self.rule.duration
+        return max(to_flicks(self.rule.duration(self)), 0)
+
+    def retime(self, remaining: float) -> None:
+        """Set the time left. Stacks with their own timers all move by the same amount."""
+        if not self.state or self.ends is None or self.duration is None:
+            return
+        left, length, ends = max(to_flicks(remaining), 0), self.duration, self.ends
+        self.count_down(left)
+        self.duration = max(length, left)
+        if self.stack_ends:
+            moved = [(due + self.ends - ends, count) for due, count in self.stack_ends]
+            self.set_stack_ends(moved, self.stacks)
+        self.report("retimed")
+
+    def restart_timers(self, duration: bool, period: bool) -> None:
+        """Start the countdown or the period that a patch has given it."""
+        if duration:
+            put(self.owner._kernel.log, self, "stack_ends", ())
+            self.count_down(self._full_duration())
+            self.time_each_stack()
+
+    def time_each_stack(self) -> None:
+        """Give it a timer for each stack if its rule wants that, or else none."""
+        stacking = self.rule.stacking
+        if stacking and stacking.expire == "each" and self.ends is not None:
+            self.set_stack_ends(self.stack_ends or [(self.ends, self.stacks)], self.stacks)
+        elif self.stack_ends:
+            put(self.owner._kernel.log, self, "stack_ends", ())
+            self.reschedule()
+
+    def drop_stacks(self, count: int, reason: str) -> None:
+        raise NotImplementedError
+
+    def report(self, kind: EffectKind, reason: str | None = None) -> None:
+        if self.owner._subscribed_topics & EFFECTS:
+            self.owner._kernel.notices.append(self.record(kind, reason))
+
+    def record(self, kind: EffectKind, reason: str | None = None) -> EffectChange:
+        left, length = self.remaining() if self.state else 0.0, self.length()
+        about = (self.rule.name, self.source, self.id, self.stacks, left, length, reason)
+        return EffectChange(self.owner._kernel.seconds, self.owner, kind, *about)
