@@ -143,7 +143,7 @@ def _start_features(effect: ActiveEffect) -> None:
     if rule.strength:
         ranking.displace(effect)
     if rule.aura:
-        auras.match(effect)
+        auras.match_now(effect)
 
 
 @helper

@@ -116,15 +116,20 @@ def ask_again(kernel: Kernel, host: str, bearer: Actor | None) -> None:
 
 def match_later(effect: ActiveEffect) -> bool:
     """Match once, when the operation settles. Returns False if that was already arranged."""
-    job = partial(match, effect)
+    job = partial(_match, effect)
     return effect.owner._kernel.unsettled.setdefault((effect, "aura"), job) is job
+
+
+def match_now(effect: ActiveEffect) -> None:
+    effect.owner._kernel.unsettled.pop((effect, "aura"), None)
+    _match(effect)
 
 
 def reach_later(effect: ActiveEffect, actor: Actor) -> None:
     effect.owner._kernel.unsettled[effect, "aura", actor] = partial(_reach, effect, actor)
 
 
-def match(effect: ActiveEffect) -> None:
+def _match(effect: ActiveEffect) -> None:
     """Find who is inside, and make each one's effect right."""
     if not effect.state or not effect.aura:
         return
