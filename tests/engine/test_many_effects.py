@@ -60,3 +60,15 @@ def test_an_effect_that_binds_to_many_actors_lets_go_of_each():
     assert sum(each["X"] for each in others) == 299
     unit.remove_effect(banner)
     assert not any(each.effects for each in world.actors)
+
+
+def test_bound_effects_end_in_the_order_that_they_were_bound():
+    binds = 'on_apply = [{ apply = "new", bound = true }, { apply = "old", bound = true }]'
+    rules = effect("old", more="stacking = { limit = 2 }") + effect("new") + effect("e", more=binds)
+    world, unit = scene(rules)
+    unit.apply_effect("old")
+    unit.apply_effect("e")
+    world, heard = gas.World.from_data(world.to_data(), world.content), []
+    world.on_effect(lambda change: heard.append(change.effect))
+    world[1].remove_effect("e")
+    assert heard == ["e", "new", "old"]

@@ -56,7 +56,14 @@ class ActiveRule(Instance):
     vars: Values = saved(EMPTY, visible_to="everyone")  # replaced on each assignment
     stacks: int = derived(1)
     bound: dict[Ref[ActiveEffect], Stacks] = saved(EMPTY, visible_to="everyone")  # end with it
+    # When each of those was first bound, as a count, since they end in that order.
+    bind_order: dict[Ref[ActiveEffect], Count] = saved(EMPTY)
+    binds: Count = saved(0)
     ready: dict[Count, Reading] = saved(EMPTY, visible_to="everyone")  # ends of trigger cooldowns
+
+    def begin(self, owner: Actor, state: int = ACTIVE) -> None:  # TEMPORARY
+        self.bind_order, self.binds = EMPTY, 0
+        Instance.begin(self, owner, state)
 
     def end(self, reason: str) -> None:
         raise NotImplementedError
@@ -135,18 +142,27 @@ class ActiveRule(Instance):
         if not stacks:
             if effect in self.bound:
                 drop_item(log, self.bound, effect)
+            if effect in self.bind_order:
+                drop_item(log, self.bind_order, effect)
             if self in effect.binders:
                 put(log, effect, "binders", without(effect.binders, self))
             return
         if not self.bound:
             put(log, self, "bound", {})
+        if effect not in self.bound:
+            if not self.bind_order:
+                put(log, self, "bind_order", {})
+            put(log, self, "binds", self.binds + 1)
+            put_item(log, self.bind_order, effect, self.binds)
         put_item(log, self.bound, effect, stacks)
         if self not in effect.binders:
             put(log, effect, "binders", (*effect.binders, self))
 
     def release_bound(self) -> None:
         kernel = self.owner._kernel
-        bound = [(effect, self.bound[effect]) for effect in sorted(self.bound, key=by_age)]
+        bound = sorted(
+            self.bound.items(), key=lambda it: (self.bind_order.get(it[0], 0), it[0].age)
+        )
         for effect, _ in bound:
             self.set_bound(effect, 0)
         with kernel.nested:

@@ -312,11 +312,3 @@ class ActiveEffect(Countdown):
         if rule.ended:
             fields = {"effect": rule.name, "reason": reason, "stacks": float(self.stacks)}
             announce(rule.ended, owner, self.source, fields | {"by": by or owner})
-
-
-def __getattr__(name: str) -> object:  # TEMPORARY: names that have moved
-    from importlib import import_module
-
-    if name not in (moved := {"PeriodicEffect": "periodic"}):
-        raise AttributeError(name)
-    return getattr(import_module("gas.engine.effects." + moved[name]), name)

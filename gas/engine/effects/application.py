@@ -81,10 +81,10 @@ def start(
     effect.vars = values
     effect.stacks = stacks
     effect.slot = slot
-    effect.bound = effect.ready = EMPTY
+    effect.bound = effect.bind_order = effect.ready = EMPTY
     effect.binders = effect.stack_ends = ()
     effect.pace = effect.aura = None
-    effect.override_rank = 0
+    effect.override_rank = effect.binds = 0
     effect.ability, effect.caster = kernel.causes.cast
     effect.duration = duration
     effect.begin(owner)
