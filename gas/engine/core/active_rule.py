@@ -160,9 +160,8 @@ class ActiveRule(Instance):
 
     def release_bound(self) -> None:
         kernel = self.owner._kernel
-        bound = sorted(
-            self.bound.items(), key=lambda it: (self.bind_order.get(it[0], 0), it[0].age)
-        )
+        order = self.bind_order
+        bound = sorted(self.bound.items(), key=lambda it: (order.get(it[0], 0), it[0].age))
         for effect, _ in bound:
             self.set_bound(effect, 0)
         with kernel.nested:
