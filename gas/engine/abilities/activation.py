@@ -168,7 +168,8 @@ def draft(
     run.stacks = run.combo = 1
     run.state = ENDED
     run.released = run.ending = False
-    run.paid = run.bound = run.ready = EMPTY
+    run.paid = run.bound = run.bind_order = run.ready = EMPTY
+    run.binds = 0
     run.branches = run.buttons = ()
     run.vars = rule.prepare(run, given) if rule.prepare else EMPTY
     return run

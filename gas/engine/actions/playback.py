@@ -211,8 +211,8 @@ class Playback(Pause):
         owner = self.owner
         kernel, window = owner._kernel, Window()
         window.rule, window.source, window.level = rule, owner, self.branch.run.level
-        window.vars = window.bound = window.ready = EMPTY
-        window.stacks = 1
+        window.vars = window.bound = window.bind_order = window.ready = EMPTY
+        window.stacks, window.binds = 1, 0
         window.playback, window.struck = self, ()
         window.begin(owner)
         kernel.log.append((self, "windows", self.windows))
