@@ -156,3 +156,14 @@ def test_a_cue_handler_added_inside_starts_only_what_the_batch_leaves(fails):
         if fails:
             raise KeyError
     assert heard == [("Cue.Burn", "start"), ("Cue.Flash", "start")][: 2 - fails]
+
+
+def test_an_inner_batch_that_fails_leaves_the_outer_ones_bounds_as_they_were():
+    world, hero, _ = ringed()
+    with world.batch():
+        hero.remove_effect("ring")
+        with suppress(KeyError), world.batch():
+            hero.apply_effect("hit")
+            raise KeyError
+        hero.apply_effect("band")
+    assert hero["Health"] == 150

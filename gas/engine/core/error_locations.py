@@ -26,6 +26,7 @@ def explained(error: E) -> E | GasError:
     """The error to raise in place of `error`. Those from a game's own code stay as they are."""
     frames = list(traceback.walk_tb(error.__traceback__))
     ours = [(frame, line) for frame, line in frames if ORIGIN in frame.f_globals]
+    original = error
     if not ours or not isinstance(error, Exception) or getattr(error, "placed", False):
         return error
     after = [frame for frame, _ in frames[frames.index(ours[-1]) + 1 :]]
@@ -43,7 +44,7 @@ def explained(error: E) -> E | GasError:
     elif foreign and not isinstance(error, GasError):
         if (note := f"called from {place}") not in getattr(error, "__notes__", ()):
             error.add_note(note)
-        return error
+        return original
     else:
         quoted = f" in {shown(formula)}" if formula else ""
         result = GasError(f"{place}: {_describe(error, ours[-1][0])}{quoted}")

@@ -49,6 +49,34 @@ def drop_item(log: Log, table: dict[K, T], key: K) -> None:
     del table[key]
 
 
+class JournalledDict(dict[K, T]):
+    """A dict that logs its own writes, for code that does not know that they must be logged."""
+
+    __slots__ = ("_log",)
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+
+    def _note(self, key: K) -> None:
+        self._log.append((self, key, self.get(key, ABSENT)))
+
+    def __setitem__(self, key: K, value: T) -> None:
+        self._note(key)
+        super().__setitem__(key, value)
+
+    def __delitem__(self, key: K) -> None:
+        self._note(key)
+        super().__delitem__(key)
+
+    def setdefault(self, key: K, default: T, /) -> T:
+        self._note(key)
+        return super().setdefault(key, default)
+
+    def pop(self, key: K, *default: T) -> T:  # type: ignore[override]
+        self._note(key)
+        return super().pop(key, *default)
+
+
 def put_entry(log: Log, target: object, name: str, key: object, value: object) -> None:
     """Set, or with `ABSENT` drop, a key of a small dict that may be shared, by copying it."""
     table = {**getattr(target, name), key: value}

@@ -56,13 +56,6 @@ class Kernel(Transactions):
     def __reduce__(self) -> NoReturn:
         raise GasError("snapshots, traces and subscriptions stay with their world; leave them out")
 
-    @property
-    def errors(self) -> HeldErrors | None:
-        return None if self.phase is READY else self.held_errors
-
-    def _follow_up(self) -> None:
-        self.follow_up()
-
     def follow_rules(self) -> None:
         self.causes = self.dispatcher.causes = Causes(self.rules.reads_causes)
         self.dispatcher.tune_all()

@@ -12,7 +12,7 @@ from gas.engine.core.dice import Dice
 from gas.engine.core.error_locations import RunawayError, explained
 from gas.engine.core.history import History
 from gas.engine.core.instance import Instance
-from gas.engine.core.journal import Log, revert
+from gas.engine.core.journal import JournalledDict, Log, revert
 from gas.engine.core.observer import Action, Observer
 from gas.engine.listeners.dispatcher import Dispatcher
 from gas.engine.listeners.records import Record
@@ -148,8 +148,11 @@ class Transactions(Budgets):
         was_silent, handlers = dispatcher.silent, dispatcher.cues.lasting.added
         try:
             self.busy = self.batching = dispatcher.silent = True
+            # It grows with the batch, so copying it for each call's savepoint would be quadratic.
+            self.unsettled = JournalledDict(self.log)
             yield
-            self.batching, self.steps = False, 0
+            self.log[:] = [each for each in self.log if type(each[0]) is not JournalledDict]
+            self.batching, self.steps, self.unsettled = False, 0, dict(self.unsettled)
             self.settle()
             self.busy, dispatcher.silent = False, was_silent
             self._commit()
@@ -225,7 +228,9 @@ class Transactions(Budgets):
     # Undoing
 
     def savepoint(self) -> Savepoint:
-        woken, unsettled = self.woken.copy(), self.unsettled.copy()
+        woken, unsettled = self.woken.copy(), self.unsettled
+        if type(unsettled) is dict:
+            unsettled = unsettled.copy()
         return len(self.log), self.age, woken, len(self.notices), unsettled, self.depth
 
     def undo(self, savepoint: Savepoint) -> None:

@@ -95,8 +95,10 @@ class _Sorted:
             elif isinstance(record, ActorChange) and record.kind == "clock":
                 self.rates[record.actor] = record.rate
             elif span := _span_of(record):
-                change, name, number = span
-                self.spans.setdefault((type(change), change.actor, name, number), []).append(change)
+                change, about, number = span
+                self.spans.setdefault((type(change), change.actor, about, number), []).append(
+                    change
+                )
             elif isinstance(record, GameplayCue) and record.phase not in ("burst", "tick"):
                 self.lasting.append(record)
             else:

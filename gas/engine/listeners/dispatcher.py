@@ -24,9 +24,8 @@ from gas.engine.listeners.records import (
     GameplayCue,
     Record,
 )
-from gas.engine.listeners.subscriptions import Handler, Listeners
-from gas.engine.listeners.subscriptions import Subscription as Subscription
-from gas.engine.listeners.trace import Trace as Trace
+from gas.engine.listeners.subscriptions import Handler, Listeners, Subscription
+from gas.engine.listeners.trace import Trace
 
 _NEED_CAUSES: Final = CAUSES | WRITES | EDITS
 _ACTORS_PER_RECORD: Final = 16  # Making a record costs about as much as tuning this many actors.
