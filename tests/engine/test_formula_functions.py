@@ -173,3 +173,28 @@ def test_a_wait_for_a_chosen_event_survives_a_save(tmp_path):
     assert unit["Health"] == 100
     unit.emit("Element.Ice")
     assert unit["Health"] == 101
+
+
+@pytest.mark.parametrize(
+    "tasks",
+    [
+        '"x = 5", "x = true if level == 1", "event.seen = x + x"',
+        '"x = 5", { repeat = 2, do = ["event.seen = x + x", "x = true"] }',
+        '{ repeat = 2, as = "n", do = ["x = 5 if n == 0", "event.seen = x + x", "x = true"] }',
+        '"x = 5", { apply = "nothing", into = "x" }, "event.seen = x + x"',
+    ],
+)
+def test_a_local_that_stops_being_a_number_is_still_converted(tasks):
+    world = world_of(
+        f"""
+        [effects.nothing]
+        [events.Probe]
+        vars = {{ seen = 0 }}
+        [effects.it]
+        duration = 1
+        triggers = [{{ before = "Probe", do = [{tasks}] }}]
+        """
+    )
+    unit = world.spawn("unit")
+    unit.apply_effect("it")
+    assert repr(unit.emit("Probe")["seen"]) == "2.0"

@@ -77,6 +77,8 @@ def write_assignment(writer: TaskWriter, path: Path, text: str) -> None:
             value = translator.arithmetic(term, operator, value)
         value = translator.want(value, term.kind)
         writer.line(term.assign(_checked(writer, translator, value)))
+        if isinstance(target, ast.Name):
+            writer.note_assignment(target.id, value.kind == NUMBER or value.is_float)
         if changes_state:
             writer.settle()
     if name and not writer.scope.defines(name):

@@ -59,7 +59,7 @@ def _loop(
             name, code, kind = item
             code = code.replace("{round}", counter)
             names[name] = Term(code if pauses else w.keep(code, "item"), kind, stored=True)
-        with w.scope.rebound(names):
+        with w.looping(), w.scope.rebound(names):
             if (test := getattr(task, "while_", None)) is not None:
                 w.line(f"if not {w.condition((*path, 'while'), test)}: {leave}")
             w.tasks((*path, "do"), task.do)

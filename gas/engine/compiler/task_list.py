@@ -83,6 +83,7 @@ class TaskWriter(Writer):
     setting: Setting
     changes_world = False
     _starts_effects = False  # whether the function being written can start a lasting effect
+    _looping = False
     _applied: str | None = None
 
     def applies(self, effect: str) -> None:
@@ -202,10 +203,24 @@ class TaskWriter(Writer):
             if not self.build.variable(path, name):
                 return None
             names[name] = held(name) if self.setting.main else local(name)
+            names[name].is_float = not (self.setting.main or self._looping)
         if names[name].assign is None:
             self.build.report(path, f"{name!r} cannot be assigned")
             return None
         return names[name]
+
+    def note_assignment(self, name: str, number: bool) -> None:
+        """Locals that hold only numbers need no check when they are read."""
+        self.scope.names[name].is_float &= number
+
+    @contextmanager
+    def looping(self) -> Iterator[None]:
+        """In a loop, a later task may change a local before an earlier one reads it again."""
+        outer, self._looping = self._looping, True
+        for term in self.scope.names.values():
+            term.is_float = False
+        yield
+        self._looping = outer
 
     def kept(self) -> dict[str, Term]:
         """The params, vars and locals that the run itself holds."""
@@ -216,6 +231,7 @@ class TaskWriter(Writer):
         term = self.assignable(path, name)
         if term and term.assign:
             self.build.writes(path, "variable", name)
+            self.note_assignment(name, False)
             self.line(term.assign(code))
 
     @contextmanager

@@ -46,6 +46,7 @@ class Term:
     claim: tuple[dict[str, str], str] | None = None  # where to note the kind that it is used as
     assign: Callable[[str], str] | None = None  # the statement that sets it
     impurity: str | None = None
+    is_float: bool = False  # a local of kind ANY that has only been given numbers so far
     parts: Mapping[str, str] | None = None  # of an event that has no record: code for each
     shadowable: bool = False  # a built-in name that gives way to a pack's own
 

@@ -113,6 +113,8 @@ class Translator:
             if term.claim:
                 kinds, name = term.claim
                 kinds[name] = kind if kinds.get(name, kind) == kind else ANY
+            if kind == NUMBER and term.is_float:
+                return Term(term.code, NUMBER, stored=True)
             # Multiplying turns a boolean into a number and fails for anything else.
             checked = f"({term.code} * 1.0)" if kind == NUMBER else f"as_{kind}({term.code})"
             if kind in VALUE_KINDS:
@@ -125,7 +127,7 @@ class Translator:
     def operands(self, left: Term, right: Term) -> tuple[Term, Term]:
         """Two numbers to add, compare and the like. One float checks and converts the other."""
         first, second = self.want(left, NUMBER), self.want(right, NUMBER)
-        if left.kind == ANY:
+        if left.kind == ANY and not left.is_float:
             return Term(left.code, NUMBER), second
         return first, Term(right.code, NUMBER) if right.kind == ANY else second
 
