@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import json
+import marshal
 from collections import Counter
+from hashlib import blake2b
 from typing import Final, NamedTuple
 
 from gas.engine.actors.actor import Actor
@@ -12,7 +15,7 @@ from gas.engine.core.kernel import Kernel
 from gas.engine.core.snapshots import Snapshot
 from gas.engine.tooling import written_since
 from gas.loading.bulk import in_bulk
-from gas.state.encode import Encoder, digest, encode_scalars
+from gas.state.encode import Encoder, encode_scalars
 from gas.state.instances import parts_of
 
 _FEW: Final = 4  # actors, for which following the changes would cost more than it saves
@@ -26,20 +29,29 @@ class _Entry(NamedTuple):
     parts: list[object]  # held, so that their `id()`s stay theirs
 
 
-def _digest(encoder: Encoder, actor: Actor) -> int:
-    return int(digest(encoder.actor(actor)), 16)
+def _digest(plain: object) -> bytes:
+    # JSON is several times slower. From version 3, `marshal` would tell shared objects apart.
+    try:
+        written = marshal.dumps(plain, 2)
+    except ValueError:  # A game may have given a name as a subclass of `str`.
+        written = marshal.dumps(json.loads(json.dumps(plain)), 2)
+    return blake2b(written, digest_size=16).digest()
+
+
+def _digest_of(encoder: Encoder, actor: Actor) -> int:
+    return int.from_bytes(_digest(encoder.actor(actor)))
 
 
 def _combined(kernel: Kernel, total: int) -> str:
     """The actors' digests are added up, so that one of them can be replaced alone."""
-    return digest([encode_scalars(kernel), total])
+    return _digest([encode_scalars(kernel), total]).hex()
 
 
 def checksum(kernel: Kernel) -> str:
     encoder = Encoder()
     for actor in kernel.actors.values():
         encoder.ref(actor)
-    return _combined(kernel, sum([_digest(encoder, actor) for actor in encoder.mentioned]))
+    return _combined(kernel, sum([_digest_of(encoder, actor) for actor in encoder.mentioned]))
 
 
 class Checksums:
@@ -100,7 +112,7 @@ class Checksums:
 
     def _add(self, actor: Actor) -> None:
         encoder = _NotingReferences()
-        digest, parts = _digest(encoder, actor), parts_of(actor)
+        digest, parts = _digest_of(encoder, actor), parts_of(actor)
         entry = self._entries[actor] = _Entry(digest, bool(actor._alive), encoder.mentioned, parts)
         self._owners.update(dict.fromkeys(map(id, parts), actor))
         for instance in encoder.referred:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from attrs import fields
@@ -39,8 +40,7 @@ def check_actor(actor: Actor) -> None:
             raise damaged(f"{actor} stands by for an ability under another's name")
     if not all(actor._abilities.values()):
         raise damaged(f"{actor} has an ability with no level")
-    effects = actor._effects
-    for earlier, later in zip(effects, effects[1:], strict=False):
+    for earlier, later in pairwise(actor._effects):
         if earlier.age > later.age or earlier.id > later.id:
             raise damaged(f"the effects of {actor} are out of order")
 

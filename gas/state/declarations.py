@@ -173,24 +173,51 @@ def class_in(base: type, plain: Plain) -> type:
     return class_of(base, plain.get("kind")) or base
 
 
-@cache
-def shape_of(cls: type) -> Shape:
-    record = record_of(cls)
-    return table_shape(record, **({"kind": text} if record.kind else {}))
-
-
 def table_shape(record: Record, **further: Shape) -> Shape:
     optional = [key.name for key in record.keys if key.default is not REQUIRED]
     return shapes.table(optional, **{key.name: key.kind.shape for key in record.keys}, **further)
 
 
+@cache
+def shape_of(cls: type) -> Shape:
+    """Generated code passes sound data quickly. The table's own check then words any fault."""
+    record = record_of(cls)
+    source = kinds.Source()
+    thorough = table_shape(record, **({"kind": text} if record.kind else {}))
+    required = [key for key in record.keys if key.default is REQUIRED]
+    lines = [f"unseen = len(plain) - {len(required)}" + " - ('kind' in plain)" * bool(record.kind)]
+    for key in sorted(record.keys, key=lambda key: key not in required):
+        test, slow = shapes.QUICK_TESTS.get(key.kind.shape), source.constant(key.kind.shape)
+        check = [f"x = plain[{key.name!r}]", f"({test}) or {slow}(x)" if test else f"{slow}(x)"]
+        if key in required:
+            lines += check
+        else:
+            lines += [f"if unseen and {key.name!r} in plain:", *(f"    {each}" for each in check)]
+            lines += ["    unseen -= 1"]
+    passes = source.function(f"check_{cls.__name__}", "plain", [*lines, "return not unseen"])
+
+    def shape(plain: object) -> None:
+        try:
+            if type(plain) is dict and passes(plain):
+                return
+        except (KeyError, shapes.Misshapen):
+            pass
+        thorough(plain)
+
+    return shape
+
+
 def _owned_shape(base: type) -> Shape:
+    found: dict[str | None, Shape] = {}
+
     def shape(plain: object) -> None:
         kind = plain.get("kind") if isinstance(plain, dict) else None
-        cls = class_of(base, kind) if kind is None or type(kind) is str else None
-        if cls is None:
-            raise shapes.expected("a known `kind`", kind)
-        shape_of(cls)(plain)
+        if not (kind is None or type(kind) is str) or kind not in found:
+            cls = class_of(base, kind) if kind is None or type(kind) is str else None
+            if cls is None:
+                raise shapes.expected("a known `kind`", kind)
+            found[kind] = shape_of(cls)
+        found[kind](plain)
 
     return shape
 

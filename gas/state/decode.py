@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Collection
 from contextlib import nullcontext, suppress
 from functools import cache
 
@@ -17,14 +17,14 @@ from gas.engine.actors.remains import restore_cells
 from gas.engine.actors.rules import ActorRule
 from gas.engine.attributes.rules import Layout
 from gas.engine.core.instance import Instance
-from gas.engine.core.journal import drop_item, put, put_item
+from gas.engine.core.journal import ABSENT, drop_item, put, put_item
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.rules import Names
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.state import consistency, derive
 from gas.state.declarations import record_of, shape_of, table_shape
 from gas.state.decode_instances import InstanceDecoder
-from gas.state.encode import Encoder, running_keys
+from gas.state.encode import Encoder, base_slots, running_keys
 from gas.state.generate import reader_of
 from gas.state.shapes import Plain, Shape, check, damaged, listed, require
 
@@ -56,7 +56,7 @@ class Decoder(InstanceDecoder):
         self.new_actor = new_actor
         self.actors: list[Actor] = []
         self.guard: derive.Guard = nullcontext()  # around each formula that is worked out
-        self.ending: Container[tuple[int, int]] = ()  # instances that may lack their params
+        self.ending: Collection[tuple[int, int]] = ()  # instances that may lack their params
 
     def world(self, state: Plain) -> None:
         """Write the world's own values, and the actors in `state`."""
@@ -79,36 +79,40 @@ class Decoder(InstanceDecoder):
         self._start_instances()
         for actor, plain in zip(self.actors, plains, strict=True):
             self._attributes(actor, plain)
-        running_on = [each for each in self.instances.values() if not self._is_ending(each)]
+        running_on = [*self.instances.values()]
+        if self.ending:
+            running_on = [each for each in running_on if not self._is_ending(each)]
         derive.rebuild(self.kernel, self.actors, running_on, self.guard)
         for actor in self.actors:
             restore_cells(actor)
-        derive.watch_again(self.kernel, filter(derive.keeps_results, running_on), self.guard)
-        self.later, self.decoded = [], []
+        derive.watch_again(self.kernel, derive.keeping_results(running_on), self.guard)
 
     def _is_ending(self, instance: Instance) -> bool:
         return (instance.owner.id - self.id_offset, instance.id) in self.ending
 
     def _start_instances(self) -> None:
         """New ones enter the journal only once all are sound, as undoing reads their timers."""
-        for this, _ in self.decoded:
-            if check_parts := consistency.check_for(type(this)):
-                check_parts(this)
-            if isinstance(this, ActiveEffect | Run) and not self._is_ending(this):
-                consistency.check_params(this)
+        for cls, decoded in self.decoded.items():
+            if check_parts := consistency.check_for(cls):
+                for this, _ in decoded:
+                    check_parts(this)
+            for this, _ in decoded if issubclass(cls, ActiveEffect | Run) else ():
+                if this.rule.signature.required and not self._is_ending(this):
+                    consistency.check_params(this)
         former = self.former
         self.log += [
             (each, "state", None)
             for key, each in self.instances.items()
-            if former.get(key) is not each
+            if not former or former.get(key) is not each
         ]
         for effect, binders in self.former_binders:
             effect.binders = tuple(each for each in binders if each.state and effect in each.bound)
-        for this, plain in self.decoded:
-            if isinstance(this, Playback) and this.frames == this.montage.frames:
-                this.frames = None
-            elif isinstance(this, Standby) and plain.get("retries"):
-                this.watch_obstacles()
+        for playback, _ in self.decoded.get(Playback, ()):
+            if playback.frames == playback.montage.frames:
+                playback.frames = None
+        for standby, plain in self.decoded.get(Standby, ()):
+            if plain.get("retries"):
+                standby.watch_obstacles()
 
     def _claim(self, plain: Plain) -> Actor:
         kernel, actor_id, name = self.kernel, plain["id"] + self.id_offset, plain["kind"]
@@ -150,31 +154,31 @@ class Decoder(InstanceDecoder):
 
     def _attributes(self, actor: Actor, plain: Plain) -> None:
         """Those that `plain` leaves out get what they would on spawning."""
-        layout, own = actor._kind.layout, actor._values
-        writable = {name for name, each in layout.attributes.items() if each.writable}
-        if actor._alive:
-            for name in plain["values"].keys() - layout.values.keys():
-                layout.attributes.named(name)
-            require(plain["bases"].keys() <= writable, "a derived or unknown attribute has a base")
-        bases = {name: float(base) for name, base in plain["bases"].items() if name in writable}
+        layout, own, log = actor._kind.layout, actor._values, self.log
+        slots, bases = base_slots(layout), plain["bases"]
         values = {name: float(value) for name, value in plain["values"].items()}
         cells = layout.cells.copy()
-        put(self.log, actor, "_cells", cells)
-        if len(bases) < len(writable) or not layout.values.keys() <= values.keys():
-            put(self.log, actor, "_values", layout.values.copy())
+        put(log, actor, "_cells", cells)
+        if bases.keys() != slots.keys() or values.keys() != layout.values.keys():
+            if actor._alive:
+                for name in values.keys() - layout.values.keys():
+                    layout.attributes.named(name)
+                require(bases.keys() <= slots.keys(), "a derived or unknown attribute has a base")
+            bases = {name: float(base) for name, base in bases.items() if name in slots}
+            put(log, actor, "_values", layout.values.copy())
             with self.guard:
                 layout.fill(actor, actor._kind.own(actor) | bases)
             values = actor._values | values
-            put(self.log, actor, "_values", own)
-            put(self.log, actor, "_random", plain.get("random"))
+            put(log, actor, "_values", own)
+            put(log, actor, "_random", plain.get("random"))
         for name, base in bases.items():
-            cells[layout.attributes[name].slot] = base
+            cells[slots[name]] = float(base)
         # The table stays the same object, since `attributes` is a live view of it.
-        for name in own.keys() - values.keys():
-            drop_item(self.log, own, name)
-        for name, value in values.items():
-            if own.get(name) != value:
-                put_item(self.log, own, name, value)
+        if own.keys() != values.keys():
+            for name in own.keys() - values.keys():
+                drop_item(log, own, name)
+        log += [(own, name, own.get(name, ABSENT)) for name in values]
+        own.update(values)
 
 
 def _forgotten_kind(name: str) -> ActorRule:

@@ -12,9 +12,10 @@ from typing import Any
 from gas.engine.abilities.branches import Branch, Pause
 from gas.engine.abilities.cooldowns import Cooldown
 from gas.engine.abilities.rules import CooldownRule, WaitRule
-from gas.engine.actions.buffer import Press
-from gas.engine.actions.playback import Playback, Window
+from gas.engine.actions.playback import Playback
+from gas.engine.actions.press import Press
 from gas.engine.actions.rules import CommandRule, SectionRule, WindowRule
+from gas.engine.actions.windows import Window
 from gas.engine.actors.actor import Actor
 from gas.engine.core.active_rule import ActiveRule
 from gas.engine.core.instance import Instance
@@ -27,11 +28,15 @@ from gas.engine.effects.rules import EffectRule
 from gas.engine.listeners.records import GameplayEvent
 from gas.engine.time.clocks import Clock
 from gas.errors import shown
-from gas.state.declarations import class_in, record_of
-from gas.state.generate import fields_read, reader_of
+from gas.state.declarations import class_of, record_of
+from gas.state.generate import Reader, fields_read, reader_of
 from gas.state.instances import instances_of
 from gas.state.shapes import Plain, damaged
 from gas.tags import GameplayTagContainer
+
+_Sort = tuple[
+    type, Reader, list[tuple[Any, Plain]]
+]  # a class, its reader, and its part of `decoded`
 
 
 def effect_class(rule: EffectRule) -> type[ActiveEffect]:
@@ -49,7 +54,8 @@ class InstanceDecoder:
         self.instances: dict[tuple[int, int], Instance] = {}  # by their actor's id and their own
         self.former: dict[tuple[int, int], Instance] = {}  # those that the actors had before
         self.later: list[tuple[object, str, Callable[[], object]]] = []  # fields to read last
-        self.decoded: list[tuple[object, Plain]] = []
+        self.decoded: dict[type, list[tuple[Any, Plain]]] = {}  # each object, with its data
+        self._sorts: dict[tuple[type, str | None, object], _Sort] = {}
         # What has bound an effect may be on an actor that is not being decoded.
         self.former_binders: list[tuple[ActiveEffect, tuple[ActiveRule, ...]]] = []
         self._ages: set[int] = set()
@@ -109,37 +115,40 @@ class InstanceDecoder:
             instance.retire()
 
     def owned(self, base: type, plain: Plain, owner: Actor, parent: object) -> object:
-        cls = class_in(base, plain)
-        if base is ActiveEffect:
-            cls = effect_class(self.rules.effects[plain["name"]])
-            if record_of(cls).kind != plain.get("kind"):
-                raise damaged(f"the times of {plain['name']} do not fit its definition")
-        if issubclass(cls, Instance):
-            this: object = self._instance(cls, plain, owner, parent)
+        sort = base, plain.get("kind"), plain.get("name")
+        cls, read, decoded = self._sorts.get(sort) or self._new_sort(*sort)
+        if "age" not in plain:
+            this = cls()
+            read(self, plain, this, owner, parent)
         else:
-            reader_of(cls)(self, plain, this := cls(), owner, parent)
-        self.decoded.append((this, plain))
+            key, age = (owner.id, plain["id"]), plain["age"] + self.age_offset
+            is_used = key in self.instances or age in self._ages
+            if is_used or key[1] > owner._serial or age > self.kernel.age:
+                raise damaged(f"{owner} has an id or age that is used twice, or not yet given out")
+            self._ages.add(age)
+            this = self.instances[key] = (self.former and self._reused(key, cls, plain)) or cls()
+            read(self, plain, this, owner, parent)
+            this.age = age
+        decoded.append((this, plain))
         return this
 
-    def _instance(
-        self, cls: type[Instance], plain: Plain, owner: Actor, parent: object
-    ) -> Instance:
-        key, age = (owner.id, plain["id"]), plain["age"] + self.age_offset
-        is_used = key in self.instances or age in self._ages
-        if is_used or key[1] > owner._serial or age > self.kernel.age:
-            raise damaged(f"{owner} has an id or age that is used twice, or not yet given out")
+    def _new_sort(self, base: type, kind: str | None, name: object) -> _Sort:
+        cls = class_of(base, kind) or base
+        if base is ActiveEffect:
+            cls = effect_class(self.rules.effects.named(name))
+            if record_of(cls).kind != kind:
+                raise damaged(f"the times of {name} do not fit its definition")
+        sort = self._sorts[base, kind, name] = cls, reader_of(cls), self.decoded.setdefault(cls, [])
+        return sort
+
+    def _reused(self, key: tuple[int, int], cls: type, plain: Plain) -> Instance | None:
         former = self.former.get(key)
-        if former is not None and type(former) is cls and self._is_same(former, plain):
-            self.journal(this := former)
-            if isinstance(former, ActiveEffect) and former.binders:
-                self.former_binders.append((former, former.binders))
-        else:
-            this = cls()
-        self.instances[key] = this
-        self._ages.add(age)
-        reader_of(cls)(self, plain, this, owner, parent)
-        this.age = age
-        return this
+        if former is None or type(former) is not cls or not self._is_same(former, plain):
+            return None
+        self.journal(former)
+        if isinstance(former, ActiveEffect) and former.binders:
+            self.former_binders.append((former, former.binders))
+        return former
 
     def _is_same(self, former: Any, plain: Plain) -> bool:
         """A client may have predicted something else under the same id."""

@@ -51,16 +51,20 @@ def rebuild(
         for each in table
         if isinstance(each, ActiveEffect)
     }
+    with_vars: list[ActiveEffect | Run] = []
     with quietly(kernel):
         for instance in instances:
             instance.hook_up()
             instance.reschedule()
             if isinstance(instance, ActiveEffect):
                 readers[instance] = None
-        for instance in instances:
-            if isinstance(instance, ActiveEffect | Run) and instance.rule.signature.optional:
-                with guard:
-                    _add_new_vars(instance)
+            elif not isinstance(instance, Run):
+                continue
+            if instance.rule.signature.optional:
+                with_vars.append(instance)
+        for holder in with_vars:
+            with guard:
+                _add_new_vars(holder)
         placed = [each for each in readers if each.state == ACTIVE and each.rule.place]
         _fill_channels(kernel.log, sorted(placed, key=by_age), guard)
 
@@ -87,17 +91,20 @@ def _fill_channels(log: Log, effects: list[ActiveEffect], guard: Guard) -> None:
             inert[kind] = evolve(kind, channels=channels)
         actor._kind = inert[kind]
         put(log, actor, "_cells", actor._cells.copy())
+    copies = {id(actor._cells) for actor in kinds}
     try:
         # A read for tags looks into the channels themselves, so it can take another round.
         for _ in range(limits.NESTING):
             before = [actor._cells.copy() for actor in kinds]
-            for effect in effects:
+            written = len(log)
+            for count, effect in enumerate(effects, 1):
                 assert effect.rule.place
-                written, cells = len(log), effect.owner._cells
                 with guard:
                     effect.rule.place(effect)
                 # Keeping each stage of a channel would take memory by the square of its length.
-                log[written:] = [entry for entry in log[written:] if entry[0] is not cells]
+                if not count % 64 or count == len(effects):
+                    log[written:] = [each for each in log[written:] if id(each[0]) not in copies]
+                    written = len(log)
             if before == [actor._cells for actor in kinds]:
                 break
             effects = [effect for effect in effects if effect.rule.live]
@@ -106,11 +113,14 @@ def _fill_channels(log: Log, effects: list[ActiveEffect], guard: Guard) -> None:
             actor._kind = kind
 
 
-def keeps_results(instance: Instance) -> bool:
-    """Whether it remembers what its formulas last gave: its rank, or its cues' magnitudes."""
-    if isinstance(instance, ActiveEffect) and instance.rule.strength:
-        return True
-    return isinstance(instance, ActiveRule) and bool(instance.rule.live_cues)
+def keeping_results(instances: Iterable[Instance]) -> list[ActiveRule]:
+    """Those that remember what their formulas last gave: a rank, or the magnitudes of cues."""
+    return [
+        each
+        for each in instances
+        if isinstance(each, ActiveRule)
+        and (each.rule.live_cues or (isinstance(each, ActiveEffect) and each.rule.strength))
+    ]
 
 
 def watch_again(kernel: Kernel, instances: Iterable[Instance], guard: Guard) -> None:

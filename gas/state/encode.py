@@ -7,9 +7,11 @@ import json
 from collections.abc import Mapping
 from functools import cache
 from operator import itemgetter
+from weakref import WeakKeyDictionary
 
 from gas.engine.abilities.grants import Standby
 from gas.engine.actors.actor import Actor
+from gas.engine.attributes.rules import Layout
 from gas.engine.core.active_rule import ActiveRule
 from gas.engine.core.fields import CLASSES, Viewer
 from gas.engine.core.instance import Instance
@@ -31,11 +33,24 @@ _BROAD_WATCHES = (
 )
 
 
+_base_slots: WeakKeyDictionary[Layout, dict[str, int]] = WeakKeyDictionary()
+
+
+def base_slots(layout: Layout) -> dict[str, int]:
+    """The cell that holds each stored attribute's base, in order of name."""
+    slots = _base_slots.get(layout)
+    if slots is None:
+        listed = sorted(layout.attributes.items())
+        slots = _base_slots[layout] = {name: each.slot for name, each in listed if each.writable}
+    return slots
+
+
 class Encoder:
     """Writes the fields that `viewer` may see, leaving out those that are at their defaults.
 
-    `mentioned` grows to hold every actor that the written state refers to. To hide more from a
-    client, override `shows`, `shows_name`, `finish`, `ref`, `value` or `values`.
+    Equal state gives equal data, with its keys in the same order. `mentioned` grows to hold every
+    actor that the data refers to. To hide more from a client, override `shows`, `shows_name`,
+    `finish`, `ref`, `value` or `values`.
     """
 
     def __init__(self, viewer: Viewer = "server") -> None:
@@ -101,7 +116,7 @@ class Encoder:
 
     def values(self, values: Mapping[str, object], holder: object = None, field: str = "") -> Plain:
         """`holder` is the object that has the values, in its field of that name."""
-        return {name: self.value(value) for name, value in values.items()}
+        return {name: self.value(values[name]) for name in sorted(values)}
 
     def clock(self, clock: Clock) -> list[int]:
         own_rate = clock.own_rate.as_integer_ratio()
@@ -115,16 +130,16 @@ class Encoder:
         return standby in standby.owner._hooks.get(changes.ABILITIES_CHANGE, ())
 
     def bases(self, actor: Actor) -> Plain:
-        cells, attributes = actor._cells, actor._kind.layout.attributes.values()
-        bases = {each.name: float(cells[each.slot]) for each in attributes if each.writable}
-        return self._shown("attributes", bases)
+        cells, slots = actor._cells, base_slots(actor._kind.layout)
+        return self._shown("attributes", {name: float(cells[slots[name]]) for name in slots})
 
     def current_values(self, actor: Actor) -> Plain:
-        values = {name: float(value) for name, value in actor._values.items()}
-        return self._shown("attributes", values)
+        values = actor._values
+        return self._shown("attributes", {name: float(values[name]) for name in sorted(values)})
 
     def tag_counts(self, actor: Actor) -> Plain:
-        return self._shown("tags", {tag: count for tag, count in actor._counts.items() if count})
+        held = [entry for entry in actor._counts.items() if entry[1]]
+        return self._shown("tags", dict(sorted(held))) if held else {}
 
     def _shown(self, table: str, entries: Plain) -> Plain:
         if self.viewer == "server":

@@ -24,12 +24,6 @@ Reader = Callable[["InstanceDecoder", Plain, Any, Actor | None, object], None]
 _VIEWERS: Final = get_args(Viewer)
 
 
-def _function(name: str, parameters: str, lines: list[str], source: Source) -> Any:
-    text = "\n    ".join([f"def {name}({parameters}):", *lines])
-    exec(compile(text, f"<gas.state {name}>", "exec"), source.constants)
-    return source.constants[name]
-
-
 def owns_instances(key: Key) -> bool:
     return key.kind.contains(lambda kind: isinstance(kind, Owned))
 
@@ -49,14 +43,13 @@ class Writers(dict[type, Writer]):
                 continue
             source.field = key.field or ""
             if key.default is REQUIRED or TEMPORARY_FULL:
-                lines.append(f"x = {key.value}")
-                lines.append(f"plain[{key.name!r}] = {key.kind.encode('x', source)}")
+                always.append(f"{key.name!r}: {key.kind.encode(f'({key.value})', source)}")
             else:
                 lines += _unless_default(key, source)
         is_filtered = source.filtered and issubclass(cls, Instance)
         last = "return e.finish(this, plain)" if is_filtered else "return plain"
         lines = [f"plain = {{{', '.join(always)}}}", *lines, last]
-        writer: Writer = _function(f"write_{cls.__name__}", "e, this", lines, source)
+        writer: Writer = source.function(f"write_{cls.__name__}", "e, this", lines)
         self[cls] = writer
         return writer
 
@@ -103,7 +96,7 @@ def reader_of(cls: type) -> Reader:
             lines += [f"if {key.name!r} in plain:", *(f"    {line}" for line in body)]
             lines += ["else:", f"    {target} = {source.constant(key.default)}"]
     parameters = "d, plain, this, owner, parent"
-    reader: Reader = _function(f"read_{cls.__name__}", parameters, lines, source)
+    reader: Reader = source.function(f"read_{cls.__name__}", parameters, lines)
     return reader
 
 

@@ -57,6 +57,11 @@ class Source:
         self.constants[name] = value
         return name
 
+    def function(self, name: str, parameters: str, lines: list[str]) -> Any:
+        text = "\n    ".join([f"def {name}({parameters}):", *lines])
+        exec(compile(text, f"<gas.state {name}>", "exec"), self.constants)
+        return self.constants[name]
+
 
 class Kind:
     """A value that is plain already. `convert` is the function that makes sure of its type."""
@@ -294,7 +299,7 @@ class Pairs(Several):
 
 
 class Table(Kind):
-    """A dict whose keys are text. Its order is not saved, but instances are read oldest first."""
+    """A dict whose keys are text. It is written in order of key, and instances are read by age."""
 
     def __init__(self, key: Kind, item: Kind, most: int) -> None:
         super().__init__(shapes.named(item.shape, most=most))
@@ -303,7 +308,7 @@ class Table(Kind):
     def encode(self, x: str, source: Source) -> str:
         (key, item), name, each = self.parts, source.variable(), source.variable()
         test = _all(key.is_written(name, source), item.is_written(each, source))
-        return _dict(name, item.encode(each, source), name, each, f"{x}.items()", test)
+        return _dict(name, item.encode(each, source), name, each, f"sorted({x}.items())", test)
 
     def decode(self, x: str, source: Source) -> str:
         (key, item), name, each = self.parts, source.variable(), source.variable()

@@ -11,7 +11,8 @@ from gas.engine.abilities.branches import Branch, Pause
 from gas.engine.abilities.cooldowns import Cooldown
 from gas.engine.abilities.grants import Standby
 from gas.engine.abilities.rules import AbilityRule, CooldownRule
-from gas.engine.actions.buffer import Buffer, Press
+from gas.engine.actions.buffer import Buffer
+from gas.engine.actions.press import Press
 from gas.engine.actors.rules import ActorRule
 from gas.engine.attributes.channels import FormulaWatcher
 from gas.engine.compiler.durations import is_timed

@@ -9,8 +9,8 @@ from typing import Protocol
 
 from gas.engine.abilities.activation import Run
 from gas.engine.abilities.custom_tasks import TaskWait
-from gas.engine.actions.buffer import Press
 from gas.engine.actions.playback import Playback
+from gas.engine.actions.press import Press
 from gas.engine.actors.owned_tags import Counts
 from gas.engine.core.instance import Instance
 from gas.engine.core.journal import ABSENT, put, put_entry

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from gas.errors import GasError, dotted, printable, shown
 
@@ -68,11 +69,18 @@ def _fits(value: int) -> bool:
     return abs(value) < 1e308
 
 
+QUICK_TESTS: WeakKeyDictionary[Shape, str] = WeakKeyDictionary(
+    {text: "type(x) is str", flag: "type(x) is bool"}
+)
+"""For generated code: a test of `x` that, if it holds, saves calling the shape."""
+
+
 def whole(least: int, most: int) -> Shape:
     def shape(value: Any) -> None:
         if type(value) is not int or not least <= value <= most:
             raise expected(f"a whole number from {least} to {most}", value)
 
+    QUICK_TESTS[shape] = f"type(x) is int and {least} <= x <= {most}"
     return shape
 
 
@@ -81,6 +89,8 @@ def maybe(inner: Shape) -> Shape:
         if value is not None:
             inner(value)
 
+    if inner in QUICK_TESTS:
+        QUICK_TESTS[shape] = QUICK_TESTS[inner]
     return shape
 
 
