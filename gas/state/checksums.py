@@ -17,6 +17,7 @@ from gas.engine.tooling import written_since
 from gas.loading.bulk import in_bulk
 from gas.state.encode import Encoder, encode_scalars
 from gas.state.instances import parts_of
+from gas.state.shapes import Item
 
 _FEW: Final = 4  # actors, for which following the changes would cost more than it saves
 _PATIENCE: Final = 8  # tidyings of the journal without a checksum, before following stops
@@ -29,7 +30,7 @@ class _Entry(NamedTuple):
     parts: list[object]  # held, so that their `id()`s stay theirs
 
 
-def _digest(plain: object) -> bytes:
+def _digest(plain: Item) -> bytes:
     # JSON is several times slower. From version 3, `marshal` would tell shared objects apart.
     try:
         written = marshal.dumps(plain, 2)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -20,6 +19,7 @@ from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import FormulaWatcher
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.time.clock_rates import ratio
+from gas.state.declarations import per_class
 from gas.state.shapes import damaged, require
 
 
@@ -62,6 +62,7 @@ def _check_branch(branch: Branch) -> None:
 
 
 def _check_task(pause: TaskWait) -> None:
+    assert pause.rule.task
     known = {field.alias for field in fields(type(pause.rule.task))}
     require(pause.arguments.keys() <= known, f"a task of {pause.branch.run} has unknown keys")
 
@@ -107,6 +108,6 @@ _CHECKS: dict[type, Callable[[Any], None]] = {
 }
 
 
-@cache
+@per_class
 def check_for(cls: type) -> Callable[[object], None] | None:
     return next((_CHECKS[each] for each in cls.__mro__ if each in _CHECKS), None)

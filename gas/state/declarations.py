@@ -6,10 +6,10 @@ Nothing here runs until the first save or checksum, so importing `gas` does not 
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Final, Literal, NamedTuple, Union, get_args, get_origin
+from typing import Annotated, Any, Final, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
 
 import attrs
 
@@ -29,7 +29,14 @@ from gas.state import kinds, schema, shapes
 from gas.state.kinds import Converted, Kind
 from gas.state.shapes import Plain, Shape, flag, maybe, named, real, row, text, whole
 
+T = TypeVar("T")
+
 _UNLIMITED: Final = 2**31
+
+
+def per_class(function: Callable[[type], T]) -> Callable[[type], T]:
+    """Work a function out once for each class."""
+    return cache(function)
 
 
 class Key(NamedTuple):
@@ -113,7 +120,7 @@ _BY_HAND: Final[dict[type, tuple[Key, ...]]] = {
 }
 
 
-@cache
+@per_class
 def record_of(cls: type) -> Record:
     """The record of a stateful class, or of the nearest that it inherits from."""
     if cls not in CLASSES:
@@ -178,7 +185,7 @@ def table_shape(record: Record, **further: Shape) -> Shape:
     return shapes.table(optional, **{key.name: key.kind.shape for key in record.keys}, **further)
 
 
-@cache
+@per_class
 def shape_of(cls: type) -> Shape:
     """Generated code passes sound data quickly. The table's own check then words any fault."""
     record = record_of(cls)
@@ -222,7 +229,7 @@ def _owned_shape(base: type) -> Shape:
     return shape
 
 
-@cache
+@per_class
 def defaults_of(cls: type) -> Plain:
     """The plain form of each key that may be left out. Its lists and dicts are shared."""
     optional = [key for key in record_of(cls).keys if key.default is not REQUIRED]

@@ -165,6 +165,7 @@ class Decoder(InstanceDecoder):
                     layout.attributes.named(name)
                 require(bases.keys() <= slots.keys(), "a derived or unknown attribute has a base")
             bases = {name: float(base) for name, base in bases.items() if name in slots}
+        if len(bases) < len(slots) or not layout.values.keys() <= values.keys():
             put(log, actor, "_values", layout.values.copy())
             with self.guard:
                 layout.fill(actor, actor._kind.own(actor) | bases)

@@ -31,17 +31,15 @@ from gas.errors import shown
 from gas.state.declarations import class_of, record_of
 from gas.state.generate import Reader, fields_read, reader_of
 from gas.state.instances import instances_of
-from gas.state.shapes import Plain, damaged
+from gas.state.shapes import Item, Plain, damaged
 from gas.tags import GameplayTagContainer
 
-_Sort = tuple[
-    type, Reader, list[tuple[Any, Plain]]
-]  # a class, its reader, and its part of `decoded`
+_Decoded = list[tuple[Any, Plain]]  # the objects of one class, each with its data
+_Sort = tuple[type, Reader, _Decoded]
 
 
 def effect_class(rule: EffectRule) -> type[ActiveEffect]:
-    periodic: type[ActiveEffect] = rule.periodic
-    return ActiveEffect if rule.period is None else periodic
+    return ActiveEffect if rule.period is None or rule.periodic is None else rule.periodic
 
 
 class InstanceDecoder:
@@ -54,7 +52,7 @@ class InstanceDecoder:
         self.instances: dict[tuple[int, int], Instance] = {}  # by their actor's id and their own
         self.former: dict[tuple[int, int], Instance] = {}  # those that the actors had before
         self.later: list[tuple[object, str, Callable[[], object]]] = []  # fields to read last
-        self.decoded: dict[type, list[tuple[Any, Plain]]] = {}  # each object, with its data
+        self.decoded: dict[type, _Decoded] = {}
         self._sorts: dict[tuple[type, str | None, object], _Sort] = {}
         # What has bound an effect may be on an actor that is not being decoded.
         self.former_binders: list[tuple[ActiveEffect, tuple[ActiveRule, ...]]] = []
@@ -73,7 +71,7 @@ class InstanceDecoder:
             raise damaged(f"it refers to actor {actor_id}, which it lacks")
         return actor
 
-    def value(self, plain: Any) -> object:
+    def value(self, plain: Item) -> object:
         if type(plain) is list:
             return tuple(map(self.value, plain))
         if not isinstance(plain, dict):
@@ -103,7 +101,7 @@ class InstanceDecoder:
     def clock(self, plain: list[int]) -> Clock:
         return Clock(plain[0], plain[1], plain[2], plain[3], Fraction(*plain[4:]))
 
-    def reason(self, plain: list[Any]) -> Reason:
+    def reason(self, plain: list[Item]) -> Reason:
         return Reason(plain[0], plain[1], *map(self.values, plain[2:]))
 
     # Instances
@@ -143,16 +141,16 @@ class InstanceDecoder:
 
     def _reused(self, key: tuple[int, int], cls: type, plain: Plain) -> Instance | None:
         former = self.former.get(key)
-        if former is None or type(former) is not cls or not self._is_same(former, plain):
+        if former is None or former.__class__ != cls:
+            return None
+        # A client may have predicted something else under the same id.
+        name = former.rule.name if isinstance(former, ActiveRule) else None
+        if self.same_rules and name is not None and plain.get("name", name) != name:
             return None
         self.journal(former)
         if isinstance(former, ActiveEffect) and former.binders:
             self.former_binders.append((former, former.binders))
         return former
-
-    def _is_same(self, former: Any, plain: Plain) -> bool:
-        """A client may have predicted something else under the same id."""
-        return not self.same_rules or "name" not in plain or former.rule.name == plain["name"]
 
     def finds(self, reference: list[int]) -> bool:
         """An instance may have been dropped by a patch, or be hidden from a client."""
@@ -164,7 +162,7 @@ class InstanceDecoder:
     def referred(self, reference: list[int], cls: type) -> Instance:
         key = reference[0] + self.id_offset, reference[1]
         instance = self.instances.get(key) or self._standing(*key)
-        if instance is None or not isinstance(instance, cls):
+        if instance is None or not issubclass(type(instance), cls):
             raise damaged(f"it refers to something that actor {key[0]} is not running")
         return instance
 

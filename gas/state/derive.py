@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from types import SimpleNamespace
-from typing import Any
+from copy import copy
 
 from attrs import evolve
 
@@ -25,8 +24,11 @@ from gas.state.instances import active_rules_of
 Guard = AbstractContextManager[object]
 
 
-def _inert(attribute: AttributeRule) -> Any:
-    return SimpleNamespace(name=attribute.name, refresh=lambda *_: None)
+def _inert(attribute: AttributeRule) -> AttributeRule:
+    """A copy whose current value is never worked out again."""
+    inert = copy(attribute)
+    inert.refresh = lambda *_, **__: None
+    return inert
 
 
 @contextmanager
@@ -58,9 +60,7 @@ def rebuild(
             instance.reschedule()
             if isinstance(instance, ActiveEffect):
                 readers[instance] = None
-            elif not isinstance(instance, Run):
-                continue
-            if instance.rule.signature.optional:
+            if isinstance(instance, (ActiveEffect, Run)) and instance.rule.signature.optional:
                 with_vars.append(instance)
         for holder in with_vars:
             with guard:
@@ -71,13 +71,15 @@ def rebuild(
 
 def _add_new_vars(holder: ActiveEffect | Run) -> None:
     """Work out the vars that a patch has added to its definition."""
-    rule: Any = holder.rule
-    if all(name in holder.vars for name in rule.signature.optional):
+    if all(name in holder.vars for name in holder.rule.signature.optional):
         return
     if isinstance(holder, Run):
-        values = rule.prepare(holder, holder.vars)
+        assert holder.rule.prepare
+        values = holder.rule.prepare(holder, holder.vars)
     else:
-        values = rule.prepare(holder.owner, holder.source, holder.level, holder.vars, holder.stacks)
+        assert holder.rule.prepare
+        about = holder.owner, holder.source, holder.level
+        values = holder.rule.prepare(*about, holder.vars, holder.stacks)
     put(holder.owner._kernel.log, holder, "vars", holder.vars | values)
 
 

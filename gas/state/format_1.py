@@ -44,7 +44,7 @@ def _binder(holder: Plain) -> Plain:
 def _effect(old: Plain) -> Plain:
     effect = _binder(old)
     effect["state"] = INHIBITED if effect.pop("inhibited") else ACTIVE
-    ticks = effect.pop("ticks")
+    ticks: Plain | None = effect.pop("ticks")
     return effect | ticks | {"kind": "periodic"} if ticks else effect
 
 
@@ -89,8 +89,7 @@ def _kept_by(task: AbilityTask, content: Content) -> list[object]:
     if isinstance(task, tasks.Play):
         if (montage := content.pack.montages.get(task.play)) is None:
             return []
-        windows, notifies, sections = montage.windows, montage.notifies, montage.sections
-        names = [[each.name for each in part] for part in (windows, notifies, sections)]
-        return ["play", float(montage.fps), *names]
+        windows, notifies = [e.name for e in montage.windows], [e.name for e in montage.notifies]
+        return ["play", float(montage.fps), windows, notifies, [e.name for e in montage.sections]]
     pause = outline.pause_of(task)
     return [*pause] if isinstance(task, tasks.Wait) else [pause[0], len(pause) > 1]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Final, get_args
 from gas.engine.actors.actor import Actor
 from gas.engine.core.fields import REQUIRED, Viewer
 from gas.engine.core.instance import Instance
-from gas.state.declarations import Key, record_of
+from gas.state.declarations import Key, per_class, record_of
 from gas.state.kinds import Kind, Owned, Source
 from gas.state.shapes import Plain
 
@@ -75,7 +75,7 @@ def _is_read_last(kind: Kind) -> bool:
     return kind.read_last
 
 
-@cache
+@per_class
 def reader_of(cls: type) -> Reader:
     """It sets the fields directly. The caller journals them, if the object is in use."""
     record, source = record_of(cls), Source()
@@ -100,7 +100,7 @@ def reader_of(cls: type) -> Reader:
     return reader
 
 
-@cache
+@per_class
 def fields_read(cls: type) -> tuple[str, ...]:
     """The fields that the reader sets. An instance's place in the schedule is never journalled."""
     record = record_of(cls)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 
 from gas.engine.actors.actor import Actor
 from gas.engine.core.active_rule import ActiveRule
@@ -11,16 +10,16 @@ from gas.engine.core.fields import CLASSES
 from gas.engine.core.instance import Instance
 from gas.engine.core.journal import EMPTY
 from gas.state import kinds
-from gas.state.declarations import record_of
+from gas.state.declarations import per_class, record_of
 from gas.state.generate import owns_instances
 
 
-@cache
+@per_class
 def _owning_fields(cls: type) -> tuple[str, ...]:
     return tuple(key.field for key in record_of(cls).keys if key.field and owns_instances(key))
 
 
-@cache
+@per_class
 def _dict_fields(cls: type) -> tuple[str, ...]:
     dicts = kinds.Table, kinds.Pairs, kinds.FormulaValues
     keys = record_of(cls).keys

@@ -14,7 +14,7 @@ from typing import Any, Protocol
 
 from gas.engine.core.journal import EMPTY
 from gas.state import shapes
-from gas.state.shapes import Plain, Shape
+from gas.state.shapes import Item, Plain, Shape
 
 
 class Gone(Exception):
@@ -30,7 +30,7 @@ class Rewriter(Protocol):
     def merge(self, table: str, entries: Plain) -> Plain:
         ...
 
-    def value(self, plain: Any) -> Any:
+    def value(self, plain: Item) -> Item:
         ...
 
     def reading(self, clock: str, reading: int) -> int:
@@ -89,7 +89,7 @@ class Kind:
         """The condition for an entry that holds the plain `x` to be read, or "" if it always is."""
         return ""
 
-    def rewrite(self, plain: Any, rewriter: Rewriter) -> Any:
+    def rewrite(self, plain: Item, rewriter: Rewriter) -> Item:
         return plain
 
 
@@ -119,7 +119,7 @@ class FormulaValue(Converted):
     def __init__(self, shape: Shape) -> None:
         super().__init__(shape, "e.value({})", "d.value({})")
 
-    def rewrite(self, plain: Any, rewriter: Rewriter) -> Any:
+    def rewrite(self, plain: Item, rewriter: Rewriter) -> Item:
         return rewriter.value(plain)
 
 
@@ -130,7 +130,7 @@ class FormulaValues(Converted):
     def encode(self, x: str, source: Source) -> str:
         return f"e.values({x}, this, {source.field!r})"
 
-    def rewrite(self, plain: Any, rewriter: Rewriter) -> Any:
+    def rewrite(self, plain: Item, rewriter: Rewriter) -> Item:
         return {name: rewriter.value(each) for name, each in plain.items()}
 
 
@@ -141,7 +141,7 @@ class ClockReading(Kind):
         super().__init__(shape)
         self.clock = clock
 
-    def rewrite(self, plain: Any, rewriter: Rewriter) -> Any:
+    def rewrite(self, plain: Item, rewriter: Rewriter) -> Item:
         return rewriter.reading(self.clock, plain)
 
 
@@ -163,7 +163,7 @@ class Name(Kind):
     def is_written(self, x: str, source: Source) -> str:
         return f"e.shows_name({self.table!r}, {self.encode(x, source)})" * source.filtered
 
-    def rewrite(self, plain: Any, rewriter: Rewriter) -> Any:
+    def rewrite(self, plain: Item, rewriter: Rewriter) -> Item:
         return rewriter.name(self.table, plain)
 
 
@@ -202,7 +202,7 @@ class Owned(Kind):
     def is_written(self, x: str, source: Source) -> str:
         return f"e.shows({x})" * (source.filtered and hasattr(self.base, "age"))
 
-    def rewrite(self, plain: Any, rewriter: Rewriter) -> Any:
+    def rewrite(self, plain: Item, rewriter: Rewriter) -> Item:
         return rewriter.owned(self.base, plain)
 
 
@@ -221,7 +221,7 @@ class Maybe(Kind):
         present = _all(f"{x} is not None", inner.is_found(x))
         return f"({inner.decode(x, source)} if {present} else None)"
 
-    def rewrite(self, plain: Any, rewriter: Rewriter) -> Any:
+    def rewrite(self, plain: Item, rewriter: Rewriter) -> Item:
         try:
             return None if plain is None else self.parts[0].rewrite(plain, rewriter)
         except Gone:
@@ -256,7 +256,7 @@ class Row(Kind):
     def is_found(self, x: str) -> str:
         return _all(*(part.is_found(at) for part, at in self._positions(x)[: self._required]))
 
-    def rewrite(self, plain: Any, rewriter: Rewriter) -> Any:
+    def rewrite(self, plain: Item, rewriter: Rewriter) -> Item:
         return [part.rewrite(each, rewriter) for part, each in zip(self.parts, plain, strict=False)]
 
 
@@ -275,7 +275,7 @@ class Several(Kind):
         item, each = self.parts[0], source.variable()
         return f"tuple({_list(item.decode(each, source), each, x, item.is_found(each))})"
 
-    def rewrite(self, plain: Any, rewriter: Rewriter) -> Any:
+    def rewrite(self, plain: Item, rewriter: Rewriter) -> Item:
         kept = []
         for each in plain:
             try:
@@ -318,7 +318,7 @@ class Table(Kind):
         entry = key.decode(name, source), item.decode(each, source)
         return f"({_dict(*entry, name, each, entries, item.is_found(each))} or EMPTY)"
 
-    def rewrite(self, plain: Any, rewriter: Rewriter) -> Any:
+    def rewrite(self, plain: Item, rewriter: Rewriter) -> Item:
         (key, item), kept = self.parts, {}
         for name, each in plain.items():
             try:

@@ -67,18 +67,23 @@ def outline(content: Content, state: Plain) -> Plain:
             for name, level in effect_levels(actors)
             for loan in loans(rules.effects[name], level)
         ],
-        "tasks": {name: [*map(list, steps(content, name))] for name in runs},
+        "tasks": {name: _rows(steps(content, name)) for name in runs},
         "triggers": {
-            table: {
-                name: [*map(list, triggers(content, table, name))]
-                for name in sorted(
-                    {each["name"] for a in actors for each in a.get(key, ()) if each.get("ready")}
-                )
-            }
-            for table, key in (("effects", "effects"), ("abilities", "runs"))
+            "effects": _cooling_triggers(content, actors, "effects", "effects"),
+            "abilities": _cooling_triggers(content, actors, "abilities", "runs"),
         },
         "montages": {name: played for name in runs if (played := montages(content, name))},
     }
+
+
+def _rows(listed: list[Step]) -> list[list[object]]:
+    return [[*step] for step in listed]
+
+
+def _cooling_triggers(content: Content, actors: list[Plain], table: str, key: str) -> Plain:
+    running = (each for actor in actors for each in actor.get(key, ()))
+    names = {each["name"] for each in running if each.get("ready")}
+    return {name: _rows(triggers(content, table, name)) for name in sorted(names)}
 
 
 def effect_levels(actors: list[Plain]) -> list[tuple[str, float]]:
@@ -99,7 +104,7 @@ def montages(content: Content, ability: str) -> dict[str, str]:
     found = {}
     for place, wait in content._rules.abilities[ability].waits.items():
         if montage := wait.montage:
-            names = [[each.name for each in part] for part in (montage.windows, montage.notifies)]
+            names = [e.name for e in montage.windows], [e.name for e in montage.notifies]
             found[place] = digest([float(montage.fps), *names, [*montage.sections]])[:12]
     return found
 
@@ -112,7 +117,7 @@ def steps(content: Content, ability: str) -> list[Step]:
 
 
 def triggers(content: Content, table: str, name: str) -> list[Step]:
-    """Those of an effect's or ability's triggers that have a cooldown, placed by position."""
+    """The triggers of an effect or ability that have a cooldown. Each one's place is its index."""
     return [
         Step(str(position), f"{each.before} {each.after}", digest(plain_rules(each))[:8], [], None)
         for position, each in enumerate(getattr(content, table)[name].triggers)
@@ -139,7 +144,9 @@ def _subject(task: str | AbilityTask) -> str:
 def _digest(task: str | AbilityTask) -> str:
     if isinstance(task, str):
         return digest(task)[:8]
-    return digest({key: each for key, each in plain_rules(task).items() if key not in _INNER})[:8]
+    keys = plain_rules(task)
+    assert isinstance(keys, dict)
+    return digest({key: each for key, each in keys.items() if key not in _INNER})[:8]
 
 
 def pause_of(task: str | AbilityTask) -> list[str]:

@@ -106,5 +106,6 @@ def _tell_of_losses(kernel: Kernel, migrated: Migrator, noted: tuple[Adjustment,
             if isinstance(pause, TaskWait):
                 with suppress(Exception):
                     kernel.operate(pause.close, "cancelled")
-            for window in pause.windows if isinstance(pause, Playback) else ():
-                pause._report("closed", window.rule.name, "cancelled")
+            elif isinstance(pause, Playback):
+                for window in pause.windows:
+                    pause._report("closed", window.rule.name, "cancelled")

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Container
-from typing import Any
 
 from gas.loading import Content
 from gas.state.adjustments import UNDEFINED, Adjustment, Outcome
-from gas.state.shapes import Plain
+from gas.state.shapes import Item, Plain
 
 
 def redirects_of(content: Content) -> dict[str, str]:
@@ -85,7 +84,7 @@ class Renamer:
                 self.note(kind, name, lost, gone if new is None else taken)
         return kept
 
-    def value(self, plain: Any) -> Any:
+    def value(self, plain: Item) -> Item:
         if isinstance(plain, str):
             rules = self.rules
             return self.find(plain, rules.words) or rules.tags.find(plain) or self.redirected(plain)

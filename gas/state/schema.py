@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from gas import limits
 from gas.state.shapes import (
+    Item,
     Misshapen,
     anything,
     expected,
@@ -37,7 +36,7 @@ _EVENT = table(
 )
 
 
-def value(plain: Any, depth: int = 0) -> None:
+def value(plain: Item, depth: int = 0) -> None:
     """Anything that a formula can hold."""
     if plain is None or type(plain) in (str, bool):
         return
@@ -53,12 +52,12 @@ def value(plain: Any, depth: int = 0) -> None:
         _ACTOR_OR_EFFECT(plain)
 
 
-def event(plain: Any, depth: int = 0) -> None:
+def event(plain: Item, depth: int = 0) -> None:
     _EVENT(plain)
     named(lambda item: value(item, depth + 1))(plain["fields"])
 
 
-def seed(plain: Any) -> None:
+def seed(plain: Item) -> None:
     if type(plain) not in (int, str):
         raise expected("a whole number or text", plain)
 

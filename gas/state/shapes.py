@@ -8,10 +8,11 @@ from weakref import WeakKeyDictionary
 
 from gas.errors import GasError, dotted, printable, shown
 
-Plain = dict[str, Any]
-"""A table of dicts, lists, text, numbers, booleans and None."""
+Item = Any
+"""A dict, list, text, number, boolean or None. A shape says which, where a type cannot."""
+Plain = dict[str, Item]
 
-Shape = Callable[[Any], None]
+Shape = Callable[[Item], None]
 
 _DEEPEST = 200
 
@@ -46,21 +47,21 @@ def expected(wanted: str, value: object) -> Misshapen:
     return Misshapen(f"expected {wanted}, got {shown(value)}")
 
 
-def anything(value: Any) -> None:
+def anything(value: object) -> None:
     """For a part that is checked later."""
 
 
-def text(value: Any) -> None:
+def text(value: object) -> None:
     if type(value) is not str:
         raise expected("text", value)
 
 
-def flag(value: Any) -> None:
+def flag(value: object) -> None:
     if type(value) is not bool:
         raise expected("true or false", value)
 
 
-def real(value: Any) -> None:
+def real(value: object) -> None:
     if not (value - value == 0 if type(value) is float else type(value) is int and _fits(value)):
         raise expected("a finite number", value)
 
@@ -69,14 +70,13 @@ def _fits(value: int) -> bool:
     return abs(value) < 1e308
 
 
-QUICK_TESTS: WeakKeyDictionary[Shape, str] = WeakKeyDictionary(
-    {text: "type(x) is str", flag: "type(x) is bool"}
-)
-"""For generated code: a test of `x` that, if it holds, saves calling the shape."""
+# For generated code: a test of `x` that, if it holds, saves calling the shape.
+QUICK_TESTS: WeakKeyDictionary[Shape, str] = WeakKeyDictionary()
+QUICK_TESTS[text], QUICK_TESTS[flag] = "type(x) is str", "type(x) is bool"
 
 
 def whole(least: int, most: int) -> Shape:
-    def shape(value: Any) -> None:
+    def shape(value: object) -> None:
         if type(value) is not int or not least <= value <= most:
             raise expected(f"a whole number from {least} to {most}", value)
 
@@ -85,7 +85,7 @@ def whole(least: int, most: int) -> Shape:
 
 
 def maybe(inner: Shape) -> Shape:
-    def shape(value: Any) -> None:
+    def shape(value: object) -> None:
         if value is not None:
             inner(value)
 
@@ -95,7 +95,7 @@ def maybe(inner: Shape) -> Shape:
 
 
 def listed(item: Shape, least: int = 0, most: int = 2**31) -> Shape:
-    def shape(value: Any) -> None:
+    def shape(value: object) -> None:
         if type(value) is not list or not least <= len(value) <= most:
             raise expected(f"a list of {least} to {most:,} items", value)
         for index, each in enumerate(value):
@@ -111,7 +111,7 @@ def listed(item: Shape, least: int = 0, most: int = 2**31) -> Shape:
 def row(*items: Shape, optional: int = 0) -> Shape:
     """A list with a shape for each position. It may lack the last `optional` of them."""
 
-    def shape(value: Any) -> None:
+    def shape(value: object) -> None:
         if type(value) is not list or not 0 <= len(items) - len(value) <= optional:
             raise expected(f"a list of {len(items)} items", value)
         for index, each in enumerate(value):
@@ -127,7 +127,7 @@ def row(*items: Shape, optional: int = 0) -> Shape:
 def named(item: Shape, most: int = 2**31) -> Shape:
     """A table with any keys."""
 
-    def shape(value: Any) -> None:
+    def shape(value: object) -> None:
         if not isinstance(value, dict) or len(value) > most:
             raise expected(
                 "a table" if most == 2**31 else f"a table of up to {most:,} keys", value
@@ -148,7 +148,7 @@ def table(optional: Collection[str] = (), /, **fields: Shape) -> Shape:
     """A table with these keys and no others. It may lack those that are `optional`."""
     required = fields.keys() - optional
 
-    def shape(value: Any) -> None:
+    def shape(value: object) -> None:
         if not isinstance(value, dict):
             raise expected("a table", value)
         if not required <= value.keys():
@@ -166,7 +166,7 @@ def table(optional: Collection[str] = (), /, **fields: Shape) -> Shape:
 
 
 def one_of(*choices: str) -> Shape:
-    def shape(value: Any) -> None:
+    def shape(value: object) -> None:
         if type(value) is not str or value not in choices:
             raise expected(f"one of {', '.join(choices)}", value)
 
@@ -174,15 +174,16 @@ def one_of(*choices: str) -> Shape:
 
 
 def between(least: float, most: float) -> Shape:
-    def shape(value: Any) -> None:
-        real(value)
-        if not least <= value <= most:
+    def shape(value: object) -> None:
+        if isinstance(value, bool) or not (
+            isinstance(value, int | float) and least <= value <= most
+        ):
             raise expected(f"a number from {least:g} to {most:g}", value)
 
     return shape
 
 
-def as_plain(data: object, what: str, depth: int = 0) -> Any:
+def as_plain(data: object, what: str, depth: int = 0) -> object:
     """A copy made of dicts and lists, of data that a database gave back in classes of its own."""
     if depth > _DEEPEST:
         raise GasError(f"{what} is damaged: it is nested more than {_DEEPEST} deep")
@@ -196,7 +197,7 @@ def as_plain(data: object, what: str, depth: int = 0) -> Any:
 def by_kind(kinds: Mapping[str, Shape]) -> Shape:
     """A table whose `kind` says which shape it has."""
 
-    def shape(value: Any) -> None:
+    def shape(value: object) -> None:
         kind = value.get("kind") if isinstance(value, dict) else None
         if type(kind) is not str or kind not in kinds:
             raise expected(f"a table whose kind is one of {', '.join(kinds)}", value)

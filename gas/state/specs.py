@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping
-from typing import Any, Final
+from typing import Final
 
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.values import game_value, member, number
@@ -13,7 +13,7 @@ from gas.state import schema
 from gas.state.decode import Decoder
 from gas.state.encode import Encoder
 from gas.state.renaming import Renamer
-from gas.state.shapes import Plain, named, real, table, text
+from gas.state.shapes import Item, Plain, named, real, table, text
 
 Specs = Mapping[str, EffectSpec]
 
@@ -24,7 +24,7 @@ def up_to_date(kernel: Kernel, spec: EffectSpec) -> EffectSpec:
     """A spec under the names that reloads have since given to what it mentions."""
     rules = kernel.rules
 
-    def present(value: Any, known: Container[str] = rules.words) -> Any:
+    def present(value: Item, known: Container[str] = rules.words) -> Item:
         if isinstance(value, tuple):
             return tuple(map(present, value))
         if not isinstance(value, str) or value in known:

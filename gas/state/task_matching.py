@@ -9,12 +9,12 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Container, Iterator
-from typing import Any, Final
+from typing import Final
 
 from gas.state import format_1, outline
 from gas.state.outline import Step
 from gas.state.renaming import Renamer
-from gas.state.shapes import Plain
+from gas.state.shapes import Item, Plain
 
 _MOST_PAIRS: Final = 1_000_000  # of edited tasks to compare; past this, none of them is matched
 _WORD: Final = re.compile(r"[\w.]+")
@@ -91,7 +91,7 @@ def match_places(renamer: Renamer, noted: Plain, old_name: str, name: str) -> Pl
     return places
 
 
-def match_triggers(renamer: Renamer, noted: list[Any], new: list[Step]) -> dict[str, str]:
+def match_triggers(renamer: Renamer, noted: list[Item], new: list[Step]) -> dict[str, str]:
     """The new position of each trigger that still has a cooldown, by its old one, as text."""
     return dict(_aligned([_renamed(Step(*each), renamer) for each in noted], new))
 

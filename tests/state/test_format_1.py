@@ -67,7 +67,7 @@ def test_a_pickled_game_opens_and_goes_on():
     assert game["hero"] is world[1] and game["shot"].source is world[2]
     world.reload(world.content, host={"nearest": lambda _: world[1]})
     world.tick(10)
-    assert_fought_out(world)
+    assert (world[1]["Health"], game["shot"].params) == (168, {"heat": 2})
 
 
 def test_a_wait_that_a_patch_has_moved_is_not_trusted():
