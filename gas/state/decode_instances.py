@@ -39,7 +39,9 @@ _Sort = tuple[type, Reader, _Decoded]
 
 
 def effect_class(rule: EffectRule) -> type[ActiveEffect]:
-    return ActiveEffect if rule.period is None or rule.periodic is None else rule.periodic
+    if rule.period is None or rule.periodic is None:
+        return ActiveEffect
+    return rule.periodic
 
 
 class InstanceDecoder:

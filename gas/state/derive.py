@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
+from typing import Final
 
 from attrs import evolve
 
@@ -22,6 +23,8 @@ from gas.engine.listeners.records import GameplayCue
 from gas.state.instances import active_rules_of
 
 Guard = AbstractContextManager[object]
+
+_WITH_VARS: Final = (ActiveEffect, Run)
 
 
 def _inert(attribute: AttributeRule) -> AttributeRule:
@@ -60,7 +63,7 @@ def rebuild(
             instance.reschedule()
             if isinstance(instance, ActiveEffect):
                 readers[instance] = None
-            if isinstance(instance, (ActiveEffect, Run)) and instance.rule.signature.optional:
+            if isinstance(instance, _WITH_VARS) and instance.rule.signature.optional:
                 with_vars.append(instance)
         for holder in with_vars:
             with guard:
