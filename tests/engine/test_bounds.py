@@ -55,6 +55,27 @@ def test_a_maximum_that_comes_part_of_the_way_back_returns_that_much():
     assert health_after(OFF, "-= 10", '{ apply = "small" }', ON, rules=small) == 130
 
 
+@pytest.mark.parametrize("last, lost", [(ON, 10), (OFF, 50)])
+def test_triggers_hear_a_cut_only_if_it_stands(last, lost):
+    _, unit = scene(
+        FORTIFY
+        + f"""
+        [abilities.go]
+        tasks = [{OFF}, "owner.Health -= 10", {last}]
+        [effects.tally]
+        duration = "infinite"
+        [[effects.tally.triggers]]
+        after = "Gas.Attribute.Changed.Health"
+        do = ["owner.X += max(-event.delta, 0)", "owner.Gold += max(event.delta, 0)"]
+        """
+    )
+    unit.apply_effect("fortify")
+    unit.set_base("Health", 140)
+    unit.apply_effect("tally")
+    unit.activate("go")
+    assert (unit["X"], unit["Gold"]) == (lost, 0)
+
+
 def test_what_was_cut_is_gone_once_the_operation_ends():
     _, unit = scene(FORTIFY)
     buff = unit.apply_effect("fortify")

@@ -51,12 +51,19 @@ def _announce_change(
 
 @helper
 def announce_write(
-    actor: Actor, attribute: AttributeRule, source: Actor, tags: GameplayTagContainer
+    actor: Actor, attribute: AttributeRule, before: float, source: Actor, tags: GameplayTagContainer
 ) -> None:
     """A write to base is a change in its own right, so its triggers run at once."""
-    job = actor._kernel.unsettled.pop((actor, attribute.name, "changed"), None)
+    unsettled, name = actor._kernel.unsettled, attribute.name
+    job = unsettled.pop((actor, name, "changed"), None)
     if isinstance(job, partial):
-        _announce_change(actor, attribute, job.args[2], source, tags)
+        _, _, old, mover = job.args
+        if (actor, name) in unsettled and old != before:
+            # What a bound has cut may yet come back, so that part of the change still waits.
+            unheard, old = old + (actor._values[name] - before), before
+            job = partial(_announce_change, actor, attribute, unheard, mover)
+            unsettled[actor, name, "changed"] = job
+        _announce_change(actor, attribute, old, source, tags)
 
 
 @helper

@@ -206,7 +206,7 @@ class AttributeWriter:
         self._write_update(w, plan, "True")
         w.line(f"elif actor._hooks: notify(actor, {rule.name!r})")
         if rule.changed and rule.changed.after:
-            w.line(f"announce_write(actor, {this}, source, tags)")
+            w.line(f"announce_write(actor, {this}, old, source, tags)")
         return w.finish()
 
     def write_filling(self, w: Writer, plan: Plan) -> None:
