@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 import gas
 from gas.cli._options import tasks_option
-from gas.errors import GasError, unknown
+from gas.errors import GasError, printable, unknown
 from gas.loading.content import OwnTasks
+
+if TYPE_CHECKING:
+    from ssl import SSLContext
 
 
 def _player_kind(content: gas.Content, kind: str | None) -> str:
@@ -22,6 +26,25 @@ def _player_kind(content: gas.Content, kind: str | None) -> str:
     if kind not in content.actors:
         raise GasError(unknown("actor", kind, content.actors))
     return kind
+
+
+def _tls(cert: Path | None, key: Path | None) -> SSLContext | None:
+    import ssl
+
+    if cert is None:
+        if key is not None:
+            raise GasError("--key needs --cert")
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(cert, key)
+    except OSError as error:
+        files = f"{cert} and {key}" if key else str(cert)
+        why = error.strerror
+        if isinstance(error, ssl.SSLError):
+            why = "expected a certificate and its own private key, in PEM format"
+        raise GasError(printable(f"cannot use {files} for TLS: {why}")) from None
+    return context
 
 
 @click.command()
@@ -46,6 +69,15 @@ def _player_kind(content: gas.Content, kind: str | None) -> str:
     help="0 picks a free one.",
 )
 @click.option(
+    "--origin",
+    "origins",
+    metavar="URL",
+    multiple=True,
+    help="Let web pages from here connect, such as https://game.example. Repeatable.",
+)
+@click.option("--cert", type=Path, help="Use TLS, with this PEM file of a certificate chain.")
+@click.option("--key", type=Path, help="The certificate's private key, if it is in another file.")
+@click.option(
     "--players",
     default=64,
     show_default=True,
@@ -64,6 +96,9 @@ def command(
     spawn: tuple[str, ...],
     host: str,
     port: int,
+    origins: tuple[str, ...],
+    cert: Path | None,
+    key: Path | None,
     players: int,
     rate: int,
     seed: str | None,
@@ -81,6 +116,7 @@ def command(
     from gas.net.lobby import Lobby
     from gas.net.websocket import frames, serve
 
+    tls = _tls(cert, key)
     content = gas.load(*packs, tasks=tasks)
     world = gas.World(content, seed=secrets.token_hex() if seed is None else seed)
     for each in spawn:
@@ -88,7 +124,7 @@ def command(
     lobby = Lobby(world, _player_kind(content, actor), players, rate, click.echo)
 
     async def run() -> None:
-        async with serve(lobby.server, host, port) as url:
+        async with serve(lobby.server, host, port, ssl=tls, origins=origins) as url:
             click.echo(f"Serving on {url}")
             async for step in frames(rate):
                 lobby.tick(step)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -34,6 +35,7 @@ except ModuleNotFoundError:
 __all__ = ["connect", "frames", "serve"]
 
 _PARTING = 1.0  # seconds for a last message to get through
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 _LONGEST_STEP = 1.0  # After a machine has slept, the game does not try to make the time up.
 
 # The protocol has its own pings. Compressing would cost the server more than all else that it does.
@@ -49,6 +51,15 @@ def _network(peer: tuple[Any, ...] | None) -> str | None:
         return None
     # One subscriber has a whole /64 of IPv6.
     return str(address if address.version == 4 else IPv6Network((int(address), 64), strict=False))
+
+
+def _origin(written: str) -> Origin:
+    """As a browser sends it: in lower case, with no default port and no slash at the end."""
+    match = re.fullmatch(r"([a-z][\w+.-]*)://([^\s/*?#@]+)/?", str(written).lower())
+    if not match:
+        raise GasError(f"an origin is written like https://game.example, not {shown(written)}")
+    scheme, host = match.groups()
+    return Origin(f"{scheme}://{host.removesuffix(_DEFAULT_PORTS.get(scheme, ''))}")
 
 
 async def _arriving(socket: Socket) -> Stream:
@@ -148,6 +159,9 @@ async def serve(
     """
     if not (host and isinstance(host, str)):  # To asyncio, no host means every interface.
         raise GasError(f"the host must be a name or an address, not {shown(host)}")
+    if isinstance(origins, str):
+        raise GasError(f"origins must be a list, such as [{shown(origins)}]")
+    allowed = [_origin(each) for each in origins]
     connections: set[Connection] = set()
 
     async def handle(socket: Socket) -> None:
@@ -163,7 +177,7 @@ async def serve(
             host,
             port,
             ssl=ssl,
-            origins=[None, *map(Origin, origins)],
+            origins=[None, *allowed],
             subprotocols=[Subprotocol(json_wire.SUBPROTOCOL)],
             max_size=limits.NET_MESSAGE_BYTES,
             server_header=None,

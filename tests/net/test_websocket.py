@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import shutil
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 import tracemalloc
@@ -146,12 +148,61 @@ def test_a_client_that_stops_reading_holds_nobody_up():
 
 def test_a_web_page_needs_a_listed_origin():
     async def scene():
-        async with running(Table(), origins=["https://game.example"]) as url:
+        async with running(Table(), origins=["https://Game.example:443/"]) as url:
             with pytest.raises(websockets.InvalidStatusCode, match="403"):
                 await websockets.connect(url, origin="https://other.example")
             await (await websockets.connect(url, origin="https://game.example")).close()
 
     asyncio.run(scene())
+
+
+def test_a_client_that_asks_for_json_is_spoken_to_in_json():
+    async def scene():
+        async with running(Table()) as url, websockets.connect(
+            url, subprotocols=["gas.json"]
+        ) as raw:
+            await raw.send(json.dumps(HELLO | {"token": "eve"}))
+            assert json.loads(await raw.recv())["actors"]["2"]["values"]["Health"] == 1000
+            await raw.send("[" * 60_000)
+            assert [json.loads(each) async for each in raw][-1]["reason"] == "a message is not JSON"
+
+    asyncio.run(scene())
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="it needs openssl to make a certificate")
+def test_gas_serve_can_use_tls_and_allow_a_web_page(tmp_path):
+    cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
+    making = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
+    making += " -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*making.split(), "-out", cert, "-keyout", key], check=True, capture_output=True)
+    options = ["--port", 0, "--cert", cert, "--key", key, "--origin", "https://game.example"]
+    server = start("-m", "gas", "serve", RULES, *options)
+
+    async def scene(url):
+        trusting = ssl.create_default_context(cafile=cert)
+        await (await websockets.connect(url, ssl=trusting, origin="https://game.example")).close()
+        async with connect(Client(CONTENT), url, ssl=trusting) as client:
+            assert url.startswith("wss://127.0.0.1:") and client.actors[0]["Health"] == 1000
+
+    try:
+        asyncio.run(scene(server.stdout.readline().removeprefix("Serving on ").strip()))
+    finally:
+        server.kill()
+        server.communicate()
+
+
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        (["--key", "k.pem"], "--key needs --cert"),
+        (["--cert", "missing.pem"], "cannot use missing.pem for TLS: No such file"),
+        (["--cert", str(RULES)], "expected a certificate and its own private key"),
+        (["--origin", "game.example"], "an origin is written like https://game.example"),
+    ],
+)
+def test_a_mistake_in_those_options_is_named(options, message):
+    result = CliRunner().invoke(main, ["serve", str(RULES), "--port", "0", *options])
+    assert result.exit_code == 1 and message in result.output
 
 
 def test_failing_to_join_says_why():
