@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import cast
 
@@ -33,7 +33,9 @@ from gas.testing import check_scenarios, find_packs
 from gas.testing.discovery import FoundPack
 
 ERROR = "error"
+_EXPOSED = "exposed-secret"
 CODES = MISTAKES | {
+    _EXPOSED: "A rule that lets players work out a value that is hidden from them.",
     REPAIRED_TAG: "A tag of Unreal's whose name had to be repaired.",
     UNDECLARED_TAG: "A tag that only a table's cell names.",
     SKIPPED_FILE: "A workbook that is in the pack's folder, but is not read.",
@@ -119,14 +121,17 @@ def check(
         from gas.sim import check_simulations
 
         errors += check_simulations(content)
-    warnings = chain(
-        (each for each in content._warnings if each[0] in codes),
-        (
-            (code, content.problem(path, message))
-            for code, path, message in likely_mistakes(content, filter(MISTAKES.get, codes))
-        ),
-    )
-    return CheckReport(_failed(errors).errors, _findings(warnings))
+    return CheckReport(_failed(errors).errors, _findings(_warnings(content, codes)))
+
+
+def _warnings(content: Content, codes: list[str]) -> Iterator[tuple[str, Problem]]:
+    yield from (each for each in content.warnings if each[0] in codes)
+    for code, path, message in likely_mistakes(content, filter(MISTAKES.get, codes)):
+        yield code, content.problem(path, message)
+    if _EXPOSED in codes:
+        from gas.net.taint import exposures
+
+        yield from ((_EXPOSED, content.problem(*each)) for each in exposures(content))
 
 
 def check_packs(

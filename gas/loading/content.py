@@ -147,6 +147,11 @@ class Content:
     def _displays(self) -> Mapping[str, Display]:
         return _by_name("name", displays_by_name(self._pack))
 
+    @property
+    def warnings(self) -> Sequence[tuple[str, Problem]]:
+        """For tools: what was repaired or skipped in the files, each with its `gas check` code."""
+        return self._warnings
+
     def position(self, place: Place) -> tuple[str, int | None]:
         """For tools: the file and line at which a part of the pack was written."""
         return self._sources.position(place)

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import gas
 from gas.authoring import check, init_pack
 from gas.cli import main
 
@@ -158,3 +159,12 @@ def test_an_inherited_mistake_is_warned_of_once_where_it_is_written():
     family = {"move": {"requires": ["Armed"]}, "jab": {"extends": "move"}}
     report = check({"tags": {"Armed": ""}, "abilities": family}, ignore=["unused"])
     assert [each.problem.path for each in report.warnings] == [("abilities", "move", "requires")]
+
+
+def test_a_rule_that_gives_a_secret_away_is_a_warning():
+    content = gas.loads(
+        '[attribute_sets.S]\nHealth = 9\nGuile = { initial = 1, visible_to = "owner" }\n'
+        '[abilities.stab]\ntasks = ["target.Health -= owner.Guile"]'
+    )
+    (warning,) = (each for each in check(content).warnings if each.code == "exposed-secret")
+    assert warning.problem.line == 5 and "gives away Guile" in warning.problem.message
