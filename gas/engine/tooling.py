@@ -18,7 +18,7 @@ The kernel's public methods do the rest:
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from gas.engine.actors.actor import Actor as Actor
@@ -94,7 +94,7 @@ def loose_tags_of(actor: Actor) -> Mapping[str, int]:
     return actor._loose
 
 
-def effects_of(actor: Actor) -> tuple[ActiveEffect, ...]:
+def effects_of(actor: Actor) -> Sequence[ActiveEffect]:
     return actor._effects
 
 
