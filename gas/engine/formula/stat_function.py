@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from attrs import evolve
@@ -30,10 +30,11 @@ if TYPE_CHECKING:
 _ONE = Term("1.0", NUMBER, 1.0, stored=True)
 
 
-def names_in(formula: float | bool | str) -> set[str]:
+@lru_cache(maxsize=4096)
+def names_in(formula: float | bool | str) -> frozenset[str]:
     """Every bare name in a formula."""
     nodes = ast.walk(parse_expression(formula)) if isinstance(formula, str) else ()
-    return {node.id for node in nodes if isinstance(node, ast.Name)}
+    return frozenset(node.id for node in nodes if isinstance(node, ast.Name))
 
 
 def under_modifiers(unit: Unit, actor: str, stat: Stat | None, term: Term) -> Term:
