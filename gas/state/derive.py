@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from copy import copy
 from typing import Final
 
 from attrs import evolve
@@ -29,7 +28,7 @@ _WITH_VARS: Final = (ActiveEffect, Run)
 
 def _inert(attribute: AttributeRule) -> AttributeRule:
     """A copy whose current value is never worked out again."""
-    inert = copy(attribute)
+    inert = evolve(attribute)
     inert.refresh = lambda *_, **__: None
     return inert
 

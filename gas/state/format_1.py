@@ -38,7 +38,8 @@ def _actor(actor: Plain) -> Plain:
 
 def _binder(holder: Plain) -> Plain:
     bound = [[[actor, effect], stacks] for actor, effect, stacks in holder["bound"]]
-    return holder | {"bound": bound}
+    order = [[effect, number] for number, (effect, _) in enumerate(bound, 1)]
+    return holder | {"bound": bound, "bind_order": order, "binds": len(bound)}
 
 
 def _effect(old: Plain) -> Plain:

@@ -42,7 +42,7 @@ class Writers(dict[type, Writer]):
             if hidden or (self.frozen and owns_instances(key)):
                 continue
             source.field = key.field or ""
-            if key.default is REQUIRED or TEMPORARY_FULL:
+            if key.default is REQUIRED:
                 always.append(f"{key.name!r}: {key.kind.encode(f'({key.value})', source)}")
             else:
                 lines += _unless_default(key, source)
@@ -54,7 +54,6 @@ class Writers(dict[type, Writer]):
         return writer
 
 
-TEMPORARY_FULL = True
 writers_for = cache(Writers)
 
 

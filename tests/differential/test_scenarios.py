@@ -5,12 +5,11 @@ import pytest
 import gas
 from gas import replay
 from gas.net import Client, Link, Server
-from gas.net.feed import Feed
 from gas.testing import steps
 from gas.testing.scenarios import scenario_cases, scenario_names
 from tests.differential.packs import ARENA, CARDS, RECIPES, RUNS, loaded
 from tests.differential.player import through_json
-from tests.differential.test_network import views_of
+from tests.net.oracle import views_of
 
 PACKS = [(CARDS,), *RECIPES[::-1], (ARENA,)][: RUNS // 2]
 
@@ -28,7 +27,7 @@ class Shaker:
         self.fight, self.held = fight, fight.snapshot()
         self.server, self.client = Server(fight), Client(fight.content, fight._kernel.host)
         self.link = Link(self.server, self.client)
-        self.viewer = Feed(fight, False)._everyone
+        self.server.time_scale = 0
 
     def shake(self):
         fight, checksum = self.fight, self.fight.checksum()
@@ -43,12 +42,11 @@ class Shaker:
 
     def watch(self):
         self.link.tick(0)
-        (connection,) = self.server._players.values()
-        connection._pong = [0, 0]  # so that it is told the time
-        self.server._send_updates()
+        self.server.send(*self.server.players, "so that it is told the time")
+        self.server.tick(1 / 30)
         self.link.tick(0)
-        self.client._mirror.correct((), 0)
-        assert views_of(self.client.world, self.viewer) == views_of(self.fight, self.viewer)
+        self.client.tick(0)
+        assert views_of(self.client.world) == views_of(self.fight)
 
 
 @pytest.mark.parametrize("paths", PACKS, ids=lambda paths: paths[0].name)

@@ -189,5 +189,5 @@ def test_any_patch_reloads_whole_or_not_at_all():
             assert all(
                 count > 0
                 for a in world.to_data()["world"]["actors"]
-                for count in a["tags"].values()
+                for count in a.get("tags", {}).values()
             )
