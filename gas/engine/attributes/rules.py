@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
-from attrs import Factory, define, field
+from attrs import Factory, define
 
 from gas.engine.core.rules import Names
 from gas.engine.events.rules import EventRule
@@ -58,6 +58,11 @@ class Fill(Protocol):
         ...
 
 
+def _not_compiled(*arguments: object) -> NoReturn:
+    """Stands for each function until it is written, so that a rule is always whole."""
+    raise NotImplementedError
+
+
 @define(eq=False, repr=False)
 class AttributeRule:
     """An attribute within one layout. Its base, and each channel, is a slot of `actor._cells`."""
@@ -74,11 +79,11 @@ class AttributeRule:
     changed: EventRule | None = None
     initial: Callable[[Actor], float] | None = None  # if that formula reads the actor
     initial_reads: tuple[str, ...] = ()  # the keys of what it reads
-    refresh: Refresh = field(init=False)
-    change: Change = field(init=False)
-    base: Callable[[Actor], float] = field(init=False)
-    bounds: Callable[[Actor], tuple[float | None, float | None]] = field(init=False)
-    compute: Compute = field(init=False)
+    refresh: Refresh = _not_compiled
+    change: Change = _not_compiled
+    base: Callable[[Actor], float] = _not_compiled
+    bounds: Callable[[Actor], tuple[float | None, float | None]] = _not_compiled
+    compute: Compute = _not_compiled
 
 
 @define(eq=False, repr=False)
@@ -93,4 +98,4 @@ class Layout:
     values: dict[str, float] = Factory(dict)
     watched: tuple[str, ...] = ()  # tags and the like that its formulas read
     watching: tuple[AttributeRule, ...] = ()
-    fill: Fill = field(init=False)
+    fill: Fill = _not_compiled
