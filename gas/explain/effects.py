@@ -14,6 +14,7 @@ from gas.engine.core.fields import Value
 from gas.engine.core.instance import INHIBITED, by_age
 from gas.engine.effects import ranking
 from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.time.flicks import SECOND
 from gas.errors import counted
 from gas.explain.wording import Explanation, Wording, condition_text, number
 
@@ -36,6 +37,7 @@ class EffectInstance:
     rate: float = 1.0
     stack_times: tuple[tuple[float, int], ...] = ()  # seconds left, and how many stacks have those
     bound_to: tuple[tuple[str, Actor], ...] = ()  # each aura, effect or ability, with its holder
+    cooling: tuple[tuple[int, float], ...] = ()  # triggers on cooldown, by index, with seconds left
     inside: tuple[Actor, ...] | None = None  # the actors in its aura
 
     def text(self, say: Wording) -> str:
@@ -51,6 +53,7 @@ class EffectInstance:
             notes.append(f"{number(self.remaining)} left")
         if len(self.stack_times) > 1:
             notes += [f"{count} ending in {number(left)}" for left, count in self.stack_times[:-1]]
+        notes += [f"triggers[{index}] ready in {number(left)}" for index, left in self.cooling]
         if self.rate != 1:
             notes.append(f"at rate {number(self.rate)}" if self.rate else "paused")
         return ", ".join(notes)
@@ -81,6 +84,7 @@ class EffectExplanation(Explanation):
 
 def instance_of(effect: ActiveEffect) -> EffectInstance:
     binders = sorted(effect.binders, key=by_age)
+    ready, now = sorted(effect.ready.items()), effect.clock_reading()
     return EffectInstance(
         effect=effect.rule.name,
         source=effect.source,
@@ -93,6 +97,7 @@ def instance_of(effect: ActiveEffect) -> EffectInstance:
         rate=effect.rate(),
         stack_times=tuple((effect.seconds_until(due), count) for due, count in effect.stack_ends),
         bound_to=tuple((each.rule.name, each.owner) for each in binders),
+        cooling=tuple((index, (due - now) / SECOND) for index, due in ready if due > now),
         inside=tuple(sorted(effect.aura.inside, key=attrgetter("id"))) if effect.aura else None,
     )
 

@@ -32,7 +32,7 @@ def test_a_trigger_whose_test_fails_starts_no_cooldown_and_one_cannot_set_itself
     unit.emit("Ping")
     unit.tags.add("Wet")
     unit.emit("Ping")
-    assert unit["X"] == 1
+    assert unit["X"] == 1 and "triggers[0] ready in 2" in str(unit.explain("e"))
 
 
 def apply_at(world, unit, *times):

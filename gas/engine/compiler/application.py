@@ -29,6 +29,7 @@ from gas.engine.time.flicks import to_flicks
 from gas.errors import Path
 
 _PARAMS = "owner, source, level, given, stacks"
+_COMPUTED = "to_flicks(duration)"  # a duration that is not known at load, and so may be refused
 _HOSTS = {ON_TARGET: "owner", ON_SOURCE: "source", ON_WORLD: "kernel"}
 
 
@@ -95,6 +96,9 @@ def compile_application(
     if rule.applied and rule.applied.after:
         w.line(f"announce({this}.applied, owner, source, fields)")
     rule.apply = w.finish(result)
+    tests = (written.requires, written.blocked_by, written.if_, written.ends_when, rule.applied)
+    rule.refusable = any(each is not None for each in tests)
+    rule.refusable |= duration == _COMPUTED
     rule.fix = _fix(build, path, rule, written)
     if written.vars and not rule.instant:
         fresh = Writer(build, path, "prepare", _PARAMS, {"kernel": "owner._kernel"}, _scope())
@@ -159,7 +163,7 @@ def _duration(
     if not timed:
         return "None"
     w.line(f"if duration <= 0: {refuse(w.ref(Reason('duration', 'zero or less'), 'reason'))}")
-    return "to_flicks(duration)"
+    return _COMPUTED
 
 
 def _instant(

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple, cast
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import watch
 from gas.engine.core.fields import Count, Value, Values, saved, stateful
-from gas.engine.core.instance import ACTIVE, by_age, hooked
+from gas.engine.core.instance import ACTIVE, IMMUNITIES, by_age, hooked
 from gas.engine.core.journal import EMPTY, drop_item, put, put_item
 from gas.engine.core.results import Refusal
 from gas.engine.core.rules import Formula
@@ -206,11 +206,12 @@ def _reach(effect: ActiveEffect, actor: Actor) -> None:
 def _apply(rule: AuraRule, actor: Actor, offer: Application) -> ActiveEffect | None:
     """A refusal leaves no trace, since the aura may try any number of times."""
     kernel = actor._kernel
-    savepoint = kernel.savepoint()
+    savepoint = kernel.savepoint() if rule.effect.refusable or IMMUNITIES in actor._hooks else None
     with kernel.nested:
         result = rule.effect.apply(actor, *offer, 1)
     if isinstance(result, Refusal):
-        kernel.undo(savepoint)
+        if savepoint:
+            kernel.undo(savepoint)
         return None
     return cast("ActiveEffect", result)
 

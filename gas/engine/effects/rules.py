@@ -88,6 +88,7 @@ class Loan(NamedTuple):
 class EffectRule(LastingRule):
     instant: bool = True
     plain: bool = False  # nothing but fixed modifiers and perhaps a duration
+    refusable: bool = True  # whether anything but an immunity can refuse it
     apply: Apply = field(init=False)
     fix: Callable[[Actor, float, Values], Values] | None = None  # the vars that a spec fixes
     prepare: Callable[[Actor, Actor, float, Values, int], Values] | None = None  # all its vars
