@@ -18,7 +18,7 @@ from gas.engine.core.values import (
     number,
     whole_number,
 )
-from gas.engine.effects import held, operations
+from gas.engine.effects import effect_list, operations
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.effects.handles import EffectHandle, EffectSpec, effect_handle
 from gas.engine.effects.rules import EffectRule
@@ -138,8 +138,8 @@ class EffectMethods(SlotMethods):
         if not isinstance(wanted, str):
             return pick(self, self._effects, rules.effects, wanted)
         if wanted in rules.effects:
-            return held.of_rule(self, rules.effects[wanted])
-        return held.picked(self, rules.picker("effect", wanted))
+            return effect_list.of_rule(self, rules.effects[wanted])
+        return effect_list.picked(self, rules.picker("effect", wanted))
 
 
 def _unpack(kernel: Kernel, spec: EffectSpec, params: Params) -> tuple[EffectRule, Params]:

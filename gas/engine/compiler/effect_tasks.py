@@ -140,13 +140,14 @@ def _timers(w: TaskWriter, path: Path, task: tasks.Retime) -> str:
     if of_effects + (timed.cooldown is not None) + (timed.wait is not None) != 1:
         build.conflict(at, "give one of `effect`, `cooldown` and `wait`")
     if narrowed:
-        if not isinstance(timed.effect, str | None):
+        effect = timed.effect
+        if effect is not None and not isinstance(effect, str):
             build.conflict(
                 (*at, "effect"), "beside `tags`, `modifies` or `source`, name one effect"
             )
             return "()"
         query = tasks.EffectQuery(
-            effect=timed.effect, tags=timed.tags, modifies=timed.modifies, source=timed.source
+            effect=effect, tags=timed.tags, modifies=timed.modifies, source=timed.source
         )
         return _effects(w, path, task, at, query)
     if timed.cooldown is not None:

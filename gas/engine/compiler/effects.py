@@ -40,7 +40,9 @@ _LASTING_ONLY = (
     *("triggers", "on_tick", "on_end", "period_on_resume", "rate", "suppresses", "aura"),
 )
 _PERIODIC_ONLY = ("tick_on_apply", "partial_tick", "tick_modifiers", "on_tick", "period_on_resume")
-_NOT_PLAIN = (*_LASTING_ONLY, "cancels", "cues", "on_apply")
+_NOT_PLAIN = tuple(
+    key for key in (*_LASTING_ONLY, "cancels", "cues", "on_apply") if key != "stacking"
+)
 _DEFAULTS = {field.name: field for field in fields(GameplayEffect)}
 
 
@@ -165,7 +167,7 @@ def connect_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> N
     )
     for_tags = any(key.endswith(f".{FOR_TAGS}") for key, _ in rule.channels)
     rule.plain = not (_given(written, _NOT_PLAIN) or rule.ended or for_tags or rule.suppressible)
-    rule.plain &= not rule.ranks_overrides
+    rule.plain &= not (rule.ranks_overrides or (rule.stacking and rule.stacking.expire == "each"))
     rule.live |= rule.suppressible
     rule.hooks_up |= any(
         (

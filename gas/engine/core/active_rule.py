@@ -61,10 +61,6 @@ class ActiveRule(Instance):
     binds: Count = saved(0)
     ready: dict[Count, Reading] = saved(EMPTY, visible_to="everyone")  # ends of trigger cooldowns
 
-    def begin(self, owner: Actor, state: int = ACTIVE) -> None:  # TEMPORARY
-        self.bind_order, self.binds = EMPTY, 0
-        Instance.begin(self, owner, state)
-
     def end(self, reason: str) -> None:
         raise NotImplementedError
 

@@ -21,7 +21,7 @@ from gas.engine.core.instance import (
     notify,
 )
 from gas.engine.core.journal import EMPTY, put
-from gas.engine.effects import auras, held, ranking
+from gas.engine.effects import auras, effect_list, ranking
 from gas.engine.effects.auras import Aura
 from gas.engine.effects.countdown import Countdown
 from gas.engine.effects.rules import EffectRule
@@ -288,7 +288,7 @@ class ActiveEffect(Countdown):
             kernel.log.append((owner, "_effects", effects))
             owner._effects = effects[:-1]
         else:
-            held.drop(owner, self)
+            effect_list.drop(owner, self)
         if owner._subscribed_topics:
             self.report("ended", reason)
         if owner._hooks:

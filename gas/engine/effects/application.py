@@ -12,7 +12,7 @@ from gas.engine.core.helpers import helper
 from gas.engine.core.instance import ACTIVE, EXPIRY, IMMUNITIES, INHIBITED, hooked, notify
 from gas.engine.core.journal import EMPTY
 from gas.engine.core.results import Reason, Refusal
-from gas.engine.effects import auras, held, ranking
+from gas.engine.effects import auras, effect_list, ranking
 from gas.engine.effects.active_effect import ActiveEffect, Slot
 from gas.engine.effects.periodic import PeriodicEffect
 from gas.engine.effects.rules import EffectRule
@@ -91,11 +91,11 @@ def start(
     now = kernel.now if rule.clock is None and owner._clock is None else effect.clock_reading()
     effect.started = now
     effect.ends = ends = None if duration is None else now + duration
-    if count < held.FEW and type(others) is tuple:
+    if count < effect_list.FEW and type(others) is tuple:
         kernel.log.append((owner, "_effects", others))
         owner._effects = others + (effect,)
     else:
-        held.add_to_many(owner, effect)
+        effect_list.add_to_many(owner, effect)
     if owner._subscribed_topics:
         effect.report("applied")
     if owner._hooks:

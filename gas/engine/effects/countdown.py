@@ -62,6 +62,8 @@ class Countdown(ActiveRule):
 
     def reading(self) -> int:
         """Its own time, which follows its clock at its `rate`."""
+        if self.pace is None and self.rule.source_clock is None:
+            return reading(self.owner, self.rule.clock)
         now = self.clock_reading()
         return now if self.pace is None else self.pace.reading(now)
 
@@ -90,7 +92,8 @@ class Countdown(ActiveRule):
 
     def next_due(self) -> tuple[str | None, int | None, int]:
         if self.pace is None and self.rule.source_clock is None:
-            return self.rule.clock, *self.next_time()
+            due, phase = self.next_time()
+            return self.rule.clock, due, phase
         due, phase = self._next_on_clock()
         if self.rule.source_clock is None:
             return self.rule.clock, due, phase

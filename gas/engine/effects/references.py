@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from attrs import frozen
 
 from gas.engine.actors.actor import Actor
-from gas.engine.effects.held import with_id
+from gas.engine.effects.effect_list import with_id
 
 if TYPE_CHECKING:
     from gas.engine.effects.active_effect import ActiveEffect

@@ -87,7 +87,7 @@ class Loan(NamedTuple):
 @define(eq=False, repr=False)
 class EffectRule(LastingRule):
     instant: bool = True
-    plain: bool = False  # nothing but fixed modifiers and perhaps a duration
+    plain: bool = False  # nothing but modifiers, and perhaps a duration and stacks
     refusable: bool = True  # whether anything but an immunity can refuse it
     apply: Apply = field(init=False)
     fix: Callable[[Actor, float, Values], Values] | None = None  # the vars that a spec fixes

@@ -9,7 +9,7 @@ from gas.engine.core.helpers import helper
 from gas.engine.core.kernel import CROWD
 from gas.engine.core.rules import Picker
 from gas.engine.effects.active_effect import ActiveEffect
-from gas.engine.effects.held import picked
+from gas.engine.effects.effect_list import picked
 from gas.engine.effects.references import EffectRef
 from gas.errors import GasError, shown
 

@@ -12,7 +12,7 @@ from gas.engine.core.results import Reason, Refusal
 from gas.engine.core.values import stack_count
 from gas.engine.effects.active_effect import ActiveEffect, Slot
 from gas.engine.effects.application import refuse, start, tick_at_once
-from gas.engine.effects.held import of_rule
+from gas.engine.effects.effect_list import of_rule
 from gas.engine.effects.periodic import PeriodicEffect
 from gas.engine.effects.rules import EffectRule, StackRule
 from gas.engine.time.flicks import SECOND, to_flicks
@@ -77,12 +77,15 @@ def start_or_stack(
     sender = source
     if stacking.merge:
         source, level, values = stacking.merge(effect, source, level, values)
-    if source is sender:
+    cast = owner._kernel.causes.cast
+    if source is sender and (cast[0] is not effect.ability or cast[1] is not effect.caster):
         log = owner._kernel.log
         log += (effect, "ability", effect.ability), (effect, "caster", effect.caster)
-        effect.ability, effect.caster = owner._kernel.causes.cast
-    _take_over(effect, source, level, values)
-    total = min(effect.stacks + stacks, limit)
+        effect.ability, effect.caster = cast
+    if source is not effect.source or level != effect.level or values is not effect.vars:
+        _take_over(effect, source, level, values)
+    total = effect.stacks + stacks
+    total = total if total < limit else limit
     if duration is not None:
         _refresh(effect, stacking, duration, stacks, total)
     if stacking.reset_period and isinstance(effect, PeriodicEffect):
@@ -103,8 +106,7 @@ def _take_over(effect: ActiveEffect, source: Actor, level: float, values: Values
         effect.forget_watches()
     if level != effect.level:
         effect.put_level(level)
-    if values is not effect.vars:
-        put(effect.owner._kernel.log, effect, "vars", values)
+    put(effect.owner._kernel.log, effect, "vars", values)
 
 
 def _refresh(
@@ -113,7 +115,7 @@ def _refresh(
     if stacking.refresh is not None:
         duration = to_flicks(stacking.refresh(effect, duration / SECOND, effect.remaining()))
     if stacking.expire != "each":
-        effect.count_down(max(duration, 0))
+        effect.count_down(duration if duration > 0 else 0)
         return
     put(effect.owner._kernel.log, effect, "duration", max(duration, effect.duration or 0))
     effect.set_stack_ends([*effect.stack_ends, (effect.reading() + duration, added)], total)

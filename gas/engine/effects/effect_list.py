@@ -7,10 +7,10 @@ a long tuple would make every buff slower, so a long one becomes a `Crowd`.
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from operator import attrgetter
-from typing import TYPE_CHECKING, Final, cast
+from typing import TYPE_CHECKING, Final, overload
 
 from gas.engine.actors.actor import Actor
 from gas.engine.core.instance import by_age
@@ -57,7 +57,7 @@ class Older:
 _NONE: Final = Older((), {})
 
 
-class Crowd(Collection["ActiveEffect"]):
+class Crowd(Sequence["ActiveEffect"]):
     """Many effects: the few newest, and older ones that are shared with earlier versions."""
 
     __slots__ = ("older", "newest", "size")
@@ -71,22 +71,26 @@ class Crowd(Collection["ActiveEffect"]):
     def __len__(self) -> int:
         return self.size
 
-    def __contains__(self, effect: object) -> bool:
-        return any(each is effect for each in self)
+    @overload
+    def __getitem__(self, index: int) -> ActiveEffect:
+        ...
 
+    @overload
+    def __getitem__(self, index: slice) -> Effects:
+        ...
 
-def _held(actor: Actor) -> Effects | Crowd:
-    return actor._effects
+    def __getitem__(self, index: int | slice) -> ActiveEffect | Effects:
+        return tuple(self)[index]
 
 
 def _replace(actor: Actor, effects: Effects | Crowd) -> None:
     actor._kernel.log.append((actor, "_effects", actor._effects))
-    actor._effects = cast(Effects, effects)
+    actor._effects = effects
 
 
 def add_to_many(actor: Actor, effect: ActiveEffect) -> None:
-    held = _held(actor)
-    older, newest = (held.older, held.newest) if isinstance(held, Crowd) else (_NONE, held)
+    held = actor._effects
+    older, newest = (held.older, held.newest) if isinstance(held, Crowd) else (_NONE, tuple(held))
     if len(newest) >= FEW:
         older, newest = older.plus(newest), ()
     _replace(actor, Crowd(older, (*newest, effect), len(held) + 1))
@@ -94,9 +98,9 @@ def add_to_many(actor: Actor, effect: ActiveEffect) -> None:
 
 def drop(actor: Actor, effect: ActiveEffect) -> None:
     """Take out an effect that has just ended."""
-    held = _held(actor)
+    held = actor._effects
     if not isinstance(held, Crowd):
-        _replace(actor, without(held, effect))
+        _replace(actor, without(tuple(held), effect))
     elif effect in held.newest:
         _replace(actor, Crowd(held.older, without(held.newest, effect), held.size - 1))
     elif held.size * 2 > len(held.older.effects) and held.size > FEW // 2:
@@ -107,7 +111,7 @@ def drop(actor: Actor, effect: ActiveEffect) -> None:
 
 
 def of_rule(actor: Actor, rule: EffectRule) -> list[ActiveEffect]:
-    held = _held(actor)
+    held = actor._effects
     if not isinstance(held, Crowd):
         return [each for each in held if each.rule is rule]
     older = filter(_is_running, held.older.by_rule.get(rule, ()))
@@ -115,7 +119,7 @@ def of_rule(actor: Actor, rule: EffectRule) -> list[ActiveEffect]:
 
 
 def picked(actor: Actor, picker: Picker) -> list[ActiveEffect]:
-    held = _held(actor)
+    held = actor._effects
     if not isinstance(held, Crowd):
         return [each for each in held if picker.picks(each.rule)]
     older = filter(_is_running, held.older.picked(picker))
@@ -123,7 +127,7 @@ def picked(actor: Actor, picker: Picker) -> list[ActiveEffect]:
 
 
 def with_id(actor: Actor, effect_id: int) -> ActiveEffect | None:
-    held = _held(actor)
+    held = actor._effects
     for effects in (held.older.effects, held.newest) if isinstance(held, Crowd) else (held,):
         index = bisect_left(effects, effect_id, key=_by_id)
         if index < len(effects) and effects[index].id == effect_id and effects[index].state:
