@@ -40,9 +40,7 @@ _LASTING_ONLY = (
     *("triggers", "on_tick", "on_end", "period_on_resume", "rate", "suppresses", "aura"),
 )
 _PERIODIC_ONLY = ("tick_on_apply", "partial_tick", "tick_modifiers", "on_tick", "period_on_resume")
-_NOT_PLAIN = tuple(
-    key for key in (*_LASTING_ONLY, "cancels", "cues", "on_apply") if key != "stacking"
-)
+_NOT_PLAIN = sorted({*_LASTING_ONLY, "cancels", "cues", "on_apply"} - {"stacking"})
 _DEFAULTS = {field.name: field for field in fields(GameplayEffect)}
 
 
