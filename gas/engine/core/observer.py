@@ -50,5 +50,8 @@ class Observer:
     def host_failed(self, name: str, arguments: tuple[object, ...], error: Exception) -> None:
         """A host function was missing, raised an error or gave an answer of the wrong kind."""
 
+    def reload_refused(self, error: Exception) -> None:
+        """A watcher found new rules for this world, but they did not load."""
+
     def records_posted(self, records: Sequence[Record]) -> None:
         """The records of one finished operation, before any listener has heard them."""
