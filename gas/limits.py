@@ -38,6 +38,7 @@ BUFFER_CAPACITY = 256  # commands in one action buffer
 # Saves and replays
 SAVE_BYTES = 512 * 2**20  # bytes in one save or replay
 RESIMULATED_RECORDS = 10_000  # records since a snapshot, past which it cannot be resimulated
+VIEW_RECORDS = 100_000  # records that a live viewer keeps, by default
 
 # Simulating
 SIM_SECONDS = 86_400  # seconds in one fight
@@ -54,7 +55,7 @@ NET_PER_ADDRESS = 16  # connections from one address, by default
 NET_MESSAGE_BYTES = 64 * 2**10  # bytes in a message from a client
 NET_UPDATE_BYTES = 256 * 2**20  # bytes in an update from the server
 NET_TEXT = 1_024  # characters in a client's token or a name that it sends
-NET_LIST = 64  # params in a request, and list items in all of them together
+NET_LIST = 64  # params or targets in a request
 NET_RATE = 100  # requests a second from one client
 NET_PENDING = 200  # requests that a client has sent and the server has not yet reached
 NET_SKEW = 1.0  # seconds by which a request may be early or late
