@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import itertools
 import multiprocessing
+import random
 import time
 from contextlib import AsyncExitStack
 from multiprocessing.connection import Connection as Pipe
@@ -14,7 +15,6 @@ import websockets
 import gas
 from benchmarks import _arena as arena
 from benchmarks._harness import FRAME, Bench, Staged, Target, at_most, memory, require, under
-from gas import state
 from gas.net import Client, Link, Server
 from gas.net.websocket import frames, serve
 from gas.net.wire import pack, unpack
@@ -22,23 +22,29 @@ from gas.net.wire import pack, unpack
 SEED = "a seed too long to guess"
 SECOND = 705_600_000
 RATE = 30
+SIGHT = 48
+PLACES = """
+attribute_sets.Place = { X = 0, Y = 0, Health = 100 }
+actors.walker.attribute_sets = ["Place"]
+"""
 
 
 def run(bench: Bench) -> None:
     rollback(bench)
     traffic(bench)
+    moving_crowd(bench)
     replication(bench)
     loopback(bench)
 
 
-def seating(content: gas.Content, kind: str, rate: int = RATE) -> Server:
+def seating(content: gas.Content, kind: str, rate: int = RATE, **options: object) -> Server:
     """A server that gives each player an actor who cannot fall."""
     world = gas.World(content, seed=SEED)
 
     def seat(player: str) -> None:
         server.assign(world.spawn(kind, {"MaxHealth": 1e9}), player)
 
-    server = Server(world, identify=str, on_join=seat, rate=rate)
+    server = Server(world, identify=str, on_join=seat, rate=rate, **options)
     return server
 
 
@@ -83,7 +89,7 @@ def rollback(bench: Bench) -> None:
     def await_news() -> None:
         """Leave the client with an update that changes an actor, still to be applied."""
         duel.step()
-        while not ((backlog := client._mirror._backlog) and backlog.changed):
+        while not ((backlog := client._mirror.inbox._backlog) and backlog.patched):
             duel.step()
         depths.append(client.lead / FRAME)
 
@@ -109,11 +115,39 @@ def traffic(bench: Bench) -> None:
         )
 
 
+def moving_crowd(bench: Bench) -> None:
+    """A client of 110 actors, whose places the server's own code changes on every frame."""
+    content = gas.loads(PLACES)
+    server, client, dice, sent = Server(gas.World(content)), Client(content), random.Random(1), []
+    crowd = [
+        server.world.spawn("walker", {"X": dice.uniform(0, 100), "Y": dice.uniform(0, 100)})
+        for _ in range(110)
+    ]
+    link = Link(server, client, 0.1, tap=lambda each: sent.append(pack(each)) or unpack(sent[-1]))
+
+    def frame() -> None:
+        for actor in crowd:
+            actor.set_base("X", actor["X"] + dice.uniform(-0.1, 0.1))
+            actor.set_base("Y", actor["Y"] + dice.uniform(-0.1, 0.1))
+        server.tick(1 / RATE)
+        link.tick(1 / RATE)
+
+    for _ in range(2 * RATE):
+        frame()
+        client.tick(1 / RATE)
+    each_second = sum(map(len, sent[-RATE:]))
+    (cost,) = bench.race(Staged(frame, lambda: client.tick(1 / RATE)), rounds=5, seconds=0.05)
+    require(client.connected and len(client.world.actors) == 110, "the client to see them all")
+    label = "Sent each second to a client of 110 moving actors"
+    bench.row(label, each_second, target=under(52_000, memory), unit=memory)
+    bench.row("That client's tick", cost, target=under(0.0028))
+
+
 def hello(content: gas.Content, token: str) -> dict:
     return {
         "kind": "hello",
-        "version": 1,
-        "content": state.fingerprint(content),
+        "version": 2,
+        "content": content.digest,
         "token": token,
         "sent": 0,
     }
@@ -140,7 +174,7 @@ def replication(bench: Bench) -> None:
         def send() -> None:
             server.tick(1 / RATE)
             (message,) = connection.outgoing()
-            require(len(message["actors"]) == changing, "each change to be sent")
+            require(len(message["values"][0][1]) == changing, "each change to be sent")
             pack(message)
 
         connection.outgoing()
@@ -158,7 +192,6 @@ def crowd(url: str, count: int, seconds: float, pipe: Pipe) -> None:
     updates, started = [0] * count, []
 
     async def play(index: int, socket: websockets.WebSocketClientProtocol) -> None:
-        await socket.send(pack(hello(content, f"player {index}")))
         welcome = unpack(await socket.recv())
         (me,), now = welcome["owned"], welcome["world"]["now"]
         spells = itertools.cycle(["frostbolt", "fireball"])
@@ -171,9 +204,10 @@ def crowd(url: str, count: int, seconds: float, pipe: Pipe) -> None:
                         {
                             "kind": "activate",
                             "at": now + SECOND // 10,
+                            "saw": now,
                             "actor": me,
                             "name": next(spells),
-                            "target": (me - 1) % count + 2,
+                            "target": me + 1 if index % 2 == 0 else me - 1,
                             "params": {},
                         }
                     )
@@ -194,6 +228,9 @@ def crowd(url: str, count: int, seconds: float, pipe: Pipe) -> None:
                 await stack.enter_async_context(websockets.connect(url, max_queue=None))
                 for _ in updates
             ]
+            for index, socket in enumerate(sockets):  # in order, so that rivals are neighbours
+                await socket.send(pack(hello(content, f"player {index}")))
+                await (await socket.ping())
             playing = [asyncio.create_task(play(*each)) for each in enumerate(sockets)]
             await asyncio.sleep(1)
             counting = True
@@ -206,35 +243,49 @@ def crowd(url: str, count: int, seconds: float, pipe: Pipe) -> None:
 
 
 def loopback(bench: Bench) -> None:
-    count, seconds = bench.size((64, 10), quick=(4, 0.5))
-    server, context = seating(arena.load(), "mage"), multiprocessing.get_context("spawn")
+    """Pairs of players fight in a large world. Each sees its rival, and a patch that drifts."""
+    count, size, seconds = bench.size((100, 5000, 10), quick=(4, 200, 0.5))
+
+    def sees(player: str) -> list[gas.AbilitySystemComponent]:
+        index = int(player.split()[1])
+        start = (index * (len(others) - SIGHT) // count + int(world.now * 2)) % (
+            len(others) - SIGHT
+        )
+        return [*others[start : start + SIGHT], *server.actors_of(f"player {index ^ 1}")]
+
+    server = seating(arena.load(), "mage", sees=sees)
+    world, context = server.world, multiprocessing.get_context("spawn")
+    others = [world.spawn("bystander") for _ in range(size - count)]
     ours, theirs = context.Pipe()
-    # An update with no news is not sent, so one actor changes in every frame.
-    restless = server.world.spawn("bystander")
+    turns = itertools.cycle(range(10))
 
     async def main() -> tuple[float, float, float, int, int]:
         async with serve(server) as url:
             players = context.Process(target=crowd, args=(url, count, seconds, theirs), daemon=True)
             players.start()
-            cpu = wall = 0.0
+            cpu = wall = ticks = 0.0
             async for step in frames(RATE):
-                restless.set_base("Power", server.world.now)
+                for actor in others[next(turns) :: 10]:  # A tenth of them change in each frame.
+                    actor.set_base("Power", world.now)
                 server.tick(step)
+                ticks += 1
                 if not ours.poll():
                     require(players.is_alive() or ours.poll(), "the clients' process to last")
                 elif (word := ours.recv()) == "begin":
-                    cpu, wall = time.process_time(), time.monotonic()
+                    cpu, wall, ticks = time.process_time(), time.monotonic(), 0
                 else:
-                    return (time.process_time() - cpu) / (time.monotonic() - wall), *word
+                    cpu = time.process_time() - cpu
+                    return cpu / (time.monotonic() - wall), cpu / ticks, *word
 
-    load, rate, casts, dropped = asyncio.run(main())
+    load, each_tick, rate, casts, dropped = asyncio.run(main())
     require(not dropped and casts >= count, "every client to stay, and to cast")
     held = Target(f"{RATE} a second", lambda value: value > RATE - 0.5)
     bench.row(
-        f"Fewest updates to one of {count} fighting clients on loopback",
+        f"Fewest updates to one of {count} fighting clients among {size:,} actors",
         rate,
         target=held,
         unit="{:.1f} /s".format,
     )
+    bench.row("The server's time for one update to them all", each_tick, target=under(1 / RATE))
     share = "{:.0%}".format
     bench.row("Share of one core that the server used", load, target=under(1, share), unit=share)

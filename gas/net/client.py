@@ -14,7 +14,7 @@ from gas.api.emitting import Params
 from gas.api.world import Host
 from gas.engine.core.results import Reason
 from gas.engine.core.values import number, time_step
-from gas.engine.listeners.dispatcher import Subscription
+from gas.engine.listeners.subscriptions import Subscription
 from gas.engine.time.flicks import SECOND, to_flicks
 from gas.engine.tooling import kernel_of
 from gas.errors import GasError, printable

@@ -62,7 +62,8 @@ class Feed:
         self._writes.restart()
         self.spawned_before = self.scalars["spawned"]
         self.scalars = encode_scalars(self._kernel, "everyone")
-        for actor in (self._revalued.keys() - self._views.keys()).union(self._despawned):
+        out_of_sight = [each for each in self._revalued if each not in self._views]
+        for actor in (*out_of_sight, *self._despawned):
             self._views.pop(actor, None)
             self._writes.unwatch(actor)
         self._revalued, self._despawned = {}, []

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Generic, ParamSpec
 
-from gas.engine.listeners.dispatcher import Subscription
+from gas.engine.listeners.subscriptions import Subscription
 
 P = ParamSpec("P")
 

@@ -87,9 +87,9 @@ class Players:
             return None
         try:
             visible = set(self._sees(player))
-            for each in visible:
-                if not isinstance(each, Actor) or kernel_of(each) is not self._kernel:
-                    raise GasError(f"`sees` must give actors of this world, not {shown(each)}")
+            are_actors = {AbilitySystemComponent}.issuperset(map(type, visible))
+            if not (are_actors and {self._kernel}.issuperset(map(kernel_of, visible))):
+                raise GasError("`sees` must give actors of the server's world")
         except Exception:
             logger.exception("`sees` failed for %s", player)
             visible = set()

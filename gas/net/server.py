@@ -9,7 +9,7 @@ from gas import limits
 from gas.api import AbilitySystemComponent, World
 from gas.api.checks import check_hooks, checked_world
 from gas.engine.core.values import number, time_step, whole_number
-from gas.engine.listeners.dispatcher import Subscription
+from gas.engine.listeners.subscriptions import Subscription
 from gas.engine.time.flicks import SECOND
 from gas.engine.tooling import kernel_of
 from gas.errors import GasError

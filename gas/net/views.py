@@ -6,7 +6,8 @@ A view keeps effects and runs in tables by id, so that a patch can name the one 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from operator import itemgetter
+from itertools import compress
+from operator import itemgetter, ne
 from typing import Final
 
 from attrs import Factory, define
@@ -63,18 +64,20 @@ class Change:
     numbers: list[float] = Factory(list)
 
 
+def _shortest(number: float) -> float:
+    """A whole number takes fewer bytes as an integer."""
+    return int(number) if number % 1 == 0 and 0 < number < 2**53 else number
+
+
 def change_between(old: View, new: View) -> Change:
     patch = {} if old.rest is new.rest else difference(old.rest, new.rest)
     # Hidden effects use up ids too. Alone, that would tell a client when one lands.
-    if patch.keys() == {"serial"}:
+    if len(patch) == 1 and "serial" in patch:
         patch, new = {}, View(old.rest, new.mentions, new.values, new.bases)
-    before = old.values
-    if not patch and new.bases == old.bases and new.values.keys() == before.keys():
-        names = tuple([name for name, value in new.values.items() if before[name] != value])
-        numbers = [new.values[name] for name in names]
-        return Change(
-            new, None, names, [int(n) if n % 1 == 0 < n < 2**53 else n for n in numbers]
-        )
+    before, after = old.values, new.values
+    if not patch and new.bases == old.bases and [*before] == [*after]:
+        names = tuple(compress(after, map(ne, before.values(), after.values())))
+        return Change(new, None, names, [_shortest(after[name]) for name in names])
     attributes = {} if old is NOTHING else {"values": before, "bases": old.bases}
     return Change(new, patch | difference(attributes, {"values": new.values, "bases": new.bases}))
 

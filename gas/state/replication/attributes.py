@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from operator import itemgetter
 
 from attrs import define
 
@@ -20,11 +21,17 @@ class AttributeReader:
     def __init__(self, like: Actor, shows: Callable[[str], bool]) -> None:
         rules = [each for each in like._kind.layout.attributes.values() if shows(each.name)]
         self._names = [each.name for each in rules]
-        self._slots = [(each.name, each.slot) for each in rules if each.writable]
+        self._slots = {each.name: each.slot for each in rules if each.writable}
+        if self._slots:
+            self._bases, self._currents = itemgetter(*self._slots.values()), itemgetter(
+                *self._slots
+            )
 
     def read(self, actor: Actor) -> tuple[Numbers, Numbers]:
-        values, cells = actor._values, actor._cells
-        bases = {name: cells[slot] for name, slot in self._slots if cells[slot] != values[name]}
+        values, cells, bases = actor._values, actor._cells, {}
+        if self._slots and self._bases(cells) != self._currents(values):
+            slots = self._slots.items()
+            bases = {name: cells[slot] for name, slot in slots if cells[slot] != values[name]}
         if len(self._names) == len(values):
             return values.copy(), bases
         return {name: values[name] for name in self._names}, bases
