@@ -100,7 +100,8 @@ class InstanceDecoder:
         getattr(self.rules, table).named(name)
         return name
 
-    def clock(self, plain: list[int]) -> Clock:
+    @staticmethod
+    def clock(plain: list[int]) -> Clock:
         return Clock(plain[0], plain[1], plain[2], plain[3], Fraction(*plain[4:]))
 
     def reason(self, plain: list[Item]) -> Reason:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from copy import copy
 from typing import Final
 
 from attrs import evolve
@@ -17,6 +18,7 @@ from gas.engine.core.active_rule import ActiveRule
 from gas.engine.core.instance import ACTIVE, Instance, by_age
 from gas.engine.core.journal import Log, put
 from gas.engine.core.kernel import Kernel
+from gas.engine.core.rules import Names
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.listeners.records import GameplayCue
 from gas.state.instances import active_rules_of
@@ -26,11 +28,20 @@ Guard = AbstractContextManager[object]
 _WITH_VARS: Final = (ActiveEffect, Run)
 
 
-def _inert(attribute: AttributeRule) -> AttributeRule:
-    """A copy whose current value is never worked out again."""
-    inert = evolve(attribute)
-    inert.refresh = lambda *_, **__: None
-    return inert
+def _inert(kind: ActorRule) -> ActorRule:
+    """A copy of a kind of actor, whose current values are never worked out again."""
+    layout = copy(kind.layout)
+    layout.attributes = Names("attribute")
+    for name, attribute in kind.layout.attributes.items():
+        layout.attributes[name] = _still(attribute)
+    channels = {key: (slot, _still(each)) for key, (slot, each) in kind.channels.items()}
+    return evolve(kind, layout=layout, channels=channels)
+
+
+def _still(attribute: AttributeRule) -> AttributeRule:
+    still = copy(attribute)
+    still.refresh = lambda *_, **__: None
+    return still
 
 
 @contextmanager
@@ -91,8 +102,7 @@ def _fill_channels(log: Log, effects: list[ActiveEffect], guard: Guard) -> None:
     inert: dict[ActorRule, ActorRule] = {}
     for actor, kind in kinds.items():
         if kind not in inert:
-            channels = {key: (slot, _inert(each)) for key, (slot, each) in kind.channels.items()}
-            inert[kind] = evolve(kind, channels=channels)
+            inert[kind] = _inert(kind)
         actor._kind = inert[kind]
         put(log, actor, "_cells", actor._cells.copy())
     copies = {id(actor._cells) for actor in kinds}

@@ -23,7 +23,6 @@ from gas.engine.listeners.records import GameplayEvent
 from gas.engine.time.clocks import Clock
 from gas.state.declarations import record_of
 from gas.state.generate import owns_instances, writers_for
-from gas.state.instances import active_rules_of as active_rules_of
 from gas.state.instances import instances_of
 from gas.state.shapes import Plain as Plain
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from gas.definitions import AbilityTask, tasks
+from attrs import evolve
+
+from gas.definitions import AbilityTask, Attribute, tasks
 from gas.engine.compiler.task_list import has_waits
 from gas.engine.core.instance import ACTIVE, INHIBITED
 from gas.errors import GasError, dotted
 from gas.loading import Content
+from gas.loading.digest import NOT_RULES, plain_rules
 from gas.state import outline
 from gas.state.encode import digest
 from gas.state.shapes import Plain
@@ -64,6 +67,23 @@ def _outline(old: Plain, world: Plain) -> Plain:
     ]
     about = {"actors": old["actors"], "loans": loans, "trails": old["abilities"]}
     return about | {"redirects": [], "tasks": {}, "montages": {}}
+
+
+def rules_digest(content: Content) -> str:
+    """`content.digest` as format 1 had it, when each attribute counted just as it was written."""
+    sections = plain_rules(content.pack)
+    assert isinstance(sections, dict)
+    for name, written in content.pack.attribute_sets.items():
+        for key, attribute in written.attributes.items():
+            if isinstance(attribute, Attribute):
+                # An attribute with `min` is never shortened to its initial value.
+                keys = plain_rules(evolve(attribute, min="?"))
+                assert isinstance(keys, dict)
+                keys |= {"min": plain_rules(attribute.min), "description": attribute.description}
+                kept = {k: each for k, each in keys.items() if each is not None and each != ""}
+                sections["attribute_sets"][name]["attributes"][key] = kept
+    rules = {name: each for name, each in sections.items() if name not in NOT_RULES}
+    return digest(rules | {"tags": sorted(content.tags)})
 
 
 def unmoved_places(content: Content, ability: str, trails: dict[str, str]) -> list[str]:

@@ -44,10 +44,6 @@ class Step(NamedTuple):
     local: str | None  # the local that it assigns
 
 
-def fingerprint(content: Content) -> str:
-    return content.digest
-
-
 def outline(content: Content, state: Plain) -> Plain:
     """What the definitions in use have granted, and the tasks of the abilities that are running."""
     rules, actors = content._rules, [actor for actor in state["actors"] if actor["alive"]]

@@ -9,6 +9,7 @@ from typing import Final
 from gas.engine.time.clocks import WORLD
 from gas.loading import Content
 from gas.state.declarations import class_in, defaults_of, record_of
+from gas.state.decode_instances import InstanceDecoder
 from gas.state.kinds import Gone
 from gas.state.renaming import Renamer
 from gas.state.shapes import Plain
@@ -36,8 +37,8 @@ class Clocks:
         now: int = self.world["now"]
         actor = self.actors.get(actor_id, {})
         if clock is None and actor.get("clock"):
-            anchor, local, ticks, per = actor["clock"][:4]
-            return int(local + (now - anchor) * ticks // per)
+            own = InstanceDecoder.clock(actor["clock"])
+            return own.local + own.shown_after(now - own.anchor)
         if clock is None or clock == WORLD:
             return now
         return int(actor.get("turns", {}).get(clock) or self.world["turns"].get(clock, 0))

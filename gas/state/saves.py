@@ -90,7 +90,8 @@ def checked_save(data: object, what: str) -> Plain:
 
 def migrate(data: Plain, content: Content) -> Migrator | None:
     """None if the rules are those that the data was saved under."""
-    if data["content"] == content.digest:
+    is_format_1 = "trails" in data["outline"]
+    if data["content"] == (format_1.rules_digest(content) if is_format_1 else content.digest):
         return None
     return Migrator(content, data["world"], data["outline"])
 

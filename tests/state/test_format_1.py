@@ -8,6 +8,7 @@ from pathlib import Path
 
 import gas
 from gas.replay import Replay
+from gas.state import format_1
 
 FOLDER = Path(__file__).with_name("format_1")
 
@@ -77,3 +78,9 @@ def test_a_wait_that_a_patch_has_moved_is_not_trusted():
     world = gas.World.load(FOLDER / "fight.save", patched)
     assert [(each.name, each.outcome) for each in world.adjustments] == [("counter", "ended")]
     assert [each.name for each in world[2].running] == ["channel"]
+
+
+def test_the_same_rules_are_known_for_what_they_are():
+    """Release 0.1.0 gave these rules this digest, so a save under them needs no migration."""
+    rules = 'attribute_sets.S = { A = { initial = 1, description = "a" }, B = { derived = "A" } }'
+    assert format_1.rules_digest(gas.loads(rules)) == "c3b438f229ccedfe79ad8df0cd4d2341"

@@ -208,3 +208,15 @@ def test_a_listener_may_save_but_a_host_function_may_not():
     world = gas.World(content, host={"ask": lambda: world.to_data()})
     with pytest.raises(gas.GasError, match="may not save"):
         world.spawn("ogre").apply_effect("hit")
+
+
+def test_a_modifier_of_a_channel_that_its_holder_lacks_disturbs_no_other():
+    content = patched(
+        "Armor = 5",
+        'Armor = 5\n[attribute_sets.Other.Armor]\nchannels = { rust = "max" }\ncombine = "base - rust"',
+        add='[effects.rust]\nduration = 5\nmodifiers = [{ attribute = "Armor", rust = 1 }]',
+    )
+    world = gas.World(content)
+    ogre = world.spawn("ogre")
+    ogre.apply_effect("rust"), ogre.apply_effect("ward")
+    assert gas.World.from_data(world.to_data(), content)[1]["Armor"] == 15
