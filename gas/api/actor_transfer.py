@@ -93,8 +93,10 @@ class ActorTransfer(WorldBase):
         self, flicks: int, party: Plain, bodies: Sequence[object] | None, drop_missing: bool
     ) -> tuple[Plain, tuple[Adjustment, ...]]:
         """The party as it is after that long in an empty world, whose time ends at this one's."""
+        from gas.api.world import World  # It inherits these methods.
+
         kernel = self._kernel
-        away = type(self)(self._content, kernel.seed, self._host())
+        away = World(self._content, kernel.seed, self._host())
         away._kernel.now, away._kernel.dice = max(kernel.now - flicks, 0), kernel.dice
         members = away._arrive(party, bodies, drop_missing)
         away._kernel.advance(away._kernel.now + flicks, 0.0)

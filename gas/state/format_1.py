@@ -66,7 +66,17 @@ def _outline(old: Plain, world: Plain) -> Plain:
         for ability, lent, is_kept in old["effects"].get(name, ())
     ]
     about = {"actors": old["actors"], "loans": loans, "trails": old["abilities"]}
-    return about | {"redirects": [], "tasks": {}, "montages": {}}
+    return about | {"redirects": {}, "tasks": {}, "montages": {}}
+
+
+def doubtful_redirects(world: Plain, redirects: dict[str, str]) -> set[str]:
+    """Those that may have been in force already, since the save also uses their new names."""
+    names = set()
+    for actor in world["actors"]:
+        running = (*actor.get("effects", ()), *actor.get("runs", ()))
+        names |= {actor["kind"], *actor["values"], *actor.get("abilities", ())}
+        names |= {each["name"] for each in running}
+    return {old for old, new in redirects.items() if new in names}
 
 
 def rules_digest(content: Content) -> str:

@@ -9,6 +9,7 @@ from gas.engine.actors.actor import Actor
 from gas.engine.actors.attribute_sets import kind_with
 from gas.engine.time.clocks import WORLD
 from gas.loading import Content
+from gas.state import format_1
 from gas.state.declarations import defaults_of
 from gas.state.encode import frozen_record
 from gas.state.migrate_instances import Grant, InstanceMigrator
@@ -28,6 +29,8 @@ class Migrator(InstanceMigrator):
         self, content: Content, saved: Plain, noted: Plain, destination: Plain | None = None
     ) -> None:
         super().__init__(content, noted)
+        if "trails" in noted:
+            self.doubtful = format_1.doubtful_redirects(saved, self.redirects)
         self.is_patch = True  # False if the rules are known to be those that it was saved under
         # For each actor, the grants to take back and to make. A pair is a change of level.
         self.regrants: list[tuple[int, str, float | None, float | None]] = []

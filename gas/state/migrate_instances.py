@@ -48,7 +48,7 @@ class InstanceMigrator(FieldRewriter):
     kind: ActorRule  # of the actor, under the new rules
 
     def __init__(self, content: Content, noted: Plain) -> None:
-        super().__init__(content, frozenset(noted["redirects"]))
+        super().__init__(content, noted["redirects"])
         self.noted = noted
         self.undefined: list[InstanceKey] = []  # left out, as their definitions are gone
         self.made_instant: list[InstanceKey] = []  # effects that are left out as they cannot last

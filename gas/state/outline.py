@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import attrs
 
@@ -21,7 +22,7 @@ from gas.state.shapes import Plain, flag, listed, maybe, named, real, row, table
 _STEPS = listed(row(text, text, text, listed(text), maybe(text)))
 SHAPE = table(
     ["trails", "triggers"],
-    redirects=listed(text),
+    redirects=named(text),
     actors=named(table(abilities=named(listed(real)), grants=listed(text))),
     loans=listed(row(text, real, text, real, flag)),
     tasks=named(_STEPS),
@@ -44,13 +45,16 @@ class Step(NamedTuple):
     local: str | None  # the local that it assigns
 
 
+_steps: WeakKeyDictionary[Content, dict[str, list[Step]]] = WeakKeyDictionary()
+
+
 def outline(content: Content, state: Plain) -> Plain:
     """What the definitions in use have granted, and the tasks of the abilities that are running."""
     rules, actors = content._rules, [actor for actor in state["actors"] if actor["alive"]]
     kinds = [rules.actors[name] for name in sorted({actor["kind"] for actor in actors})]
     runs = sorted({run["name"] for actor in actors for run in actor.get("runs", ())})
     return {
-        "redirects": sorted(redirects_of(content)),
+        "redirects": redirects_of(content),
         "actors": {
             kind.name: {
                 "abilities": {name: [*map(float, each)] for name, each in kind.abilities.items()},
@@ -73,7 +77,7 @@ def outline(content: Content, state: Plain) -> Plain:
 
 
 def _rows(listed: list[Step]) -> list[list[object]]:
-    return [[*step] for step in listed]
+    return [[*step._replace(pause=[*step.pause])] for step in listed]
 
 
 def _cooling_triggers(content: Content, actors: list[Plain], table: str, key: str) -> Plain:
@@ -106,10 +110,13 @@ def montages(content: Content, ability: str) -> dict[str, str]:
 
 
 def steps(content: Content, ability: str) -> list[Step]:
-    return [
-        Step(dotted(path), _subject(task), _digest(task), pause_of(task), local_of(task))
-        for path, task in walk(("tasks",), content.abilities[ability].tasks)
-    ]
+    known = _steps.setdefault(content, {})
+    if ability not in known:
+        known[ability] = [
+            Step(dotted(path), _subject(task), _digest(task), pause_of(task), local_of(task))
+            for path, task in walk(("tasks",), content.abilities[ability].tasks)
+        ]
+    return known[ability]
 
 
 def triggers(content: Content, table: str, name: str) -> list[Step]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
 from gas.loading import Content
 from gas.state.adjustments import UNDEFINED, Adjustment, Outcome
@@ -17,18 +17,19 @@ def redirects_of(content: Content) -> dict[str, str]:
 class Renamer:
     """Follows redirects, and notes against `actor_id` whatever cannot be carried over.
 
-    `followed` holds the old names that were already redirected when the state was saved. Such a
-    name has since been given to something new, so its redirect must not be followed again. If that
-    is not known, a name that is still defined is taken to mean what it means now.
+    `followed` holds the redirects that were in force when the state was saved. An old name in the
+    state has then been given to something new, so its redirect is not followed again. Where that
+    is not known, the old name is `doubtful`, and it is redirected only if it is no longer defined.
     """
 
-    def __init__(self, content: Content, followed: Container[str] | None = None) -> None:
+    def __init__(self, content: Content, followed: Mapping[str, str] | None = None) -> None:
         self.content, self.rules = content, content._rules
         self.actor_id: int | None = None
-        self._knows_followed = followed is not None
-        self.redirects = {
-            old: new for old, new in redirects_of(content).items() if old not in (followed or ())
-        }
+        self.redirects = redirects = redirects_of(content)
+        self.doubtful: Container[str] = redirects if followed is None else ()
+        if followed:
+            spent = {old: redirects.get(new.casefold(), new) for old, new in followed.items()}
+            self.redirects = {old: new for old, new in redirects.items() if spent.get(old) != new}
         self._notes: dict[tuple[str, str, Outcome, str], dict[int, None]] = {}
 
     def note(self, kind: str, name: str, outcome: Outcome, reason: str) -> None:
@@ -49,7 +50,7 @@ class Renamer:
         if known is self.rules.tags:
             return self.rules.tags.find(name)
         new = self.redirected(name)
-        choices = (new, name) if self._knows_followed else (name, new)
+        choices = (name, new) if name.casefold() in self.doubtful else (new, name)
         return next((each for each in choices if each in known), None)
 
     def need(self, kind: str, name: str, known: Container[str]) -> str | None:

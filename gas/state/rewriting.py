@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Final
 
@@ -51,7 +51,7 @@ class FieldRewriter(Renamer):
     after: Clocks  # where it is going
     attributes: Container[str]  # of the actor, under the new rules
 
-    def __init__(self, content: Content, followed: Container[str]) -> None:
+    def __init__(self, content: Content, followed: Mapping[str, str]) -> None:
         super().__init__(content, followed)
         self._is_quiet = False
         self._shift = 0

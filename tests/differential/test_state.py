@@ -163,14 +163,15 @@ def test_an_edit_that_nothing_uses_changes_nothing(seed):
     for _ in range(8):
         for _ in range(STEPS // 8):
             player.step(dice.random())
-        # An edit tries idle passives again, and makes priority lists look again.
-        if not any(has_an_idle_passive(each) or each.following for each in player.world):
+        if not any(map(is_stirred_by_any_edit, player.world)):
             loaded = gas.World.from_data(player.world.to_data(), edited, host_for(content))
             assert loaded.adjustments == ()
             assert_same(encode_world(loaded._kernel), encode_world(player.world._kernel))
 
 
-def has_an_idle_passive(actor):
-    return any(
-        each.rule.allowed and not actor.is_running(name) for name, each in actor._standby.items()
-    )
+def is_stirred_by_any_edit(actor):
+    """Idle passives are tried again, priority lists look again, and auras forget the despawned."""
+    passives = [name for name, each in actor._standby.items() if each.rule.allowed]
+    inside = [member for each in actor._effects if each.aura for member in each.aura.inside]
+    is_calm = all(map(actor.is_running, passives)) and all(each.alive for each in inside)
+    return actor.following or not is_calm

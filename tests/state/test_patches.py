@@ -69,6 +69,13 @@ def test_a_redirect_is_followed_only_once():
     assert (hero["Ether"], hero["Mana"], noted) == (10, 5, [])
 
 
+def test_a_redirect_that_is_pointed_elsewhere_renames_what_took_the_old_name():
+    world, hero = hero_under(REUSED)
+    hero.set_base("Mana", 5)
+    hero, noted = patch(world, REUSED.replace("Mana = 1", "Rage = 1").replace('"Ether"', '"Rage"'))
+    assert (hero["Ether"], hero["Rage"], noted) == (10, 5, [])
+
+
 def test_an_effect_is_renamed_though_its_old_name_is_used_again():
     burn = "[effects.{}]\nduration = 5\nmodifiers = [{{ attribute = 'Mana', add = {} }}]\n".format
     world, hero = hero_under(PURSE + burn("burn", 1))

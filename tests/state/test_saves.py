@@ -211,9 +211,10 @@ def test_a_listener_may_save_but_a_host_function_may_not():
 
 
 def test_a_modifier_of_a_channel_that_its_holder_lacks_disturbs_no_other():
+    rusting = '{ channels = { rust = "max" }, combine = "base - rust" }'
     content = patched(
         "Armor = 5",
-        'Armor = 5\n[attribute_sets.Other.Armor]\nchannels = { rust = "max" }\ncombine = "base - rust"',
+        f"Armor = 5\n[attribute_sets.Other]\nArmor = {rusting}",
         add='[effects.rust]\nduration = 5\nmodifiers = [{ attribute = "Armor", rust = 1 }]',
     )
     world = gas.World(content)

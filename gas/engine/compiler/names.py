@@ -16,7 +16,15 @@ from gas.engine.time.clocks import WORLD
 from gas.errors import Path, shown, unknown
 from gas.tags import TagRegistry, name_fault
 
-_RENAMABLE = ("effects", "abilities", "actors", "clocks", "montages", "priority_lists")
+_RENAMABLE = (
+    "attribute_sets",
+    "effects",
+    "abilities",
+    "actors",
+    "clocks",
+    "montages",
+    "priority_lists",
+)
 
 
 def declare_tags(
