@@ -16,8 +16,9 @@ from gas.engine.abilities.custom_tasks import TaskContext
 from gas.engine.abilities.handles import AbilityHandle, CooldownStatus
 from gas.engine.abilities.status import AbilityStatus
 from gas.engine.actions.records import CommandChange, MontageChange
+from gas.engine.actors.owned_tags import OwnedTags
 from gas.engine.core.causes import Cause
-from gas.engine.core.results import Reason, Refusal
+from gas.engine.core.results import Allowed, Reason, Refusal
 from gas.engine.core.snapshots import Snapshot
 from gas.engine.effects.handles import EffectHandle, EffectSpec
 from gas.engine.listeners.cues import LastingCue
@@ -62,6 +63,7 @@ __all__ = [
     "AbilityHandle",
     "AbilityStatus",
     "CooldownStatus",
+    "Allowed",
     "Refusal",
     "Reason",
     # Actions
@@ -72,6 +74,7 @@ __all__ = [
     "GameplayTag",
     "GameplayTagContainer",
     "TagQuery",
+    "OwnedTags",
     # Observing
     "Subscription",
     "Trace",

@@ -20,7 +20,6 @@ import gas
 from gas import limits
 from gas.cli import main
 from gas.definitions import keys, tasks
-from gas.engine.actors.owned_tags import OwnedTags
 from gas.sim import Simulation
 from gas.tags import TagRegistry
 from gas.testing import Scenario
@@ -236,9 +235,7 @@ def python_page():
             else:
                 classes += class_entry(name, thing)
         if module is gas:
-            classes += class_entry("actor.tags", OwnedTags) + class_entry(
-                "content.tags", TagRegistry
-            )
+            classes += class_entry("content.tags", TagRegistry)
         parts += [f"## {module.__name__}", summary(module), "\n".join(brief), *classes]
     intro = "Every public name. The package is typed, so your editor shows the types."
     return page("Python", intro, *parts)

@@ -2,6 +2,7 @@
 
 from gas.authoring.checking import CheckReport, Finding, check, check_packs
 from gas.authoring.explaining import ScenarioStory, explain_scenario
+from gas.authoring.names_file import write_names
 from gas.authoring.schema import json_schema
 from gas.authoring.starter import init_pack
 from gas.authoring.translation import check_translation, message_catalogue
@@ -14,6 +15,7 @@ __all__ = [
     "CheckReport",
     "Finding",
     "json_schema",
+    "write_names",
     "message_catalogue",
     "check_translation",
     "explain_scenario",

@@ -9,11 +9,12 @@ from itertools import islice
 from pathlib import Path
 from typing import cast
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from gas import limits
 from gas.authoring.mistakes import CODES as MISTAKES
 from gas.authoring.mistakes import likely_mistakes
+from gas.authoring.names_file import stale_modules
 from gas.errors import (
     ContentError,
     GasError,
@@ -34,7 +35,9 @@ from gas.testing.discovery import FoundPack
 
 ERROR = "error"
 _EXPOSED = "exposed-secret"
+_STALE = "stale-names"
 CODES = MISTAKES | {
+    _STALE: "A module from `gas names` that no longer matches the pack.",
     _EXPOSED: "A rule that lets players work out a value that is hidden from them.",
     REPAIRED_TAG: "A tag of Unreal's whose name had to be repaired.",
     UNDECLARED_TAG: "A tag that only a table's cell names.",
@@ -147,6 +150,9 @@ def check_packs(
             found = []
         for pack in found or [FoundPack(path, tasks)]:  # Loading says what is wrong with the path.
             report = check(pack.content, ignore=ignored) if pack.content else _failed(pack.problems)
+            if pack.content and _STALE not in ignored:
+                stale = _findings((_STALE, each) for each in stale_modules(pack.path, pack.content))
+                report = evolve(report, warnings=report.warnings + stale)
             reports[pack.path.resolve()] = report
     errors = tuple(each for report in reports.values() for each in report.errors)
     warnings = tuple(each for report in reports.values() for each in report.warnings)
