@@ -24,7 +24,7 @@ _ENDING: Final = re.compile(r'"digest"\s*:\s*"\w*"[\s,]*}')
 _HEAD: Final = re.compile(r'\{"gas": "(\w+)", "format": \d+,\r?\n')
 _TAIL: Final = re.compile(r',\r?\n"digest": "(\w+)"\}\s*\Z')
 _LARGE: Final = 8 << 20  # characters; parsing more than this takes too much memory to do on trust
-_CHARACTERS_PER_BRACKET: Final = 6  # at least; the densest real data, a replay's ticks, has more
+_CHARACTERS_PER_BRACKET: Final = 5  # the fewest allowed; real saves have dozens
 
 
 def heading(kind: str) -> Plain:
