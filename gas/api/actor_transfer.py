@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from attrs import evolve
 
+from gas import state
 from gas.api.component import AbilitySystemComponent
 from gas.api.world_base import WorldBase
 from gas.engine.actors.actor import Actor
 from gas.engine.core.values import living, member, time_step
 from gas.errors import GasError, shown
 from gas.loading.bulk import in_bulk
-from gas.state import Adjustment, actor_transfer
+from gas.state import Adjustment
 from gas.state.shapes import Plain
 
 
@@ -21,7 +22,7 @@ class ActorTransfer(WorldBase):
 
     def export_actor(self, actor: Actor) -> Plain:
         """One actor as plain data, for `import_actor` of any world. It stays in this one."""
-        return actor_transfer.export(self._kernel, self._content, self._party([actor]))
+        return state.actor_transfer.export(self._kernel, self._content, self._party([actor]))
 
     def export_actors(self, actors: Iterable[Actor]) -> Plain:
         """A party as plain data, with the links between its members, for `import_actors`."""
@@ -29,7 +30,7 @@ class ActorTransfer(WorldBase):
             raise GasError(f"expected a list of actors to export, got {shown(actors)}")
         party = self._party(actors)
         with in_bulk():
-            return actor_transfer.export(self._kernel, self._content, party, len(party))
+            return state.actor_transfer.export(self._kernel, self._content, party, len(party))
 
     def _party(self, actors: Iterable[Actor]) -> list[Actor]:
         party = [living(member(self._kernel, each, "what is exported")) for each in actors]
@@ -49,7 +50,7 @@ class ActorTransfer(WorldBase):
 
         `elapsed` is as for `import_actors`.
         """
-        actor = actor_transfer.checked_actor(data)
+        actor = state.actor_transfer.checked_actor(data)
         return self.import_actors(actor, elapsed, bodies=[body], drop_missing=drop_missing)[0]
 
     def import_actors(
@@ -66,7 +67,7 @@ class ActorTransfer(WorldBase):
         """
         kernel, flicks = self._kernel, time_step(elapsed)
         kernel.require_rest("import an actor", previews=True)
-        party = actor_transfer.checked_party(data)
+        party = state.actor_transfer.checked_party(data)
         count = party.get("members", 1)
         if bodies is not None and (not isinstance(bodies, Sequence) or len(bodies) != count):
             raise GasError(f"bodies must be a list of {count}, one for each member of the party")
@@ -85,7 +86,7 @@ class ActorTransfer(WorldBase):
     ) -> list[AbilitySystemComponent]:
         new = AbilitySystemComponent
         members = self._kernel.operate(
-            actor_transfer.arrive, self, party, new, bodies, bool(drop_missing)
+            state.actor_transfer.arrive, self, party, new, bodies, bool(drop_missing)
         )
         return [each for each in members if isinstance(each, new)]
 
@@ -101,5 +102,5 @@ class ActorTransfer(WorldBase):
         members = away._arrive(party, bodies, drop_missing)
         away._kernel.advance(away._kernel.now + flicks, 0.0)
         everyone = [*dict.fromkeys([*members, *away._kernel.actors.values()])]
-        aged = actor_transfer.export(away._kernel, self._content, everyone, len(members))
+        aged = state.actor_transfer.export(away._kernel, self._content, everyone, len(members))
         return aged, away._adjustments

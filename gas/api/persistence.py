@@ -7,6 +7,7 @@ from copy import deepcopy
 from operator import getitem
 from typing import Self
 
+from gas import state
 from gas.api.actor_transfer import ActorTransfer
 from gas.api.component import AbilitySystemComponent
 from gas.api.world_base import Host as Host
@@ -19,8 +20,8 @@ from gas.engine.core.values import member
 from gas.errors import printable
 from gas.loading import Content
 from gas.loading.bulk import in_bulk
-from gas.state import Adjustment, despawned, files, reloading, saves, specs
-from gas.state.decode import Decoder, despawned_in_use
+from gas.outputs import FilePath
+from gas.state import Adjustment, specs
 from gas.state.roster import Roster
 from gas.state.shapes import Plain
 from gas.state.specs import Specs
@@ -29,24 +30,24 @@ from gas.state.specs import Specs
 class Persistence(ActorTransfer):
     __slots__ = ()
 
-    def save(self, path: files.FilePath, specs: Specs | None = None) -> None:
+    def save(self, path: FilePath, specs: Specs | None = None) -> None:
         """Write the whole state to a file. If that fails, an older file there is left whole.
 
         `specs` are those that the game has yet to apply, under names of its own.
         """
         with in_bulk():
-            files.write(path, self.to_data(specs))
+            state.files.write(path, self.to_data(specs))
 
     def to_data(self, specs: Specs | None = None) -> Plain:
         """The whole state as dicts, lists, text and numbers, for a game's own save file."""
         with in_bulk():
-            data = saves.to_data(self._kernel, self._content, specs)
+            data = state.saves.to_data(self._kernel, self._content, specs)
         return data | {"players": self._roster.to_data()} if self._roster else data
 
     @classmethod
     def load(
         cls,
-        path: files.FilePath,
+        path: FilePath,
         content: Content,
         host: Host | None = None,
         *,
@@ -58,7 +59,7 @@ class Persistence(ActorTransfer):
         """
         world = cls(content, host=host)
         with in_bulk():
-            world._fill(files.read(path, "world"), drop_missing, printable(str(path)))
+            world._fill(state.files.read(path, "world"), drop_missing, printable(str(path)))
         world._log_adjustments()
         return world
 
@@ -80,14 +81,16 @@ class Persistence(ActorTransfer):
 
     def _fill(self, given: object, drop_missing: bool, what: str) -> dict[int, Actor]:
         """Returns every actor in the data, despawned ones too."""
-        data = saves.checked_save(given, what)
-        migrated, held = saves.migrate(data, self._content), data.get("specs", {})
+        data = state.saves.checked_save(given, what)
+        migrated, held = state.saves.migrate(data, self._content), data.get("specs", {})
         if migrated:
             held = specs.migrate(held, migrated)
             if not drop_missing:
-                saves.refuse_missing(migrated, what)
-        actors = saves.load(self._kernel, data, migrated, AbilitySystemComponent)
-        self._specs = specs.decode(held, Decoder(self._kernel, AbilitySystemComponent, actors))
+                state.saves.refuse_missing(migrated, what)
+        actors = state.saves.load(self._kernel, data, migrated, AbilitySystemComponent)
+        self._specs = specs.decode(
+            held, state.decode.Decoder(self._kernel, AbilitySystemComponent, actors)
+        )
         self._adjustments = migrated.adjustments() if migrated else ()
         if "players" in data:
             self._roster = Roster.from_data(data["players"], actors)
@@ -101,8 +104,8 @@ class Persistence(ActorTransfer):
         arguments = self.to_data(), self._content
         return type(self).from_data, arguments, (self._host(), self._bodies())
 
-    def __setstate__(self, state: tuple[Host, dict[int, object]]) -> None:
-        host, bodies = state
+    def __setstate__(self, parts: tuple[Host, dict[int, object]]) -> None:
+        host, bodies = parts
         self._kernel.host.update(host)
         for actor_id, body in bodies.items():
             (self._kernel.actors.get(actor_id) or self._despawned[actor_id]).body = body
@@ -118,15 +121,15 @@ class Persistence(ActorTransfer):
         return copy
 
     def _bodies(self) -> dict[int, object]:
-        actors = self._kernel.actors | despawned_in_use(self._kernel)
+        actors = self._kernel.actors | state.despawned_in_use(self._kernel)
         return {key: actor.body for key, actor in actors.items() if actor.body is not None}
 
     def _reduce_actor(self, actor: Actor) -> tuple[object, ...]:
         """How to find the same actor in a copy of this world."""
         if member(self._kernel, actor, "what is copied")._alive:
             return getitem, (self, actor.id)
-        state = None, {"body": actor.body}
-        return despawned_copy, (self, despawned.records_of(actor)), state
+        fields = None, {"body": actor.body}
+        return despawned_copy, (self, state.despawned.records_of(actor)), fields
 
     # Changing the rules
 
@@ -142,7 +145,7 @@ class Persistence(ActorTransfer):
         self._reloaded = True
         try:
             with in_bulk():
-                kernel.operate(reloading.reload, self, content, AbilitySystemComponent)
+                kernel.operate(state.reloading.reload, self, content, AbilitySystemComponent)
         finally:  # A listener's error comes after the change has been made.
             if self._content is not content:
                 kernel.host.clear()
@@ -168,6 +171,6 @@ class Persistence(ActorTransfer):
 def despawned_copy(world: Persistence, records: list[Plain]) -> Actor:
     """Pickles name this function, so it must stay where it is."""
     known = dict(world._despawned)
-    actor = despawned.restored(world._kernel, records, AbilitySystemComponent, known)
+    actor = state.despawned.restored(world._kernel, records, AbilitySystemComponent, known)
     world._despawned.update(known)
     return actor

@@ -6,6 +6,7 @@ import logging
 import weakref
 from collections.abc import Callable, Mapping
 
+from gas import state
 from gas.api.component import AbilitySystemComponent
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.lifecycle import blank
@@ -16,7 +17,6 @@ from gas.errors import GasError, shown
 from gas.loading import Content
 from gas.loading.content import checked_content
 from gas.state import Adjustment
-from gas.state.checksums import Checksums
 from gas.state.roster import Roster
 from gas.state.specs import Specs
 
@@ -45,7 +45,7 @@ class WorldBase:
 
     __slots__ = (
         *("_kernel", "_content", "_adjustments", "_reloaded"),
-        *("_specs", "_roster", "_checksums", "_despawned"),
+        *("_specs", "_roster", "_checksum_cache", "_despawned"),
     )
 
     def __init__(self, content: Content, seed: int | str = 0, host: Host | None = None) -> None:
@@ -58,7 +58,7 @@ class WorldBase:
         self._reloaded = False
         self._specs: Specs = {}
         self._roster = Roster()
-        self._checksums = Checksums()
+        self._checksum_cache: state.checksums.Checksums | None = None
         # Those that were loaded, so that a copied game and its world hold the same objects.
         self._despawned = weakref.WeakValueDictionary[int, Actor]()
 
@@ -71,6 +71,11 @@ class WorldBase:
     def specs(self) -> Specs:
         """The specs that were in the save that this world was loaded from, by their names."""
         return self._specs
+
+    @property
+    def _checksums(self) -> state.checksums.Checksums:
+        self._checksum_cache = self._checksum_cache or state.checksums.Checksums()
+        return self._checksum_cache
 
     def _log_adjustments(self) -> None:
         for adjustment in self._adjustments:

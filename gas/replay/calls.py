@@ -8,7 +8,7 @@ from gas.engine.core.observer import Action
 from gas.engine.core.operations import BY_ACTION, Compound
 from gas.engine.tooling import OPERATIONS, Kernel, Operation
 from gas.replay.arguments import Reader, codec_of
-from gas.state import Encoder, Plain
+from gas.state import Encoder, Plain, actor_transfer, reloading  # noqa: F401 (their operations)
 from gas.state.shapes import table
 
 Arguments = tuple[object, ...]

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.values import game_value, member, number
 from gas.engine.effects.handles import EffectSpec
 from gas.errors import GasError, shown
 from gas.state import schema
-from gas.state.decode import Decoder
-from gas.state.encode import Encoder
-from gas.state.renaming import Renamer
 from gas.state.shapes import Item, Plain, named, real, table, text
+
+if TYPE_CHECKING:
+    from gas.state.decode import Decoder
+    from gas.state.encode import Encoder
+    from gas.state.renaming import Renamer
 
 Specs = Mapping[str, EffectSpec]
 
