@@ -22,9 +22,9 @@ from gas.loading import Content
 from gas.net import protocol, requests
 from gas.net.game_data import checked_copy
 from gas.net.hooks import Hooks
-from gas.net.inbox import BadUpdate
-from gas.net.mirror import MakeBody, Mirror
-from gas.net.pacing import Pacer
+from gas.net.predicting.inbox import BadUpdate
+from gas.net.predicting.mirror import MakeBody, Mirror
+from gas.net.predicting.pacing import Pacer
 from gas.net.protocol import Allowance, Message
 from gas.net.requests import Request
 from gas.state.shapes import check

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Iterator
 from typing import Generic, ParamSpec
 
 from gas.engine.listeners.subscriptions import Subscription
 
 P = ParamSpec("P")
+
+logger = logging.getLogger("gas.net")
 
 
 class Hooks(Generic[P]):
@@ -23,3 +26,14 @@ class Hooks(Generic[P]):
         for subscription in self._subscriptions[:]:
             if (function := subscription.function()) is not None:
                 yield function
+
+    def __bool__(self) -> bool:
+        return bool(self._subscriptions)
+
+    def call_safely(self, *arguments: P.args, **keywords: P.kwargs) -> None:
+        """Call each. One that fails is logged, and stops nothing."""
+        for function in self:
+            try:
+                function(*arguments, **keywords)
+            except Exception:
+                logger.exception("one of the game's listeners failed")

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from gas.engine.core.values import as_int, number
 from gas.errors import GasError, shown
 from gas.net.client import Client
-from gas.net.connection import Connection
 from gas.net.protocol import Message
 from gas.net.server import Server
+from gas.net.serving.connection import Connection
 
 End = Client | Connection
 Line = deque[tuple[float, object]]

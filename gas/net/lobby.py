@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from gas.api import World
 from gas.errors import GasError
-from gas.net.admission import guest
 from gas.net.server import Server
+from gas.net.serving.admission import guest
 
 _KEPT = 60.0  # the most seconds for which an actor waits for its player to come back
 

@@ -27,6 +27,9 @@ VERSION: Final = 2
 Message = Plain
 """A table of text, numbers, booleans, None, lists and tables. Nobody may change one."""
 
+KEYED_BY_ID: Final = ("effects", "runs")
+"""The lists of a saved actor that are sent as tables, so that a patch can name one entry."""
+
 TIMEOUT: Final = round(limits.NET_TIMEOUT * SECOND)
 SKEW: Final = round(limits.NET_SKEW * SECOND)
 _LONGEST_FRAME: Final = SECOND // 4

@@ -13,14 +13,15 @@ from gas.engine.listeners.subscriptions import Subscription
 from gas.engine.time.flicks import SECOND
 from gas.engine.tooling import kernel_of
 from gas.errors import GasError
-from gas.net.admission import Admission, guest
-from gas.net.connection import Connection
-from gas.net.feed import Feed
 from gas.net.game_data import checked_copy
-from gas.net.players import Players
-from gas.net.referee import Referee
+from gas.net.hooks import Hooks
 from gas.net.requests import Order
-from gas.net.sessions import Sessions
+from gas.net.serving.admission import Admission, guest
+from gas.net.serving.connection import Connection
+from gas.net.serving.feed import Feed
+from gas.net.serving.players import Players
+from gas.net.serving.referee import Referee
+from gas.net.serving.sessions import Sessions
 
 Actor = AbilitySystemComponent
 
@@ -73,6 +74,7 @@ class Server:
         )
         self._admission.digests.add(world.content.digest)
         self._sessions = Sessions(world, self._admission, self._referee, on_join, on_leave)
+        self._update_listeners: Hooks[str, tuple[Actor, ...]] = Hooks()
         self._interval, self._since_update = round(SECOND / rate), 0
         self._latest = self._kernel.now
 
@@ -127,6 +129,13 @@ class Server:
         """Call `listener(player, data)` with what a client sends, in order with its requests."""
         return self._referee.message_listeners.add(listener)
 
+    def on_update(self, listener: Callable[[str, tuple[Actor, ...]], object]) -> Subscription:
+        """Call `listener(player, actors)` before each update, with the actors that it shows.
+
+        What the listener sends to that player goes with the update. It should not change the world.
+        """
+        return self._update_listeners.add(listener)
+
     # Time
 
     @property
@@ -170,7 +179,10 @@ class Server:
         clock = {"real": self._sessions.clock, "scale": self.time_scale}
         for session in list(self._sessions.by_player.values()):
             visible, levels = self._players.outlook(session.player)
-            if session.connection.reason is None:  # `sees` may have kicked it.
+            if self._update_listeners:
+                shown = self._players.in_order(visible)
+                self._update_listeners.call_safely(session.player, shown)
+            if session.connection.reason is None:  # A hook may have kicked it.
                 session.send_update(self._feed, visible, levels, clock)
         self._players.forget_despawned()
 

@@ -16,10 +16,10 @@ from gas.engine.core.values import number
 from gas.errors import GasError, missing_extra, printable, shown
 from gas.net import json_wire
 from gas.net.client import Client
-from gas.net.connection import Connection
 from gas.net.link import End, span
 from gas.net.protocol import Message
 from gas.net.server import Server
+from gas.net.serving.connection import Connection
 
 try:
     import websockets.client

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Protocol, TypedDict
 
 from attrs import Factory, define
@@ -19,25 +19,42 @@ class SavedRoster(TypedDict):
 class Roster:
     """It is saved with the world, but is no part of the rules, the checksum or a snapshot."""
 
-    owners: dict[Actor, str] = Factory(dict)
+    owners: dict[Actor, str] = Factory(dict)  # Write it through `assign`.
     teams: dict[str, str] = Factory(dict)
+    _by_player: dict[str, dict[Actor, None]] = Factory(dict)
 
     def __bool__(self) -> bool:
         return bool(self.owners or self.teams)
 
+    def assign(self, actor: Actor, player: str | None) -> None:
+        if (former := self.owners.pop(actor, None)) is not None:
+            del self._by_player[former][actor]
+            if not self._by_player[former]:
+                del self._by_player[former]
+        if player is not None:
+            self.owners[actor] = player
+            self._by_player.setdefault(player, {})[actor] = None
+
+    def owned_by(self, player: str) -> Collection[Actor]:
+        return self._by_player.get(player, ())
+
     def to_data(self) -> SavedRoster:
-        owners: dict[str, list[int]] = {}
-        for actor, player in self.owners.items():
-            if actor._alive:
-                owners.setdefault(player, []).append(actor.id)
-        return {"owners": owners, "teams": dict(self.teams)}
+        owned = self._by_player.items()
+        ids = {player: [each.id for each in actors if each._alive] for player, actors in owned}
+        return {
+            "owners": {key: each for key, each in ids.items() if each},
+            "teams": dict(self.teams),
+        }
 
     @classmethod
     def from_data(cls, data: SavedRoster, actors: Mapping[int, Actor]) -> Roster:
         """An actor that the load left out has no owner to keep."""
-        listed = ((each, player) for player, ids in data["owners"].items() for each in ids)
-        owners = {actors[each]: player for each, player in listed if each in actors}
-        return cls(owners, dict(data["teams"]))
+        roster = cls(teams=dict(data["teams"]))
+        for player, ids in data["owners"].items():
+            for each in ids:
+                if each in actors:
+                    roster.assign(actors[each], player)
+        return roster
 
 
 class _HasRoster(Protocol):

@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from gas.net.levels import EVERYONE
-from gas.net.secrecy import Secrecy
-from gas.net.taint import Taint
-from gas.net.views import Viewer
+from gas.net.secrets.levels import EVERYONE
+from gas.net.secrets.secrecy import Secrecy
+from gas.net.secrets.taint import Taint
+from gas.net.serving.views import Viewer
 
 
 @cache

@@ -7,8 +7,8 @@ from contextlib import suppress
 import pytest
 
 import gas
-from gas.net.levels import EVERYONE, OWNER, TEAM
 from gas.net.patches import difference
+from gas.net.secrets.levels import EVERYONE, OWNER, TEAM
 from gas.net.wire import unpack
 from gas.state import despawned_in_use
 from tests.differential.packs import content_for, seeds
@@ -203,6 +203,7 @@ def test_a_client_that_knows_everything_predicts_what_the_server_goes_on_to_do(s
             game.step(dice.random())
         for actor in table.world:
             table.server.assign(actor, "ann")
+            actor.stop_following()  # A priority list is run only by the server, as a player is.
         marks, spawned = [], table.world._kernel.spawned
         table.freeze(seconds=0)
         table.server.time_scale = 1

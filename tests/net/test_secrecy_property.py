@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 import gas
-from gas.net.taint import exposures
+from gas.net.secrets.taint import exposures
 from gas.net.wire import unpack
 from tests.model.packs import PackMaker
 from tests.net.table import CONTENT, FRAME, Table

@@ -3,7 +3,7 @@
 import pytest
 
 import gas
-from gas.net.taint import exposures
+from gas.net.secrets.taint import exposures
 from tests.net.table import FRAME, Table
 
 BASE = """

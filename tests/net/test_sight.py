@@ -21,6 +21,7 @@ drain = { duration = 9, modifiers = [{ attribute = "Speed", add = "-source.Speed
 call.tasks = [{ spawn = "scout" }]
 leash.tasks = [{ apply = "haste", bound = true }, { wait = 9 }]
 arm.tasks = [{ equip = "hand", effects = ["charm", "sword"], on = "owner" }]
+mark.tasks = [{ wait = 0.5 }, "target.Health -= 1", { cue = "Cue.Hit" }, { wait = 9 }]
 point = { params = ["at"], from_client = { at = "actor" } }
 
 [actors.scout]
@@ -115,6 +116,25 @@ def test_what_a_seen_actor_does_to_an_unseen_one_does_not_name_it(fog):
     (run,), (effect,) = view["runs"].values(), view["effects"].values()
     assert run["target"] == 0 and not run.get("bound")
     assert [member for member, _ in effect["aura"]["inside"]] == [1]
+
+
+def test_nothing_is_predicted_for_an_unseen_target(fog, caplog):
+    table, ann, bob, seen = fog
+    seen.append(2)
+    rat, cues = table.world.spawn("mage"), cue_log(ann.world)
+    bob.real.grant_ability("mark"), bob.real.activate("mark", rat)
+    table.run(1)
+    assert ann.sees(bob).is_running("mark") and cues == [] and not caplog.text
+
+
+def test_the_game_can_send_its_own_news_of_just_the_actors_in_each_update(fog):
+    table, ann, _, seen = fog
+    server, heard = table.server, set()
+    server.on_update(lambda player, actors: server.send(player, [each.id for each in actors]))
+    ann.client.on_message(lambda ids: heard.add((*ids, len(ann.world.actors))))
+    for _ in range(2):
+        table.run(0.2), seen.append(2)
+    assert heard == {(1, 1), (1, 2, 2)}
 
 
 def test_a_request_that_names_an_unseen_actor_is_refused_as_if_there_were_none(fog):

@@ -30,6 +30,10 @@ UNSEEN: Final = 0
 """The id of the one actor that stands in for all those out of a client's sight."""
 
 
+def _ignore(*change: object) -> None:
+    """Stands for the code that changes an attribute."""
+
+
 class _Guesses(Dice):
     """A roll that only the server can make is taken to come out in the middle."""
 
@@ -52,13 +56,12 @@ class Replica(Generic[A]):
         self.follow_rules()
 
     def follow_rules(self) -> None:
-        """Make the stand-in. It has despawned, and each attribute that it is asked for is 0."""
-        kind = ActorRule(
-            "unseen", Layout(Names("attribute")), {}, {}, lambda _: {}, (), {}, (), None
-        )
-        self.unseen = self.known[UNSEEN] = blank(self._kernel, self._new(), kind, UNSEEN)
+        """Make the stand-in. It has despawned, and its attributes read 0 and ignore changes."""
         kinds = self._kernel.rules.actors.values()
-        self.unseen._values = {name: 0.0 for each in kinds for name in each.layout.values}
+        values = {name: 0.0 for each in kinds for name in each.layout.values}
+        layout = Layout(Names("attribute"), change=dict.fromkeys(values, _ignore), values=values)
+        kind = ActorRule("unseen", layout, {}, layout.change, lambda _: {}, (), {}, (), None)
+        self.unseen = self.known[UNSEEN] = blank(self._kernel, self._new(), kind, UNSEEN)
         self.unseen._alive = False
 
     # Actors' objects

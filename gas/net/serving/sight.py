@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Mapping, Set
 from operator import attrgetter
 
 from gas.engine.tooling import Actor, is_alive
-from gas.net.feed import Feed
-from gas.net.levels import EVERYONE, OWNER, Level
-from gas.net.views import NOTHING, View
+from gas.net.secrets.levels import EVERYONE, OWNER, Level
+from gas.net.serving.feed import Feed
+from gas.net.serving.views import NOTHING, View
 from gas.state import Plain
 
 _by_id = attrgetter("id")

@@ -7,11 +7,11 @@ from collections.abc import Callable
 
 from gas.api import World
 from gas.errors import GasError
-from gas.net.admission import Admission
-from gas.net.connection import Connection
 from gas.net.protocol import Message
-from gas.net.referee import Referee
-from gas.net.session import Session
+from gas.net.serving.admission import Admission
+from gas.net.serving.connection import Connection
+from gas.net.serving.referee import Referee
+from gas.net.serving.session import Session
 
 logger = logging.getLogger("gas.net")
 

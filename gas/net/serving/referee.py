@@ -16,10 +16,10 @@ from gas.engine.tooling import kernel_of
 from gas.errors import GasError
 from gas.net import protocol, requests
 from gas.net.hooks import Hooks
-from gas.net.players import Players
 from gas.net.protocol import Message
 from gas.net.requests import Order, Result, refused
-from gas.net.session import Session
+from gas.net.serving.players import Players
+from gas.net.serving.session import Session
 
 logger = logging.getLogger("gas.net")
 
@@ -87,7 +87,7 @@ class Referee:
         session.lag = min(max(self._kernel.now - message["saw"], 0), _REWIND)
         kind = message["kind"]
         if kind == "message":
-            return self._deliver(session.player, message["data"])
+            return self.message_listeners.call_safely(session.player, message["data"])
         # Letting go is never too late, or a stall would leave a button held for ever.
         if timely or kind in _LETTING_GO.values():
             result = self._run(session.player, message)
@@ -102,13 +102,6 @@ class Referee:
             session.held.pop((kind, message["actor"], name), None)
         elif result.outcome != "refused":
             session.held[_LETTING_GO[kind], message["actor"], name] = None
-
-    def _deliver(self, player: str, data: object) -> None:
-        for listener in self.message_listeners:
-            try:
-                listener(player, data)
-            except Exception:
-                logger.exception("a listener failed on a message from %s", player)
 
     def let_go_for(self, session: Session) -> None:
         """Release the buttons that a player who has left was holding."""

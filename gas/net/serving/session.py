@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Set
 
 from gas.engine.tooling import Actor
-from gas.net.connection import Connection
-from gas.net.feed import Feed
-from gas.net.levels import OWNER, TEAM, Level
 from gas.net.patches import difference
 from gas.net.protocol import Message
 from gas.net.requests import Result, write_reason
-from gas.net.sight import Sight
+from gas.net.secrets.levels import OWNER, TEAM, Level
+from gas.net.serving.connection import Connection
+from gas.net.serving.feed import Feed
+from gas.net.serving.sight import Sight
 from gas.state import Plain
 
 

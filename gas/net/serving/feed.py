@@ -8,11 +8,11 @@ from functools import cached_property
 from gas.api import World
 from gas.engine.core.dice import first_state
 from gas.engine.tooling import Actor, is_alive, kernel_of, kind_of, random_state_of
-from gas.net.cue_feed import CueFeed
-from gas.net.levels import OWNER, Level
-from gas.net.secrecy import Secrecy
-from gas.net.taint import Taint
-from gas.net.views import Change, View, Viewer, change_between
+from gas.net.secrets.levels import OWNER, Level
+from gas.net.secrets.secrecy import Secrecy
+from gas.net.secrets.taint import Taint
+from gas.net.serving.cue_feed import CueFeed
+from gas.net.serving.views import Change, View, Viewer, change_between
 from gas.state import Plain, encode_scalars
 from gas.state.replication.attributes import AttributeReader
 from gas.state.replication.writes import Writes

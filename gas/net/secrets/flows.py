@@ -8,8 +8,8 @@ from typing import Final, Literal, NamedTuple
 from gas.definitions import GameplayAbility, GameplayEffect
 from gas.engine.formula.usage import COMPUTED, Ref
 from gas.errors import Path
-from gas.net.levels import EVERYONE, SERVER, Level, Levels
-from gas.net.secrecy import Secrecy
+from gas.net.secrets.levels import EVERYONE, SERVER, Level, Levels
+from gas.net.secrets.secrecy import Secrecy
 
 LOOPS: Final = "the counts and lists of its loops"
 OWN_TASKS: Final = "what it gives the game's own tasks"

@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection
 from gas import limits
 from gas.errors import GasError
 from gas.net import protocol
-from gas.net.connection import Connection
 from gas.net.protocol import Allowance, Message
+from gas.net.serving.connection import Connection
 
 
 def guest(token: str) -> str:

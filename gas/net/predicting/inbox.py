@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
 from typing import Any
 
 from attrs import Factory, define
 
 from gas.errors import GasError
-from gas.net.levels import EVERYONE, OWNER, TEAM, Level
 from gas.net.patches import patched
-from gas.net.protocol import Message
+from gas.net.protocol import KEYED_BY_ID, Message
+from gas.net.secrets.levels import EVERYONE, OWNER, TEAM, Level
 from gas.state import Plain
+
+
+def as_state(view: Plain) -> Plain:
+    """What a client has been told of an actor, in the shape that `gas.state` decodes."""
+    tables = (key for key in KEYED_BY_ID if key in view)
+    return view | {key: sorted(view[key].values(), key=itemgetter("age")) for key in tables}
 
 
 class BadUpdate(GasError):

@@ -11,7 +11,7 @@ from gas.engine.core.results import Reason
 from gas.engine.listeners import records
 from gas.engine.tooling import Actor, kind_of, rules_of
 from gas.loading import Content
-from gas.net.levels import EVERYONE, OWNER, Level, Levels
+from gas.net.secrets.levels import EVERYONE, OWNER, Level, Levels
 
 LevelOf = Callable[[Actor], Level]
 """How much one client may see of each actor."""

@@ -15,14 +15,13 @@ from gas.engine.tooling import Actor, buffer_of, is_alive, kernel_of, kind_of, t
 from gas.errors import GasError
 from gas.loading import Content, load
 from gas.net import requests
-from gas.net.cue_ledger import Caused
-from gas.net.inbox import Backlog, BadUpdate, Inbox
-from gas.net.levels import OWNER, Level
-from gas.net.presenter import Presenter
+from gas.net.predicting.cue_ledger import Caused
+from gas.net.predicting.inbox import Backlog, BadUpdate, Inbox, as_state
+from gas.net.predicting.presenter import Presenter
 from gas.net.protocol import Message
-from gas.net.secrecy import Secrecy
-from gas.net.taint import Taint
-from gas.net.views import as_state
+from gas.net.secrets.levels import OWNER, Level
+from gas.net.secrets.secrecy import Secrecy
+from gas.net.secrets.taint import Taint
 from gas.state import Plain
 from gas.state.replication.corrections import Summary, corrections, summarise
 from gas.state.replication.replica import UNSEEN, Replica
@@ -66,6 +65,8 @@ class Mirror:
         return actor.id in self.inbox.owned
 
     def _shows(self, record: Record) -> bool:
+        if record.actor is self._replica.unseen:
+            return False
         if isinstance(record, AttributeChange) and self._replica.is_held(
             record.actor, record.attribute
         ):

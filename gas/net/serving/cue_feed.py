@@ -13,9 +13,9 @@ from gas.engine.core.active_rule import ActiveRule
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.listeners.records import CUES, GameplayCue
 from gas.engine.tooling import Actor, kernel_of
-from gas.net.levels import Level
-from gas.net.secrecy import Secrecy
-from gas.net.views import Viewer
+from gas.net.secrets.levels import Level
+from gas.net.secrets.secrecy import Secrecy
+from gas.net.serving.views import Viewer
 from gas.state.replication.timers import Timer, firing
 
 Row = list[object]

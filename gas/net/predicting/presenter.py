@@ -10,7 +10,7 @@ from gas.engine.listeners.cues import CuePlayer
 from gas.engine.listeners.dispatcher import Dispatcher
 from gas.engine.listeners.records import GameplayCue, Record
 from gas.engine.tooling import Actor, Kernel
-from gas.net.cue_ledger import Caused, CueLedger
+from gas.net.predicting.cue_ledger import Caused, CueLedger
 from gas.state.instances import active_rules_of
 from gas.state.replication.timers import firing
 

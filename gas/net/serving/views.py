@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from itertools import compress
-from operator import itemgetter, ne
+from operator import ne
 from typing import Final
 
 from attrs import Factory, define
@@ -26,10 +26,11 @@ from gas.engine.effects.references import EffectRef
 from gas.engine.effects.slots import slots_of
 from gas.engine.listeners.records import GameplayEvent
 from gas.engine.tooling import Actor, tag_counts_of
-from gas.net.flows import LOOPS, OWN_TASKS, Place
-from gas.net.levels import EVERYONE, OWNER, Level, Levels
 from gas.net.patches import difference
-from gas.net.secrecy import Secrecy
+from gas.net.protocol import KEYED_BY_ID
+from gas.net.secrets.flows import LOOPS, OWN_TASKS, Place
+from gas.net.secrets.levels import EVERYONE, OWNER, Level, Levels
+from gas.net.secrets.secrecy import Secrecy
 from gas.state import Encoder, Plain
 from gas.state.replication.attributes import Numbers
 from gas.state.replication.beats import first_beat
@@ -38,7 +39,6 @@ from gas.state.replication.replica import UNSEEN
 _BLANKS: Final[dict[type, object]] = {float: 0.0, bool: False, tuple: []}
 _LOOP_VALUES: Final = (" _times", " _items")
 _NO_EFFECT: Final = 2**53  # an id that none has, so a reference to it reads as ended
-_BY_ID: Final = ("effects", "runs")
 
 
 @define(eq=False)
@@ -82,12 +82,6 @@ def change_between(old: View, new: View) -> Change:
     return Change(new, patch | difference(attributes, {"values": new.values, "bases": new.bases}))
 
 
-def as_state(view: Plain) -> Plain:
-    """What a client has been told of an actor, in the shape that `gas.state` decodes."""
-    tables = (key for key in _BY_ID if key in view)
-    return view | {key: sorted(view[key].values(), key=itemgetter("age")) for key in tables}
-
-
 class Viewer(Encoder):
     """Writes one actor, or one cue about it, for a viewer at `level` who cannot see `unseen`."""
 
@@ -106,7 +100,9 @@ class Viewer(Encoder):
     def rest(self) -> Plain:
         plain = self.actor(self._subject)
         del plain["bases"], plain["values"]
-        tables = {key: {str(each["id"]): each for each in plain.pop(key, ())} for key in _BY_ID}
+        tables = {
+            key: {str(each["id"]): each for each in plain.pop(key, ())} for key in KEYED_BY_ID
+        }
         return plain | {key: table for key, table in tables.items() if table}
 
     def bases(self, actor: Actor) -> Plain:

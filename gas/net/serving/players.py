@@ -10,7 +10,7 @@ from gas.engine.core.values import member
 from gas.engine.listeners.records import ActorChange
 from gas.engine.tooling import Actor, is_alive, kernel_of, was_undone
 from gas.errors import GasError, shown
-from gas.net.levels import OWNER, TEAM, Level
+from gas.net.secrets.levels import OWNER, TEAM, Level
 from gas.state.roster import roster_of
 
 logger = logging.getLogger("gas.net")
@@ -28,15 +28,12 @@ class Players:
         self._world, self._sees = world, sees
         self._kernel = kernel_of(world)
         self._roster = roster_of(world)
-        self._owned: dict[str, dict[Actor, None]] = {}
-        for actor, player in self._roster.owners.items():
-            self._owned.setdefault(player, {})[actor] = None
         self._despawned: list[Actor] = []
         world.on_actor(self._hear)
 
     def _hear(self, change: ActorChange) -> None:
         if change.kind == "spawned" and change.source and change.actor not in self._roster.owners:
-            self._set_owner(change.actor, self.owner_of(change.source))
+            self._roster.assign(change.actor, self.owner_of(change.source))
         elif change.kind == "despawned" and change.actor in self._roster.owners:
             self._despawned.append(change.actor)
 
@@ -45,7 +42,7 @@ class Players:
         despawned, self._despawned = self._despawned, []
         for actor in despawned:
             if not is_alive(actor):
-                self._set_owner(actor, None)
+                self._roster.assign(actor, None)
 
     def assign(self, actor: Actor, player: str | None) -> None:
         member(self._kernel, actor, "what is assigned")
@@ -53,22 +50,15 @@ class Players:
             _check_name(player, "a player")
             if not is_alive(actor):
                 raise GasError(f"{actor} is no longer in the world")
-        self._set_owner(actor, player)
-
-    def _set_owner(self, actor: Actor, player: str | None) -> None:
-        if (former := self._roster.owners.pop(actor, None)) is not None:
-            del self._owned[former][actor]
-            if not self._owned[former]:
-                del self._owned[former]
-        if player is not None:
-            self._roster.owners[actor] = player
-            self._owned.setdefault(player, {})[actor] = None
+        self._roster.assign(actor, player)
 
     def owner_of(self, actor: Actor) -> str | None:
         return self._roster.owners.get(actor)
 
     def actors_of(self, player: str) -> tuple[AbilitySystemComponent, ...]:
-        return tuple(self._world[each.id] for each in self._owned.get(player, ()) if is_alive(each))
+        return tuple(
+            self._world[each.id] for each in self._roster.owned_by(player) if is_alive(each)
+        )
 
     def set_team(self, player: str, team: str | None) -> None:
         _check_name(player, "a player")
@@ -93,8 +83,14 @@ class Players:
         except Exception:
             logger.exception("`sees` failed for %s", player)
             visible = set()
-        visible.update(self._owned.get(player, ()))
+        visible.update(self._roster.owned_by(player))
         return visible
+
+    def in_order(self, visible: set[Actor] | None) -> tuple[AbilitySystemComponent, ...]:
+        """Those of the actors that are in the world, or with None all that are, by id."""
+        if visible is None:
+            return self._world.actors
+        return tuple(map(self._world.__getitem__, sorted(a.id for a in visible if is_alive(a))))
 
     def sees_all(self, player: str, actors: Collection[Actor]) -> bool:
         others = [each for each in actors if self.owner_of(each) != player]
@@ -108,5 +104,5 @@ class Players:
             owners, teams = self._roster.owners, self._roster.teams
             candidates = owners.keys() if visible is None else owners.keys() & visible
             levels = {each: TEAM for each in candidates if teams.get(owners[each]) == team}
-        levels |= dict.fromkeys(self._owned.get(player, ()), OWNER)
+        levels |= dict.fromkeys(self._roster.owned_by(player), OWNER)
         return visible, {each: level for each, level in levels.items() if not was_undone(each)}

@@ -1,0 +1,1 @@
+"""The parts of a `Server`: connections, requests, and what each client is told."""
