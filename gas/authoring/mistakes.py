@@ -23,7 +23,7 @@ def _unused(survey: Survey) -> Found:
     """A definition that nothing applies, grants, calls or names."""
     pack = survey.pack
     applied = survey.named_under("effect", "apply", "equip", "equipped", "effects")
-    granted = survey.named_under("ability", "grant", "abilities")
+    granted = survey.named_under("ability", "grant", "learn", "abilities")
     called = survey.named("formula", "host", "curve", "table", "clock") | survey.texts
     uses: dict[str, tuple[Collection[str | None], str]] = {
         "effects": (applied, "nothing applies this effect"),

@@ -36,6 +36,10 @@ def test_an_effect_that_is_only_removed_is_unused():
     assert mistakes(text) == ["nothing applies this effect"]
 
 
+def test_an_ability_that_a_task_learns_is_used():
+    assert mistakes('[abilities.act]\ntasks = [{ learn = "zap" }]\n[abilities.zap]') == []
+
+
 def test_a_set_that_a_task_adds_is_used():
     text = """
     [abilities.act]

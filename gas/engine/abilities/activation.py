@@ -199,12 +199,12 @@ def ask(owner: Actor, rule: AbilityRule, target: Actor, given: Values) -> list[R
         raise explained(error) from error.__cause__
 
 
-def _pay(run: Run, amounts: Costs, cooldowns: bool) -> None:
+def _pay(run: Run, amounts: Costs, cost: bool, cooldowns: bool) -> None:
     rule, owner = run.rule, run.owner
     if cooldowns:
         for cooldown in rule.cooldowns:
             spend_charge(cooldown, run)
-    if amounts:
+    if cost and amounts:
         paid = amounts
         if run.paid:
             paid = {name: run.paid.get(name, 0.0) + amount for name, amount in amounts.items()}
@@ -212,7 +212,8 @@ def _pay(run: Run, amounts: Costs, cooldowns: bool) -> None:
         for name, amount in amounts.items():
             owner._kind.layout.attributes[name].change(owner, 1.0, -amount, owner, rule.tags)
     if rule.committed:
-        announce(rule.committed, owner, owner, run.event_fields())
+        part = "cooldown" if not cost else "all" if cooldowns else "cost"
+        announce(rule.committed, owner, owner, run.event_fields() | {"part": part})
 
 
 @helper
@@ -226,7 +227,7 @@ def commit(run: Run, cost: bool, cooldowns: bool) -> None:
         run.end("refused")
     else:
         run.report("committed")
-        _pay(run, amounts, cooldowns)
+        _pay(run, amounts, cost, cooldowns)
 
 
 def refuse(owner: Actor, ability: str, reasons: Sequence[Reason]) -> Refusal:
@@ -325,7 +326,7 @@ def _begin(run: Run, amounts: Costs) -> None:
         notify(owner, ABILITIES_CHANGE)
     owes = rule.costs or rule.cooldowns or rule.committed
     if owes and (rule.pays_at_start or rule.cools_at_start):
-        _pay(run, amounts if rule.pays_at_start else EMPTY, rule.cools_at_start)
+        _pay(run, amounts, rule.pays_at_start, rule.cools_at_start)
     if rule.cancels:
         cancel_runs(owner, run.cancels(), run)
     if rule.interrupted:

@@ -31,7 +31,7 @@ BUILT_IN_EVENTS = {
     EFFECT_STACKED: {"effect": TAG, "old": NUMBER, "new": NUMBER},
     EFFECT_ENDED: {"effect": TAG, "reason": TAG, "stacks": NUMBER, "by": ACTOR},
     ABILITY_STARTED: _RUN,
-    ABILITY_COMMITTED: _RUN,
+    ABILITY_COMMITTED: _RUN | {"part": TAG},
     ABILITY_ENDED: _RUN | {"reason": TAG},
     ATTRIBUTE_CHANGED: {"attribute": TAG, "old": NUMBER, "new": NUMBER, "delta": NUMBER},
     TAG_GAINED: _COUNT,
