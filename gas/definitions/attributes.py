@@ -79,6 +79,9 @@ class Modifier:
         " `period` or `stack_limit`.",
         None,
     )
+    only: Number | None = key(
+        "With `of`: a name or tag, or a formula that gives one, to narrow what it picks.", None
+    )
     amounts: Mapping[str, Number] = field(
         factory=dict,
         metadata={"doc": "The amount for this channel, or for `override`.", "rest": True},
@@ -89,8 +92,8 @@ class Modifier:
     per_stack: bool = key("Whether the amount scales with stacks.", True)
 
     def __attrs_post_init__(self) -> None:
-        # An attribute may have channels of its own that are named `of` and `stat`.
-        for name in ("of", "stat") if self.attribute is not None else ():
+        # An attribute may have channels of its own that are named `of`, `stat` and `only`.
+        for name in ("of", "stat", "only") if self.attribute is not None else ():
             if isinstance(amount := getattr(self, name), int | float | str):
                 object.__setattr__(self, "amounts", {**self.amounts, name: amount})
                 object.__setattr__(self, name, None)

@@ -108,6 +108,7 @@ def stat_shares(actor: Actor, stat: Stat) -> list[ModifierShare]:
         for effect in _oldest_first(actor, [effect for effect, _ in placed])
         for position, modifier, channel in _written(actor, effect)
         if (effect.rule.name, position) in stat.modifiers
+        and (modifier.only is None or (id(effect), position, channel) in amounts)
     ]
 
 

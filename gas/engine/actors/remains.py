@@ -25,6 +25,7 @@ class FrozenModifier(NamedTuple):
     priority: float = 0.0
     rank: Count = 0
     position: Count | None = None  # in its effect's `modifiers`, if it has `for` or `of`
+    only: str | None = None
 
 
 class FrozenEffect(NamedTuple):
@@ -54,8 +55,8 @@ def _frozen_modifiers(actor: Actor) -> dict[object, list[FrozenModifier]]:
             is_share = key == STATS or kept_in == FOR_TAGS
             position, channel, amount = entry[:3] if is_share else (None, kept_in, entry)
             priority, rank, value = amount if channel == OVERRIDE else (0.0, 0, amount)
-            attribute = None if key == STATS else name
-            frozen = FrozenModifier(attribute, channel, value, priority, rank, position)
+            attribute, only = (None, entry[3:]) if key == STATS else (name, ())
+            frozen = FrozenModifier(attribute, channel, value, priority, rank, position, *only)
             modifiers.setdefault(effect, []).append(frozen)
     return modifiers
 
@@ -102,7 +103,7 @@ def _thawed(
     actor: Actor, effect: FrozenEffect, modifier: FrozenModifier
 ) -> tuple[str, object] | None:
     """A channel's key and the amount for it, or None if the modifier has been patched away."""
-    name, channel, value, priority, rank, position = modifier
+    name, channel, value, priority, rank, position, only = modifier
     amount = (priority, rank, value) if channel == OVERRIDE else value
     if position is None:
         return None if channel == FOR_TAGS else (f"{name}.{channel}", amount)
@@ -113,6 +114,6 @@ def _thawed(
     if channel not in written.amounts or (name is None) != (written.for_ is None):
         return None
     if written.for_ is None:
-        return STATS, (position, channel, amount)
+        return STATS, (position, channel, amount, *filter(None, [only]))
     query = written.for_ if isinstance(written.for_, TagQuery) else TagQuery(all=written.for_)
     return f"{name}.{FOR_TAGS}", (position, channel, amount, query)

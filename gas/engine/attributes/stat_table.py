@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Final, NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from gas.definitions import Cooldown, GameplayAbility, GameplayEffect, Modifier, Pack
-from gas.errors import Path
+from gas.errors import GasError, Path, unknown
 from gas.tags import TagQuery, TagRegistry
 
 BUILT_IN_STATS: Final = ("level", "cooldown", "charges", "duration", "period", "stack_limit")
@@ -50,6 +50,7 @@ class Stat:
 
     modifiers: frozenset[ModifierId]
     least: float  # modifiers cannot take it below this
+    names: frozenset[str] = frozenset()  # what an `only` can call it by, if any may reach it
 
 
 def full_name(stat: str) -> str:
@@ -88,6 +89,19 @@ class StatTable:
         section, _, bare = name.partition(".")
         owners = [(each, name) for each, known in sections.items() if name in known]
         return owners or ([(section, bare)] if bare in sections.get(section, ()) else [])
+
+    def spelling(self, name: str) -> str:
+        """An ability's or effect's name as it is, or a tag as it was declared."""
+        if found := (name if self.named(name) else self._tags.find(name)):
+            return found
+        known = [*self._pack.abilities, *self._pack.effects, *self._tags.lineage]
+        raise GasError(unknown("ability, effect or tag", name, known))
+
+    def _names_of(self, stat: WrittenStat) -> frozenset[str]:
+        if stat.cooldown_tag:
+            return frozenset([stat.cooldown_tag])
+        tags = (each for tag in self._described[stat.owner] for each in self._tags.lineage[tag])
+        return frozenset([stat.owner[1], ".".join(stat.owner), *tags])
 
     def stats_of(self, owner: Owner) -> Iterator[WrittenStat]:
         """A definition's stats, each before those that may read it."""
@@ -207,6 +221,10 @@ class StatTable:
             for aims in {tuple(each) for each in reached.values()}
         }
         stats: dict[Owner, dict[tuple[str, str | None], Stat]] = {}
+        narrowed = {each for each, modifier in self.modifiers.items() if modifier.only is not None}
         for stat, aims in reached.items():
-            stats.setdefault(stat.owner, {})[stat.name, stat.cooldown_tag] = shared[tuple(aims)]
+            found = shared[tuple(aims)]
+            if not narrowed.isdisjoint(found.modifiers):
+                found = evolve(found, names=self._names_of(stat))
+            stats.setdefault(stat.owner, {})[stat.name, stat.cooldown_tag] = found
         return stats

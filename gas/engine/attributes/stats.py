@@ -52,8 +52,9 @@ def place_stats(effect: Instance, pairs: Channel) -> None:
 def shares_of(actor: Actor, stat: Stat) -> Iterator[tuple[Placed, Share]]:
     """The actor's modifiers that count for a stat, oldest first."""
     for effect, share in entries(actor._cells[SHARES_CELL]):
-        if (effect.rule.name, share[0]) in stat.modifiers:
-            yield effect, share
+        # The share of a modifier with `only` has that name as a fourth item.
+        if (effect.rule.name, share[0]) in stat.modifiers and stat.names.issuperset(share[3:]):
+            yield effect, share[:3]
 
 
 def _totals(actor: Actor, stat: Stat) -> Totals | None:
