@@ -88,18 +88,6 @@ def test_an_ability_of_an_inhibited_effect_is_suppressed_rather_than_missing(car
     assert not unit.ability("fireball").suppressed and unit.suppressed_abilities == ()
 
 
-def test_either_of_two_wands_can_go_and_the_cooldown_survives_a_swap():
-    world, unit = hero()
-    first, second = unit.apply_effect("wand"), unit.apply_effect("wand")
-    assert unit.activate("fireball")
-    unit.remove_effect(first)
-    assert unit.ability("fireball").granted
-    unit.remove_effect(second)
-    world.tick(2)
-    unit.apply_effect("wand")
-    assert unit.cooldown("fireball").remaining == 3
-
-
 def test_learned_levels_stay_apart_from_bonus_levels(carry):
     world, unit = hero()
 

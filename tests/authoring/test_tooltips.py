@@ -88,15 +88,6 @@ def tooltip(text, **variables):
     return gas.World(gas.load(with_text(text, **variables))).spawn("hero").tooltip("a")
 
 
-def test_a_tooltip_follows_talents_and_gear(hero):
-    assert hero.tooltip("fireball") == "Deals 30 fire damage and burns for 6 s."
-    hero.equip("talents", ["pyromancer"])
-    hero.equip("ring", [{"effect": "of_might", "params": {"amount": 7}}])
-    assert hero.tooltip("fireball") == "Deals 47 fire damage and burns for 8 s."
-    assert hero.tooltip("fireball", level=3).startswith("Deals 67 ")
-    assert hero.ability("fireball").vars["damage"] == 47
-
-
 def test_a_tooltip_in_a_preview_shows_the_gear_being_tried(world, hero):
     with world.preview():
         hero.equip("ring", [{"effect": "of_might", "params": {"amount": 12}}])

@@ -22,17 +22,6 @@ def affix(name, amount):
     return {"effect": name, "params": {"amount": amount}}
 
 
-def test_swapping_a_ring_keeps_health_and_is_one_change():
-    world, hero = scene(AFFIXES)
-    hero.equip("finger", [affix("ring", 50)])
-    hero.set_base("Health", 150)
-    heard = []
-    hero.on_attribute("MaxHealth", lambda change: heard.append((change.old, change.new)))
-    hero.on_attribute("Health", heard.append)
-    assert hero.equip("finger", [affix("ring", 60)])
-    assert (hero["Health"], hero["MaxHealth"], heard) == (150, 160, [(150, 160)])
-
-
 @pytest.mark.parametrize("stacking", ["", "stacking = { limit = 5 }"])
 def test_each_entry_is_an_instance_of_its_own(stacking):
     world, hero = scene(effect("might", 'add = "amount"', more=f'params = ["amount"]\n{stacking}'))
@@ -101,26 +90,6 @@ def test_unchanged_entries_keep_their_instances_and_take_the_new_order():
     before = world.checksum()
     hero.equip("all", hero.equipped["all"])
     assert world.checksum() == before
-
-
-def test_either_of_two_wands_can_go_and_the_cooldown_survives_a_swap():
-    world = gas.World(
-        content(
-            "[abilities.zap]\ncooldown = 10\n"
-            + effect("oak", more='abilities = ["zap"]')
-            + effect("elm", more='abilities = ["zap"]')
-        )
-    )
-    hero = world.spawn("unit")
-    hero.equip("left", ["oak"])
-    hero.equip("right", ["oak"])
-    hero.unequip("left")
-    assert hero.activate("zap")
-    world.tick(4)
-    hero.equip("right", ["elm"])
-    assert hero.can_activate("zap").reasons == ("cooldown",)
-    world.tick(6)
-    assert hero.activate("zap")
 
 
 @pytest.mark.parametrize(

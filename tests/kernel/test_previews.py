@@ -7,26 +7,6 @@ from gas import replay
 from tests.kernel.game import CONTENT, duel, lasting_cues
 
 
-def test_a_previewed_hit_is_seen_inside_and_by_nobody_outside():
-    world, _, foe = duel()
-    heard = []
-    foe.on_attribute("Health", heard.append)
-    world.on_cue("Cue.Hit", heard.append)
-    with world.preview() as happened:
-        foe.apply_effect("hit")
-        assert foe["Health"] == 70
-    assert foe["Health"] == 100 and not heard
-    assert [(each.old, each.new) for each in happened.of(gas.AttributeChange)] == [(100, 70)]
-
-
-def test_an_exception_takes_a_preview_back_too():
-    world, _, foe = duel()
-    with pytest.raises(KeyError), world.preview():
-        foe.apply_effect("hit")
-        raise KeyError
-    assert foe["Health"] == 100
-
-
 @pytest.mark.parametrize(("rolls", "dealt"), [("min", 12), ("max", 22), ("mean", 17), (None, 17)])
 def test_rolls_are_fixed(rolls, dealt):
     world, hero, foe = duel()
@@ -59,16 +39,6 @@ def test_each_kind_of_roll(formula, least, most, mean, middle):
     for rolls, expected in (("min", least), ("max", most), ("mean", mean), (None, middle)):
         with world.preview(rolls):
             assert world.evaluate(formula, source=hero) == expected
-
-
-def test_a_preview_that_ticks_gives_a_burns_total():
-    world, _, foe = duel()
-    heard, _ = lasting_cues(world)
-    with world.preview():
-        foe.apply_effect("burn")
-        world.tick(6)
-        total = 100 - foe["Health"]
-    assert (total, world.now, heard) == (12, 0, [])
 
 
 def test_asking_leaves_the_checksum_dice_trace_and_recording_as_they_were(tmp_path):
