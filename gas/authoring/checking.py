@@ -132,7 +132,7 @@ def _warnings(content: Content, codes: list[str]) -> Iterator[tuple[str, Problem
     for code, path, message in likely_mistakes(content, filter(MISTAKES.get, codes)):
         yield code, content.problem(path, message)
     if _EXPOSED in codes:
-        from gas.net.taint import exposures
+        from gas.net.secrets.taint import exposures
 
         yield from ((_EXPOSED, content.problem(*each)) for each in exposures(content))
 
