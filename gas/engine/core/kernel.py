@@ -24,6 +24,7 @@ from gas.engine.core.phases import ADVANCING, FOLLOWING_UP, READY, Phase
 from gas.engine.core.transactions import Job as Job
 from gas.engine.core.transactions import Transactions
 from gas.engine.listeners.records import merge_changes
+from gas.engine.time.schedule import Listing, rouse
 from gas.errors import GasError
 
 if TYPE_CHECKING:
@@ -35,7 +36,8 @@ HostFunction = Callable[..., object]
 class Kernel(Transactions):
     __slots__ = (
         *("rules", "redirects", "host", "new_actor", "world", "no_counts", "no_tag_lookup"),
-        *("causes", "held_errors", "previewing", "rollbacks", "__weakref__"),
+        *("causes", "held_errors", "previewing", "rollbacks", "reached", "may_sleep"),
+        "__weakref__",
     )
 
     def __init__(self, rules: Rules, seed: int | str, host: Mapping[str, HostFunction]):
@@ -51,6 +53,9 @@ class Kernel(Transactions):
         self.held_errors = HeldErrors()
         self.previewing = False
         self.rollbacks: Rollbacks | None = None  # once it has resimulated
+        # While some timers of this instant have yet to fire: the latest in order that has.
+        self.reached: Listing | None = None
+        self.may_sleep = False  # whether idle periodic effects may leave the schedule
         self.follow_rules()
 
     def __reduce__(self) -> NoReturn:
@@ -64,6 +69,8 @@ class Kernel(Transactions):
 
     def observe(self, observer: Observer) -> None:
         self._set_observers((*self.observers, observer))
+        for actor in self.actors.values():
+            rouse(actor)
 
     def stop_observing(self, observer: Observer) -> None:
         self._set_observers(tuple(each for each in self.observers if each is not observer))
@@ -164,7 +171,7 @@ class Kernel(Transactions):
         for observer in self.observers:
             observer.time_passing()
         if self.schedule.soonest() > end:
-            self.now, self.carry = end, carry
+            self.now, self.carry, self.reached = end, carry, None
             return
         try:
             self.phase, self.frame = ADVANCING, None
@@ -181,11 +188,12 @@ class Kernel(Transactions):
         schedule, causes, history, log = self.schedule, self.causes, self.history, self.log
         near = schedule.near
         while near[0][0] <= end if near else schedule.draw_near(end):
-            due, phase, _, timer = near.popleft()
+            due, phase, _, timer = listing = near.popleft()
             if timer.due != due or timer.phase != phase:
                 continue
             timer.due = None
-            self.now = due
+            if due != self.now or (self.reached and self.reached < listing):
+                self.now, self.reached = due, listing
             if timer.armed_clock is not timer.owner._clock and timer.world_due() > due:
                 timer.reschedule()  # Its clock has slowed since it was armed.
                 continue
@@ -212,7 +220,7 @@ class Kernel(Transactions):
             if self.notices:
                 self._post()
                 self.dispatcher.deliver(self.held_errors)
-        self.due_now, self.firing = False, None
+        self.due_now, self.firing, self.reached = False, None, None
 
     # Interrupts
 

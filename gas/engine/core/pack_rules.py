@@ -19,6 +19,7 @@ from gas.tags import GameplayTagContainer, TagQuery, TagRegistry
 if TYPE_CHECKING:
     from gas.engine.actions.rules import CommandRule, MovesetRule
     from gas.engine.compiler.standalone import FormulaCompiler
+    from gas.engine.compiler.tick_reads import TickReadsTable
     from gas.engine.priorities.rules import PriorityListRule
     from gas.engine.tooltips.templates import Template
 
@@ -50,6 +51,7 @@ class Rules:
     tooltips: dict[Path, Template] = Factory(dict)  # by section and name
     reads_causes: bool = False  # whether some formula reads `event.cause`
     compiler: FormulaCompiler = field(init=False)  # for further formulas about this pack
+    tick_reads: TickReadsTable = field(init=False)
     stats: StatTable = field(init=False)
 
     def __attrs_post_init__(self) -> None:

@@ -11,6 +11,7 @@ from gas.engine.core.instance import Instance
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.phases import FOLLOWING_UP, READY
 from gas.engine.time.flicks import SECOND
+from gas.engine.time.schedule import Listing
 from gas.errors import GasError, shown
 
 
@@ -22,7 +23,7 @@ class Snapshot:
     _kernel: Kernel
     _history: History
     _version: Version
-    _scalars: tuple[int, float, int]
+    _scalars: tuple[int, float, int, Listing | None]
 
     @property
     def time(self) -> float:
@@ -48,7 +49,7 @@ def take(kernel: Kernel) -> Snapshot:
     snapshot._kernel = kernel
     snapshot._history = history = kernel.history
     snapshot._version = history.mark(snapshot, kernel.dispatcher.traced)
-    snapshot._scalars = (kernel.now, kernel.carry, kernel.age)
+    snapshot._scalars = (kernel.now, kernel.carry, kernel.age, kernel.reached)
     return snapshot
 
 
@@ -74,7 +75,12 @@ def rewind(kernel: Kernel, snapshot: Snapshot) -> tuple[Iterable[Instance], int]
     """Put the state back. Returns the instances touched, and how many traced records still hold."""
     try:
         written, traced = kernel.history.return_to(snapshot._version)
-        kernel.now, kernel.carry, kernel.age = snapshot._scalars
+        left = kernel.now, kernel.reached
+        kernel.now, kernel.carry, kernel.age, kernel.reached = snapshot._scalars
+        if kernel.reached:  # A listener took it, so ticks that sleep may still be due.
+            kernel.due_now = True
+        if kernel.schedule.roused and left != (kernel.now, kernel.reached):
+            kernel.schedule.rouse_again()
         return kernel.rederive(written), traced
     except BaseException:
         kernel.give_up("an interrupt came while it was being restored")

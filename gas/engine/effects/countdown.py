@@ -86,15 +86,14 @@ class Countdown(ActiveRule):
         """When it next expires or ticks, by its own time, and in which phase."""
         return self.stack_ends[0][0] if self.stack_ends else self.ends, EXPIRY
 
-    def _next_on_clock(self) -> tuple[int | None, int]:
-        due, phase = self.next_time()
-        return due if due is None or self.pace is None else self.pace.when(due), phase
+    def _on_clock(self, due: int | None) -> int | None:
+        """What its clock will read when its own time reaches `due`."""
+        return due if due is None or self.pace is None else self.pace.when(due)
 
     def next_due(self) -> tuple[str | None, int | None, int]:
-        if self.pace is None and self.rule.source_clock is None:
-            due, phase = self.next_time()
-            return self.rule.clock, due, phase
-        due, phase = self._next_on_clock()
+        due, phase = self.next_time()
+        if self.pace is not None:
+            due = self._on_clock(due)
         if self.rule.source_clock is None:
             return self.rule.clock, due, phase
         # A hand clock has no world time until it gets there.
@@ -107,7 +106,7 @@ class Countdown(ActiveRule):
             runs_on_it = rule.clock == clock and holder in (None, self.owner)
         else:
             runs_on_it = rule.source_clock == clock and holder is self.source
-        return self._next_on_clock()[0] if runs_on_it else None
+        return self._on_clock(self.next_time()[0]) if runs_on_it else None
 
     def count_down(self, duration: int, start: int | None = None) -> None:
         log = self.owner._kernel.log
@@ -121,10 +120,12 @@ class Countdown(ActiveRule):
         speed = ratio(rate).as_integer_ratio()
         if speed == ((1, 1) if self.pace is None else self.pace[2:]):
             return False
-        pace = Pace(self.clock_reading(), self.reading(), *speed)
+        self.set_pace(Pace(self.clock_reading(), self.reading(), *speed))
+        return True
+
+    def set_pace(self, pace: Pace) -> None:
         put(self.owner._kernel.log, self, "pace", pace)
         self.reschedule()
-        return True
 
     def set_source(self, source: Actor) -> None:
         """On a source's clock, the time that is left carries over to the new source's."""

@@ -118,11 +118,11 @@ def period(effect: ActiveEffect) -> float:
 
 
 def next_tick(effect: ActiveEffect) -> float:
-    return effect.seconds_until(effect.next_tick) if isinstance(effect, PeriodicEffect) else 0.0
+    return effect.seconds_until(effect.beat()[0]) if isinstance(effect, PeriodicEffect) else 0.0
 
 
 def ticks(effect: ActiveEffect) -> float:
-    return float(effect.ticks) if isinstance(effect, PeriodicEffect) else 0.0
+    return float(effect.beat()[1]) if isinstance(effect, PeriodicEffect) else 0.0
 
 
 def set_next_tick(effect: ActiveEffect, seconds: float) -> None:

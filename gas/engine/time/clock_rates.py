@@ -18,6 +18,7 @@ from gas.engine.core.values import time_step
 from gas.engine.listeners.records import ACTORS, DETAILS, ActorChange, ClockChange
 from gas.engine.time.clocks import Clock, reading
 from gas.engine.time.flicks import SECOND
+from gas.engine.time.schedule import SLEEPERS
 from gas.errors import GasError
 
 _FINEST = 10**6
@@ -50,6 +51,8 @@ def retune(actor: Actor, own_rate: float | None = None) -> None:
         if own is not old.own_rate and own != old.own_rate:
             put(kernel.log, actor, "_clock", Clock(old.anchor, old.local, ticks, per, own))
         return
+    for alarm in hooked(actor, SLEEPERS):  # Their ticks so far were on the old clock.
+        alarm.wake()
     kernel.log.append((actor, "_clock", actor._clock))
     actor._clock = Clock(kernel.now, reading(actor, None), ticks, per, own)
     # A timer that would now fire early is put right then, so hit-stop leaves long ones alone.

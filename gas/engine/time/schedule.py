@@ -15,6 +15,7 @@ from heapq import heappop, heappush
 from itertools import chain
 from typing import TYPE_CHECKING, Final
 
+from gas.engine.actors.actor import Actor
 from gas.engine.time.clocks import world_time
 from gas.engine.time.flicks import MILLISECOND
 
@@ -26,16 +27,21 @@ Listing = tuple[int, int, int, "Instance"]
 
 NEVER: Final = 2**200  # A float would be slower to compare with.
 
+SLEEPERS: Final = "*sleepers"  # a hook key: the alarms of effects that sleep while nobody listens
+
 _FEW: Final = 64
 _BUCKET_BITS: Final = 24  # 24 ms
 
 
 class Schedule:
-    __slots__ = ("near", "horizon", "_reach", "_buckets", "_keys", "_stale")
+    __slots__ = ("near", "horizon", "roused", "_reach", "_buckets", "_keys", "_stale")
 
     def __init__(self) -> None:
         self.near: deque[Listing] = deque()  # in order
         self.horizon: int = NEVER  # nothing in the buckets is due before this
+        # Effects that sleep but were armed all the same. That is not journalled, so going back in
+        # time must arm them again.
+        self.roused: dict[Instance, None] = {}
         self._reach: int = NEVER  # `near` has what is due before this, and nothing else
         self._buckets: dict[int, list[Instance]] = {}
         self._keys: list[int] = []  # a heap, which may still list buckets that have emptied
@@ -48,6 +54,11 @@ class Schedule:
         self.near.clear()
         self.horizon = self._reach = NEVER
         self._buckets, self._keys, self._stale = {}, [], {}
+
+    def rouse_again(self) -> None:
+        roused, self.roused = self.roused, {}
+        for effect in roused:
+            effect.reschedule()
 
     def _start_bucket(self, key: int, timer: Instance) -> None:
         self._buckets[key] = [timer]
@@ -120,6 +131,12 @@ class Schedule:
         """The timers that are armed, in no order."""
         listed = chain((entry[3] for entry in self.near), *self._buckets.values())
         return iter({timer: None for timer in listed if timer.due is not None})
+
+
+def rouse(actor: Actor) -> None:
+    """Someone may now hear of the actor, so its sleeping effects must run their next tick."""
+    for alarm in actor._hooks.get(SLEEPERS, ()):
+        alarm.reschedule()
 
 
 def arm(timer: Instance, clock: str | None, due: int | None, phase: int) -> None:

@@ -1,0 +1,52 @@
+"""What wakes a periodic effect that is asleep.
+
+A tick that changed nothing, and that nobody heard of, would do the same again until something that
+it reads changes. So the effect leaves the schedule, and an `Alarm` watches those things.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from gas.engine.core.instance import ACTIVE, Instance
+from gas.engine.time.schedule import SLEEPERS
+
+if TYPE_CHECKING:
+    from gas.engine.effects.periodic import PeriodicEffect
+
+
+class TickReads(NamedTuple):
+    """The hook keys of all that an effect's ticks depend on, apart from the effect itself."""
+
+    owner: tuple[str, ...] = (SLEEPERS,)
+    source: tuple[str, ...] = ()
+
+
+class Alarm(Instance):
+    """It takes no id and is not saved, so that sleeping leaves no mark on the state."""
+
+    __slots__ = ("effect",)
+
+    effect: PeriodicEffect
+
+    def watch(self, effect: PeriodicEffect, reads: TickReads) -> None:
+        self.owner = owner = effect.owner
+        self.effect, self.age, self.due, self.links = effect, effect.age, None, ()
+        owner._kernel.log.append((self, "state", None))
+        self.state = ACTIVE
+        for key in reads.owner:
+            self.link(owner, key)
+        for key in reads.source:
+            self.link(effect.source, key)
+
+    def wake(self) -> None:
+        if self.effect.alarm is self:
+            self.effect.stir()
+
+    def reschedule(self) -> None:
+        """Have the effect run its next tick. This writes no state, so it is safe at any time."""
+        if self.effect.alarm is self:
+            self.effect.reschedule()
+
+    def __repr__(self) -> str:
+        return repr(self.effect)
