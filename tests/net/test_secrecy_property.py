@@ -4,6 +4,7 @@ import json
 import os
 import random
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -145,3 +146,33 @@ def test_nor_does_anything_that_unseen_actors_do_among_themselves(seed):
         world.despawn(dice.choice(unseen))
 
     play_both(CONTENT, "mage", seed, secretly, fog=True)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_client_shows_only_values_that_the_server_had_whatever_the_rules_read(seed):
+    """Nobody acts while it watches, so an honest prediction is what the server goes on to do."""
+    dice = random.Random(seed)
+    maker = PackMaker(dice, despawning=0)
+    pack, hidden = maker.pack(), dice.sample(["Power", "Armor", "Vigor", "Mana"], 2)
+    pack["effects"]["item"] = {
+        "duration": "infinite",
+        "modifiers": [{"attribute": dice.choice(["MaxHealth", "Speed", "Armor"]), "add": 7}],
+    }
+    pack["tags"]["Unused"] = ""
+    table = Table(gas.load(hiding(pack, hidden, "item", "Unused", "owner")), on_join=None)
+    units = [table.world.spawn("unit", {name: dice.randint(1, 9) for name in hidden}) for _ in "ab"]
+    for _ in range(8):
+        actor, other = dice.choices(units, k=2)
+        attempt(actor.apply_effect, dice.choice([*maker.effects, "item"]), source=other)
+        attempt(actor.activate, dice.choice(sorted(pack["abilities"])), other)
+    had = {(each.id, *value) for each in units for value in each.attributes.items()}
+    shown, seat = set(), table.sit("ann", latency=0.2)
+    for world, values in ((table.world, had), (seat.world, shown)):
+        world.on_record(partial(note_value, values))
+    table.run(4), table.server.tick(1)
+    assert shown <= had, sorted(shown - had)
+
+
+def note_value(values, record):
+    if isinstance(record, gas.AttributeChange):
+        values.add((record.actor.id, record.attribute, record.new))
