@@ -7,12 +7,14 @@ put off is still the same hit, and the hit of a second swing is another.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Set
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from attrs import define
 
 from gas.engine.listeners.records import GameplayCue
 from gas.state.replication.timers import Activity, Timer
+
+_MOST_UNDONE: Final = 16  # alike cues kept after a correction: an endless effect may undo many
 
 
 class Caused(NamedTuple):
@@ -102,7 +104,7 @@ class CueLedger:
         for cue, timer in replayed:
             self._played.setdefault(_signature(cue), []).append(_Played(cue.time, timer))
         for signature, left in earlier.items():
-            for each in left:
+            for each in left[-_MOST_UNDONE:]:
                 if _may_yet_happen(each, before, after, buffering):
                     self._played.setdefault(signature, []).append(each)
         return [cue for cue, _ in fresh]

@@ -12,26 +12,30 @@ from gas.engine.effects.periodic import PeriodicEffect
 _NEVER: Final = 2**100
 
 
-def _is_on_time(effect: PeriodicEffect) -> bool:
-    return effect.next_tick - effect.reading() <= effect.period
+def _is_on_time(effect: PeriodicEffect, due: int) -> bool:
+    """False if its next tick has been put off by more than a period."""
+    return due - effect.reading() <= effect.period
 
 
 def first_beat(effect: PeriodicEffect) -> tuple[int, int]:
     """The `next_tick` and `ticks` that it would have had at the earliest moment on this beat."""
-    periods = (effect.next_tick - effect.started - 1) // effect.period if _is_on_time(effect) else 0
-    counted = min(max(periods, 0), effect.ticks) if effect.state == ACTIVE else 0
-    back = counted if effect.state == ACTIVE else max(periods, 0)
-    return effect.next_tick - back * effect.period, effect.ticks - counted
+    due, ticks = effect.beat()
+    periods = max((due - effect.started - 1) // effect.period, 0) if _is_on_time(effect, due) else 0
+    if effect.state != ACTIVE:  # Its ticks are skipped, and not counted.
+        return due - periods * effect.period, ticks
+    periods = min(periods, ticks)
+    return due - periods * effect.period, ticks - periods
 
 
 def has_only_ticked(effect: PeriodicEffect, old: Mapping[object, int]) -> bool:
     """Whether its `first_beat` is as it was when those two fields had their `old` values."""
+    due, ticks = effect.beat()
     was_due = old.get("next_tick", effect.next_tick)
-    periods, off_beat = divmod(effect.next_tick - was_due, effect.period)
-    counted = effect.ticks - old.get("ticks", effect.ticks)
+    periods, off_beat = divmod(due - was_due, effect.period)
+    counted = ticks - old.get("ticks", effect.ticks)
     if off_beat or counted != (periods if effect.state == ACTIVE else 0):
         return False
-    return was_due <= effect.reading() and _is_on_time(effect)
+    return was_due <= effect.reading() and _is_on_time(effect, due)
 
 
 def catch_up(effect: PeriodicEffect) -> None:

@@ -53,6 +53,7 @@ class Replica(Generic[A]):
         self._out_of_sight: WeakValueDictionary[int, Actor] = WeakValueDictionary()
         self._predicted_spawns: dict[int, Actor] = {}
         kernel.dice, kernel.new_actor = _Guesses(), self._spawn
+        kernel.may_sleep = False  # What the server writes would not wake a sleeping effect.
         self.follow_rules()
 
     def follow_rules(self) -> None:

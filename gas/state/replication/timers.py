@@ -21,7 +21,7 @@ class Activity(NamedTuple):
 
 
 class Timer(NamedTuple):
-    """`step` is which of the run's waits it is, or how old the effect is by its own clock."""
+    """`step` is which of a run's waits it is, with the rounds of its loops, or an effect's age."""
 
     activity: Activity
     step: str
@@ -37,7 +37,9 @@ def firing(kernel: Kernel) -> tuple[ActiveRule, Timer] | None:
     timer = kernel.firing
     if isinstance(timer, Pause):
         run = timer.branch.run
-        return run, Timer(Activity(run.owner.id, run.rule.name, run.started), timer.rule.place)
+        rounds = sorted(item for item in timer.branch.locals.items() if item[0].endswith(" round"))
+        step = " ".join([timer.rule.place, *(f"{count:g}" for _, count in rounds)])
+        return run, Timer(Activity(run.owner.id, run.rule.name, run.started), step)
     if isinstance(timer, ActiveEffect):
         age = timer.reading() - timer.started
         return timer, Timer(Activity(timer.owner.id, timer.rule.name, timer.started), str(age))

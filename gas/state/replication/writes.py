@@ -7,6 +7,7 @@ from gas.engine.core import snapshots
 from gas.engine.core.instance import Instance
 from gas.engine.core.kernel import Kernel
 from gas.engine.effects.periodic import PeriodicEffect
+from gas.engine.effects.sleeping import Alarm
 from gas.engine.priorities.agent import Agent
 from gas.engine.tooling import written_since
 from gas.state.instances import parts_of
@@ -50,7 +51,7 @@ class Writes:
             elif isinstance(target, Instance):
                 if key in ("next_tick", "ticks") and isinstance(target, PeriodicEffect):
                     ticked.setdefault(target, {}).setdefault(key, old)
-                elif key != "links" and not isinstance(target, Agent):
+                elif key not in ("links", "alarm") and not isinstance(target, Agent | Alarm):
                     written[target.owner] = True
             elif isinstance(target, Actor) and (key != "_random" or self._with_dice):
                 written[target] = True
