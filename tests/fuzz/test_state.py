@@ -16,6 +16,9 @@ import pytest
 import gas
 from gas import replay
 from gas.state import files
+from tests.differential.packs import random_pack
+from tests.differential.player import Player
+from tests.properties.games import LOW_LIMITS
 from tests.state import play
 
 FIRST = int(os.environ.get("GAS_FUZZ_FIRST", 0))
@@ -90,6 +93,45 @@ def test_damaged_saves():
         with suppress(gas.GasError):
             content = dice.choice([play.CONTENT, PATCHED])
             assert_works(gas.World.from_data(data, content, play.HOST, drop_missing=True), seed)
+
+
+@cache
+def saved_builds(seed):
+    """Content, a save and a party, with gear, auras, attribute sets and AI."""
+    pack = random_pack(3 * seed + 1)[1]
+    player = Player.start(gas.load(pack), seed)
+    for step in range(80):
+        player.step(f"{seed} {step}")
+    data = player.world.to_data(), player.world.export_actors(player.world.actors)
+    return (player.world.content, gas.load(pack, {"tags": {"Spare": ""}})), json.dumps(data)
+
+
+def test_damaged_saves_and_parties_with_builds(monkeypatch):
+    for name, limit in (LOW_LIMITS | {"SPAWNED_ACTORS": 8}).items():
+        monkeypatch.setattr(f"gas.limits.{name}", limit)
+    for seed, dice in seeds(2):
+        contents, text = saved_builds(seed // 50)
+        content, (save, party) = dice.choice(contents), json.loads(text)
+        with suppress(gas.GasError):
+            if seed % 3:
+                world = gas.World.from_data(mutate(save, dice), content, drop_missing=True)
+            else:
+                world = gas.World(content)
+                world.import_actors(mutate(party, dice), dice.choice([0, 1]), drop_missing=True)
+            player = Player(world)
+            for step in range(8):
+                player.step(f"{seed} after {step}")
+            play.run_on(world)
+            assert len(world.checksum()) == 32
+
+
+def test_damaged_saves_of_format_1():
+    folder = play.RULES.with_name("format_1")
+    contents = [gas.load(folder / "rules.toml", *more) for more in ([], [{"tags": {"Spare": ""}}])]
+    for _, dice in seeds():
+        data = mutate(files.read(folder / "fight.save", "world"), dice)
+        with suppress(gas.GasError):
+            play.run_on(gas.World.from_data(data, dice.choice(contents), drop_missing=True))
 
 
 def test_damaged_actors_leave_the_world_as_it_was():
