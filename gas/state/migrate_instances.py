@@ -21,10 +21,10 @@ from gas.engine.core.rules import LastingRule
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.loading import Content
 from gas.state import outline
-from gas.state.consistency import has_hook
 from gas.state.declarations import class_in, defaults_of, record_of
 from gas.state.decode_instances import effect_class
 from gas.state.kinds import Gone, Name
+from gas.state.montage_matching import moved_playback
 from gas.state.rewriting import FieldRewriter, completed
 from gas.state.shapes import Plain
 from gas.state.task_matching import Places, match_places, match_triggers
@@ -52,6 +52,7 @@ class InstanceMigrator(FieldRewriter):
         self.noted = noted
         self.undefined: list[InstanceKey] = []  # left out, as their definitions are gone
         self.made_instant: list[InstanceKey] = []  # effects that are left out as they cannot last
+        self.waits_lost: list[InstanceKey] = []  # runs that are kept without their branches
         self.ending: dict[InstanceKey, None] = {}  # kept, but only to be ended
         self.restarts: dict[InstanceKey, Restart] = {}
         self.unbound: list[tuple[list[int], int]] = []  # effects and stacks whose binder is gone
@@ -174,10 +175,13 @@ class InstanceMigrator(FieldRewriter):
         self._carry_trigger_cooldowns("abilities", plain["name"], new)
         branches = [completed(Branch, each) for each in plain["branches"]]
         paused = [each["pause"]["place"] for each in branches if each["pause"]]
-        if self._carry_vars("ability", new, rule, places.local_names):
-            if not (obstacle := places.obstacle(paused, new["vars"])):
-                return new | {"branches": [self._branch(each, rule, places) for each in branches]}
-            self._end("ability", new, obstacle)
+        has_params = self._carry_vars("ability", new, rule, places.local_names)
+        if places.all_remain(paused):
+            if has_params and (obstacle := places.obstacle(paused, new["vars"])):
+                self._end("ability", new, obstacle)
+            return new | {"branches": [self._branch(each, rule, places) for each in branches]}
+        self._end("ability", new, "the wait that it was paused at has changed or gone")
+        self.waits_lost.append((self.owner, plain["id"]))
         for window in _windows(plain):
             self.release(window)
         return new | {"branches": []}
@@ -192,9 +196,10 @@ class InstanceMigrator(FieldRewriter):
             rule = ability.waits[places.moved(pause["place"])]
             pause = self.fields(class_in(Pause, pause), pause, rule.clock)
             new["pause"] = pause | {"place": rule.place}
-            if rule.montage and "owed" in pause:
-                owed = [each for each in pause["owed"] if has_hook(rule.montage, *each)]
-                new["pause"]["owed"] = owed
+            if rule.montage and pause.get("kind") == "play":
+                new["pause"] = moved_playback(
+                    new["pause"], places.montages[rule.place], rule.montage
+                )
         return new
 
     def _standby(self, plain: Plain) -> Plain:

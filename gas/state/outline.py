@@ -16,6 +16,7 @@ from gas.errors import Path, dotted
 from gas.loading import Content
 from gas.loading.digest import plain_rules
 from gas.state.encode import digest
+from gas.state.montage_matching import Parts
 from gas.state.renaming import redirects_of
 from gas.state.shapes import Plain, flag, listed, maybe, named, real, row, table, text
 
@@ -27,7 +28,7 @@ SHAPE = table(
     loans=listed(row(text, real, text, real, flag)),
     tasks=named(_STEPS),
     triggers=table(effects=named(_STEPS), abilities=named(_STEPS)),
-    montages=named(named(text)),
+    montages=named(named(row(real, listed(text), listed(text), listed(maybe(text))))),
     trails=named(named(text)),  # what format 1 noted in place of tasks and montages
 )
 
@@ -72,7 +73,11 @@ def outline(content: Content, state: Plain) -> Plain:
             "effects": _cooling_triggers(content, actors, "effects", "effects"),
             "abilities": _cooling_triggers(content, actors, "abilities", "runs"),
         },
-        "montages": {name: played for name in runs if (played := montages(content, name))},
+        "montages": {
+            name: {place: [*parts] for place, parts in played.items()}
+            for name in runs
+            if (played := montages(content, name))
+        },
     }
 
 
@@ -99,14 +104,10 @@ def loans(effect: EffectRule, level: float) -> list[tuple[str, float, bool]]:
     ]
 
 
-def montages(content: Content, ability: str) -> dict[str, str]:
-    """For each place where it plays a montage, a digest of what a playback depends on."""
-    found = {}
-    for place, wait in content._rules.abilities[ability].waits.items():
-        if montage := wait.montage:
-            names = [e.name for e in montage.windows], [e.name for e in montage.notifies]
-            found[place] = digest([float(montage.fps), *names, [*montage.sections]])[:12]
-    return found
+def montages(content: Content, ability: str) -> dict[str, Parts]:
+    """The parts of the montage at each place where the ability plays one."""
+    waits = content._rules.abilities[ability].waits.items()
+    return {place: Parts.of(wait.montage) for place, wait in waits if wait.montage}
 
 
 def steps(content: Content, ability: str) -> list[Step]:

@@ -101,7 +101,7 @@ def _tell_of_losses(kernel: Kernel, migrated: Migrator, noted: tuple[Adjustment,
         assert isinstance(effect, ActiveEffect)
         effect.retire()
         effect.report("ended", "removed")
-    for instance in _running(kernel, migrated.ending):
+    for instance in _running(kernel, migrated.waits_lost):
         for pause in [*instance.waits()] if isinstance(instance, Run) else ():
             if isinstance(pause, TaskWait):
                 with suppress(Exception):

@@ -8,10 +8,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from typing import Final
 
+from gas.engine.abilities.rules import WaitRule
 from gas.state import format_1, outline
+from gas.state.montage_matching import Parts
 from gas.state.outline import Step
 from gas.state.renaming import Renamer
 from gas.state.shapes import Item, Plain
@@ -20,7 +22,6 @@ _MOST_PAIRS: Final = 1_000_000  # of edited tasks to compare; past this, none of
 _WORD: Final = re.compile(r"[\w.]+")
 _INDEX: Final = re.compile(r"\[(\d+)\]")
 _FLOW: Final = ("wait", "do", "repeat", "each", "parallel", "race")
-_WAITS_CHANGED: Final = "the wait that it was paused at has changed or gone"
 
 
 class Places:
@@ -28,8 +29,8 @@ class Places:
 
     def __init__(self, old: list[Step], new: list[Step], moves: dict[str, str]) -> None:
         self._old, self._new, self._moves = old, new, moves
-        self.unplayable: set[str] = set()  # the old places of montages whose parts have changed
-        self.waits: Container[str] = ()  # the new places where a run can be paused
+        self.montages: dict[str, Parts] = {}  # as they were, by the new places that can play on
+        self.waits: Mapping[str, WaitRule] = {}  # by their new places
         self.local_names = ["targets", *(step.local for step in new if step.local)]
         self.declared: Container[str] = ()  # params and vars, which need no assignment
         self._crossings: dict[str, str | None] = {}
@@ -39,19 +40,21 @@ class Places:
         place, space, rest = place.partition(" ")
         return self._moves[place] + space + rest if place in self._moves else ""
 
-    def obstacle(self, paused: list[str], assigned: Container[str]) -> str | None:
-        """Why a run that is paused at these places cannot go on, if it cannot."""
+    def all_remain(self, paused: list[str]) -> bool:
+        """Whether these waits are still there, inside the same loops and branches."""
         lists: set[tuple[str, str]] = set()
         for place in paused:
             new = self.moved(place)
-            if new not in self.waits or place in self.unplayable:
-                return _WAITS_CHANGED
+            if new not in self.waits or (self.waits[new].montage and new not in self.montages):
+                return False
             old_line, new_line = _lineage(place), _lineage(new)
             if [self.moved(each) for each in old_line] != new_line:
-                return _WAITS_CHANGED
+                return False
             lists.update(zip(map(_list_of, old_line), map(_list_of, new_line), strict=True))
-        if not len(lists) == len(dict(lists)) == len(set(dict(lists).values())):
-            return _WAITS_CHANGED
+        return len(lists) == len(dict(lists)) == len(set(dict(lists).values()))
+
+    def obstacle(self, paused: list[str], assigned: Container[str]) -> str | None:
+        """Why a run must not go on from waits that all remain, if it must not."""
         for place in (each.partition(" ")[0] for each in paused):
             if place not in self._crossings:
                 self._crossings[place] = self._crossing(place)
@@ -76,17 +79,18 @@ class Places:
 
 def match_places(renamer: Renamer, noted: Plain, old_name: str, name: str) -> Places:
     content, rule = renamer.content, renamer.rules.abilities[name]
-    new = outline.steps(content, name)
+    new, played = outline.steps(content, name), outline.montages(content, name)
     if old_name in noted.get("trails", ()):
         same = format_1.unmoved_places(content, name, noted["trails"][old_name])
         places = Places(new, new, {place: place for place in same})
+        places.montages = played
     else:
         old = [_renamed(Step(*each), renamer) for each in noted["tasks"].get(old_name, ())]
         places = Places(old, new, dict(_aligned(old, new)))
-        played = outline.montages(content, name)
-        for place, parts in noted["montages"].get(old_name, {}).items():
-            if played.get(places.moved(place)) != parts:
-                places.unplayable.add(place)
+        for place, row in noted["montages"].get(old_name, {}).items():
+            parts, moved = Parts(*row), places.moved(place)
+            if moved in played and parts.all_remain_in(played[moved]):
+                places.montages[moved] = parts
     places.waits, places.declared = rule.waits, rule.signature.required + rule.signature.optional
     return places
 

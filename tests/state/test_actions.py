@@ -121,6 +121,32 @@ def test_a_montage_that_loses_a_window_is_cancelled_and_its_windows_close():
         assert (each.buffer.action, each["Armor"], list(each.tags)) == (None, 5, [])
 
 
+def test_a_montage_plays_on_with_a_window_that_is_put_in_front():
+    world, ogre, _ = combo()
+    late = '{ name = "late", frames = [10, 12], on_open = ["owner.Mana -= 1"] }'
+    ogre.buffer.flush()
+    content, data = sword("windows = [", f"windows = [{late},"), world.to_data()
+    assert world.reload(content) == ()
+    for each in (world, gas.World.from_data(data, content)):
+        assert "Team.Red" in each[2].tags
+        each.tick(1)
+        assert (each[1]["Health"], each[2]["Mana"], list(each[2].tags)) == (70, 99, [])
+
+
+def test_a_run_that_a_moved_task_cancels_closes_its_windows_with_their_hooks():
+    def rules(tasks):
+        first = f"[abilities.first]\ntasks = [{tasks}]"
+        text = SWORD.replace('[abilities.first]\ntasks = [{ play = "swing" }]', first)
+        return patched(add=text.replace('["link"] }', '["link"], on_close = ["owner.Mana -= 1"] }'))
+
+    world = gas.World(rules('"owner.Mana -= 10", { play = "swing" }'))
+    world.spawn("ogre").buffer.press("Command.Light")
+    world.tick(5 / 60)
+    content, data = rules('{ play = "swing" }, "owner.Mana -= 10"'), world.to_data()
+    assert [each.outcome for each in world.reload(content)] == ["ended"]
+    assert world[1]["Mana"] == gas.World.from_data(data, content)[1]["Mana"] == 89
+
+
 def test_a_press_follows_a_redirect_or_is_flushed_with_its_command():
     world, _, press = combo()
     world.reload(sword("Light", "Quick", '[redirects]\n"Command.Light" = "Command.Quick"'))
