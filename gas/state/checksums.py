@@ -10,9 +10,10 @@ from typing import Final, NamedTuple
 
 from gas.engine.actors.actor import Actor
 from gas.engine.core import snapshots
-from gas.engine.core.instance import Instance
+from gas.engine.core.instance import ACTIVE, Instance
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.snapshots import Snapshot
+from gas.engine.effects.periodic import PeriodicEffect
 from gas.engine.tooling import written_since
 from gas.loading.bulk import in_bulk
 from gas.state.encode import Encoder, encode_scalars
@@ -28,6 +29,28 @@ class _Entry(NamedTuple):
     was_alive: bool
     mentions: list[Actor]
     parts: list[object]  # held, so that their `id()`s stay theirs
+
+
+class _SteadyEncoder(Encoder):
+    """Writes what changes only when the journal says so, and notes the instances referred to.
+
+    An idle tick writes nothing to the journal, so it must not change what is written here.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.referred: list[Instance] = []
+
+    def reaches(self, instance: Instance) -> bool:
+        if instance.state:
+            self.referred.append(instance)
+        return bool(instance.state)
+
+    def next_tick(self, effect: PeriodicEffect) -> int:
+        return effect.next_tick % effect.period
+
+    def tick_count(self, effect: PeriodicEffect) -> int:
+        return effect.ticks - (effect.next_tick // effect.period if effect.state == ACTIVE else 0)
 
 
 def _digest(plain: Item) -> bytes:
@@ -49,7 +72,7 @@ def _combined(kernel: Kernel, total: int) -> str:
 
 
 def checksum(kernel: Kernel) -> str:
-    encoder = Encoder()
+    encoder = _SteadyEncoder()
     for actor in kernel.actors.values():
         encoder.ref(actor)
     return _combined(kernel, sum([_digest_of(encoder, actor) for actor in encoder.mentioned]))
@@ -112,7 +135,7 @@ class Checksums:
         return changed
 
     def _add(self, actor: Actor) -> None:
-        encoder = _NotingReferences()
+        encoder = _SteadyEncoder()
         digest, parts = _digest_of(encoder, actor), parts_of(actor)
         entry = self._entries[actor] = _Entry(digest, bool(actor._alive), encoder.mentioned, parts)
         self._owners.update(dict.fromkeys(map(id, parts), actor))
@@ -156,14 +179,3 @@ class Checksums:
         for actor in self._despawned - seen:
             self._drop(actor)
         return sum(self._entries[actor].digest for actor in needed)
-
-
-class _NotingReferences(Encoder):
-    def __init__(self) -> None:
-        super().__init__()
-        self.referred: list[Instance] = []
-
-    def reaches(self, instance: Instance) -> bool:
-        if instance.state:
-            self.referred.append(instance)
-        return bool(instance.state)

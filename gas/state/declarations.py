@@ -22,6 +22,7 @@ from gas.engine.actors.actor import Actor
 from gas.engine.core.fields import CLASSES, REQUIRED, Between, Declaration, NameIn, Value, Viewer
 from gas.engine.core.instance import Instance
 from gas.engine.core.results import Reason
+from gas.engine.effects.periodic import PeriodicEffect
 from gas.engine.effects.rules import EffectRule
 from gas.engine.listeners.records import GameplayEvent
 from gas.engine.time.clocks import Clock
@@ -107,6 +108,11 @@ _BY_HAND: Final[dict[type, tuple[Key, ...]]] = {
         Key("tags", Kind(named(schema.ID)), "e.tag_counts(this)", None, {}),
     ),
     Instance: (Key("age", Kind(schema.ID), "e.age(this)", "age"),),
+    # These two fields stand still while an effect's ticks have nothing to do.
+    PeriodicEffect: (
+        Key("next_tick", _MARKED["reading"], "e.next_tick(this)", "next_tick"),
+        Key("ticks", _COUNT, "e.tick_count(this)", "ticks", 0),
+    ),
     Standby: (Key("retries", _SIMPLE[bool], "e.retries(this)", None, False, "owner"),),
     # A patch may move the montage's frames, and one that is playing keeps those that it had.
     Playback: (

@@ -17,6 +17,7 @@ from gas.engine.core.fields import CLASSES, Viewer
 from gas.engine.core.instance import Instance
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.results import Reason
+from gas.engine.effects.periodic import PeriodicEffect
 from gas.engine.effects.references import EffectRef
 from gas.engine.formula import changes
 from gas.engine.listeners.records import GameplayEvent
@@ -123,6 +124,12 @@ class Encoder:
 
     def reason(self, reason: Reason) -> list[object]:
         return [reason.kind, reason.detail, self.values(reason.fields, reason, "fields")]
+
+    def next_tick(self, effect: PeriodicEffect) -> int:
+        return effect.beat()[0]
+
+    def tick_count(self, effect: PeriodicEffect) -> int:
+        return effect.beat()[1]
 
     def retries(self, standby: Standby) -> bool:
         """Whether a passive ability was refused, and is tried again when abilities change."""
