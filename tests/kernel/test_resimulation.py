@@ -91,6 +91,45 @@ def test_a_hit_that_is_only_delayed_plays_its_cue_once(present):
     assert (played, foe["Health"]) == ([0.25], 70)
 
 
+MISSILES = """
+tags = { "Cue.Hit" = "", "State.Guard" = "" }
+actors.unit = {}
+
+[effects]
+freeze = { duration = 0.25, clock_rate = 0 }
+guard = { duration = 1.125, grants = ["State.Guard"] }
+arrow = { duration = 1, on_end = [{ cue = "Cue.Hit" }] }
+
+[effects.poison]
+duration = 2
+period = 1
+on_tick = [{ cue = "Cue.Hit", if = { none = ["State.Guard"] } }]
+"""
+
+
+@pytest.mark.parametrize("applied_again", [False, True])
+@pytest.mark.parametrize(
+    "effect, surprise, times",
+    [("arrow", "freeze", [1]), ("poison", "freeze", [1, 2.25]), ("poison", "guard", [1, 2])],
+)
+def test_an_effects_cue_that_is_delayed_plays_once_and_one_that_is_blocked_silences_none(
+    effect, surprise, times, applied_again
+):
+    world = gas.World(gas.loads(MISSILES))
+    unit, played = world.spawn("unit"), hits(world)
+    empty = world.snapshot()
+    unit.apply_effect(effect)
+    applied = world.snapshot()
+    world.tick(1.125)
+    with world.resimulate(empty if applied_again else applied):
+        if applied_again:
+            unit.apply_effect(effect)
+        unit.apply_effect(surprise)
+        world.tick(1.125)
+    world.tick(2)
+    assert played == times
+
+
 def test_a_hit_that_was_blocked_does_not_silence_the_next():
     world, hero, foe = duel()
     played, start = hits(world), world.snapshot()

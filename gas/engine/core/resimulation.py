@@ -14,23 +14,27 @@ from gas.engine.core.instance import Instance
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.phases import FOLLOWING_UP
 from gas.engine.core.snapshots import Snapshot
+from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.listeners.differences import differences, unmatched
 from gas.engine.listeners.records import Record
 from gas.errors import GasError
 
 _KEPT: Final = 1_000  # of the newest early moments
+_EFFECT_DELAY: Final = 0.5  # seconds. An effect can last for ever, and a later tick is another one.
+
+Origin = Run | ActiveEffect | None
 
 
 class _Told(NamedTuple):
     record: Record
-    run: Run | None  # whose wait or montage led to it, or the run that has taken that one's place
+    origin: Origin  # whose timer led to it, or the run or effect that has taken that one's place
 
 
 class Rollbacks:
     """What a world remembers from one resimulation to the next.
 
     A moment, such as a cue, may have been told and then undone. It is *early*: if it happens after
-    all, in a later resimulation or because its run was only delayed, it is not told again.
+    all, in a later resimulation or because its origin was only delayed, it is not told again.
     """
 
     def __init__(self) -> None:
@@ -45,8 +49,12 @@ class Rollbacks:
             return []
         if not self._awaited:
             return records
-        run = _run_behind(timer)
-        due = [record for record, its in self._awaited if record.time == now or run and its is run]
+        origin = _origin_of(timer)
+        due = [
+            each.record
+            for each in self._awaited
+            if each.record.time == now or origin and each.origin is origin and _in_time(each, now)
+        ]
         records, left = unmatched(records, due)
         met = {*map(id, due)} - {*map(id, left)}
         self.remember([each for each in self.early if id(each.record) not in met], now)
@@ -57,20 +65,29 @@ class Rollbacks:
         self._awaited = [each for each in self.early if _can_happen(each, now)]
 
 
-def _run_behind(timer: object) -> Run | None:
-    return timer.branch.run if isinstance(timer, Pause) else None
+def _origin_of(timer: object) -> Origin:
+    if isinstance(timer, Pause):
+        return timer.branch.run
+    return timer if isinstance(timer, ActiveEffect) else None
+
+
+def _in_time(told: _Told, now: float) -> bool:
+    return isinstance(told.origin, Run) or now <= told.record.time + _EFFECT_DELAY
 
 
 def _can_happen(told: _Told, since: float) -> bool:
-    return told.record.time >= since or bool(told.run and told.run.state)
+    goes_on = bool(told.origin and told.origin.state)
+    return told.record.time >= since or goes_on and _in_time(told, since)
 
 
-def _successor(kernel: Kernel, run: Run | None) -> Run | None:
-    """The run itself if it is still going, or else a new one of that ability on that actor."""
-    if run is None or run.state or run.owner.id not in kernel.actors:
-        return run
-    runs = kernel.actors[run.owner.id]._runs
-    return next((each for each in runs if each.rule is run.rule), run)
+def _successor(kernel: Kernel, origin: Origin) -> Origin:
+    """Itself if it is still going, or else a new one of that ability or effect on that actor."""
+    if origin is None or origin.state or origin.owner.id not in kernel.actors:
+        return origin
+    owner = kernel.actors[origin.owner.id]
+    running: tuple[Run | ActiveEffect, ...] = (*owner._runs, *owner._effects)
+    alike = (each for each in running if each.rule is origin.rule and each.source is origin.source)
+    return next(alike, origin)
 
 
 @contextmanager
@@ -84,7 +101,7 @@ def resimulate(kernel: Kernel, snapshot: Snapshot, restore: Callable[[], None]) 
             f"more than {limits.RESIMULATED_RECORDS:,} things have happened since that snapshot,"
             " so it cannot be resimulated; restore it instead"
         )
-    told = [_Told(each, _run_behind(timer)) for records, timer in postings for each in records]
+    told = [_Told(each, _origin_of(timer)) for records, timer in postings for each in records]
     rollbacks = kernel.rollbacks or Rollbacks()
     try:
         kernel.dispatcher.silent = True
@@ -104,7 +121,7 @@ def resimulate(kernel: Kernel, snapshot: Snapshot, restore: Callable[[], None]) 
         news, false = differences([each.record for each in told], real, kernel.seconds)
         undone = {*map(id, false)}
         older += [
-            _Told(record, _successor(kernel, run)) for record, run in told if id(record) in undone
+            _Told(record, _successor(kernel, its)) for record, its in told if id(record) in undone
         ]
         rollbacks.remember(older, kernel.seconds)
         with kernel.passing_time("resimulate", FOLLOWING_UP):
