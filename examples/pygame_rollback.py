@@ -16,6 +16,7 @@ from rollback_game.line import Line
 from rollback_game.peer import Peer
 from rollback_game.view import SIZE, View
 
+FRAME_RATE = 60
 KEYS = {
     pygame.K_a: Pad.BACK,
     pygame.K_d: Pad.FORWARD,
@@ -36,13 +37,15 @@ def play(peers: list[Peer], line: Line, pads: list[Iterator[Pad]]) -> None:
     (width, height), clock = SIZE, pygame.time.Clock()
     screen = pygame.display.set_mode((width, 2 * height + 32), pygame.SCALED | pygame.RESIZABLE)
     views = [View(peers[0], "Blue's screen"), View(peers[1], "Red's screen")]
+    corrupt = False
     while True:
         for event in pygame.event.get():
             key = event.key if event.type == pygame.KEYDOWN else None
             if event.type == pygame.QUIT or key == pygame.K_ESCAPE:
                 return
-            if key == pygame.K_x:
-                peers[0].world.actors[0].set_base("Wins", 99)
+            corrupt |= key == pygame.K_x
+        if corrupt:  # On every frame, since a rollback would undo a single change.
+            peers[0].world.actors[0].set_base("Wins", 99)
         for peer, pad in zip(peers, pads, strict=True):
             peer.advance(next(pad))
         line.tick()
@@ -51,7 +54,7 @@ def play(peers: list[Peer], line: Line, pads: list[Iterator[Pad]]) -> None:
             view.draw(screen.subsurface((0, index * height), SIZE))
         write(screen, HINT, GREY, 19, center=(width / 2, 2 * height + 14))
         pygame.display.flip()
-        clock.tick(60)
+        clock.tick(FRAME_RATE)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
