@@ -8,7 +8,7 @@
   U, I, O          fireball, ward, renew
   Tab, T, P, R     overlay, slow motion, pause, restart
 
-For two players: python examples/pygame_duel.py --host
+In teams, over a network: python examples/pygame_skirmish.py
 """
 
 import argparse

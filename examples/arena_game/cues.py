@@ -38,6 +38,10 @@ class Cues:
         left = max(self._shake_until - self._world.now, 0)
         return Vector2(40 * left, 0).rotate(self._world.now * 9000)
 
+    def burst(self, draw: Callable[[Surface, float], None], seconds: float) -> None:
+        """From now and for so long, call `draw` with the share of that time that has passed."""
+        self._bursts.append((self._world.now, draw, seconds))
+
     def draw_lasting(self, screen: Surface, on_floor: bool) -> None:
         for look, cue, began in self.lasting.values():
             if (look in ON_FLOOR) == on_floor:
@@ -51,13 +55,12 @@ class Cues:
 
     def _swing(self, cue: gas.GameplayCue) -> None:
         body, reach, arc = cue.target.body, cue.params["reach"], cue.params["arc"]
-        at, facing = body.position.copy(), body.facing.copy()
         colour = WHITE if cue.target is self._player else ORANGE
 
         def draw(screen: Surface, done: float) -> None:
-            sector(screen, at, facing, reach, arc, colour, 0.55 * (1 - done))
+            sector(screen, body.position, body.facing, reach, arc, colour, 0.55 * (1 - done))
 
-        self._bursts.append((cue.time, draw, 0.22))
+        self.burst(draw, 0.22)
 
     def _hit(self, cue: gas.GameplayCue) -> None:
         text, colour = f"{cue.magnitude:.0f}", RED if cue.target is self._player else WHITE
@@ -65,27 +68,28 @@ class Cues:
             return self._float(cue, text, ORANGE, 22)
         critical = cue.tag == "Cue.Hit.Critical"
         self._float(cue, *((text + "!", GOLD, 46) if critical else (text, colour, 32)))
-        self.hurt_at[cue.target] = cue.time
-        self._shake_until = cue.time + min(cue.magnitude / 250, 0.2)
-        at = on_screen(cue.target.body.position)
+        self.hurt_at[cue.target] = self._world.now
+        self._shake_until = self._world.now + min(cue.magnitude / 250, 0.2)
+        body = cue.target.body
         rays = [Vector2(random.uniform(40, 90), 0).rotate(random.random() * 360) for _ in range(12)]
 
         def draw(screen: Surface, done: float) -> None:
+            at = on_screen(body.position)
             for ray in rays:
                 pygame.draw.line(
                     screen, GOLD, at + ray * (0.3 + 0.7 * done), at + ray * (0.5 + done / 2), 3
                 )
 
-        self._bursts.append((cue.time, draw, 0.25))
+        self.burst(draw, 0.25)
 
     def _float(self, cue: gas.GameplayCue, text: str, colour: Color, size: int) -> None:
-        body = cue.target.body
-        at = on_screen(body.position - (next(self._columns), body.radius + 0.2))
+        body, column = cue.target.body, next(self._columns)
 
         def draw(screen: Surface, done: float) -> None:
+            at = on_screen(body.position - (column, body.radius + 0.2))
             write(screen, text, colour, size, center=at - (0, 55 * math.sqrt(done)))
 
-        self._bursts.append((cue.time, draw, 0.8))
+        self.burst(draw, 0.8)
 
 
 class _Lasting(gas.LastingCue):

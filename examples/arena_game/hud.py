@@ -67,9 +67,9 @@ class Hud:
             text = f"{name}{f' x{stacks}' * (stacks > 1)} {ends - self.fighter.time():.1f}"
             left = write(screen, text, GREY, 18, topleft=(left, top + 2)).right + 12
 
-    def draw_slots(self, screen: Surface, top: int) -> None:
-        width = (SIZE[0] - 42) / len(SLOTS)
-        for index, (ability, label) in enumerate(SLOTS.items()):
+    def draw_slots(self, screen: Surface, top: int, slots: dict[str, str] = SLOTS) -> None:
+        width = (SIZE[0] - 42) / len(slots)
+        for index, (ability, label) in enumerate(slots.items()):
             rect = Rect(24 + index * width, top, width - 6, 28)
             bar(screen, rect, 1, PANEL)
             cooling = self.cooldowns.get(ability)

@@ -50,7 +50,7 @@ class Stage:
 
     def in_reach(self, fighter: Fighter, aim: Fighter, reach: float, arc: float) -> list[Fighter]:
         others = (each for each in fighter.world if each is not fighter)
-        return [each for each in others if _in_arc(fighter.body, each.body, reach, arc)]
+        return [each for each in others if in_arc(fighter.body, each.body, reach, arc)]
 
     def move(self, seconds: float) -> None:
         """Walk and lunge at the speeds that the rules give, on each fighter's own clock."""
@@ -85,7 +85,7 @@ def _is_solid(fighter: Fighter) -> bool:
     return "State.Dead" not in fighter.tags and "State.Invulnerable" not in fighter.tags
 
 
-def _in_arc(body: Body, other: Body, reach: float, arc: float) -> bool:
+def in_arc(body: Body, other: Body, reach: float, arc: float) -> bool:
     offset = other.position - body.position
     off_centre = abs((body.facing.angle_to(offset) + 180) % 360 - 180)
     half_width = math.degrees(math.atan2(other.radius, offset.length()))

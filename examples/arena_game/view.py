@@ -23,7 +23,7 @@ from .paint import (
     write,
 )
 
-PLAYER, RIVAL, OGRE = map(Color, ("#4f9de0", "#d9726a", "#7a9a4a"))
+PLAYER, OGRE = Color("#4f9de0"), Color("#7a9a4a")
 
 
 class View:
@@ -47,42 +47,52 @@ class View:
             write(screen, f"Combo {combo}", GOLD, 34, center=(SIZE[0] / 2, 52))
         self.overlay.draw(screen, FLOOR.bottom + 48)
         if banner:
-            bar(screen, pygame.Rect(FLOOR.left, FLOOR.top + 40, FLOOR.width, 48), 1, NIGHT)
-            write(screen, banner, WHITE, 32, center=(FLOOR.centerx, FLOOR.top + 64))
+            draw_banner(screen, banner)
 
     def _draw_floor(self, screen: Surface) -> None:
         screen.set_clip(FLOOR)
-        screen.fill(STONE)
-        for offset in range(0, FLOOR.width, 2 * PIXELS):
-            screen.fill(MORTAR, (FLOOR.left + offset, 0, 2, SIZE[1]))
-            screen.fill(MORTAR, (0, FLOOR.top + offset, SIZE[0], 2))
+        draw_tiles(screen)
         self.cues.draw_lasting(screen, on_floor=True)
         for fighter in self._world:
-            self._draw_fighter(screen, fighter)
+            draw_fighter(screen, fighter, PLAYER if fighter is self._player else OGRE, self.cues)
         self.cues.draw_lasting(screen, on_floor=False)
         self.cues.draw_bursts(screen)
         screen.scroll(*map(round, self.cues.shake))
         screen.set_clip(None)
 
-    def _draw_fighter(self, screen: Surface, fighter: gas.AbilitySystemComponent) -> None:
-        body = fighter.body
-        skin = PLAYER if fighter is self._player else OGRE if fighter.kind == "chief" else RIVAL
-        at, radius = on_screen(body.position), body.radius * PIXELS
-        if "State.Dead" in fighter.tags:
-            pygame.draw.circle(screen, skin.lerp(STONE, 0.7), at, radius)
-            return
-        if self._world.now - self.cues.hurt_at.get(fighter, -1) < 0.08:
-            skin = skin.lerp(WHITE, 0.7)
-        pygame.draw.circle(screen, NIGHT.lerp(STONE, 0.5), at + (3, 5), radius)
-        weapon = body.facing.rotate(_weapon_angle(fighter))
-        hand = at + weapon * radius
-        pygame.draw.line(screen, GREY, hand, hand + weapon * (20 + radius / 2), int(radius / 4))
-        pygame.draw.circle(screen, skin.lerp(NIGHT, 0.3), hand, radius / 3.5)
-        pygame.draw.circle(screen, skin, at, radius)
-        for side in (-28, 28):
-            eye = at + body.facing.rotate(side) * radius * 0.62
-            pygame.draw.circle(screen, WHITE, eye, radius / 5)
-            pygame.draw.circle(screen, NIGHT, eye + body.facing * radius / 12, radius / 9)
+
+def draw_banner(screen: Surface, banner: str) -> None:
+    bar(screen, pygame.Rect(FLOOR.left, FLOOR.top + 40, FLOOR.width, 48), 1, NIGHT)
+    write(screen, banner, WHITE, 32, center=(FLOOR.centerx, FLOOR.top + 64))
+
+
+def draw_tiles(screen: Surface) -> None:
+    screen.fill(STONE)
+    for offset in range(0, FLOOR.width, 2 * PIXELS):
+        screen.fill(MORTAR, (FLOOR.left + offset, 0, 2, SIZE[1]))
+        screen.fill(MORTAR, (0, FLOOR.top + offset, SIZE[0], 2))
+
+
+def draw_fighter(
+    screen: Surface, fighter: gas.AbilitySystemComponent, skin: Color, cues: Cues
+) -> None:
+    body = fighter.body
+    at, radius = on_screen(body.position), body.radius * PIXELS
+    if "State.Dead" in fighter.tags:
+        pygame.draw.circle(screen, skin.lerp(STONE, 0.7), at, radius)
+        return
+    if fighter.world.now - cues.hurt_at.get(fighter, -1) < 0.08:
+        skin = skin.lerp(WHITE, 0.7)
+    pygame.draw.circle(screen, NIGHT.lerp(STONE, 0.5), at + (3, 5), radius)
+    weapon = body.facing.rotate(_weapon_angle(fighter))
+    hand = at + weapon * radius
+    pygame.draw.line(screen, GREY, hand, hand + weapon * (20 + radius / 2), int(radius / 4))
+    pygame.draw.circle(screen, skin.lerp(NIGHT, 0.3), hand, radius / 3.5)
+    pygame.draw.circle(screen, skin, at, radius)
+    for side in (-28, 28):
+        eye = at + body.facing.rotate(side) * radius * 0.62
+        pygame.draw.circle(screen, WHITE, eye, radius / 5)
+        pygame.draw.circle(screen, NIGHT, eye + body.facing * radius / 12, radius / 9)
 
 
 def _weapon_angle(fighter: gas.AbilitySystemComponent) -> float:
