@@ -60,7 +60,7 @@ def writing(path: FilePath, kind: FileKind) -> Iterator[TextIO]:
     check_writable(path, kind)
     file = as_path(path)
     with _reporting(file):
-        if _is_stream(file):
+        if is_stream(file):
             with open(file, "w", encoding=kind.encoding, newline="") as stream:
                 yield stream
             return
@@ -91,13 +91,13 @@ def _cannot_write(file: Path, reason: str) -> GasError:
     return GasError(f"cannot write {printable(str(file))}: {reason}")
 
 
-def _is_stream(file: Path) -> bool:
+def is_stream(file: Path) -> bool:
     return file.is_fifo() or file.is_char_device()
 
 
 def _fault(file: Path, kind: FileKind) -> str | None:
     target = Path(os.path.realpath(file))
-    if kind.streams and _is_stream(file):
+    if kind.streams and is_stream(file):
         return None
     if not os.path.isdir(target.parent):
         return "its folder does not exist"

@@ -11,6 +11,7 @@ from pathlib import Path
 from gas.api import World
 from gas.api.checks import checked_world
 from gas.engine.core.values import number
+from gas.engine.tooling import kernel_of
 from gas.errors import ContentError, GasError, shown
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
@@ -82,6 +83,8 @@ class PackWatcher:
         except GasError as error:
             self.error = error
             logger.warning("%s", error)
+            for observer in () if world is None else kernel_of(world).observers:
+                observer.reload_refused(error)
             return None
         self.error = None
         return content

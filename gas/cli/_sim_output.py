@@ -14,7 +14,6 @@ from gas.loading import Content
 from gas.outputs import FileKind, writing
 
 CSV = FileKind("a table of runs", r'"?(variant|run)\W+(run|seed)', streams=True)
-PAGE = FileKind("a web page", r"(?i)<!doctypehtml|<html", ".html", streams=True)
 
 
 @contextmanager

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from gas.cli._options import tasks_option
-from gas.errors import ContentError, GasError, printable_lines, shown, unknown
+from gas.cli._scenarios import content_with, packs_by_name
+from gas.errors import printable_lines
 from gas.loading.content import OwnTasks
-
-if TYPE_CHECKING:
-    from gas.testing.discovery import FoundPack
 
 
 @click.command()
@@ -37,32 +34,12 @@ def command(
     """
     from gas.authoring import explain_scenario
 
-    packs = _packs_by_scenario(pack, tasks)
+    packs = packs_by_name(pack, tasks, lambda found: found.scenarios(pack))
     if scenario is None:
         click.echo(printable_lines(packs))
         return
-    if scenario not in packs:
-        raise GasError(unknown("scenario", scenario, packs))
-    found, *others = packs[scenario]
-    if others:
-        places = ", ".join(str(each.path) for each in packs[scenario])
-        raise GasError(f"several packs have {shown(scenario)}; name one of {places}")
-    assert found.content
-    stories = explain_scenario(found.content, scenario, *subjects, case=case)
+    content = content_with(packs, "scenario", scenario)
+    stories = explain_scenario(content, scenario, *subjects, case=case)
     click.echo("\n\n".join(story.text(fps) for story in stories))
     if not all(story.result for story in stories):
         raise SystemExit(1)
-
-
-def _packs_by_scenario(path: Path, tasks: OwnTasks) -> dict[str, list[FoundPack]]:
-    from gas.testing import find_packs
-
-    packs: dict[str, list[FoundPack]] = {}
-    for pack in find_packs(path, tasks):
-        if pack.problems:
-            raise ContentError(pack.problems)
-        for name in pack.scenarios(path):
-            packs.setdefault(name, []).append(pack)
-    if not packs:
-        raise GasError(f"no scenario in {shown(str(path))}; write one as [scenarios.NAME]")
-    return packs

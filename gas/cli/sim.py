@@ -55,7 +55,9 @@ _OUTPUT = click.Path(path_type=Path, dir_okay=False, writable=True, readable=Fal
 )
 @click.option("--json", "as_json", is_flag=True, help="Print only the results, as JSON.")
 @click.option("--csv", type=_OUTPUT, metavar="FILE", help="Write one row for each run.")
-@click.option("--html", type=_OUTPUT, metavar="FILE", help="Write a page with charts.")
+@click.option(
+    "--html", type=_OUTPUT, metavar="FILE", help="Write a page with charts, or of the --replay."
+)
 @tasks_option
 def command(
     pack: Path, name: str | None, edits: dict[str, float], tasks: OwnTasks, **given: Any
@@ -78,6 +80,14 @@ def command(
         content = sim.with_build(content, name, fighter, build)
     if given["replay"] is not None:
         raised = {given["weights"]: given["steps"]} if given["weights"] else None
+        if given["html"]:
+            from gas.sim.replaying import run_feed, setup_of
+            from gas.view.page import PAGE, page
+
+            check_output(given["html"], PAGE, [pack])
+            setup = setup_of(content, name, given["policies"], raised=raised)
+            write_text(given["html"], page(run_feed(setup, name, given["replay"])), PAGE)
+            return
         run = sim.replay(content, name, given["replay"], policies=given["policies"], raised=raised)
         click.echo(run)
         raise SystemExit(1 if run.error else 0)
@@ -90,7 +100,7 @@ def _check_together(name: str | None, given: dict[str, Any]) -> None:
     used -= set() if given["as_json"] else {"as_json"}
     flags = {key: f"--{key.removeprefix('as_')}" for key in used}
     clashes = [*combinations(("vary", "compare", "weights", "builds"), 2), ("jobs", "cluster")]
-    beside_replay = ("vary", "compare", "builds", "as_json", "csv", "html", "cluster")
+    beside_replay = ("vary", "compare", "builds", "as_json", "csv", "cluster")
     clashes += [("replay", key) for key in beside_replay]
     for one, other in clashes:
         if {one, other} <= used:
@@ -117,15 +127,18 @@ def _report(
     pack: Path, content: Content, name: str, tasks: OwnTasks, given: dict[str, Any]
 ) -> None:
     from gas import sim
-    from gas.cli._sim_output import CSV, PAGE, csv_file, progress_bar
+    from gas.cli._sim_output import CSV, csv_file, progress_bar
     from gas.sim.executors import all_cores
-    from gas.sim.page import require_plots
+    from gas.sim.page import check_pages, require_plots
+    from gas.view.page import PAGE
 
     if given["html"]:
         require_plots()
     for file, kind in ((given["csv"], CSV), (given["html"], PAGE)):
         if file:
             check_output(file, kind, [each for each in (pack, given["compare"]) if each])
+    if given["html"]:
+        check_pages(given["html"])
     passed_on = ("runs", "seed", "cluster", "metric", "precision", "policies")
     options = {key: given[key] for key in passed_on}
     options["jobs"] = all_cores() if given["jobs"] is None else given["jobs"]
@@ -143,7 +156,7 @@ def _report(
             outcome = sim.simulate(content, name, **options)
     click.echo(outcome.to_json() if given["as_json"] else outcome)
     if given["html"]:
-        write_text(given["html"], outcome.to_html(), PAGE)
+        outcome.write_html(given["html"])
     if outcome.stopped == "interrupted":
         raise SystemExit(130)
     if outcome.stopped not in ("runs", "precision") or any(each.failed for each in outcome.reports):

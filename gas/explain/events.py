@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from attrs import frozen
 
 from gas.engine.actors.actor import Actor
-from gas.engine.listeners.records import GameplayEvent, Record, TriggerFired
+from gas.engine.listeners.records import EVERYTHING, GameplayEvent, Record, TriggerFired
 from gas.engine.tooling import kernel_of
 from gas.errors import GasError
 from gas.explain.records import happening
@@ -62,7 +62,8 @@ def direct_results(record: Record) -> Iterator[Record]:
     caused, index = record.caused if isinstance(record, GameplayEvent) else (), 0
     while index < len(caused):
         result = caused[index]
-        yield result
+        if result.topic & EVERYTHING:  # The rest are made only while a tool is measuring.
+            yield result
         index += 1 + (len(result.caused) if isinstance(result, GameplayEvent) else 0)
 
 

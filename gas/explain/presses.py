@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import frozen
 
@@ -10,7 +10,7 @@ from gas.engine.actions.press import Press
 from gas.engine.actions.records import CommandChange, MontageChange
 from gas.engine.actors.actor import Actor
 from gas.engine.core.results import Reason
-from gas.engine.listeners.records import AbilityChange, Record
+from gas.engine.listeners.records import AbilityChange, ActorRecord, Record
 from gas.engine.tooling import kernel_of, kind_of
 from gas.errors import GasError
 from gas.explain.events import TRACE_FIRST
@@ -44,22 +44,21 @@ def _is_press(record: Record, press_id: int) -> bool:
     return isinstance(record, CommandChange) and record.id == press_id
 
 
-def _action_records(actor: Actor) -> list[Record]:
-    """What the longest trace says of an actor's presses, actions and windows."""
-    moveset = kind_of(actor).moveset
-    actions = {rule.name for rule in moveset.actions} if moveset else set()
+def action_records(records: Iterable[Record]) -> Iterator[ActorRecord]:
+    """Those about presses, actions and windows."""
+    for each in records:
+        if isinstance(each, CommandChange | MontageChange):
+            yield each
+        elif isinstance(each, AbilityChange) and each.kind in ("activated", "ended"):
+            moveset = kind_of(each.actor).moveset
+            if moveset and any(rule.name == each.ability for rule in moveset.actions):
+                yield each
+
+
+def _traced(actor: Actor) -> list[Record]:
+    """What the longest trace says of an actor's actions."""
     trace: Sequence[Record] = max(kernel_of(actor).dispatcher.traces, key=len, default=())
-    return [
-        each
-        for each in trace
-        if each.actor is actor
-        and (
-            isinstance(each, CommandChange | MontageChange)
-            or isinstance(each, AbilityChange)
-            and each.ability in actions
-            and each.kind in ("activated", "ended")
-        )
-    ]
+    return [*action_records(each for each in trace if each.actor is actor)]
 
 
 def _around(records: list[Record], press_id: int) -> tuple[Record, ...]:
@@ -82,9 +81,12 @@ def _around(records: list[Record], press_id: int) -> tuple[Record, ...]:
     return tuple(records[start : stop + 1])
 
 
-def explain_press(subject: Press | CommandChange) -> PressExplanation:
+def explain_press(
+    subject: Press | CommandChange, among: list[Record] | None = None
+) -> PressExplanation:
+    """`among` are the actor's `action_records`, if they are not to come from a trace."""
     actor = subject.owner if isinstance(subject, Press) else subject.actor
-    records = _around(_action_records(actor), subject.id)
+    records = _around(_traced(actor) if among is None else among, subject.id)
     if isinstance(subject, Press):
         command = subject.rule.tag
     else:
@@ -100,7 +102,7 @@ def latest_press(actor: Actor, name: str) -> CommandChange:
     tag = registry.canonical(name)
     presses = [
         each
-        for each in _action_records(actor)
+        for each in _traced(actor)
         if isinstance(each, CommandChange) and tag in registry.lineage.get(each.command, ())
     ]
     if not presses:

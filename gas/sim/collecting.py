@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, Final
+from uuid import uuid4
 
 from attrs import evolve
 
-from gas.sim.batches import Failure
+from gas.sim.batches import Failure, Job, run_seed
+from gas.sim.examples import Example, Examples
 from gas.sim.fight import Result, Timeline
 from gas.sim.fight_stats import Key
 from gas.sim.metrics import RATES, headlines, is_optional, metric_name
 from gas.sim.plan import Plan
 from gas.sim.results import Report
 from gas.sim.statistics import Difference, Moments, Summary, Tally
+from gas.sim.variants import Variant
 
+_DURATION: Final = ("duration",)
 _FAILURES_KEPT: Final = 20
 _TIMELINE_POINTS: Final = 300
 _ROUNDING: Final = 1e-9
@@ -24,8 +28,10 @@ _ROUNDING: Final = 1e-9
 class Collector:
     """The runs of one variant, and how they differ from the same runs of the baseline."""
 
-    def __init__(self, label: str, plan: Plan, metric: Key) -> None:
-        self.label, self.plan, self.metric = label, plan, metric
+    def __init__(self, job: Job, variant: Variant, plan: Plan, metric: Key) -> None:
+        self.label, self.plan, self.metric = variant.label, plan, metric
+        self._job = evolve(job, variants=[variant], token=uuid4().hex)
+        self._examples = Examples()
         self.headlines = list(dict.fromkeys([*headlines(plan), metric]))
         self.runs = self.failed = 0
         self._failures: list[Failure] = []
@@ -40,6 +46,9 @@ class Collector:
             if len(self._failures) < _FAILURES_KEPT:
                 self._failures.append(result)
             return
+        run, duration = self.runs + self.failed, result.figures[_DURATION]
+        if self._examples.wants(duration):
+            self._examples.add(Example(run, run_seed(self._job.seed, run), duration))
         self.runs += 1
         tallies = self._tallies
         for key, value in result.figures.items():
@@ -93,5 +102,7 @@ class Collector:
             summaries=summaries,
             counts={key: self._tallies[key].counts for key in self.headlines},
             timelines=self._timelines,
+            examples=self._examples.chosen(summaries[_DURATION].p50) if self.runs else {},
+            job=self._job,
             **shared,
         )

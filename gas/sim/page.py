@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping
 from html import escape
+from pathlib import Path
 from typing import Final
+from urllib.parse import quote
 
 from gas.errors import missing_extra, printable
-from gas.sim.results import Outcome, Study
+from gas.outputs import FilePath, as_path, check_writable, is_stream, write_text
+from gas.sim.examples import KINDS
+from gas.sim.results import Outcome, Report, Study
 from gas.sim.tables import Table, headline, remarks, tables
+from gas.view.page import PAGE, VIEWER_PAGE
 
 _HEAD: Final = """<!DOCTYPE html>
 <html lang="en">
@@ -41,16 +47,68 @@ def require_plots() -> None:
         raise missing_extra("an HTML page", "plots") from None
 
 
-def page(outcome: Outcome) -> str:
+def page(outcome: Outcome, stem: str | None = None) -> str:
+    """With `stem`, it links to the pages of its examples, whose names start with that."""
     require_plots()
     title = _text(headline(outcome))
     parts = [_HEAD, f"<title>{title}</title>", f"<h1>{title}</h1>"]
     parts += (f'<p class="remark">{_text(line)}</p>' for line in remarks(outcome))
-    parts += _section(outcome, leading=1 if isinstance(outcome, Study) else 2)
     if isinstance(outcome, Study):
-        for report in outcome.reports[: 2 if outcome.kind == "comparison" else 1]:
-            parts += [f"<h2>{_text(report.label.capitalize())}</h2>", *_section(report, 2)]
+        parts += _section(outcome, leading=1)
+    for report in _shown_in_full(outcome):
+        if report is not outcome:
+            parts.append(f"<h2>{_text(report.label.capitalize())}</h2>")
+        if stem is not None and report.examples:
+            parts.append(_links(report, _file_names(outcome, report, stem)))
+        parts += _section(report, leading=2)
     return "\n".join([*parts, "</html>\n"])
+
+
+def write_pages(outcome: Outcome, path: FilePath) -> None:
+    """Nothing goes beside a pipe or a terminal, so a page written to one has no links."""
+    file = as_path(path)
+    if is_stream(file):
+        write_text(file, page(outcome), PAGE)
+        return
+    check_writable(file, PAGE)
+    main = page(outcome, file.stem)
+    for report in _shown_in_full(outcome):
+        for kind, name in _file_names(outcome, report, file.stem).items():
+            fight = report.run_html(report.examples[kind].seed)
+            write_text(file.with_name(name), fight, VIEWER_PAGE)
+    write_text(file, main, PAGE)
+
+
+def check_pages(file: Path) -> None:
+    """Refuse, before any run is played, what `write_pages` would refuse afterwards."""
+    for version in () if is_stream(file) else ("", "before", "after"):
+        for kind in KINDS:
+            check_writable(file.with_name(_file_name(file.stem, version, kind)), VIEWER_PAGE)
+
+
+def _shown_in_full(outcome: Outcome) -> list[Report]:
+    return outcome.reports[: 2 if _is_comparison(outcome) else 1]
+
+
+def _is_comparison(outcome: Outcome) -> bool:
+    return isinstance(outcome, Study) and outcome.kind == "comparison"
+
+
+def _file_names(outcome: Outcome, report: Report, stem: str) -> dict[str, str]:
+    version = report.label if _is_comparison(outcome) else ""
+    return {kind: _file_name(stem, version, kind) for kind in report.examples}
+
+
+def _file_name(*words: str) -> str:
+    return f"{'-'.join(filter(None, words))}.html"
+
+
+def _links(report: Report, files: Mapping[str, str]) -> str:
+    links = (
+        f'<a href="./{quote(os.fsencode(files[kind]))}">{kind}</a> ({example.duration:.1f} s)'
+        for kind, example in report.examples.items()
+    )
+    return f"<p>See a fight: {', '.join(links)}.</p>"
 
 
 def _section(outcome: Outcome, leading: int) -> Iterator[str]:

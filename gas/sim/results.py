@@ -9,7 +9,9 @@ from typing import Any, Literal
 from attrs import asdict, field, frozen
 
 from gas.errors import GasError, unknown
-from gas.sim.batches import Failure
+from gas.outputs import FilePath
+from gas.sim.batches import Failure, Job, setups_of
+from gas.sim.examples import Example
 from gas.sim.fight import Timeline
 from gas.sim.fight_stats import Key
 from gas.sim.metrics import metric_name
@@ -51,6 +53,12 @@ class Outcome:
 
         return page(self)
 
+    def write_html(self, path: FilePath) -> None:
+        """Write `to_html`, with links to the viewer's pages of the `examples`, put beside it."""
+        from gas.sim.page import write_pages
+
+        write_pages(self, path)
+
     def __repr__(self) -> str:
         from gas.sim.terminal import text
 
@@ -73,6 +81,8 @@ class Report(Outcome):
     summaries: Mapping[Key, Summary]
     counts: Mapping[Key, Mapping[float, int]] = field(eq=False)  # of each value, for histograms
     timelines: Sequence[Timeline]
+    examples: Mapping[str, Example]  # the shortest, a typical and the longest run
+    _job: Job = field(eq=False)  # to play those again
 
     @property
     def reports(self) -> list[Report]:
@@ -89,6 +99,13 @@ class Report(Outcome):
         if not isinstance(metric, str) or metric not in metrics:
             raise GasError(unknown("metric", metric, metrics, "no run had a value for it"))
         return metrics[metric]
+
+    def run_html(self, seed: int) -> str:
+        """The viewer's page of the run that has this seed, which needs no other file."""
+        from gas.sim.replaying import run_feed
+        from gas.view.page import page
+
+        return page(run_feed(setups_of(self._job)[0], self.name, seed))
 
     def to_dict(self) -> dict[str, Any]:
         """The results as plain data. They hold no timings, so equal seeds give equal data."""

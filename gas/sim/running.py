@@ -84,7 +84,7 @@ class Series:
         for plan in plans:
             find_metric(plan, metric_name(self._metric))
         self.collectors = [
-            Collector(variant.label, plan, self._metric)
+            Collector(self._job, variant, plan, self._metric)
             for variant, plan in zip(variants, plans, strict=True)
         ]
         self._rows = Rows(self.collectors, options.csv, options.keep_rows)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from attrs import astuple, frozen
 
@@ -46,12 +46,15 @@ class Case:
     def line(self) -> int | None:
         return _position(self.content, self.name, ())[1]
 
-    def run(self) -> Result:
-        """Play it. Of several runs the result has the first that failed, or else the last."""
+    def run(self, watch: Callable[[Play], object] | None = None) -> Result:
+        """Play it. Of several runs the result has the first that failed, or else the last.
+
+        `watch` is for tools: it is given each run before that starts.
+        """
         scenario, samples = self._scenario, dict[Claim, list[Sample]]()
         spent = 0, 0
         for seed in range(scenario.seed, scenario.seed + scenario.runs):
-            play = self._play(seed, spent)
+            play = self._play(seed, spent, watch)
             if play.misses:
                 break
             spent = play.steps, play.timers.fired
@@ -66,9 +69,13 @@ class Case:
         )
         return Result(self.name, self.title, play.fight, play.actors, failures)
 
-    def _play(self, seed: int, spent: tuple[int, int]) -> Play:
+    def _play(
+        self, seed: int, spent: tuple[int, int], watch: Callable[[Play], object] | None
+    ) -> Play:
         play = Play(Fight(self.content, seed), {"level": 1.0} | _numbers(self.values))
         play.steps, play.timers.fired = spent
+        if watch:
+            watch(play)
         kernel = kernel_of(play.fight)
         kernel.observe(play.timers)
         try:
