@@ -70,7 +70,12 @@ class EffectMethods(SlotMethods):
         given = EMPTY
         if params is not None or rule.signature.required:
             given = checked_params(kernel, rule.signature, params)
-        result = kernel.operate(rule.apply, self, source, level, given, stacks)
+        if kernel.observers:  # They know an operation by the function that declares it.
+            result = kernel.operate(
+                operations.apply_effect, rule, self, source, level, given, stacks
+            )
+        else:
+            result = kernel.operate(rule.apply, self, source, level, given, stacks)
         if not isinstance(result, ActiveEffect):
             return result
         handle = EffectHandle()
@@ -85,7 +90,9 @@ class EffectMethods(SlotMethods):
         if rule.level_stat:
             level = modify(self, rule.level_stat, level)
         if rule.fix:
-            given = kernel.operate(rule.fix, member(kernel, self, "the source"), level, given)
+            given = kernel.operate(
+                operations.make_spec, rule, member(kernel, self, "the source"), level, given
+            )
         return EffectSpec(rule.name, self, level, dict(given))
 
     def remove_effect(

@@ -167,10 +167,10 @@ class Content:
 
     def generated_code(self, name: str) -> str:
         """The Python that a definition was compiled to: `generated_code("effects.burn")`."""
-        sources = {dotted(path): source for path, source in self._compiled.sources.items()}
-        if not isinstance(name, str) or name not in sources:
-            raise GasError(unknown("definition", name, sources))
-        return "\n\n".join(sources[name])
+        units = {dotted(path): unit for path, unit in self._compiled.units.items()}
+        if not isinstance(name, str) or name not in units:
+            raise GasError(unknown("definition", name, units))
+        return "\n\n".join(units[name].sources())
 
     def __reduce__(self) -> tuple[object, ...]:
         return Content, (self._sources.documents, self._tasks)

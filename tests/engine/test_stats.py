@@ -219,7 +219,7 @@ def test_explain_lists_the_numbers_with_which_an_effect_would_be_applied():
 
 def test_a_definition_that_no_modifier_matches_is_compiled_as_without_them():
     def source(rules):
-        return content(SKILLS + rules)._compiled.sources["abilities", "volley"]
+        return content(SKILLS + rules).generated_code("abilities.volley")
 
     assert source(talent("t", "Skill.Fire", "cost.Mana", "add = 1")) == source("")
 

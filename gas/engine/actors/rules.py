@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from attrs import define
+from attrs import Factory, define
 
 from gas.engine.abilities.rules import AbilityRule
-from gas.engine.attributes.rules import AttributeRule, Change, Layout
+from gas.engine.attributes.rules import Add, AttributeRule, Change, Layout
 
 if TYPE_CHECKING:
     from gas.engine.actions.rules import MovesetRule
@@ -31,3 +31,4 @@ class ActorRule:
     with_sets: Callable[[frozenset[str]], ActorRule] | None = None  # the kind, with those instead
     moveset: MovesetRule | None = None
     priority_list: PriorityListRule | None = None
+    add: dict[str, Add] = Factory(lambda kind: kind.layout.add or kind.change, takes_self=True)

@@ -7,7 +7,6 @@ from functools import partial
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.rules import AttributeRule
 from gas.engine.core.helpers import helper
-from gas.engine.core.instance import notify
 from gas.engine.events.emitting import announce, propose
 from gas.engine.listeners.records import ATTRIBUTES, AttributeChange, Record
 from gas.tags import GameplayTagContainer
@@ -15,13 +14,12 @@ from gas.tags import GameplayTagContainer
 
 @helper
 def changed(actor: Actor, attribute: AttributeRule, old: float, new: float, source: Actor) -> None:
-    """A current value has changed, and someone may care."""
+    """Tell listeners and triggers that a current value has changed."""
     kernel = actor._kernel
     if actor._subscribed_topics & ATTRIBUTES:
         kernel.notices.append(
             AttributeChange(kernel.seconds, actor, attribute.name, old, new, source)
         )
-    notify(actor, attribute.name)
     if attribute.changed and attribute.changed.after:
         # Held back so that a buff which goes and comes within one operation is no change.
         job = partial(_announce_change, actor, attribute, old, source)

@@ -44,6 +44,15 @@ class Change(Protocol):
         ...
 
 
+class Add(Protocol):
+    """As `Change` with a scale of 1, for a caller that lets reactions run straight afterwards."""
+
+    def __call__(
+        self, actor: Actor, offset: float, source: Actor, tags: GameplayTagContainer, /
+    ) -> None:
+        ...
+
+
 class Compute(Protocol):
     """An attribute's value from this base and the channels in these cells, before bounds."""
 
@@ -94,6 +103,7 @@ class Layout:
     channels: dict[str, tuple[int, AttributeRule]] = Factory(dict)  # by "Armor.add"
     reductions: dict[str, str] = Factory(dict)  # likewise, for those that reduce to one amount
     change: dict[str, Change] = Factory(dict)
+    add: dict[str, Add] = Factory(dict)
     cells: list[Any] = Factory(list)
     values: dict[str, float] = Factory(dict)
     watched: tuple[str, ...] = ()  # tags and the like that its formulas read

@@ -137,7 +137,7 @@ def _requirements(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> 
     rule.chancy = RANDOM in w.impurities
     rule.timed = bool(w.impurities - {RANDOM})
     note_impurities(rule, w)
-    rule.unmet = w.finish("reasons")
+    rule.unmet = w.finish("reasons", rule)
     return read
 
 

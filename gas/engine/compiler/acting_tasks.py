@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gas.definitions import tasks
-from gas.definitions.keys import Values
 from gas.engine.actors.lifecycle import check_settable
 from gas.engine.compiler.choices import choose, choose_tag
+from gas.engine.compiler.event_code import constant_fields, send_code
 from gas.engine.compiler.task_list import TaskWriter, writes
-from gas.engine.compiler.writer import names_of
-from gas.engine.core.rules import Signature
 from gas.engine.formula.scope import ANY, LIST, TAG, TAGS, FormulaError
 from gas.engine.time.clocks import WORLD
 from gas.errors import GasError, Path
@@ -63,39 +61,37 @@ def store_outcome(w: TaskWriter, path: Path, into: str | None) -> None:
     w.settle()
 
 
-def _with_defaults(w: TaskWriter, signature: Signature | None, params: Values) -> Values | None:
-    """All of an event's fields, if those left out are constants and the rest are in order."""
-    if signature is None:
-        return None
-    defaults = w.build.event_vars.get(signature, {})
-    complete = {name: params.get(name, defaults.get(name, "")) for name in names_of(signature)}
-    constant = all(name in params or not isinstance(each, str) for name, each in complete.items())
-    in_order = [name for name in complete if name in params] == list(params)
-    return complete if constant and in_order else None
-
-
 @writes(tasks.Emit)
 def _emit(w: TaskWriter, path: Path, task: tasks.Emit) -> None:
-    event = choose(w, (*path, "emit"), "event", task.emit)
+    event, at = choose(w, (*path, "emit"), "event", task.emit), (*path, "params")
     rule = w.build.rules.events[event.name] if event.name else None
     known = rule.signature if rule and not w.build.is_broken_event(rule.tag) else None
     parties = f"{w.subject(path, task)}, {w.keep(w.source(path, task.source))}"
-    complete = _with_defaults(w, known, task.params)
-    given = event.arguments(w, path, known, task.params if complete is None else complete)
-    tags = _tags(w, path, task.tags)
+    if known and (fields := constant_fields(w.build, known, task.params)) is not None:
+        w.check_params(at, known, task.params)
+        fields |= {name: w.kept_value((*at, name), each) for name, each in task.params.items()}
+        call = send_code(event.code, parties, _tags(w, path, task.tags), fields)
+    else:
+        given, tags = event.arguments(w, path, known, task.params), _tags(w, path, task.tags)
+        call = f"raise_event(kernel, {event.code}, {parties}, {given}, {tags})"
     w.at(path)
     w.raises_events()
-    w.line(f"raise_event(kernel, {event.code}, {parties}, {given}, {tags}, {complete is not None})")
+    w.line(call)
     w.settle()
 
 
 @writes(tasks.PlayCue)
 def _cue(w: TaskWriter, path: Path, task: tasks.PlayCue) -> None:
     tag = choose_tag(w, (*path, "cue"), task.cue)
-    subject, source = w.subject(path, task), w.source(path, task.source)
-    params = w.arguments((*path, "params"), None, task.params) if task.params else "EMPTY"
-    size = w.number((*path, "magnitude"), task.magnitude)
-    w.line(f"play_cue({subject}, {tag}, {source}, {size}, {_tags(w, path, task.tags)}, {params})")
+    subject, source = w.subject(path, task), w.keep(w.source(path, task.source))
+    # These are worked out even if nobody listens, since they may draw dice or fail.
+    tag = tag if tag.startswith("'") else w.keep(tag)
+    size = w.formula((*path, "magnitude"), task.magnitude)
+    magnitude = w.keep(size.code) if size.stored else w.keep_finite(size.code)
+    tags = w.keep(_tags(w, path, task.tags))
+    params = w.keep(w.arguments((*path, "params"), None, task.params)) if task.params else "EMPTY"
+    played = f"play_cue({subject}, {tag}, {source}, {magnitude}, {tags}, {params})"
+    w.line(f"if {subject}._subscribed_topics & CUES: {played}")
 
 
 @writes(tasks.Spawn)

@@ -71,7 +71,11 @@ class _Layouts:
             layout, _ = self.of(build, ("actors", kind.name), sorted(sets))
             variant = self.variants[kind.name, sets] = copy(kind)
             variant.sets, variant.layout = sets, layout
-            variant.channels, variant.change = layout.channels, layout.change
+            variant.channels, variant.change, variant.add = (
+                layout.channels,
+                layout.change,
+                layout.add,
+            )
         return self.variants[kind.name, sets]
 
 

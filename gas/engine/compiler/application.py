@@ -95,14 +95,14 @@ def compile_application(
     cues.complete()
     if rule.applied and rule.applied.after:
         w.line(f"announce({this}.applied, owner, source, fields)")
-    rule.apply = w.finish(result)
+    rule.apply = w.finish(result, rule)
     tests = (written.requires, written.blocked_by, written.if_, written.ends_when, rule.applied)
     rule.refusable = any(each is not None for each in tests)
     rule.refusable |= duration == _COMPUTED
     rule.fix = _fix(build, path, rule, written)
     if written.vars and not rule.instant:
         fresh = Writer(build, path, "prepare", _PARAMS, {"kernel": "owner._kernel"}, _scope())
-        rule.prepare = fresh.finish(fresh.receive(path, rule.signature, written.vars))
+        rule.prepare = fresh.finish(fresh.receive(path, rule.signature, written.vars), rule)
 
 
 def _instant_hook(
@@ -119,7 +119,7 @@ def _instant_hook(
     if gives_vars:
         hook.line(f"finally: final += {variables}")
         w.line("final = []")
-    hook.finish()
+    hook.finish(None, rule)
     w.line(f"{hook.function.name}({params})")
     if gives_vars:
         w.line(f"{variables} = final")
@@ -137,7 +137,7 @@ def _duration(
     term = duration_term(w, path, written) if timed else number("0.0")
     if timed and "placeholder" not in term.code:  # A mistake in it is reported only once.
         again = effect_frame(w.build, rule, written).writer((*path, "duration"))
-        rule.duration = again.finish(duration_term(again, path, written).code)
+        rule.duration = again.finish(duration_term(again, path, written).code, rule)
     fixed = term.constant if isinstance(term.constant, float) else None
     if fixed is not None and 0 < fixed <= limits.SECONDS and not event:
         return f"{to_flicks(fixed)} if lasts is None else to_flicks(lasts)"
@@ -176,9 +176,11 @@ def _instant(
             with w.block("if owner._subscribed_topics & EFFECTS"):
                 w.line(f"report_instant({this}, owner, source, stacks)")
             for tag, magnitude in zip(rule.cues, sizes, strict=True):
-                w.line(f"play_cue(owner, {tag!r}, source, {magnitude}, {w.setting.tags}, EMPTY)")
+                played = f"play_cue(owner, {tag!r}, source, {magnitude}, {w.setting.tags}, EMPTY)"
+                w.line(f"if owner._subscribed_topics & CUES: {played}")
 
-    write_base_changes(w, (*path, "modifiers"), written.modifiers, "stacks", None, announce)
+    reacts = written.cancels is None and written.removes is None
+    write_base_changes(w, (*path, "modifiers"), written.modifiers, "stacks", None, announce, reacts)
     if written.cancels is not None:
         picker = choose_picker(w, (*path, "cancels"), "ability", written.cancels)
         w.nested((*path, "cancels"), f"cancel_runs(owner, {picker}, None)")
@@ -203,4 +205,4 @@ def _fix(build: Build, path: Path, rule: EffectRule, written: GameplayEffect) ->
             later.add(name)
         else:
             w.line(f"v_{name} = fixed[{name!r}] = given[{name!r}] if {name!r} in given else {code}")
-    return w.finish("fixed")
+    return w.finish("fixed", rule)

@@ -9,7 +9,10 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
+from gas.engine.compiler.build import Build
 from gas.engine.compiler.catalog import Catalog
+from gas.engine.compiler.event_code import constant_fields, send_code
+from gas.engine.events.rules import EventRule
 from gas.engine.formula.fields import is_attribute, read_field
 from gas.engine.formula.scope import ACTOR, ANY, EVENT, NUMBER, FormulaError, Term
 from gas.engine.formula.syntax import parse_assignment
@@ -32,13 +35,34 @@ def check_writable(catalog: Catalog, attribute: str, adding: bool) -> None:
 
 
 def write_change(
-    writer: TaskWriter, actor: str, attribute: str, scale: str, offset: str, tags: str
+    writer: TaskWriter, actor: str, attribute: str, scale: str, offset: str, last: bool = True
 ) -> None:
-    """Write `base = base * scale + offset`."""
+    """Write `base = base * scale + offset`. `last` is whether reactions come straight after."""
+    build, tags = writer.build, writer.setting.tags
     writer.raises_events()  # It may be a meta attribute.
     if actor == "owner":  # An assignment records its own actor.
-        writer.build.writes(writer.function.origin[0], "attribute", attribute, "owner")
-    writer.line(f"{actor}._kind.change[{attribute!r}]({actor}, {scale}, {offset}, source, {tags})")
+        build.writes(writer.function.origin[0], "attribute", attribute, "owner")
+    if scale == "1.0" and (meta := _meta_event(build, attribute)):
+        event, fields = meta
+        writer.line(f"{actor}._values[{attribute!r}]  # It must have the attribute.")
+        fields["amount"] = writer.keep_finite(offset)
+        writer.line(send_code(writer.ref(event, "event"), f"{actor}, source", tags, fields))
+    elif scale == "1.0" and last:
+        writer.line(f"{actor}._kind.add[{attribute!r}]({actor}, {offset}, source, {tags})")
+    else:
+        arguments = f"{actor}, {scale}, {offset}, source, {tags}"
+        writer.line(f"{actor}._kind.change[{attribute!r}]({arguments})")
+
+
+def _meta_event(build: Build, attribute: str) -> tuple[EventRule, dict[str, str]] | None:
+    """The event that adding to an attribute raises on any actor, with its constant fields."""
+    tags = {each.meta for each in build.catalog.declarations[attribute]}
+    tag = build.rules.tags.find(tags.pop() or "") if len(tags) == 1 else None
+    if tag is None:
+        return None
+    event = build.rules.events[tag]
+    fields = constant_fields(build, event.signature, ["amount"])
+    return None if fields is None else (event, fields)
 
 
 def write_assignment(writer: TaskWriter, path: Path, text: str) -> None:
@@ -56,7 +80,8 @@ def write_assignment(writer: TaskWriter, path: Path, text: str) -> None:
             if is_attribute(translator, subject, target.attr):
                 _write_attribute(writer, translator, subject, target.attr, operator, value)
                 return
-            subject = evolve(subject, code=writer.keep(subject.code, "subject"))
+            if not subject.parts:
+                subject = evolve(subject, code=writer.keep(subject.code, "subject"))
             with _unrecorded(translator):
                 term = read_field(translator, subject, target.attr)
             written = "event field" if subject.kind == EVENT else "field", target.attr
@@ -130,5 +155,5 @@ def _write_attribute(
         case _:
             base = Term(f"base_of({actor}, {attribute!r})", NUMBER)
             scale, offset = "0.0", translator.arithmetic(base, operator, amount).code
-    write_change(writer, actor, attribute, scale, offset, writer.setting.tags)
+    write_change(writer, actor, attribute, scale, offset)
     writer.settle()

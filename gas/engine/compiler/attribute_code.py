@@ -9,15 +9,15 @@ from attrs import Factory, define
 from gas.definitions import Attribute
 from gas.engine.attributes import bounds  # noqa: F401  (their helpers are called by name)
 from gas.engine.attributes.channels import OVERRIDE
-from gas.engine.attributes.rules import AttributeRule, Change
+from gas.engine.attributes.rules import AttributeRule, Layout
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.modifiers import channels_read
 from gas.engine.compiler.writer import Writer
 from gas.engine.events import observations  # noqa: F401  (likewise)
 from gas.engine.formula.changes import ANY_CHANGE
 from gas.engine.formula.code import Unit
+from gas.engine.formula.deferred import held_by
 from gas.engine.formula.scope import Scope, Term
-from gas.engine.listeners.records import ATTRIBUTES
 from gas.errors import Path
 
 _BINDINGS = {"kernel": "actor._kernel", "cells": "actor._cells", "values": "actor._values"}
@@ -128,86 +128,102 @@ class AttributeWriter:
             self._write_clamp(w, plan, "value")
         return "value"
 
-    def _write_update(self, w: Writer, plan: Plan, cascade: str) -> None:
+    def _write_update(self, w: Writer, plan: Plan, cascade: str, last: bool = False) -> None:
         rule = plan.rule
         this, value = w.ref(rule, "attribute"), self._write_current(w, plan)
         w.at(plan.path)
         w.line(f"old = values[{rule.name!r}]")
         with w.block(f"if {value} != old"):
-            w.line(f"actor._kernel.log.append((values, {rule.name!r}, old))")
+            w.line(f"kernel.log.append((values, {rule.name!r}, old))")
             w.line(f"values[{rule.name!r}] = {value}")
-            watched = f"{rule.name!r} in actor._hooks or {ANY_CHANGE!r} in actor._hooks"
-            wanted = (
-                ""
-                if rule.changed
-                else f"if actor._subscribed_topics & {ATTRIBUTES} or actor._hooks and ({watched}): "
-            )
-            w.line(f"{wanted}changed(actor, {this}, old, {value}, source)")
+            heard = rule.changed and rule.changed.after
+            test = "" if heard else "if actor._subscribed_topics & ATTRIBUTES: "
+            w.line(f"{test}changed(actor, {this}, old, {value}, source)")
+            self._write_waking(w, rule, last)
             if rule.cascade:
                 with w.block(f"for dependent in {this}.cascade if {cascade} else ()"):
                     w.line("dependent.refresh(actor, source, False)")
 
-    def write_attribute(self, plan: Plan) -> None:
+    def _write_waking(self, w: Writer, rule: AttributeRule, last: bool) -> None:
+        name, wake = repr(rule.name), f"notify(actor, {rule.name!r})"
+        w.line("hooks = actor._hooks")
+        if not last or rule.cascade or rule.name not in self.build.thresholds:
+            w.line(f"if hooks and ({name} in hooks or {ANY_CHANGE!r} in hooks): {wake}")
+            return
+        # With other reactions queued, even a needless one could decide the order of the rest.
+        w.line(f"if kernel.woken or {ANY_CHANGE!r} in hooks: {wake}")
+        with w.block(f"elif {name} in hooks"), w.block(f"for watcher in hooks[{name}]"):
+            steady = "isinstance(watcher, ActiveEffect) and watcher.rule.is_steady(watcher)"
+            w.line(f"if not ({steady}): {wake}; break")
+
+    def write_attribute(self, plan: Plan, layout: Layout) -> None:
         rule, path = plan.rule, plan.path
         w = self.writer(path, "base", "actor")
         self._write_base(w, plan)
-        rule.base = w.finish("base")
+        rule.base = w.finish("base", rule)
         w = self.writer(path, "bounds", "actor")
         limits = (
             self._code(w, plan, key) if key in plan.formulas else "None" for key in ("min", "max")
         )
-        rule.bounds = w.finish(", ".join(limits))
+        rule.bounds = w.finish(", ".join(limits), rule)
         w = self.writer(path, "compute", "actor, cells, base")
-        rule.compute = w.finish(self._write_current(w, plan, bounded=False))
+        rule.compute = w.finish(self._write_current(w, plan, bounded=False), rule)
         w = self.writer(path, "refresh", "actor, source, cascade=True")
-        self._write_base(w, plan, ["actor._kernel.unsettled"])
+        self._write_base(w, plan, ["kernel.unsettled"])
         self._write_update(w, plan, "cascade")
-        rule.refresh = w.finish()
+        rule.refresh = w.finish(None, rule)
         if rule.initial_reads:
             w = self.writer(path, "initial", "actor")
-            rule.initial = w.finish(f"finite({self._code(w, plan, 'initial')})")
-        rule.change = self._write_change(plan)
+            rule.initial = w.finish(f"finite({self._code(w, plan, 'initial')})", rule)
+        w = self.writer(path, "change", "actor, scale, offset, source, tags")
+        self._write_change(w, plan, adding=False)
+        rule.change = layout.change[rule.name] = held_by(layout.change, w.finish(None, rule))
+        w = self.writer(path, "add", "actor, offset, source, tags")
+        self._write_change(w, plan, adding=True)
+        layout.add[rule.name] = w.finish(None, layout.add)
 
-    def _write_change(self, plan: Plan) -> Change:
+    def _write_change(self, w: Writer, plan: Plan, adding: bool) -> None:
         rule, written = plan.rule, plan.written
-        w = self.writer(plan.path, "change", "actor, scale, offset, source, tags")
         this = w.ref(rule, "attribute")
         if written.derived is not None:
-            return w.finish(f"fail({f'{rule.name} is derived, so its base cannot be written'!r})")
+            w.line(f"fail({f'{rule.name} is derived, so its base cannot be written'!r})")
+            return
         if written.meta is not None:
-            event = w.ref(
-                self.build.rules.events.get(self.build.rules.tags.find(written.meta) or ""), "event"
-            )
-            w.line(f"if scale != 1.0: fail({f'{rule.name} can only be added to'!r})")
-            return w.finish(
+            rules = self.build.rules
+            event = w.ref(rules.events.get(rules.tags.find(written.meta) or ""), "event")
+            if not adding:
+                w.line(f"if scale != 1.0: fail({f'{rule.name} can only be added to'!r})")
+            w.line(
                 f"raise_event(kernel, {event}, actor, source, {{'amount': finite(offset)}}, tags)"
             )
+            return
         w.line("if not actor._alive: return")
         self._write_base(w, plan, [])
         w.at(plan.path)
-        w.line("base = wanted = base * scale + offset")
+        w.line("old = base")
+        w.line(f"base = wanted = base{'' if adding else ' * scale'} + offset")
         w.line("if base - base: finite(base)")
         allowed = "wanted"
         if rule.changed and rule.changed.before:
-            allowed, old = "allowed", f"cells[{rule.slot}]"
-            w.line(f"base = allowed = propose_write(actor, {this}, {old}, base, source, tags)")
+            allowed = "allowed"
+            w.line(f"base = allowed = propose_write(actor, {this}, old, base, source, tags)")
             w.line("if not actor._alive: return")
             w.line(f"if actor._cells is not cells: fail({_SETS_CHANGED!r})")
             self._write_bounds(w, plan)
+            w.line(f"old = cells[{rule.slot}]")
         if plan.follows_initial:
-            w.line(f"if kernel.unsettled: note_write(actor, {this}, scale, base)")
+            scale = "1.0" if adding else "scale"
+            w.line(f"if kernel.unsettled: note_write(actor, {this}, {scale}, base)")
         self._write_clamp(w, plan, "base")
-        w.line(f"old = cells[{rule.slot}]")
         written_as = f"{rule.name!r}, old, wanted, {allowed}, base"
         w.line(f"if kernel.causes.tracking: report_write(actor, {written_as}, source)")
         w.line("if base == old: return")
         w.line(f"kernel.log.append((cells, {rule.slot}, old))")
         w.line(f"cells[{rule.slot}] = base")
-        self._write_update(w, plan, "True")
+        self._write_update(w, plan, "True", adding)
         w.line(f"elif actor._hooks: notify(actor, {rule.name!r})")
         if rule.changed and rule.changed.after:
             w.line(f"announce_write(actor, {this}, old, source, tags)")
-        return w.finish()
 
     def write_filling(self, w: Writer, plan: Plan) -> None:
         name, slot = plan.rule.name, plan.rule.slot

@@ -15,7 +15,7 @@ from gas.engine.compiler.catalog import Catalog
 from gas.engine.compiler.helpers import HELPERS
 from gas.engine.core.error_locations import ORIGIN
 from gas.engine.core.rules import Picker, Signature
-from gas.engine.formula.code import Unit
+from gas.engine.formula.code import MACHINERY, Unit
 from gas.engine.formula.scope import NUMBER, STANDARD_NAMES, FormulaError, Term
 from gas.engine.formula.syntax import is_name
 from gas.engine.formula.usage import Ref, Usage, Whose
@@ -77,6 +77,7 @@ class Build:
         self.events_start_effects = False  # whether any event's own tasks might
         self.event_fields: dict[str, set[str]] = {}  # of each event and those below it
         self.channels: dict[str, dict[str, None]] = {}  # by attribute: those that effects use
+        self.thresholds: set[str] = set()  # attributes that some effect's `is_steady` reads
         self.usage: defaultdict[Path, Usage] = defaultdict(Usage)
         self.read: defaultdict[Path, set[str]] = defaultdict(set)  # names, by definition
         self.read_live: defaultdict[Path, set[str]] = defaultdict(set)
@@ -126,8 +127,10 @@ class Build:
             unit = self.units[path] = Unit(path, HELPERS, self._code)
             place = self._place
 
-            def origin(filename: str, line: int) -> tuple[str, str, str]:
-                where, formula = unit.origin(filename, line)
+            def origin(filename: str, line: int) -> tuple[str, str, str] | None:
+                where, formula = found = unit.origin(filename, line)
+                if found == MACHINERY:
+                    return None
                 located = f"{place(where)}: {dotted(where)}" if where else "a formula"
                 return dotted(where[:2]), located, formula
 

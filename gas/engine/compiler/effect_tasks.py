@@ -110,7 +110,13 @@ def _remove(w: TaskWriter, path: Path, task: tasks.Remove) -> None:
         effects = f"ranked([({order}, timer) for timer in {effects}])"
     # An event need not have a source, and then nobody is credited.
     by = w.scope.names["source"].code if task.source is None else w.source(path, task.source)
-    w.nested(path, f"{'remove' if task.remove == 'this' else 'dispel'}({effects}, {stacks}, {by})")
+    if task.remove != "this":
+        w.nested(path, f"dispel({effects}, {stacks}, {by})")
+    elif stacks is None:  # It can end only once, so no loop of rules rests on this alone.
+        w.at(path)
+        w.line(f"this.end('removed', {by})")
+    else:
+        w.nested(path, f"remove({effects}, {stacks}, {by})")
     w.settle()
 
 

@@ -22,6 +22,7 @@ from gas.engine.compiler.modifiers import compile_lasting, write_base_changes
 from gas.engine.compiler.stacking import compile_stacking
 from gas.engine.compiler.stats import modified
 from gas.engine.compiler.task_list import Setting
+from gas.engine.compiler.thresholds import compile_thresholds
 from gas.engine.compiler.writer import NOW, Writer, actor, held, names_of, number
 from gas.engine.core.rules import Formula, Picker
 from gas.engine.effects.handles import instant_handle
@@ -167,6 +168,10 @@ def connect_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> N
     rule.plain = not (_given(written, _NOT_PLAIN) or rule.ended or for_tags or rule.suppressible)
     rule.plain &= not (rule.ranks_overrides or (rule.stacking and rule.stacking.expire == "each"))
     rule.live |= rule.suppressible
+    if rule.active_while or rule.ends_when:
+        if not rule.live:
+            compile_thresholds(effect_frame(build, rule, written), rule, written)
+        rule.live = True
     rule.hooks_up |= any(
         (
             *(rule.immune_to, rule.clock_rate, rule.strength, rule.abilities),
@@ -231,7 +236,7 @@ def _period(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
     period = modified(w, path, "period", period)
     if isinstance(period.constant, float):
         rule.fixed_period = to_flicks(period.constant)
-    rule.period = w.finish(f"{rule.fixed_period or f'period_flicks({period.code})'}")
+    rule.period = w.finish(f"{rule.fixed_period or f'period_flicks({period.code})'}", rule)
 
     scope = frame.scope.plus(tick_fraction=number("fraction"))
     w = frame.writer((*path, "tick_modifiers"), "fraction", scope)
@@ -246,9 +251,10 @@ def _period(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
 
     stacks = "this.stacks" if written.stacking else None
     fraction = "fraction" if written.partial_tick else None
-    write_base_changes(
-        w, (*path, "tick_modifiers"), written.tick_modifiers, stacks, fraction, signal
-    )
+    reacts = not (written.tick_on_apply or written.partial_tick == "always")
+    reacts &= not (rule.stacking and rule.stacking.tick)
+    at = (*path, "tick_modifiers")
+    write_base_changes(w, at, written.tick_modifiers, stacks, fraction, signal, reacts)
     if cues.late and written.on_tick:
         # Its own function, so that `finish` leaves only the task list.
         share = number("fraction")
@@ -257,7 +263,7 @@ def _period(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
     else:
         w.hook((*path, "on_tick"), written.on_tick, frame.setting)
     cues.complete()
-    rule.tick = w.finish()
+    rule.tick = w.finish(None, rule)
 
 
 def _conditions(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
@@ -272,7 +278,7 @@ def _conditions(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None
         rule.rank_count = strongest.count
         if strongest.count < 1:
             frame.build.report((*path, "strongest", "count"), "the count must be 1 or more")
-    rule.live |= any((rule.active_while, rule.ends_when, rule.clock_rate, rule.rate, rule.strength))
+    rule.live |= any((rule.clock_rate, rule.rate, rule.strength))
 
 
 def _rate(frame: Frame, key: str, written: Number | None) -> Formula[float] | None:

@@ -7,22 +7,24 @@ from collections.abc import Iterator
 from gas.definitions import Event
 from gas.engine.compiler import builtin_events
 from gas.engine.compiler.build import Build
+from gas.engine.compiler.event_code import (
+    EventBody,
+    field_table,
+    load_fields,
+    store_fields,
+    write_event,
+)
 from gas.engine.compiler.task_list import Setting, TaskWriter, may_start_effects, walk
 from gas.engine.compiler.writer import NOW, Writer, names_of
 from gas.engine.core.rules import Signature
 from gas.engine.events.rules import EventRule
+from gas.engine.formula.deferred import held_by
 from gas.engine.formula.fields import EVENT_PARTS
 from gas.engine.formula.scope import ACTOR, ANY, EVENT, STANDARD_NAMES, Scope, Term
 
 _DO_PARAMS = "kernel, rule, target, source, fields, tags"
-_EVENT = Term(
-    "event",
-    EVENT,
-    parts={
-        **{name: name for name in ("source", "fields", "tags")},
-        **{"actor": "target", "tag": "rule.tag", "cause": "kernel.causes.current"},
-    },
-)
+_PARTS = {"source": "source", "tags": "tags", "actor": "target", "tag": "rule.tag"}
+_PARTS |= {"cause": "kernel.causes.current"}
 
 
 def _declared(build: Build) -> Iterator[tuple[str, str, Event]]:
@@ -51,13 +53,14 @@ def declare_events(build: Build) -> None:
 
 
 def compile_events(build: Build) -> None:
-    rules, defined = build.rules.events, set()
-    for tag, name, written in _declared(build):
-        _compile(build, rules[tag], name, written)
-        defined.add(tag)
+    rules = build.rules.events
+    bodies = {tag: _compile(build, rules[tag], name, each) for tag, name, each in _declared(build)}
+    empty = EventBody(build.unit(("events",)))
     for rule in rules.values():
-        if parent := next((rules[each] for each in rule.heard_as if each in defined), None):
-            rule.fill, rule.do = parent.fill, parent.do
+        parent = next((each for each in rule.heard_as if each in bodies), None)
+        if parent:
+            rule.fill, rule.do = rules[parent].fill, held_by(rule, rules[parent].do)
+        write_event(rule, bodies[parent] if parent else empty)
 
 
 def connect_events(build: Build) -> None:
@@ -74,7 +77,7 @@ def connect_events(build: Build) -> None:
             rules.tag_events[tag] = about
 
 
-def _compile(build: Build, rule: EventRule, name: str, written: Event) -> None:
+def _compile(build: Build, rule: EventRule, name: str, written: Event) -> EventBody:
     path, signature = ("events", name), rule.signature
     # An event sent to the whole world has no target, and perhaps no source.
     target, source = Term("target", ACTOR), Term("source", ACTOR)
@@ -84,16 +87,28 @@ def _compile(build: Build, rule: EventRule, name: str, written: Event) -> None:
             build, path, "fill", "kernel, target, source, given", {}, Scope(dict(parties), "source")
         )
         rule.fill = w.finish(w.receive(path, signature, written.vars))
+    body = EventBody(build.unit(path))
     if written.do:
-        fields = {
-            each: Term(
-                "", ANY, None, True, (signature.types, each), f"fields[{each!r}] = {{}}".format
-            )
-            for each in names_of(signature)
-        }
-        scope = Scope(parties | {"event": _EVENT}, "source", fields)
-        bindings = {"event": f"event_record({_DO_PARAMS})"}  # A host function may be given it.
-        tasks = TaskWriter(build, path, "do", _DO_PARAMS, bindings, scope)
+        names = names_of(signature)
+        # A host function may be given the whole event.
+        record = f"event_record(kernel, rule, target, source, {field_table(names)}, tags)"
+        fields = {each: _field(each, signature, body) for each in names}
+        scope = Scope(parties | {"event": Term(record, EVENT, parts=_PARTS)}, "source", fields)
+        tasks = TaskWriter(build, path, "do", _DO_PARAMS, {}, scope)
         tasks.setting = Setting("tags")
         tasks.tasks((*path, "do"), written.do)
-        rule.do = tasks.finish()
+        body.tasks = tasks.function.copy()
+        if body.assigned:
+            tasks.function.always_end_with(store_fields(body.assigned))
+        if names:
+            tasks.function.begin_with(load_fields(names))
+        rule.do = tasks.finish(None, rule)
+    return body
+
+
+def _field(name: str, signature: Signature, body: EventBody) -> Term:
+    def assign(code: str) -> str:
+        body.assigned[name] = None
+        return f"f_{name} = {code}"
+
+    return Term(f"f_{name}", ANY, None, True, (signature.types, name), assign)

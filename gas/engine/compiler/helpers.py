@@ -8,13 +8,14 @@ from typing import NoReturn, TypeVar
 
 from gas.engine.actors.actor import Actor
 from gas.engine.core import instance, values
+from gas.engine.core.budgets import ROUTINE
 from gas.engine.core.helpers import HELPERS as HELPERS
 from gas.engine.core.journal import EMPTY
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.results import DESPAWNED
 from gas.engine.formula import maths
 from gas.engine.formula.fields import VALUE_KINDS, described
-from gas.engine.listeners.records import EFFECTS
+from gas.engine.listeners import records
 from gas.engine.time.clocks import reading
 from gas.engine.time.flicks import SECOND, to_flicks
 from gas.errors import GasError, shown
@@ -66,6 +67,7 @@ def as_actor(value: object) -> Actor:
     return value if isinstance(value, Actor) else _refuse(value, "an actor")
 
 
+_TOPICS = ("ATTRIBUTES", "CUES", "DETAILS", "EFFECTS", "EVENTS")
 _ITEM = (float, bool, str, Actor, type(None))
 _BY_OWN_NAME: tuple[Callable[..., object], ...] = (
     *(abs, min, max, any, all, len, int, float, bool, tuple, range, isinstance),
@@ -83,7 +85,10 @@ HELPERS |= {each.__name__: each for each in _BY_OWN_NAME} | {
     "as_item": _checker("a number, boolean, tag or actor", _ITEM, True),
     "as_value": _checker("a number, boolean, tag, actor or list", (*_ITEM, tuple), True),
     "SECOND": SECOND,
-    "EFFECTS": EFFECTS,
+    "ROUTINE": ROUTINE,
+    "KeyError": KeyError,
+    **{name: getattr(records, name) for name in _TOPICS},
+    "ACTIVE": instance.ACTIVE,
     "INFINITY": math.inf,
     "EMPTY": EMPTY,
     "DESPAWNED": DESPAWNED,

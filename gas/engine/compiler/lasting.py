@@ -17,6 +17,7 @@ from gas.engine.compiler.task_list import Setting, TaskWriter
 from gas.engine.compiler.writer import Writer, actor
 from gas.engine.core.rules import Code, Formula, LastingRule, Magnitudes, Picker
 from gas.engine.events.rules import TriggerRule
+from gas.engine.formula.code import MACHINERY
 from gas.engine.formula.scope import EVENT, TAG, Scope, Term, shadowable
 from gas.errors import Path
 
@@ -126,23 +127,23 @@ def _trigger(frame: Frame, path: Path, trigger: Trigger, position: int) -> Trigg
     fields: dict[str, Term] = {}
     if heard is not None:
         keys, fields = builtin_events.listen(build, (*path, timing), heard, timing, trigger.as_)
+    rule = TriggerRule(position, keys, trigger.as_ == "world")
     if not keys:
-        return TriggerRule(position, keys, False, None, None, lambda this, event: None)
+        return rule
 
     def writer(key: str) -> TaskWriter:
         scope = evolve(frame.scope.plus(event=Term("event", EVENT)), event_fields=fields)
         scope.roller = "owner"
         return frame.writer((*path, key), "event", scope)
 
-    test = order = None
-    if trigger.if_ is not None or trigger.cooldown is not None:
-        w = writer("if")
-        tests = [] if trigger.cooldown is None else [f"this.is_ready({position})"]
-        tests += [] if trigger.if_ is None else [w.condition((*path, "if"), trigger.if_)]
-        test = w.finish(" and ".join(tests))
+    w = hear = writer("if")
+    tests = ["this.state == ACTIVE"]
+    tests += [] if trigger.cooldown is None else [f"this.is_ready({position})"]
+    tests += [] if trigger.if_ is None else [w.condition((*path, "if"), trigger.if_)]
+    w.line(f"if not ({' and '.join(tests)}): return")
     if trigger.order != 0:
         w = writer("order")
-        order = w.finish(w.number((*path, "order"), trigger.order))
+        rule.order = w.finish(w.number((*path, "order"), trigger.order), rule)
     w = writer("do")
     w.setting = evolve(frame.setting, cancels_event=timing == "before")
     if trigger.cooldown is not None:
@@ -150,4 +151,13 @@ def _trigger(frame: Frame, path: Path, trigger: Trigger, position: int) -> Trigg
             build.report((*path, "cooldown"), "a cooldown is above zero; leave it out for none")
         w.line(f"this.cool_down({position}, {w.number((*path, 'cooldown'), trigger.cooldown)})")
     w.tasks((*path, "do"), trigger.do)
-    return TriggerRule(position, keys, trigger.as_ == "world", test, order, w.finish())
+    rule.do = w.finish(None, rule)
+    hear.function.origin = MACHINERY
+    traced = f"trace_trigger(this, {w.ref(rule, 'trigger')}, event)"
+    hear.line(f"if owner._subscribed_topics & DETAILS: return {traced}")
+    if w.function.is_deep:
+        hear.line(f"{w.function.name}(this, event)")
+    else:
+        hear.function.inline(w.function)
+    rule.hear = hear.finish(None, rule)
+    return rule

@@ -92,15 +92,14 @@ class _LayoutWriter:
         order = self._order(needs)
         self._link(order)
         for plan in plans.values():
-            self.code.write_attribute(plan)
-            layout.change[plan.rule.name] = plan.rule.change
+            self.code.write_attribute(plan, layout)
         w = self.code.writer(
             next(iter(plans.values())).path if plans else self.unit.path, "fill", "actor, own"
         )
         w.line("initials = {}")
         for name in order:
             self.code.write_filling(w, plans[name])
-        layout.fill = w.finish("initials")
+        layout.fill = w.finish("initials", layout)
         return layout
 
     def _order(self, needs: Mapping[str, list[str]]) -> list[str]:

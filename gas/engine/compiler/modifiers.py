@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 
 from gas.definitions import Attribute, Modifier
 from gas.definitions.attributes import DEFAULT_CHANNELS
@@ -11,6 +12,7 @@ from gas.engine.attributes.stats import STATS
 from gas.engine.compiler.assignments import check_writable, write_change
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.lasting import Frame
+from gas.engine.compiler.narrowing import narrowing
 from gas.engine.compiler.stats import check_stat_modifier
 from gas.engine.compiler.task_list import TaskWriter
 from gas.engine.compiler.writer import Writer
@@ -68,8 +70,12 @@ def write_base_changes(
     stacks: str | None,
     fraction: str | None,
     announce: Callable[[str], None],
+    reacts: bool,
 ) -> None:
-    """Work out every amount, call `announce` with the first one's size, then write in order."""
+    """Work out every amount, call `announce` with the first one's size, then write in order.
+
+    `reacts` is whether reactions run after the last write, before anything else can change.
+    """
     build, writes = w.build, []
     w.charge(len(modifiers))
     for at, modifier, channel in _amounts(w, path, modifiers, lasting=False):
@@ -90,17 +96,14 @@ def write_base_changes(
         amount = w.keep(f"{amount} if {test} else 0.0" if test else amount, "amount")
         writes.append((w.function.origin, modifier.attribute, channel, amount, test))
     announce(f"abs({writes[0][3]})" if writes else "0.0")
-    for w.function.origin, attribute, channel, amount, test in writes:
+    for count, (w.function.origin, attribute, channel, amount, test) in enumerate(writes, 1):
         scale, offset = {
             "percent": (f"1.0 + {amount} / 100.0", "0.0"),
             "multiply": (amount, "0.0"),
             OVERRIDE: ("0.0", amount),
         }.get(channel, ("1.0", amount))
-        if test:
-            with w.block(f"if {test}"):
-                write_change(w, "owner", attribute, scale, offset, w.setting.tags)
-        else:
-            write_change(w, "owner", attribute, scale, offset, w.setting.tags)
+        with w.block(f"if {test}") if test else nullcontext():
+            write_change(w, "owner", attribute, scale, offset, reacts and count == len(writes))
 
 
 def channels_read(attribute: Attribute) -> dict[str, str]:
@@ -161,7 +164,8 @@ def _write_share(
         amount = f"({w.number((*path, 'priority'), modifier.priority)}, {rank}, {amount})"
     key = f"{name}.{channel}"
     if name is None:
-        key, amount = STATS, f"({path[-1]}, {channel!r}, {amount})"
+        rule.live |= modifier.only is not None
+        key, amount = STATS, f"({path[-1]}, {channel!r}, {amount}, {narrowing(w, path, modifier)})"
     elif modifier.for_ is not None:
         query = w.ref(build.query((*path, "for"), modifier.for_, "all"), "query")
         key, amount = f"{name}.{FOR_TAGS}", f"({path[-1]}, {channel!r}, {amount}, {query})"
@@ -196,4 +200,4 @@ def compile_lasting(frame: Frame, rule: EffectRule, modifiers: Sequence[Modifier
             else:
                 w.line(f"place(this, {key!r}, {pairs}, {refresh}, this.source)")
     rule.channels = tuple(channels)
-    rule.place = w.finish()
+    rule.place = w.finish(None, rule)

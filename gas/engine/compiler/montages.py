@@ -20,6 +20,7 @@ from gas.engine.compiler.task_list import TaskWriter, writes
 from gas.engine.compiler.writer import actor
 from gas.engine.core.rules import Code, Names, Signature
 from gas.engine.effects.rules import EffectRule
+from gas.engine.formula.deferred import held_by
 from gas.engine.formula.functions import quoted_answers
 from gas.engine.formula.scope import LIST, TAG, Term
 from gas.engine.formula.syntax import parse_expression
@@ -287,7 +288,7 @@ def _wait_for_each(w: TaskWriter, path: Path, task: tasks.Play, rule: WaitRule) 
 
     def share_resume() -> None:
         for own in waits.values():
-            own.resume = rule.resume
+            own.resume = held_by(own, rule.resume)
 
     build.last.append(share_resume)
     return waits

@@ -21,7 +21,9 @@ from gas.engine.compiler.movesets import compile_movesets
 from gas.engine.compiler.names import compile_functions, declare_lookups, declare_tags
 from gas.engine.compiler.priority_lists import compile_priority_lists
 from gas.engine.compiler.standalone import FormulaCompiler
+from gas.engine.compiler.tick_reads import TickReadsTable
 from gas.engine.core.pack_rules import Rules
+from gas.engine.formula.code import Unit
 from gas.engine.formula.lookups import CurveFunction, Table
 from gas.engine.formula.usage import Usage
 from gas.errors import Path
@@ -33,7 +35,7 @@ class Compiled:
     curves: Mapping[str, CurveFunction]
     tables: Mapping[str, Table]
     redirects: Mapping[str, str]  # each old name, with the name that it finally leads to
-    sources: Mapping[Path, list[str]]  # the generated code of each definition
+    units: Mapping[Path, Unit]  # the generated code of each definition
     usage: Mapping[Path, Usage]  # of each formula, assignment and name, by its place
     formulas: FormulaCompiler
 
@@ -81,7 +83,6 @@ def compile_pack(pack: Pack, broken: Mapping[str, Collection[str]], reporter: Re
     for finish in build.last:
         finish()
 
-    sources = {path: unit.sources for path, unit in build.units.items()}
     usage, formulas = dict(build.usage), FormulaCompiler(catalog, reporter.place)
-    rules.compiler = formulas
-    return Compiled(rules, catalog.curves, catalog.tables, redirects, sources, usage, formulas)
+    rules.compiler, rules.tick_reads = formulas, TickReadsTable(build)
+    return Compiled(rules, catalog.curves, catalog.tables, redirects, build.units, usage, formulas)

@@ -17,6 +17,7 @@ from gas.engine.compiler.writer import Writer, held, local
 from gas.engine.core.kernel import CROWD
 from gas.engine.core.rules import Code
 from gas.engine.formula.code import Function
+from gas.engine.formula.deferred import Holder, held_by
 from gas.engine.formula.scope import Term
 from gas.engine.formula.translate import needs_actor
 from gas.errors import Path, dotted
@@ -94,7 +95,7 @@ class TaskWriter(Writer):
         self.changes_world = True
         self._starts_effects |= self.build.events_start_effects
 
-    def finish(self, result: str | None = None) -> Code:
+    def finish(self, result: str | None = None, holder: Holder | None = None) -> Code:
         """End the function, with the lines that credit what it does to its effect or ability."""
         function = self.function
         if result is not None:
@@ -113,7 +114,7 @@ class TaskWriter(Writer):
             untracked, again = "kernel.causes.running is not this", f"tracked(this, {call})"
             function.begin_with(f"if kernel.causes.tracking and {untracked}: return {again}")
         self._starts_effects = False
-        return super().finish()
+        return super().finish(None, holder)
 
     def charge(self, count: int) -> None:
         """Make a long list cost steps, so that a loop through it is stopped soon enough."""
@@ -184,7 +185,7 @@ class TaskWriter(Writer):
     def nested(self, path: Path, statement: str) -> None:
         """Write a call that may run other content, counting it against the budget."""
         self.at(path)
-        with self.block("with kernel.nested"):
+        with self.function.nested():
             self.line(statement)
 
     def settle(self) -> None:
@@ -255,7 +256,7 @@ class TaskWriter(Writer):
 
     def switch_to(self, block: Function, leaving: str | None) -> None:
         """End the current block by returning `leaving`, and go on writing in `block`."""
-        self.finish(leaving)
+        self.finish(leaving, self.setting.ability)
         self.function = block
 
     def wait_rule(self, path: Path) -> tuple[WaitRule, Function]:
@@ -264,7 +265,11 @@ class TaskWriter(Writer):
         assert ability
         rule = ability.waits[self.place(path)] = WaitRule(self.place(path), clock=ability.clock)
         after, namespace = self.new_block(path), self.unit.namespace
-        self.build.last.append(lambda: setattr(rule, "resume", namespace.get(after.name)))
+
+        def find_block() -> None:
+            rule.resume = held_by(rule, cast(Code, namespace.get(after.name)))
+
+        self.build.last.append(find_block)
         return rule, after
 
     def body(self, path: Path, tasks: Tasks, setting: Setting) -> Code:
@@ -273,5 +278,5 @@ class TaskWriter(Writer):
         self.tasks(path, tasks)
         if setting.branching:
             self.line("branch.finish()")
-        self.finish()
+        self.finish(None, setting.ability)
         return cast(Code, self.unit.namespace.get(first, bool))

@@ -10,6 +10,7 @@ from gas.engine.compiler.build import Build
 from gas.engine.compiler.stats import modified_var
 from gas.engine.core.rules import Code, Signature
 from gas.engine.formula.code import Function, Unit
+from gas.engine.formula.deferred import Holder, held_by
 from gas.engine.formula.functions import holds_tag
 from gas.engine.formula.scope import ACTOR, ANY, NUMBER, TAG, TIME, Scope, Term
 from gas.engine.formula.translate import Translator, constant
@@ -82,10 +83,14 @@ class Writer:
         """Blame the next lines on `path`."""
         self.function.origin = (path, "")
 
-    def finish(self, result: str | None = None) -> Code:
+    def finish(self, result: str | None = None, holder: Holder | None = None) -> Code:
+        """End the function. One that `holder` will keep is compiled when it is first called."""
+        function = self.function
         if result is not None:
             self.line(f"return {result}")
-        self.build.spend(self.function.origin[0], self.function.length)
+        self.build.spend(function.origin[0], function.length)
+        if holder is not None and not function.is_deep:
+            return held_by(holder, self.unit.defer(function.name, function))
         try:
             return self.unit.define(self.function)
         except (SyntaxError, RecursionError, MemoryError):
@@ -145,11 +150,28 @@ class Writer:
 
     def keep(self, code: str, stem: str = "value") -> str:
         """Work `code` out now, and give a name for the result."""
-        if (code.isidentifier() and not code.startswith("v_")) or code.replace(".", "").isdigit():
+        fixed = code.isidentifier() and not code.startswith(("v_", "f_"))  # Tasks assign those.
+        if fixed or code.replace(".", "").isdigit():
             return code
         name = self.unit.fresh(stem)
         self.line(f"{name} = {code}")
         return name
+
+    def keep_finite(self, code: str, stem: str = "value") -> str:
+        """As `keep`, for a number that must be finite. Testing it in line saves a call."""
+        name = self.keep(code, stem)
+        self.line(f"if {name} - {name}: finite({name})")
+        return name
+
+    def kept_value(self, path: Path, written: float | bool | str) -> str:
+        """As `value`, but worked out now."""
+        with self.translating(path, written) as translator:
+            term = translator.value(written)
+            if term.kind == NUMBER and not term.stored:
+                return self.keep_finite(term.code)
+            code = translator.storable(term)
+            return code if code.isidentifier() else self.keep(code)
+        return "placeholder"
 
     def condition(
         self, path: Path, written: Condition, listed_as: str = "all", about: str = "owner"
@@ -183,6 +205,11 @@ class Writer:
 
     def arguments(self, path: Path, signature: Signature | None, params: Values) -> str:
         """Code for the `given` of a call to another definition."""
+        self.check_params(path, signature, params)
+        items = [f"{name!r}: {self.value((*path, name), value)}" for name, value in params.items()]
+        return f"{{{', '.join(items)}}}"
+
+    def check_params(self, path: Path, signature: Signature | None, params: Values) -> None:
         build = self.build
         if signature:
             known = names_of(signature)
@@ -195,8 +222,6 @@ class Writer:
                     build.conflict(path, f"{signature.owner} needs the param {name!r}")
         for name in params:
             build.writes((*path, name), "param", name)
-        items = [f"{name!r}: {self.value((*path, name), value)}" for name, value in params.items()]
-        return f"{{{', '.join(items)}}}"
 
 
 def _query_code(translator: Translator, subject: Term, query: TagQuery) -> str:

@@ -23,16 +23,12 @@ from gas.engine.core.helpers import helper
 from gas.engine.core.instance import ACTIVE, BLOCKERS, ENDED, Instance, by_age, notify
 from gas.engine.core.journal import EMPTY, drop_item, put, put_entry, put_item, without
 from gas.engine.core.rules import Formula, LastingRule, Picker
-from gas.engine.events.rules import TriggerRule
 from gas.engine.formula.changes import ABILITIES_CHANGE, EFFECTS_CHANGE
 from gas.engine.listeners.records import (
-    DETAILS,
     LASTING_CUES,
     CuePhase,
     GameplayCue,
-    GameplayEvent,
     Record,
-    TriggerFired,
 )
 from gas.engine.time.clocks import reading
 from gas.engine.time.flicks import to_flicks
@@ -165,25 +161,6 @@ class ActiveRule(Instance):
                 effect.unbind(stacks)
 
     # Triggers
-
-    def order(self, event: GameplayEvent, payload: TriggerRule) -> float:
-        return float(payload.order(self, event)) if payload.order and self.state == ACTIVE else 0.0
-
-    def hear(self, event: GameplayEvent, payload: TriggerRule) -> None:
-        if self.state != ACTIVE or (payload.test and not payload.test(self, event)):
-            return
-        owner = self.owner
-        if not owner._subscribed_topics & DETAILS:
-            payload.do(self, event)
-            return
-        timing = payload.keys[0].partition(" ")[0]
-        kernel, fields = owner._kernel, event.fields.copy()
-        record = TriggerFired(
-            kernel.seconds, owner, self.rule.name, event.tag, timing, fields, fields
-        )
-        kernel.notices.append(record)
-        payload.do(self, event)
-        record.after = event.fields.copy()
 
     def is_ready(self, trigger: int) -> bool:
         return trigger not in self.ready or self.ready[trigger] <= self.clock_reading()

@@ -26,10 +26,8 @@ class Nesting:
         budgets = self._budgets
         budgets.depth += 1
         budgets.steps += 1
-        if budgets.depth > limits.NESTING:
-            raise RunawayError(f"rules are nested more than {limits.NESTING} deep")
         if budgets.steps > ROUTINE:
-            budgets.charge_frame(1)
+            budgets.check_nesting()
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         self._budgets.depth -= 1
@@ -54,6 +52,12 @@ class Budgets(WorldState):
         self.frame_steps = 0
         self.short_timers = 0
         self.short_timers_since = 0
+
+    def check_nesting(self) -> None:
+        """Each level costs a step, so rules cannot be too deep within `ROUTINE` steps."""
+        if self.depth > limits.NESTING:
+            raise RunawayError(f"rules are nested more than {limits.NESTING} deep")
+        self.charge_frame(1)
 
     def spend(self, steps: int) -> None:
         self.steps += steps

@@ -123,6 +123,7 @@ def tracked_application(
     return _run_as(kernel, apply, cause, apply, (owner, source, *arguments))
 
 
+@helper
 def tracked_event(
     kernel: Kernel,
     rule: EventRule,

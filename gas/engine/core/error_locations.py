@@ -13,7 +13,9 @@ from gas.errors import GasError, shown
 E = TypeVar("E", bound=BaseException)
 
 ORIGIN: Final = "__origin__"
-"""A global of generated code: `(filename, line) -> (definition, place, formula)`."""
+"""A global of generated code: `(filename, line) -> (definition, place, formula)`.
+
+It gives None for a line that no content wrote."""
 
 _CHAIN_LENGTH: Final = 8
 
@@ -25,13 +27,13 @@ class RunawayError(GasError):
 def explained(error: E) -> E | GasError:
     """The error to raise in place of `error`. Those from a game's own code stay as they are."""
     frames = list(traceback.walk_tb(error.__traceback__))
-    ours = [(frame, line) for frame, line in frames if ORIGIN in frame.f_globals]
+    ours = [(frame, line) for frame, line in frames if _origin(frame, line)]
     original = error
     if not ours or not isinstance(error, Exception) or getattr(error, "placed", False):
         return error
     after = [frame for frame, _ in frames[frames.index(ours[-1]) + 1 :]]
     foreign = any(not frame.f_globals.get("__name__", "").startswith("gas.") for frame in after)
-    origins = [frame.f_globals[ORIGIN](frame.f_code.co_filename, line) for frame, line in ours]
+    origins = [origin for frame, line in ours if (origin := _origin(frame, line))]
     _, place, formula = origins[-1]
     result: GasError
     if isinstance(error, RunawayError | RecursionError):
@@ -51,6 +53,11 @@ def explained(error: E) -> E | GasError:
     result.placed = True  # type: ignore[attr-defined]
     result.__cause__ = error.__cause__
     return result
+
+
+def _origin(frame: FrameType, line: int) -> tuple[str, str, str] | None:
+    look_up = frame.f_globals.get(ORIGIN)
+    return look_up(frame.f_code.co_filename, line) if look_up else None
 
 
 def _describe(error: Exception, frame: FrameType) -> str:

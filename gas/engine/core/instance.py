@@ -160,11 +160,7 @@ class Instance(Transient):
         """Something that it watches has changed."""
 
     def hear(self, event: GameplayEvent, payload: Any) -> None:
-        """An event that it is hooked to has happened."""
-
-    def order(self, event: GameplayEvent, payload: Any) -> float:
-        """When it hears the event: the lowest goes first."""
-        return 0.0
+        """An event that it waits for has happened. A trigger is run by its own rule instead."""
 
     def __lt__(self, other: Instance) -> bool:
         # Only a stale listing in the schedule can tie with another on age.

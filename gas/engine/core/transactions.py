@@ -12,7 +12,7 @@ from gas.engine.core.dice import Dice
 from gas.engine.core.error_locations import RunawayError, explained
 from gas.engine.core.history import History
 from gas.engine.core.instance import Instance
-from gas.engine.core.journal import JournalledDict, Log, revert
+from gas.engine.core.journal import JournalledDict, Log, put, revert
 from gas.engine.core.observer import Action, Observer
 from gas.engine.listeners.dispatcher import Dispatcher
 from gas.engine.listeners.records import Record
@@ -27,7 +27,7 @@ Savepoint = tuple[int, int, list[Job], int, dict[Hashable, Job], int]
 class Transactions(Budgets):
     __slots__ = (
         *("log", "history", "schedule", "dispatcher", "observers", "dice", "damage"),
-        *("batching", "asking", "firing", "woken", "deferred", "unsettled", "notices"),
+        *("batching", "asking", "firing", "woken", "deferred", "held", "unsettled", "notices"),
     )
 
     def __init__(self, seed: int | str) -> None:
@@ -46,6 +46,8 @@ class Transactions(Budgets):
         self.firing: Instance | None = None  # the timer, until listeners have heard of it
         self.woken: list[Job] = []  # reactions, due after the current task
         self.deferred: list[Job] | None = None  # while live values are catching up
+        # Reactions that wait for a change of several steps to be complete. Writes are journalled.
+        self.held: tuple[Job, ...] | None = None
         self.unsettled: dict[Hashable, Job] = {}  # due at the end of the operation
         self.notices: list[Record] = []
 
@@ -282,6 +284,10 @@ class Transactions(Budgets):
 
     def react(self) -> None:
         """Run the reactions that are queued, and those that they cause."""
+        if self.held is not None:
+            waiting = self.catch_up()
+            put(self.log, self, "held", (*self.held, *waiting))
+            return
         outer = self.deferred
         deferred: list[Job] = []
         try:

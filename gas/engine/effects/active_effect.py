@@ -11,6 +11,7 @@ from gas.engine.attributes.channels import FOR_TAGS, place
 from gas.engine.core.active_rule import MAGNITUDES, ActiveRule, cancel_runs, trim_bindings
 from gas.engine.core.causes import Cause
 from gas.engine.core.fields import Between, Count, Stacks, derived, saved, stateful
+from gas.engine.core.helpers import helper
 from gas.engine.core.instance import (
     ACTIVE,
     CLOCK_FACTORS,
@@ -43,6 +44,7 @@ class Slot(NamedTuple):
     given: tuple[str, ...] = ()  # the names of its params
 
 
+@helper
 @stateful()
 class ActiveEffect(Countdown):
     """One instance of a lasting effect."""

@@ -113,8 +113,7 @@ def start(
 def _start_features(effect: ActiveEffect) -> None:
     rule = effect.rule
     if isinstance(effect, PeriodicEffect):
-        effect.next_tick, effect.period, effect.ticks = effect.started, 1, 0
-        effect.start_period(effect.started)
+        effect.begin_ticking()
     elif rule.source_clock:
         effect.reschedule()
     elif effect.ends is not None:

@@ -15,6 +15,7 @@ from gas.engine.core.rules import Formula, LastingRule
 from gas.engine.events.rules import EventRule
 
 if TYPE_CHECKING:
+    from gas.engine.core.active_rule import ActiveRule
     from gas.engine.core.instance import Instance
     from gas.engine.effects.active_effect import ActiveEffect, Slot
     from gas.engine.effects.handles import EffectHandle
@@ -84,6 +85,10 @@ class Loan(NamedTuple):
     on_revoke: OnRevoke
 
 
+def _unsure(this: ActiveRule) -> bool:
+    return False
+
+
 @define(eq=False, repr=False)
 class EffectRule(LastingRule):
     instant: bool = True
@@ -111,6 +116,7 @@ class EffectRule(LastingRule):
     clock_rate: Formula[float] | None = None
     active_while: Formula[bool] | None = None
     ends_when: Formula[bool] | None = None
+    is_steady: Formula[bool] = _unsure  # true only if waking it now would change nothing
     strength: Formula[float] | None = None
     rank_key: str = ""
     rank_count: int = 1

@@ -1,24 +1,31 @@
-"""Resolving events: `before` triggers, the event's own tasks, then `after` triggers."""
+"""Raising events and running their hearers. `compiler.event_code` puts these steps in order."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from operator import itemgetter
-from typing import TYPE_CHECKING, Final, Protocol
+from typing import TYPE_CHECKING, Final, Protocol, cast
 
 from gas.engine.actors.actor import Actor
-from gas.engine.core.causes import tracked_event
 from gas.engine.core.helpers import helper
+from gas.engine.core.instance import ACTIVE, Instance
 from gas.engine.core.operations import Arg, operation, optional
 from gas.engine.core.rules import ON_SOURCE
 from gas.engine.events.observations import report_edit
-from gas.engine.events.rules import EventRule, Fields, HookKeys
-from gas.engine.listeners.records import CUES, DETAILS, EDITS, EVENTS, GameplayCue, GameplayEvent
+from gas.engine.events.rules import EventRule, Fields, HookKeys, TriggerRule
+from gas.engine.listeners.records import (
+    DETAILS,
+    EDITS,
+    EVENTS,
+    GameplayCue,
+    GameplayEvent,
+    TriggerFired,
+)
 from gas.engine.time.flicks import SECOND
 from gas.tags import GameplayTagContainer
 
 if TYPE_CHECKING:
-    from gas.engine.core.instance import Instance
+    from gas.engine.core.active_rule import ActiveRule
     from gas.engine.core.kernel import Kernel
 
 
@@ -28,8 +35,12 @@ class _Listening(Protocol):
     position: int
 
 
-Hearer = tuple["Instance", _Listening]
+Hearer = tuple[Instance, _Listening]
+Hearers = Mapping[Instance, tuple[_Listening, ...]]
+"""A hook table: each instance that listens, with the ways in which it does."""
 
+# The commonest records are made bare and then filled in, which takes half the time of `__init__`.
+_bare: Final = object.__new__
 _by_order: Final = itemgetter(0)
 
 
@@ -67,7 +78,7 @@ def raise_event(
 ) -> GameplayEvent | None:
     """Raise a declared event. With `filled`, `fields` already has the default of each var.
 
-    Its record is made only if it is `wanted`, or once a listener or a trigger is there to hear it.
+    Its record is made and returned only if it is `wanted`, or a listener is there to hear it.
     """
     if kernel.woken:
         kernel.react()
@@ -77,9 +88,7 @@ def raise_event(
         topics = target._subscribed_topics
     else:
         return None
-    tags = rule.merged.get(cause_tags.explicit)
-    if tags is None:
-        tags = rule.merged[cause_tags.explicit] = rule.tags | cause_tags
+    tags = rule.merge(cause_tags)
     if not filled and rule.fill is not None:
         fields = rule.fill(kernel, target, source, fields)
     event, traced_from = None, 0
@@ -89,21 +98,7 @@ def raise_event(
             kernel.notices.append(event)
             if topics & DETAILS:
                 event.given, traced_from = fields.copy(), len(kernel.notices)
-    with kernel.nested:
-        if rule.before and (hearers := _hearers(kernel, target, source, rule.before)):
-            event = event or event_record(kernel, rule, target, source, fields, tags)
-            _tell(kernel, event, hearers, topics & EDITS)
-        if event is None or not event.cancelled:
-            do = rule.do
-            if do is None:
-                pass
-            elif kernel.causes.tracking:
-                tracked_event(kernel, rule, target, source, do, fields, tags)
-            else:
-                do(kernel, rule, target, source, fields, tags)
-            if rule.after and (hearers := _hearers(kernel, target, source, rule.after)):
-                event = event or event_record(kernel, rule, target, source, fields, tags)
-                _tell(kernel, event, hearers)
+    rule.resolve(kernel, target, source, tags, fields, event, topics & EDITS)
     if traced_from and event:
         event.caused = tuple(kernel.notices[traced_from:])
     return event
@@ -118,7 +113,16 @@ def event_record(
     fields: Fields,
     tags: GameplayTagContainer,
 ) -> GameplayEvent:
-    event = GameplayEvent(kernel.now / SECOND, target, rule.tag, source, fields, tags)
+    event = _bare(GameplayEvent)
+    event.time = kernel.now / SECOND
+    event.actor = target
+    event.tag = rule.tag
+    event.source = source
+    event.fields = fields
+    event.tags = tags
+    event.cancelled = False
+    event.given = None
+    event.caused = ()
     event.cause = kernel.causes.current
     return event
 
@@ -129,11 +133,11 @@ def propose(
 ) -> bool:
     """Let `before` triggers edit the fields of a built-in event. False if one cancels it."""
     kernel = target._kernel
-    if not (rule.before and (hearers := _hearers(kernel, target, source, rule.before))):
+    if not (rule.before and (hearers := hearers_of(kernel, target, source, rule.before))):
         return True
     event = event_record(kernel, rule, target, source, fields, tags)
     with kernel.nested:
-        _tell(kernel, event, hearers, target._subscribed_topics & EDITS)
+        tell(kernel, event, hearers, target._subscribed_topics & EDITS)
     return not event.cancelled
 
 
@@ -147,60 +151,94 @@ def announce(
 ) -> None:
     """Tell `after` triggers of a built-in event."""
     kernel = target._kernel
-    if rule.after and (hearers := _hearers(kernel, target, source, rule.after)):
+    if rule.after and (hearers := hearers_of(kernel, target, source, rule.after)):
         tags = rule.tags if tags is None else tags
         with kernel.nested:
-            _tell(kernel, event_record(kernel, rule, target, source, fields, tags), hearers)
+            tell(kernel, event_record(kernel, rule, target, source, fields, tags), hearers)
 
 
-def _hearers(
+@helper
+def hearers_of(
     kernel: Kernel, target: Actor | None, source: Actor | None, keys: HookKeys
-) -> list[Hearer] | None:
-    """Each instance that listens, with how it does, once earlier changes have taken hold."""
+) -> Hearers | None:
+    """Who listens at these keys, once earlier changes have taken hold."""
     if kernel.muted:
         return None
     if kernel.woken:
         kernel.react()
-    hearers = []
+    hearers: Hearers | None = None
     for key, party in keys:
         host = target if not party else source if party == ON_SOURCE else kernel
-        if host is not None and key in host._hooks:
-            table = host._hooks[key]
-            for instance in table:
-                for listening in table[instance]:
-                    hearers.append((instance, listening))
+        if host is not None and (table := host._hooks.get(key)):
+            hearers = join_hearers(hearers, table) if hearers else table
     return hearers
 
 
-def _tell(kernel: Kernel, event: GameplayEvent, hearers: list[Hearer], edits: int = 0) -> None:
+@helper
+def join_hearers(first: Hearers, second: Hearers) -> Hearers:
+    joined = {**first}
+    for instance, ways in second.items():
+        joined[instance] = joined.get(instance, ()) + ways
+    return joined
+
+
+@helper
+def tell(kernel: Kernel, event: GameplayEvent, table: Hearers, edits: int = 0) -> None:
     """Run the hearers of an event. With `edits`, record what each one does to it."""
+    hearers = []
+    for instance in table:
+        for listening in table[instance]:
+            hearers.append((instance, listening))
     if len(hearers) > 1:
         kernel.spend(len(hearers))
         hearers = _in_order(event, hearers)
     for instance, listening in hearers:
         if not instance.state or event.cancelled:
             continue
-        if edits and kernel.causes.tracking:
-            before = event.fields.copy()
-            instance.hear(event, listening)
-            report_edit(kernel, event, before, instance)
+        before = event.fields.copy() if edits and kernel.causes.tracking else None
+        if isinstance(listening, TriggerRule):
+            listening.hear(instance, event)
         else:
             instance.hear(event, listening)
+        if before is not None:
+            report_edit(kernel, event, before, instance)
+
+
+@helper
+def trace_trigger(this: ActiveRule, trigger: TriggerRule, event: GameplayEvent) -> None:
+    """Run a trigger's tasks, and record what they do to the event's fields."""
+    kernel, fields = this.owner._kernel, event.fields.copy()
+    timing = trigger.keys[0].partition(" ")[0]
+    record = TriggerFired(
+        kernel.seconds, this.owner, this.rule.name, event.tag, timing, fields, fields
+    )
+    kernel.notices.append(record)
+    trigger.do(this, event)
+    record.after = event.fields.copy()
 
 
 def _in_order(event: GameplayEvent, hearers: list[Hearer]) -> list[Hearer]:
     """Lowest `order` first, then the oldest instance, then the first that it lists."""
     age = position = -1
+    ranked = unsorted = False
     for instance, listening in hearers:  # They are usually found oldest first.
         if instance.age < age or (instance.age == age and listening.position <= position):
-            # One trigger may list both an event and its parent; it still runs once.
-            hearers = sorted(dict.fromkeys(hearers), key=_by_age)
-            break
+            unsorted = True
+        if isinstance(listening, TriggerRule) and listening.order:
+            ranked = True
         age, position = instance.age, listening.position
-    orders = [instance.order(event, listening) for instance, listening in hearers]
-    if not any(orders):
-        return hearers
-    return [hearer for _, hearer in sorted(zip(orders, hearers, strict=True), key=_by_order)]
+    if unsorted:  # One trigger may list both an event and its parent; it still runs once.
+        hearers = sorted(dict.fromkeys(hearers), key=_by_age)
+    if ranked:
+        orders = [_order(event, *hearer) for hearer in hearers]
+        hearers = [each for _, each in sorted(zip(orders, hearers, strict=True), key=_by_order)]
+    return hearers
+
+
+def _order(event: GameplayEvent, instance: Instance, listening: _Listening) -> float:
+    if isinstance(listening, TriggerRule) and listening.order and instance.state == ACTIVE:
+        return listening.order(cast("ActiveRule", instance), event)
+    return 0.0
 
 
 def _by_age(hearer: Hearer) -> tuple[int, int]:
@@ -215,11 +253,18 @@ def play_cue(
     magnitude: float,
     tags: GameplayTagContainer,
     params: Mapping[str, object],
-) -> GameplayCue | None:
-    """The record of the cue, if anyone listens. It plays even on an actor that has despawned."""
-    if not target._subscribed_topics & CUES:
-        return None
+) -> None:
+    """Queue a one-shot cue, which someone listens to. It plays even on a despawned actor."""
     kernel = target._kernel
-    cue = GameplayCue(kernel.now / SECOND, target, tag, "burst", source, magnitude, tags, params)
+    cue = _bare(GameplayCue)
+    cue.time = kernel.now / SECOND
+    cue.actor = target
+    cue.tag = tag
+    cue.phase = "burst"
+    cue.source = source
+    cue.magnitude = magnitude
+    cue.tags = tags
+    cue.params = params
+    cue.stacks = 1
+    cue.cause = cue.instance = None
     kernel.notices.append(cue)
-    return cue

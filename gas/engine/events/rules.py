@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Protocol
 
-from attrs import Factory, define
+from attrs import Factory, define, field
 
 from gas.engine.core.rules import Signature
 from gas.tags import GameplayTagContainer
@@ -41,9 +41,37 @@ class EventTasks(Protocol):
         """Run an event's own `do`, which may write to `fields`. `rule` may be a child's."""
 
 
+class Send(Protocol):
+    def __call__(
+        self,
+        kernel: Kernel,
+        target: Actor,
+        source: Actor | None,
+        tags: GameplayTagContainer,
+        /,
+        *fields: object,
+    ) -> object:
+        """Raise an event from a task, with a value for each field in the order of its signature."""
+
+
+class Resolve(Protocol):
+    def __call__(
+        self,
+        kernel: Kernel,
+        target: Actor | None,
+        source: Actor | None,
+        tags: GameplayTagContainer,
+        fields: Fields,
+        event: GameplayEvent | None,
+        edits: int,
+        /,
+    ) -> None:
+        """Run an event's triggers and tasks. `event` is its record, if one has been made."""
+
+
 class TriggerCode(Protocol):
     def __call__(self, this: ActiveRule, event: GameplayEvent, /) -> object:
-        """Run a trigger's tasks or test its `if`."""
+        """Run a trigger."""
 
 
 class TriggerOrder(Protocol):
@@ -59,9 +87,17 @@ class EventRule:
     heard_as: tuple[str, ...]  # the names by which a trigger can ask for it
     fill: FillFields | None = None
     do: EventTasks | None = None
+    send: Send = field(init=False)  # Only a declared event has these two.
+    resolve: Resolve = field(init=False)
     before: HookKeys = ()  # only those that some content listens to
     after: HookKeys = ()
-    merged: dict[frozenset[str], GameplayTagContainer] = Factory(dict)  # its tags and a cause's
+    merged: dict[frozenset[str], GameplayTagContainer] = Factory(dict)  # by a cause's own tags
+
+    def merge(self, inherited: GameplayTagContainer) -> GameplayTagContainer:
+        """Its tags, with those of whatever raised it."""
+        if inherited.explicit not in self.merged:
+            self.merged[inherited.explicit] = self.tags | inherited
+        return self.merged[inherited.explicit]
 
 
 @define(eq=False, repr=False)
@@ -69,6 +105,6 @@ class TriggerRule:
     position: int  # in its definition
     keys: tuple[str, ...]
     worldwide: bool
-    test: TriggerCode | None
-    order: TriggerOrder | None
-    do: TriggerCode
+    order: TriggerOrder | None = None
+    do: TriggerCode = field(init=False)
+    hear: TriggerCode = field(init=False)  # tests its `if`, and then runs `do`

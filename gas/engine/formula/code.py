@@ -3,19 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from functools import cache
 from types import CodeType
-from typing import cast
+from typing import Final, cast
 
 from gas.engine.core.rules import Code
+from gas.engine.formula.deferred import Deferred
 from gas.errors import Path
 
 Origin = tuple[Path, str]
 """A place in the content, and the formula there if there is one."""
 
+MACHINERY: Final[Origin] = (("machinery",), "")
+"""The origin of a line that no content wrote. An error there is blamed on the caller."""
+
 _CONSTANT = re.compile(r"def \w+\(this\):\n    return (-?\d+\.\d+)")
+# Python refuses about 20 nested loops or 200 nested brackets. Code within these is far from both.
+_SAFE_INDENT: Final = 4 * 10
+_SAFE_BRACKETS: Final = 40
 
 
 @cache
@@ -40,10 +48,13 @@ class Function:
         self._lines: list[str] = []
         self._origins: list[Origin] = []  # of each line
         self._indent = "    "
+        self.is_deep = False  # whether Python might refuse to compile it
 
     def line(self, text: str) -> None:
         self._lines.append(self._indent + text)
         self._origins.append(self.origin)
+        if len(text) > 2 * _SAFE_BRACKETS:
+            self.is_deep |= text.count("(") + text.count("[") > _SAFE_BRACKETS
 
     @property
     def length(self) -> int:
@@ -53,11 +64,39 @@ class Function:
     def block(self, header: str) -> Iterator[None]:
         self.line(header + ":")
         self._indent += "    "
+        self.is_deep |= len(self._indent) > _SAFE_INDENT
         before = len(self._lines)
         yield
         if len(self._lines) == before:
             self.line("pass")
         self._indent = self._indent[:-4]
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        """Lines that may run other content. This is `with kernel.nested`, without its two calls."""
+        self.line("kernel.depth += 1; kernel.steps += 1")
+        with self.block("try"):
+            self.line("if kernel.steps > ROUTINE: kernel.check_nesting()")
+            yield
+        self.line("finally: kernel.depth -= 1")
+
+    def copy(self) -> Function:
+        twin = copy(self)
+        twin._lines, twin._origins = self._lines.copy(), self._origins.copy()
+        return twin
+
+    def inline(self, body: Function, before_return: Callable[[], None] | None = None) -> None:
+        """Write the lines of `body` here. `before_return` writes what must follow them."""
+        origin, indent = self.origin, self._indent
+        for line, line_origin in zip(body._lines, body._origins, strict=True):
+            text = line.lstrip()
+            self._indent = indent + line[4 : -len(text)]
+            if before_return and text == "return":
+                self.origin = origin
+                before_return()
+            self.origin = line_origin
+            self.line(text)
+        self.origin, self._indent = origin, indent
 
     def begin_with(self, text: str) -> None:
         """Put a line before all that has been written."""
@@ -87,8 +126,8 @@ class Unit:
     def __init__(self, path: Path, helpers: dict[str, object], cache: dict[str, CodeType]) -> None:
         self.path = path
         # With `helpers` as its builtins, the code can reach nothing else.
-        self.namespace: dict[str, object] = {"__builtins__": helpers}
-        self.sources: list[str] = []
+        self.namespace: dict[str, object] = {"__builtins__": helpers, "__name__": "gas.content"}
+        self._functions: dict[str, Function | Callable[[str], Function]] = {}
         self._cache = cache
         self._origins: dict[str, list[Origin]] = {}
         self._references: dict[int, str] = {}
@@ -103,13 +142,35 @@ class Unit:
         """The name by which generated code reaches `value`."""
         name = self._references.get(id(value))
         if name is None:
-            name = self._references[id(value)] = self.fresh(stem.upper())
+            name = self.fresh(stem.upper())
             self.namespace[name] = value
+            self._references[id(value)] = name
         return name
 
+    def defer(self, name: str, function: Function | Callable[[str], Function]) -> Deferred:
+        """A stand-in that compiles a function when it is first called.
+
+        `function` may instead be what writes it then, given its name. That must find no mistakes.
+        """
+        self._functions[name] = function
+        deferred = self.namespace[name] = Deferred(self, name)
+        return deferred
+
+    def written(self, name: str) -> Function:
+        function = self._functions[name]
+        if not isinstance(function, Function):
+            function = self._functions[name] = function(name)
+        return function
+
+    def sources(self) -> list[str]:
+        with Deferred.lock:
+            return [self.written(name).render()[0] for name in list(self._functions)]
+
     def define(self, function: Function) -> Code:
+        """Compile a function now."""
         source, origins = function.render()
         filename = f"<content {function.name}>"
+        self._functions[function.name], self._origins[filename] = function, origins
         if constant := _CONSTANT.fullmatch(source):  # Compiling is half of the time of loading.
             self.namespace[function.name] = _giving(float(constant[1]))
         else:
@@ -117,8 +178,6 @@ class Unit:
             if code is None:
                 code = self._cache[source] = compile(source, filename, "exec", dont_inherit=True)
             exec(code, self.namespace)
-        self.sources.append(source)
-        self._origins[filename] = origins
         return cast(Code, self.namespace[function.name])
 
     def origin(self, filename: str, line: int) -> Origin:

@@ -140,7 +140,9 @@ def _event_field(t: Translator, event: Term, name: str) -> Term:
         if name in ("cancelled", "canceled"):
             raise FormulaError('to cancel an event, use the task { cancel = "event" }')
         raise FormulaError(t.vocabulary.unknown("event field", name, [*fields, *EVENT_PARTS]))
-    return evolve(fields[name], code=f"{_part(event, 'fields')}[{name!r}]")
+    if event.parts:  # It has no record, and each field is a local.
+        return fields[name]
+    return evolve(fields[name], code=f"{event.code}.fields[{name!r}]")
 
 
 def _part(event: Term, name: str) -> str:

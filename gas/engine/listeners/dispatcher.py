@@ -26,6 +26,7 @@ from gas.engine.listeners.records import (
 )
 from gas.engine.listeners.subscriptions import Handler, Listeners, Subscription
 from gas.engine.listeners.trace import Trace
+from gas.engine.time.schedule import rouse
 
 _NEED_CAUSES: Final = CAUSES | WRITES | EDITS
 _ACTORS_PER_RECORD: Final = 16  # Making a record costs about as much as tuning this many actors.
@@ -166,6 +167,8 @@ class Dispatcher:
             topics |= EVERYTHING
         if actor._listeners is not None:
             topics |= actor._listeners.topics
+        if topics & ~actor._subscribed_topics and actor._hooks:
+            rouse(actor)
         actor._subscribed_topics = topics
 
     def tune_all(self, at_once: bool = False) -> None:
