@@ -37,7 +37,8 @@ def hardware() -> str:
 @click.command()
 @click.argument("groups", nargs=-1, type=click.Choice(GROUPS))
 @click.option("--quick", is_flag=True, help="Use tiny sizes, only to check that it all runs.")
-def main(groups: tuple[str, ...], quick: bool) -> None:
+@click.option("--rows", default="", help="In `release` and `width`, only rows with this text.")
+def main(groups: tuple[str, ...], quick: bool, rows: str) -> None:
     """Measure the named groups, or all of them. Fails if a group does; a missed target does not."""
     click.echo(hardware())
     click.echo("Times are process CPU time, the best of several interleaved rounds, unless stated.")
@@ -46,7 +47,9 @@ def main(groups: tuple[str, ...], quick: bool) -> None:
         click.echo(f"\n[{name}]")
         started = time.monotonic()
         # A fresh interpreter, so that no group's garbage collections walk another's objects.
-        child = multiprocessing.get_context("spawn").Process(target=run_group, args=(name, quick))
+        child = multiprocessing.get_context("spawn").Process(
+            target=run_group, args=(name, quick, rows)
+        )
         child.start()
         child.join()
         click.echo(f"({name} took {time.monotonic() - started:.0f} s)")

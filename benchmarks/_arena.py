@@ -5,8 +5,8 @@ from __future__ import annotations
 import tomllib
 
 import gas
-from benchmarks._core import LONG
 from benchmarks._harness import require
+from benchmarks._lived_in import LONG, NEIGHBOURHOOD
 from gas.bundled import bundled_pack
 
 EXTRAS = f"""
@@ -36,8 +36,8 @@ attribute_sets = ["Vitals", "Combat"]
 LONG_BUFFS = ("long_might", "long_guard", "long_haste")
 
 
-def load() -> gas.Content:
-    return gas.load(bundled_pack("arena"), tomllib.loads(EXTRAS))
+def load(*more: dict[str, object]) -> gas.Content:
+    return gas.load(bundled_pack("arena"), *map(tomllib.loads, (EXTRAS, NEIGHBOURHOOD)), *more)
 
 
 def start_duel(world: gas.World) -> tuple[gas.AbilitySystemComponent, gas.AbilitySystemComponent]:

@@ -7,10 +7,9 @@ from itertools import cycle
 
 import gas
 from benchmarks._harness import FRAME, T, Work
-from gas.api.world import Host
+from benchmarks._lived_in import LONG, NEIGHBOURHOOD, Host, lived_in
 
-LONG = 1e6  # seconds: no buff runs out while it is measured
-HEALTH = 1e9  # nor does anyone die
+HEALTH = 1e9  # nobody dies while they are measured
 RULES = f"""
 [tags]
 "State.Buffed.Might" = "Stronger for a while."
@@ -51,6 +50,10 @@ attribute_sets = ["Stats"]
 LONG_BUFFS = ("might", "stoneskin", "haste")
 
 
+def load(*more: str) -> gas.Content:
+    return gas.loads(RULES, NEIGHBOURHOOD, *more)
+
+
 def phases(count: int) -> list[float]:
     """Times spread over a second. Each is exact as a float, and none is on a frame's edge."""
     return [(index * 2**20 // count + 0.5) / 2**20 for index in range(count)]
@@ -58,7 +61,7 @@ def phases(count: int) -> list[float]:
 
 def busy_world(content: gas.Content, count: int, host: Host | None = None) -> gas.World:
     """Actors that each have three long buffs and a periodic effect, one second in."""
-    world = gas.World(content, host=host)
+    world = lived_in(content, host)
     for phase in phases(count):
         world.advance_to(phase)
         actor = world.spawn("unit")
@@ -66,6 +69,10 @@ def busy_world(content: gas.Content, count: int, host: Host | None = None) -> ga
             actor.apply_effect(effect)
     world.advance_to(1)
     return world
+
+
+def units(world: gas.World) -> list[gas.AbilitySystemComponent]:
+    return [actor for actor in world.actors if actor.kind == "unit"]
 
 
 def frame(world: gas.World) -> Work:

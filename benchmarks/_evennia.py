@@ -16,7 +16,8 @@ from typing import Any
 import django
 import evennia
 
-from benchmarks._core import HEALTH, LONG, LONG_BUFFS, phases
+from benchmarks._core import HEALTH, LONG_BUFFS, phases
+from benchmarks._lived_in import LONG, NEIGHBOURS, durations
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "evennia.settings_default"
 # Setting up changes the working folder, and prints that there is no database.
@@ -90,9 +91,19 @@ def strike(source: Unit, target: Unit) -> None:
     target.health = max(target.health - attack * 100 / (100 + armor), 0)
 
 
+def lived_in(virtual: bool) -> Scheduler:
+    """The twin of `_lived_in.lived_in`, as far as buffs go."""
+    scheduler = Scheduler(virtual)
+    for index in range(NEIGHBOURS):
+        unit = Unit()
+        for seconds in durations(index):
+            unit.buffs.add(BUFFS["stoneskin"], key=str(seconds), duration=seconds)
+    return scheduler
+
+
 def busy_world(count: int) -> tuple[Scheduler, list[Unit]]:
     """The twin of `_core.busy_world`."""
-    scheduler, units = Scheduler(virtual=True), []
+    scheduler, units = lived_in(virtual=True), []
     for phase in phases(count):
         scheduler.tick(phase - scheduler.now)
         units.append(unit := Unit())

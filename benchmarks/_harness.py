@@ -58,6 +58,11 @@ class Staged:
         self._prepare, self._action, self._count = prepare, action, count
         self._loops = 1
 
+    @classmethod
+    def repeating(cls, step: Callable[[], object], times: int) -> Staged:
+        """The mean of so many steps in a row, for steps that differ in cost."""
+        return cls(tuple, lambda: [step() for _ in range(times)], times)
+
     def once(self) -> float:
         total = 0.0
         for _ in range(self._loops):
@@ -117,8 +122,11 @@ def _scaled(value: float, units: Sequence[str]) -> str:
 class Bench:
     """What a group measures and reports with."""
 
-    def __init__(self, quick: bool) -> None:
-        self.quick = quick
+    def __init__(self, quick: bool, rows: str) -> None:
+        self.quick, self._rows = quick, rows
+
+    def wants(self, label: str) -> bool:
+        return self._rows.lower() in label.lower()
 
     def size(self, full: T, quick: T) -> T:
         return quick if self.quick else full
@@ -192,8 +200,8 @@ def require_same(what: str, ours: Sequence[float], theirs: Sequence[float]) -> N
         require(math.isclose(one, other, rel_tol=1e-12), f"the same {what}: {one} is not {other}")
 
 
-def run_group(name: str, quick: bool) -> None:
+def run_group(name: str, quick: bool, rows: str) -> None:
     module = importlib.import_module(f"benchmarks.{name}")
-    bench = Bench(quick)
+    bench = Bench(quick, rows)
     bench.heading((module.__doc__ or name).splitlines()[0])
     module.run(bench)

@@ -7,6 +7,7 @@ from pathlib import Path
 _SHARED = """
 [tags]
 "School.Burning" = "On fire."
+"Cue.School" = "A glow."
 "School.Silenced" = "Cannot cast."
 
 [attribute_sets.Scholar]
@@ -51,12 +52,18 @@ abilities = ["spell_{n}"]
 PER_SCHOOL, SCHOOLS_PER_FILE = 5, 20
 
 
+def schools(definitions: int) -> str:
+    """The text of a pack with so many effects, abilities and actors."""
+    numbers = range(1, definitions // PER_SCHOOL + 1)
+    return _SHARED + "".join(_SCHOOL.format(n=n) for n in numbers)
+
+
 def write_pack(folder: Path, definitions: int) -> Path:
     """Effects, abilities and actors, a hundred to a file."""
     folder.mkdir(parents=True)
     (folder / "shared.toml").write_text(_SHARED)
-    schools = range(1, definitions // PER_SCHOOL + 1)
-    for first in range(0, len(schools), SCHOOLS_PER_FILE):
-        text = "".join(_SCHOOL.format(n=n) for n in schools[first : first + SCHOOLS_PER_FILE])
+    numbers = range(1, definitions // PER_SCHOOL + 1)
+    for first in range(0, len(numbers), SCHOOLS_PER_FILE):
+        text = "".join(_SCHOOL.format(n=n) for n in numbers[first : first + SCHOOLS_PER_FILE])
         (folder / f"schools_{first}.toml").write_text(text)
     return folder

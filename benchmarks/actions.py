@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import gas
 from benchmarks import _core as core
-from benchmarks._harness import FRAME, Bench, Work, at_most, require, under
+from benchmarks._harness import FRAME, Bench, Staged, Work, at_most, require, under
+from benchmarks._lived_in import lived_in
 
 STRIKES = ("light_1", "light_2", "light_3")
 _STRIKE = """
@@ -52,7 +53,7 @@ PRESS_EVERY = 30  # frames
 
 
 def run(bench: Bench) -> None:
-    content, count = gas.loads(core.RULES, RULES), bench.size(1000, quick=60)
+    content, count = core.load(RULES), bench.size(1000, quick=60)
     at_rest(bench, content, count)
     mashing(bench, content, count)
     single_presses(bench, content, count)
@@ -79,8 +80,9 @@ def at_rest(bench: Bench, content: gas.Content, count: int) -> None:
     bench.row(label, *bench.race(core.frame(armed), core.frame(plain)), at_most(1.1))
 
 
-def mashing(bench: Bench, content: gas.Content, count: int) -> None:
-    world = gas.World(content, host=HOST)
+def combo(content: gas.Content, count: int) -> Staged:
+    """A frame in which the fighters press twice a second."""
+    world = lived_in(content, HOST)
     crowd = fighters(world, count)
     turns = core.spread(crowd, PRESS_EVERY)
 
@@ -98,11 +100,12 @@ def mashing(bench: Bench, content: gas.Content, count: int) -> None:
 
     # The strikes differ in cost, so a round is one whole combo.
     frames = len(STRIKES) * PRESS_EVERY
-    combo = Work("for _ in range(frames): play_frame()", frames=frames, play_frame=play_frame)
-    whole, usual = bench.race(combo, core.frame(core.busy_world(content, count)), rounds=8)
+    return Staged.repeating(play_frame, frames)
+
+
+def mashing(bench: Bench, content: gas.Content, count: int) -> None:
     label = f"A frame of {count:,} fighters, each pressing twice a second"
-    bench.row(label, whole / frames, target=under(FRAME / 4))
-    bench.row(f"That frame, against the {count:,}-actor frame", whole / frames, usual)
+    bench.row(label, *bench.race(combo(content, count), rounds=8), target=under(FRAME / 4))
 
 
 def single_presses(bench: Bench, content: gas.Content, count: int) -> None:
@@ -111,7 +114,7 @@ def single_presses(bench: Bench, content: gas.Content, count: int) -> None:
         "A press that waits and expires": "buffer.press('Command.Taunt'); tick(1.0)",
         "A press that replaces an earlier one": "buffer.press('Command.Taunt')",
     }.items():
-        worlds = {size: gas.World(content, host=HOST) for size in (count, 2)}
+        worlds = {size: lived_in(content, HOST) for size in (count, 2)}
         works = (
             Work(statement, buffer=fighters(world, size)[0].buffer, tick=world.tick)
             for size, world in worlds.items()

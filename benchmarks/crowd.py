@@ -6,10 +6,10 @@ import gc
 import statistics
 import time
 
-import gas
 from benchmarks import _arena as arena
 from benchmarks._core import HEALTH, phases, spread
 from benchmarks._harness import FRAME, Bench, cpu_time, require, under
+from benchmarks._lived_in import lived_in
 
 MOVES = {"warrior": "slash", "mage": "frostbolt", "cleric": "smite", "ogre": "club"}
 TURN = 300  # frames between one fighter's abilities: five seconds
@@ -19,8 +19,9 @@ class Crowd:
     """Each fighter has three buffs, and every third bleeds. The arena adds a tick of recovery."""
 
     def __init__(self, count: int, recovery: bool = True) -> None:
-        self.world, self.refused = gas.World(arena.load()), 0
-        kinds, fighters = list(MOVES), []
+        self.world, self.refused = lived_in(arena.load()), 0
+        self.fighters = fighters = []
+        kinds = list(MOVES)
         for index, phase in enumerate(phases(count)):
             self.world.advance_to(2 * phase)  # Spread over the longest period.
             fighter = self.world.spawn(kinds[index % len(kinds)], {"MaxHealth": HEALTH})
@@ -61,7 +62,7 @@ def measure(bench: Bench, label: str, crowd: Crowd, turns: int) -> None:
     pauses = [end - start for start, end in zip(marks[::2], marks[1::2], strict=True)]
 
     require(not crowd.refused, f"every ability to start, but {crowd.refused} were refused")
-    require(all(each["Health"] < HEALTH for each in crowd.world), "every fighter to be hit")
+    require(all(each["Health"] < HEALTH for each in crowd.fighters), "every fighter to be hit")
     bench.row(label, statistics.fmean(frames), target=under(FRAME / 4))
     bench.row("99th percentile", statistics.quantiles(frames, n=100)[-1])
     bench.row(f"Worst of {len(frames):,} frames", max(frames), target=under(FRAME))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import gas
 from benchmarks import _core as core
 from benchmarks import _evennia as peer
@@ -16,13 +18,14 @@ from benchmarks._harness import (
     require,
     require_same,
 )
+from benchmarks._lived_in import lived_in
 
 
 def run(bench: Bench) -> None:
-    content, count = gas.loads(core.RULES), bench.size(1000, quick=60)
-    peer.Scheduler(virtual=False)
+    content, count = core.load(), bench.size(1000, quick=60)
+    peer.lived_in(virtual=False)
     for workload in (read, apply_and_remove, instant):
-        workload(bench, gas.World(content))
+        workload(bench, lived_in(content))
     frames(bench, content, count)
     footprint(bench, content, count)
 
@@ -39,7 +42,7 @@ def read(bench: Bench, world: gas.World) -> None:
     require_same("value", [actor["Attack"]], [unit.buffs.check(unit.attack, "attack", False)])
     ours = Work("actor['Attack']", actor=actor)
     theirs = Work("unit.buffs.check(unit.attack, 'attack', False)", unit=unit)
-    compare(bench, "Read an attribute that has 8 modifiers", ours, theirs, 400)
+    compare(bench, "Read an attribute that has 8 modifiers", ours, theirs, 500)
 
 
 def apply_and_remove(bench: Bench, world: gas.World) -> None:
@@ -63,7 +66,7 @@ plain = unit.buffs.check(unit.attack, "attack", False)
         works.append(Work(steps, **names))
         exec(steps, results := dict(names))
         require_same("values", [results["buffed"], results["plain"]], [60, 50])
-    compare(bench, "Apply a timed buff, read, remove it, read", *works, 4)
+    compare(bench, "Apply a timed buff, read, remove it, read", *works, 5)
 
 
 def instant(bench: Bench, world: gas.World) -> None:
@@ -76,12 +79,12 @@ def instant(bench: Bench, world: gas.World) -> None:
     require_same("damage", [core.HEALTH - target["Health"]], [core.HEALTH - defender.health])
     ours = Work("target.apply_effect('strike', source=source)", source=source, target=target)
     theirs = Work("strike(source, target)", strike=peer.strike, source=attacker, target=defender)
-    compare(bench, "An instant hit on a target with an armour buff", ours, theirs, 6)
+    compare(bench, "An instant hit on a target with an armour buff", ours, theirs, 12)
 
 
 def frames(bench: Bench, content: gas.Content, count: int) -> None:
     world, (scheduler, units) = core.busy_world(content, count), peer.busy_world(count)
-    actors = world.actors
+    actors = core.units(world)
     for _ in range(150):
         world.tick(FRAME)
         scheduler.tick(FRAME)
@@ -93,7 +96,7 @@ def frames(bench: Bench, content: gas.Content, count: int) -> None:
         [each.buffs.check(each.attack, "attack", False) for each in units],
     )
     label = f"One 60 Hz frame: {count:,} actors, 3 buffs and a periodic each"
-    compare(bench, label, core.frame(world), Work("s.tick(dt)", s=scheduler, dt=FRAME), 2.5)
+    compare(bench, label, core.frame(world), Work("s.tick(dt)", s=scheduler, dt=FRAME), 3.5)
 
     ours = Work(
         "world.tick(dt)\nfor actor in actors: actor['Attack']", world=world, actors=actors, dt=FRAME
@@ -104,18 +107,20 @@ def frames(bench: Bench, content: gas.Content, count: int) -> None:
         units=units,
         dt=FRAME,
     )
-    compare(bench, "That frame plus one read per actor", ours, theirs, 150)
+    compare(bench, "That frame plus one read per actor", ours, theirs, 190)
 
 
 def footprint(bench: Bench, content: gas.Content, count: int) -> None:
-    # Two seconds pass, so that whatever a tick leaves behind is counted.
-    with allocations() as in_use:
-        world = core.busy_world(content, count)
-        world.tick(2)
-        ours = in_use()
-    with allocations() as in_use:
-        scheduler, _units = peer.busy_world(count)
-        scheduler.tick(2)
-        theirs = in_use()
-    label = "Memory per actor in that world"
-    bench.row(label, ours / count, theirs / count, at_most(0.75), unit=memory)
+    def per_actor(build: Callable[[int], gas.World | peer.Scheduler]) -> float:
+        """What `count` more actors add, so that the neighbours are not counted."""
+        sizes = []
+        for actors in (1, count + 1):
+            with allocations() as in_use:
+                world = build(actors)
+                world.tick(2)  # Whatever a tick leaves behind is counted.
+                sizes.append(in_use())
+        return (sizes[1] - sizes[0]) / count
+
+    ours = per_actor(lambda actors: core.busy_world(content, actors))
+    theirs = per_actor(lambda actors: peer.busy_world(actors)[0])  # Its timers hold the units.
+    bench.row("Memory per actor in that world", ours, theirs, at_most(0.6), unit=memory)

@@ -9,6 +9,7 @@ from benchmarks import _arena as arena
 from benchmarks import _by_hand as by_hand
 from benchmarks._core import HEALTH
 from benchmarks._harness import Bench, Staged, at_most, require, require_same
+from benchmarks._lived_in import lived_in
 
 TARGETS = 50
 POWER, ARMOR, CRIT_CHANCE = 20.0, 25.0, 0.25
@@ -26,7 +27,7 @@ class FromData:
     def __init__(
         self, content: gas.Content, pool: float, crit_chance: float, on_cue: Callable[..., object]
     ) -> None:
-        self.world, self.pool = gas.World(content), pool
+        self.world, self.pool = lived_in(content), pool
         self.source = self.world.spawn(
             "warrior",
             {"MaxHealth": HEALTH, "Health": HEALTH / 2, "Power": POWER, "CritChance": crit_chance},

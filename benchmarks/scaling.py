@@ -23,11 +23,12 @@ from benchmarks._harness import (
     require,
     under,
 )
+from benchmarks._lived_in import lived_in
 from benchmarks._packs import write_pack
 
 
 def run(bench: Bench) -> None:
-    content = gas.loads(core.RULES)
+    content = core.load()
     for workload in (tag_test, idle_actors, periodic_ticks, old_world, churn):
         workload(bench, content)
     snapshots(bench)
@@ -35,7 +36,7 @@ def run(bench: Bench) -> None:
 
 
 def tag_test(bench: Bench, content: gas.Content) -> None:
-    actor = gas.World(content).spawn("unit")
+    actor = lived_in(content).spawn("unit")
     actor.tags.add("State.Buffed.Might")
     bare = SimpleNamespace(tags={"State": 1, "State.Buffed": 1, "State.Buffed.Might": 1})
     require("State.Buffed" in actor.tags, "the parent tag to be held")
@@ -62,7 +63,7 @@ def periodic_ticks(bench: Bench, content: gas.Content) -> None:
 
 def old_world(bench: Bench, content: gas.Content) -> None:
     hits = bench.size(1_000_000, quick=1000)
-    pairs = [core.populate(gas.World(content), "unit", 2) for _ in range(2)]
+    pairs = [core.populate(lived_in(content), "unit", 2) for _ in range(2)]
     source, target = pairs[0]
     for _ in range(hits):
         target.apply_effect("strike", source=source)
@@ -73,7 +74,7 @@ def old_world(bench: Bench, content: gas.Content) -> None:
 
 
 def churn(bench: Bench, content: gas.Content) -> None:
-    buffs, actor = bench.size(1_000_000, quick=1000), gas.World(content).spawn("unit")
+    buffs, actor = bench.size(1_000_000, quick=1000), lived_in(content).spawn("unit")
     with allocations() as in_use:
         readings = []
         for count in (buffs // 100, buffs):
@@ -108,7 +109,7 @@ def plain_state(actor: gas.AbilitySystemComponent) -> dict[str, Any]:
 
 def snapshot_and_restore(content: gas.Content, idle: int) -> tuple[Staged, list[dict[str, Any]]]:
     """Each restore has a frame and a hit each way to undo, and only undoing them is timed."""
-    world = gas.World(content)
+    world = lived_in(content)
     core.populate(world, "bystander", idle)
     warrior, mage = arena.start_duel(world)
     state, snapshot = [plain_state(warrior), plain_state(mage)], world.snapshot()

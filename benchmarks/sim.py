@@ -9,9 +9,9 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 
 import gas
+from benchmarks._arena import load as load_arena
 from benchmarks._harness import Bench, Staged, at_least, at_most, memory, require
 from gas import sim
-from gas.bundled import bundled_pack
 
 # The arena's duel, between fighters who cannot fall within the minute.
 MINUTE = {
@@ -45,22 +45,23 @@ fighters.rival = { actor = "fighter", priorities = ["strike"] }
 
 def run(bench: Bench) -> None:
     footprint(bench)  # First, since a new process inherits this one's peak.
-    arena = gas.load(bundled_pack("arena"), {"simulations": {"minute": MINUTE}})
+    arena = load_arena({"simulations": {"minute": MINUTE}})
     speed(bench, arena)
     processes(bench, arena)
 
 
+def playing(arena: gas.Content, name: str, runs: int) -> Staged:
+    def play() -> None:
+        report = sim.simulate(arena, name, runs=runs)
+        require(report.runs == runs, f"{runs} results of {name}")
+        require(name != "minute" or report["duration"].min == 60, "duels of a whole minute")
+
+    return Staged(lambda: None, play, runs)
+
+
 def speed(bench: Bench, arena: gas.Content) -> None:
-    def playing(name: str, runs: int) -> Staged:
-        def play() -> None:
-            report = sim.simulate(arena, name, runs=runs)
-            require(report.runs == runs, f"{runs} results of {name}")
-            require(name != "minute" or report["duration"].min == 60, "duels of a whole minute")
-
-        return Staged(lambda: None, play, runs)
-
     sizes = {"duel": 1_000, "party": 200, "dummy": 200, "minute": 200}
-    works = [playing(name, bench.size(runs, quick=1)) for name, runs in sizes.items()]
+    works = [playing(arena, name, bench.size(runs, quick=1)) for name, runs in sizes.items()]
     *times, minute = bench.race(*works, rounds=bench.size(2, quick=0))
     for name, each in zip(sizes, times, strict=False):
         bench.row(f"the arena's {name}, fights a second on one core", 1 / each, unit=_count)

@@ -9,10 +9,11 @@ import gas
 from benchmarks import _arena as arena
 from benchmarks import _core as core
 from benchmarks._harness import FRAME, Bench, Work, at_most, memory, require, under
+from benchmarks._lived_in import NEIGHBOURHOOD, NEIGHBOURS, lived_in
 
 LINEAR = at_most(1.5)  # Room for a large world falling out of the processor's cache.
 WHOLE_WORLD = {
-    "Checksum": "world.checksum()",
+    "A frame and a checksum": "world.tick(dt); world.checksum()",
     "Save": "world.save(path)",
     "Load": "load(path, contents[0])",
     "Reload": "contents.reverse(); world.reload(contents[0])",
@@ -27,7 +28,7 @@ def run(bench: Bench) -> None:
 
 def rollback(bench: Bench) -> None:
     """As a client corrects itself: go back, then play forward with a snapshot at each frame."""
-    world = gas.World(arena.load())
+    world = lived_in(arena.load())
     warrior, mage = arena.start_duel(world)
     confirmed, health = world.snapshot(), mage["Health"]
 
@@ -48,15 +49,16 @@ def rollback(bench: Bench) -> None:
 
 
 def whole_world(bench: Bench, folder: Path) -> None:
-    large, small = counts = bench.size((10_000, 1000), quick=(100, 10))
-    content = gas.loads(core.RULES)
-    edited = gas.loads(core.RULES.replace("add = 10", "add = 12"))
+    large, small = counts = bench.size((10_000, 1000), quick=(300, 150))
+    content = core.load()
+    edited = gas.loads(core.RULES.replace("add = 10", "add = 12"), NEIGHBOURHOOD)
     scenes = [
         {
-            "world": core.busy_world(content, count),
+            "world": core.busy_world(content, count - NEIGHBOURS),
             "path": folder / f"{count}.save",
             "contents": [content, edited],
             "load": gas.World.load,
+            "dt": FRAME,
         }
         for count in counts
     ]

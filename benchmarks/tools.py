@@ -21,12 +21,12 @@ from gas.cli import main
 class Python:
     """A whole new interpreter, timed by the CPU that it uses."""
 
-    def __init__(self, *arguments: object) -> None:
-        self._command = [sys.executable, *map(str, arguments)]
+    def __init__(self, *arguments: object, folder: Path | None = None) -> None:
+        self._command, self._folder = [sys.executable, *map(str, arguments)], folder
 
     def once(self) -> float:
         before = _children_time()
-        result = subprocess.run(self._command, capture_output=True, text=True)
+        result = subprocess.run(self._command, cwd=self._folder, capture_output=True, text=True)
         output = (result.stdout + result.stderr)[-2000:]
         require(result.returncode == 0, f"{' '.join(self._command)} to succeed:\n{output}")
         return _children_time() - before

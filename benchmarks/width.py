@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 
 import gas
 from benchmarks import _core as core
-from benchmarks._harness import Bench, Work, require
+from benchmarks._harness import Bench, Work, at_most, require
+from benchmarks._lived_in import LONG, lived_in
 
 MANY = 1000
+LINEAR = at_most(1.44)  # Ten times the work may cost twelve times as much, twice over.
 RULES = f"""
 [tags]
 "State.Stunned" = "Cannot act."
+"Side" = "An ally."
 "Cue.Spark" = "A flash."
 "Cue.Glow" = "A lasting light."
 
@@ -24,15 +28,15 @@ params = ["amount"]
 cues = ["Cue.Spark"]
 
 [effects.glow]
-duration = {core.LONG}
+duration = {LONG}
 cues = ["Cue.Glow"]
 
 [effects.thorns]
-duration = {core.LONG}
+duration = {LONG}
 triggers = [{{ before = "Event.Poke", do = ["event.amount += 1"] }}]
 
 [effects.venom]
-duration = {core.LONG}
+duration = {LONG}
 modifiers = [{{ attribute = "Speed", add = -0.001 }}]
 stacking = {{ limit = "infinite" }}
 
@@ -43,6 +47,16 @@ modifiers = [{{ attribute = "Attack", add = 1 }}]
 [effects.aura]
 duration = "infinite"
 modifiers = [{{ attribute = "Armor", add = "0.1 * source.Attack" }}]
+
+[effects.banner]
+duration = "infinite"
+on_apply = [{{ each = "actors('Side')", do = [{{ apply = "might", bound = true }}] }}]
+
+[effects.rally]
+params = ["amount"]
+duration = {LONG}
+modifiers = [{{ attribute = "Attack", add = "amount" }}]
+strongest = {{ by = "amount" }}
 
 [abilities.jab]
 tasks = [{{ apply = "strike" }}]
@@ -126,6 +140,16 @@ def full_trace(world: gas.World, actor: Actor, count: int) -> None:
         actor.apply_effect("strike")
 
 
+def allies(world: gas.World, actor: Actor, count: int) -> None:
+    for ally in core.populate(world, "unit", count):
+        ally.tags.add("Side")
+
+
+def rallies(world: gas.World, actor: Actor, count: int) -> None:
+    for amount in range(count):
+        actor.apply_effect("rally", params={"amount": amount})
+
+
 def nothing(world: gas.World, actor: Actor, count: int) -> None:
     pass
 
@@ -159,6 +183,12 @@ FLAT: list[tuple[str, Scene, str]] = [
     ("Hit, under {} effects", effects("stoneskin"), HIT),
     ("Buff on and off, under {} on another attribute", effects("haste"), BUFF),
     ("Buff on and off, under {} on the same attribute", effects("might"), BUFF),
+    (
+        "A stronger effect on and off, over {} weaker ones",
+        rallies,
+        "a.remove_effect(a.apply_effect('rally', params={'amount': n}))",
+    ),
+    ("Export one actor, among {}", actors, "world.export_actor(a)"),
     ("Stacks by name, under {} other effects", effects("might"), "a.stacks('venom')"),
 ]
 # These do `n` units of work, and are reported for one unit.
@@ -182,12 +212,31 @@ EACH: list[tuple[str, Scene, str]] = [
         dependants,
         "a.set_base('Attack', up())",
     ),
+    ("Each of {} effects bound to one", allies, "a.remove_effect(a.apply_effect('banner'))"),
+    (
+        "Each of {} world listeners added, then removed",
+        nothing,
+        "for each in [world.on_attribute('Speed', print) for _ in range(n)]: each.cancel()",
+    ),
+    (
+        "Each of {} abilities granted, then revoked",
+        nothing,
+        "for i in range(n): a.grant_ability(f'spare_{i}')\n"
+        "for i in range(n): a.revoke_ability(f'spare_{i}')",
+    ),
     ("Each of {} modifiers explained", effects("might"), "str(a.explain('Attack'))"),
 ]
+CASES = {label: (scene, statement) for label, scene, statement in (*FLAT, *EACH)}
 
 
-def staged(content: gas.Content, scene: Scene, statement: str, size: int) -> Work:
-    world = gas.World(content)
+@functools.cache
+def content() -> gas.Content:
+    return core.load(RULES, FILLER)
+
+
+def staged(label: str, size: int) -> Work:
+    scene, statement = CASES[label]
+    world = lived_in(content())
     actor = world.spawn("caster")
     scene(world, actor, size)
     query = gas.TagQuery(all=["Mark", gas.TagQuery(any=["State", "Mark.M1"])], none=["Cue"])
@@ -196,11 +245,12 @@ def staged(content: gas.Content, scene: Scene, statement: str, size: int) -> Wor
 
 
 def run(bench: Bench) -> None:
-    content = gas.loads(core.RULES, RULES, FILLER)
     sizes = bench.size((MANY, 10), quick=(30, 3))
     for cases, divisors in ((FLAT, (1, 1)), (EACH, sizes)):
-        for label, scene, statement in cases:
-            works = [staged(content, scene, statement, size) for size in sizes]
+        for label, _, _ in cases:
+            if not bench.wants(label):
+                continue
+            works = [staged(label, size) for size in sizes]
             times = bench.race(*works, rounds=8, seconds=0.01)
             figures = (time / divisor for time, divisor in zip(times, divisors, strict=True))
-            bench.row(label.format("{:,} or {}".format(*sizes)), *figures)
+            bench.row(label.format("{:,} or {}".format(*sizes)), *figures, LINEAR)
