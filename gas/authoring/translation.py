@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
 
 from gas.engine.tooling import rules_of
 from gas.engine.tooltips.templates import Field
-from gas.errors import GasError, Problem, dotted, missing_extra, printable
+from gas.errors import GasError, Path, Problem, dotted, missing_extra, printable
 from gas.loading import Content
 from gas.loading.content import checked_content
 from gas.loading.display import displays
@@ -31,8 +31,7 @@ def message_catalogue(content: Content, keys: Iterable[str] = KEYS) -> str:
     templates = rules_of(checked_content(content)).tooltips
     for place, display in displays(content.pack):
         for key in keys:
-            if isinstance(text := display.get(key), str) and text:
-                path = (*place, "display", key)
+            for path, text in _texts((*place, "display", key), display.get(key)):
                 file, line = content.position(path)
                 notes = [printable(dotted(path))]
                 template = templates.get(place) if key == "text" else None
@@ -44,6 +43,16 @@ def message_catalogue(content: Content, keys: Iterable[str] = KEYS) -> str:
         message.flags.discard("python-format")  # Babel takes the "% d" of "5% damage" for one.
     pofile.write_po(output := io.BytesIO(), catalogue)
     return output.getvalue().decode()
+
+
+def _texts(path: Path, value: object) -> Iterator[tuple[Path, str]]:
+    """The text in a display value, which may be inside lists and tables."""
+    if isinstance(value, str):
+        if value:
+            yield path, value
+    elif isinstance(value, Mapping | Sequence):
+        for key, item in value.items() if isinstance(value, Mapping) else enumerate(value):
+            yield from _texts((*path, key), item)
 
 
 def check_translation(content: Content, po_file: str | os.PathLike[str]) -> list[Problem]:

@@ -12,7 +12,7 @@ from babel.messages import mofile, pofile
 from click.testing import CliRunner
 
 import gas
-from gas.authoring import check
+from gas.authoring import check, message_catalogue
 from gas.cli import main
 from gas.replay import record
 
@@ -306,6 +306,12 @@ def test_a_translation_reaches_nothing_that_its_template_does_not(content, trans
         hero.tooltip("fireball", translate=translated(text))
     result = CliRunner().invoke(main, ["pot", ".", "--check", "de.po"])
     assert (calls, result.exit_code) == ([], 1) and result.output.startswith("de.po:")
+
+
+def test_the_template_takes_the_text_inside_lists_and_tables():
+    content = gas.loads('actors.king.display.lines = { hello = "Hail", bye = ["Go", 3, ""] }')
+    catalogue = pofile.read_po(io.StringIO(message_catalogue(content, ["lines"])))
+    assert [each.id for each in catalogue if each.id] == ["Hail", "Go"]
 
 
 @pytest.mark.parametrize("name", ["de.po", "rules.toml"])
