@@ -24,7 +24,7 @@ _TRIALS = ("scenarios", "simulations")
 # The keys with which a scenario does what a game's code would. `cases` may fill in any of them.
 _GAME_CALLS = {
     *("apply", "effects", "grant", "emit", "broadcast", "add_tag", "tags"),
-    *("add_attribute_set", "cases"),
+    *("add_attribute_set", "equipped", "cases"),
 }
 _WORD = re.compile(r"[\w.]+")
 

@@ -24,6 +24,7 @@ def mistakes(text):
     [
         '[abilities.act]\ntasks = [{ equip = "ring", effects = ["gem"] }]',
         '[abilities.act]\n[actors.king]\nequipped = { ring = ["gem"] }',
+        '[abilities.act]\n[scenarios.worn]\nactors.unit.equipped.ring = ["gem"]\nsteps = ["true"]',
         """[abilities.act]\nvars = { pick = "'gem'" }\ntasks = [{ apply = "pick" }]""",
     ],
 )
