@@ -97,6 +97,12 @@ class StatTable:
         known = [*self._pack.abilities, *self._pack.effects, *self._tags.lineage]
         raise GasError(unknown("ability, effect or tag", name, known))
 
+    def calls_any(self, name: str, modifier: Modifier) -> bool:
+        """Whether a name or tag stands for anything that the modifier's `of` and `stat` pick."""
+        wanted = full_name(str(modifier.stat))
+        picked = (stat for each in selectors(modifier) for stat in self.reach(each).get(wanted, ()))
+        return any(name in self._names_of(stat) for stat in picked)
+
     def _names_of(self, stat: WrittenStat) -> frozenset[str]:
         if stat.cooldown_tag:
             return frozenset([stat.cooldown_tag])

@@ -7,7 +7,7 @@ each stat that has been read, until the channel changes. It is no part of the st
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import (
@@ -24,6 +24,9 @@ from gas.engine.core.helpers import helper
 from gas.engine.core.instance import Instance, notify
 from gas.engine.formula.changes import EFFECTS_CHANGE
 from gas.engine.formula.maths import finite
+
+if TYPE_CHECKING:
+    from gas.engine.core.kernel import Kernel
 
 STATS: Final = "*stats"  # the channel's key
 SHARES_CELL: Final = 0
@@ -47,6 +50,12 @@ def place_stats(effect: Instance, pairs: Channel) -> None:
     place(effect, STATS, pairs, False, actor)
     if actor._hooks and actor._cells[SHARES_CELL] != old:
         notify(actor, EFFECTS_CHANGE)
+
+
+@helper
+def narrowed_to(kernel: Kernel, name: str) -> str:
+    """Check the answer of an `only`. A skill that a patch has removed just matches nothing."""
+    return kernel.rules.stats.spelling(name) if name in kernel.rules.words else name
 
 
 def shares_of(actor: Actor, stat: Stat) -> Iterator[tuple[Placed, Share]]:

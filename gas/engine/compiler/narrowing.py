@@ -18,9 +18,12 @@ def narrowing(w: Writer, path: Path, modifier: Modifier) -> str:
         w.build.report((*path, "only"), f"expected a name or a formula, got {shown(written)}")
         return ""
     if is_formula(w, written):  # A param called `skill` wins over a tag called `Skill`.
-        return f"kernel.rules.stats.spelling({w.formula((*path, 'only'), written, TAG).code})"
+        return f"narrowed_to(kernel, {w.formula((*path, 'only'), written, TAG).code})"
     try:
-        return repr(table.spelling(written))
+        name = table.spelling(written)
     except GasError as error:
         w.build.report((*path, "only"), str(error))
         return ""
+    if not table.calls_any(name, modifier):
+        w.build.conflict((*path, "only"), f"`of` picks no {name} with the stat {modifier.stat!r}")
+    return repr(name)
