@@ -19,8 +19,8 @@ from tests.state import play
 ROOT = Path(__file__).parents[2]
 RECIPES = [(each.parent,) for each in sorted(ROOT.glob("content/recipes/*/rules.toml"))]
 ARENA, CARDS = ROOT / "content/arena", ROOT / "examples/card_battler/pack"
-DUEL = ROOT / "examples/duel_game/duel.toml"
-GAMES = [(ARENA,), (CARDS,), (play.RULES,), (ARENA, DUEL), (table.RULES,)]
+SKIRMISH = ROOT / "examples/skirmish_game/skirmish.toml"
+GAMES = [(ARENA,), (CARDS,), (play.RULES,), (ARENA, SKIRMISH), (table.RULES,)]
 RUNS = int(os.environ.get("GAS_FUZZ_RUNS", 5))
 seeds = pytest.mark.parametrize("seed", range(RUNS), ids="seed{}.".format)
 

@@ -53,7 +53,7 @@ class Shaker:
 def test_scenarios_end_the_same_however_they_are_disturbed(paths, tmp_path, monkeypatch):
     content, plan_step = loaded(paths), steps._plan_step
     for name in scenario_names(content):
-        calm, shakers = scenario_cases(content, name)[0]._play(1, (0, 0)), {}
+        calm, shakers = scenario_cases(content, name)[0]._play(1, (0, 0), None), {}
         free_dice = "dice" not in str(content.pack.scenarios[name])
 
         def shaken_step(planner, step, shakers=shakers, free_dice=free_dice):
@@ -68,7 +68,7 @@ def test_scenarios_end_the_same_however_they_are_disturbed(paths, tmp_path, monk
 
         with monkeypatch.context() as patch:
             patch.setattr(steps, "_plan_step", shaken_step)
-            shaken = scenario_cases(content, name)[0]._play(1, (0, 0))
+            shaken = scenario_cases(content, name)[0]._play(1, (0, 0), None)
         assert shaken.steps == calm.steps, shaken.misses
         assert shaken.fight.checksum() == calm.fight.checksum(), name
         if recording := shakers[shaken].recording:

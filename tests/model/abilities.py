@@ -2,50 +2,26 @@
 
 import math
 
-from tests.model.facts import ActiveRule, Branch, Cooldown
+from tests.model.state import ActiveRule, Branch
 
 
 class Abilities:
-    def cancel(self, actor, wanted, spared=None):
+    def cancel(self, actor, wanted, spared=None, reason="cancelled"):
         for run in self.picked(wanted, actor.runs) if wanted else []:
             if run is not spared:
-                self.end(run)
+                self.end(run, reason)
 
-    def revoke(self, actor, name):
-        places = [place for place, grant in enumerate(actor.grants) if grant[0] == name]
-        if places and not actor.remains:
-            del actor.grants[places[-1]]
-            if name not in self.abilities(actor):
-                self.cancel(actor, name)
-
-    def cooldowns(self, name):
-        listed = self.pack["abilities"][name].get("cooldown", [])
-        return {written.get("tag", name): written for written in listed}
-
-    def unpaid(self, run):
-        owner, reasons = run.owner, set()
-        for key, written in self.cooldowns(run.name).items():
-            if key in owner.cooldowns and owner.cooldowns[key].spent >= written.get("charges", 1):
-                reasons.add("cooldown")
-        for name, amount in self.written(run).get("cost", {}).items():
-            if amount > min(self.base(owner, name), self.value(owner, name)):
-                reasons.add("cost")
-        return reasons
-
-    def pay(self, run):
-        owner = run.owner
-        for key, written in self.cooldowns(run.name).items():
-            if key not in owner.cooldowns:
-                owner.cooldowns[key] = Cooldown(written, owner, self.next_age(), written["time"])
-            owner.cooldowns[key].spent += 1
-        for name, amount in self.written(run).get("cost", {}).items():
-            self.write(owner, name, self.base(owner, name) - amount, True)
+    def new_run(self, name, owner, target):
+        run = ActiveRule("abilities", name, owner, owner, target, 1)
+        run.level = self.modified(run, "level", self.abilities(owner).get(name, 1))
+        self.work_out_vars(run)
+        return run
 
     def obstacles(self, run):
         owner, blocked = run.owner, self.test(run, "blocked_by")
-        lent = any(run.name in self.written(each).get("abilities", []) for each in owner.effects)
+        lacking = "suppressed" if self.is_suppressed(owner, run.name) else "not_granted"
         unmet = {
-            "suppressed" if lent else "not_granted": run.level is None,
+            lacking: run.name not in self.abilities(owner),
             "requires": not self.test(run, "requires"),
             "blocked_by": blocked,
             "interrupted_by": self.test(run, "interrupted_by") and not blocked,
@@ -55,25 +31,27 @@ class Abilities:
         return self.unpaid(run) | {key for key in unmet if unmet[key]}
 
     def activate(self, name, owner, target):
-        """The run, or the set of reasons against it."""
+        """The run, or the set of reasons against it. `name` may be a tag."""
         self.spend()
         if owner.remains:
             return {"despawned"}
-        run = ActiveRule("abilities", name, owner, owner, target, self.abilities(owner).get(name))
-        written = self.written(run)
+        if name not in self.pack["abilities"]:
+            return self._activate_tagged(name, owner, target)
+        run = self.new_run(name, owner, target)
+        written, cost = self.written(run), self.cost(run)
         if reasons := self.obstacles(run):
             return reasons
         if written.get("instancing") == "retrigger":
-            self.cancel(owner, name)
+            self.cancel(owner, name, reason="retriggered")
             if owner.remains:
                 return {"despawned"}
         run.age = self.next_age()
         owner.runs.append(run)
         if {"commit": "all"} not in written["tasks"]:
-            self.pay(run)
+            self.pay(run, cost)
         self.cancel(owner, written.get("cancels"), run)
         if self.test(run, "interrupted_by"):
-            self.end(run)
+            self.end(run, "interrupted")
         self.built_in("after", "Gas.Ability.Started", run)
         self.react()
         if run.alive:
@@ -81,16 +59,27 @@ class Abilities:
             self.drive(run.branches[0])
         return run
 
+    def _activate_tagged(self, tag, owner, target):
+        tagged = [name for name in self.pack["abilities"] if self.picks(tag, "abilities", name)]
+        refusals = []
+        for name in [name for name in owner.known if name in tagged]:
+            if not isinstance(result := self.activate(name, owner, target), set):
+                self.saw("a tag starts its first ability" if not refusals else "a tag falls back")
+                return result
+            refusals.append(result)
+        is_suppressed = any(self.is_suppressed(owner, name) for name in tagged)
+        return refusals[0] if refusals else {"suppressed" if is_suppressed else "not_granted"}
+
     def drive(self, branch):
         run = branch.run
         while branch in run.branches and branch.todo:
             match task := branch.todo.pop(0):
                 case {"wait": wanted}:
                     if not self.holds(wanted.get("until", False), run) and not (
-                        wanted.get("release") and run.vars.get("released")
+                        wanted.get("release") and run.released
                     ):
                         branch.waits_for, branch.age = wanted, self.next_age()
-                        branch.left = wanted.get("time", math.inf)
+                        branch.wait.left = wanted.get("time", math.inf)
                         return
                 case {"repeat": times, "do": tasks}:
                     branch.todo[:0] = tasks * times
@@ -113,13 +102,13 @@ class Abilities:
         run, parent = branch.run, branch.parent
         run.branches.remove(branch)
         if not parent:
-            return None if self.written(run).get("passive") else self.end(run)
+            return None if self.written(run).get("passive") else self.end(run, "finished")
         if parent.waits_for["race"]:
             run.branches = [parent]
         if run.branches == [parent] and not parent.waits_for["starting"]:
             self.resume(parent)
 
     def resume(self, branch):
-        branch.waits_for, branch.left = None, math.inf
+        branch.waits_for, branch.wait.left = None, math.inf
         self.react()
         self.drive(branch)

@@ -1,52 +1,25 @@
-"""The naive model's effects."""
+"""The naive model's effects: how they start, switch on and off, tick and end."""
 
 import math
 
-from tests.model.facts import ActiveRule
+from tests.model.state import ActiveRule, Countdown
 
 
 class Effects:
-    def write(self, actor, name, value, adding):
-        if actor.remains:
-            return
-        base, cut = self.fitted(actor, name)
-        actor.bases[name] = inside = self.bounded(actor, name, value)
-        actor.cuts.pop(name, None)
-        if cut and (adding or value >= cut[1]):
-            actor.cuts[name] = cut[0] + min(value, inside) - base, cut[1]
-        if name == "Health" and actor.full is not None:
-            actor.full = self.value(actor, "MaxHealth") if adding else None
-
-    def change_bases(self, effect, modifiers, times):
-        owner = effect.owner
-        for modifier, channel, amount in list(self.amounts(effect, modifiers, times)):
-            name = modifier["attribute"]
-            if meta := self.attributes[name].get("meta"):
-                self.emit(meta, owner, effect.source, {"amount": amount})
-            else:
-                base = self.base(owner, name) if channel == "add" else 0
-                self.write(owner, name, base + amount, channel == "add")
-
-    def apply(self, name, owner, source, level):
-        """The instance, or the set of reasons against it."""
-        self.spend()
+    def new_effect(self, name, owner, source, level, inherited=False):
+        """An application. A level that it takes from what applies it is not modified again."""
         new = ActiveRule("effects", name, owner, source, owner, level)
-        written = self.written(new)
-        if owner.remains:
-            return {"despawned"}
-        unmet = {
-            "requires": not self.test(new, "requires"),
-            "blocked_by": self.test(new, "blocked_by"),
-        }
-        if any(unmet.values()):
-            return {key for key in unmet if unmet[key]}
-        new.vars = {var: self.read(formula, new) for var, formula in written["vars"].items()}
-        if self.test(new, "ends_when"):
-            return {"ends_when"}
-        if self.forbids("immune_to", owner, "effects", name):
-            return {"immune"}
-        timed = written.get("duration", "infinite") != "infinite"
-        length = self.duration(new) if timed else 0
+        new.level = level if inherited else self.modified(new, "level", level)
+        return new
+
+    def apply(self, new, given=None, left=None):
+        """The instance, or the set of reasons against it. A copy brings its vars and time."""
+        self.spend()
+        owner, written = new.owner, self.written(new)
+        if reasons := self._refusals(new, given):
+            return reasons
+        timed = self.is_timed(new)
+        length = 0 if not timed else self.duration(new) if left is None else left
         event = self.built_in("before", "Gas.Effect.Applied", new, duration=length)
         if event.cancelled:
             return {"cancelled"}
@@ -54,67 +27,71 @@ class Effects:
             return {"despawned"}
         if timed and event.duration <= 0:
             return {"duration"}
-        effect, new.left = new, event.duration if timed else math.inf
+        new.ends = [Countdown(event.duration if timed and not new.held_by else math.inf)]
+        heard, effect = ActiveRule("effects", new.name, owner, new.source, owner, 1), new
         if "duration" not in written:
-            self.change_bases(new, written["modifiers"], 1)
+            self.change_bases(new, written["modifiers"], new.stacks)
             self.cancel(owner, written.get("cancels"))
-        elif not (effect := self.standing(name, owner, source)):
+        elif not (effect := self.standing(new)):
             effect = self.start(new)
-        elif not self.stack(effect, new):
-            return {"overflow"}
+        elif reason := self.stack(effect, new):
+            return {reason}
         if "removes" in written:
             others = [each for each in owner.effects if each is not effect]
-            self.remove(self.picked(written["removes"], others))
+            self.dispel(self.picked(written["removes"], others), by=effect.source)
         if effect.alive:
             self.hook(effect, "on_apply")
-        self.built_in(
-            "after", "Gas.Effect.Applied", ActiveRule("effects", name, owner, source, owner, 1)
-        )
+        for cue in written.get("cues", []) if "duration" not in written else []:
+            self.state.sparks.append((owner.id, self.read(cue["magnitude"], effect)))
+        self.built_in("after", "Gas.Effect.Applied", heard)
         return effect
 
-    def standing(self, name, owner, source):
-        stacking = self.pack["effects"][name].get("stacking")
-        for effect in self.picked(name, owner.effects) if stacking is not None else []:
-            if stacking.get("by") != "source" or effect.source is source:
-                return effect
+    def _refusals(self, new, given):
+        if new.owner.remains:
+            return {"despawned"}
+        unmet = {
+            "requires": not self.test(new, "requires"),
+            "blocked_by": self.test(new, "blocked_by"),
+        }
+        if any(unmet.values()):
+            return {key for key in unmet if unmet[key]}
+        self.work_out_vars(new, given)
+        if self.test(new, "ends_when"):
+            return {"ends_when"}
+        if self.forbids("immune_to", new.owner, "effects", new.name):
+            return {"immune"}
 
     def duration(self, effect):
-        return self.read(self.written(effect)["duration"], effect)
+        return self.stat(effect, "duration", self.written(effect)["duration"])
 
     def start(self, effect):
-        written = self.written(effect)
         effect.age, effect.active = self.next_age(), False
         effect.applied = effect.age
-        effect.to_tick = written.get("period", math.inf)
+        self.first_stacks(effect)
+        self.restart_period(effect)
         effect.owner.effects.append(effect)
         if self.should_be_active(effect):
             self.switch(effect, True)
         self.rank(effect)
-        self.tick_at_once(effect)
+        self.match_aura(effect)
+        if self.written(effect).get("tick_on_apply"):
+            self.tick_at_once(effect)
         return effect
 
-    def stack(self, effect, new):
-        written = self.written(effect)
-        stacking = written["stacking"]
-        limit = stacking.get("limit", 1)
-        if effect.stacks == limit and "overflow" in stacking:
-            if stacking["overflow"] == "clear":
-                self.end(effect)
-            return False
-        effect.source, effect.level, effect.vars = new.source, new.level, new.vars
-        effect.applied = self.next_age()
-        times = {"duration": new.left, "remaining": effect.left}
-        effect.left = self.read(stacking.get("refresh", "duration"), effect, **times)
-        effect.stacks = min(effect.stacks + 1, limit)
-        if self.test(effect, "ends_when"):
-            self.end(effect)
-        elif effect.active != self.should_be_active(effect):
-            self.switch(effect, not effect.active)
-        self.rank(effect)
-        if stacking.get("reset_period"):
-            effect.to_tick = written["period"]
-            self.tick_at_once(effect)
-        return True
+    # Inhibition
+
+    def is_able(self, effect):
+        suppressed = self.forbids("suppresses", effect.owner, "effects", effect.name, but=effect)
+        self.saw("an effect is suppressed", suppressed)
+        return not suppressed and self.test(effect, "active_while")
+
+    def should_be_active(self, effect):
+        strongest = self.written(effect).get("strongest")
+        if not strongest:
+            return self.is_able(effect)
+        able = list(filter(self.is_able, self.picked(effect.name, effect.owner.effects)))
+        able.sort(key=lambda each: -self.read(strongest["by"], each))
+        return effect in able[: strongest["count"]]
 
     def rank(self, effect):
         if "strongest" in self.written(effect):
@@ -126,74 +103,97 @@ class Effects:
         if not active:
             self.pay_built_up(effect)
         elif self.written(effect).get("partial_tick") == "always":
-            effect.to_tick = self.written(effect)["period"]
+            self.restart_period(effect)
         effect.active = active
-        owner = effect.owner
+        self.lend_abilities(effect)
         if active:
-            self.cancel(owner, self.written(effect).get("cancels"))
-        elif not owner.remains:
-            for name in self.written(effect).get("abilities", []):
-                if name not in self.abilities(owner):
-                    self.cancel(owner, name)
+            self.cancel(effect.owner, self.written(effect).get("cancels"))
+
+    # Ticks
+
+    def restart_period(self, effect):
+        if period := self.written(effect).get("period"):
+            effect.beat.left = effect.period = self.stat(effect, "period", period)
+
+    def built_up(self, effect):
+        return 1 - effect.beat.left / effect.period
 
     def pay_built_up(self, effect):
-        written = self.written(effect)
-        if written.get("partial_tick") == "always" and effect.active and not self.muted:
-            share, effect.to_tick = 1 - effect.to_tick / written["period"], written["period"]
-            if share:
+        if self.written(effect).get("partial_tick") == "always" and effect.active:
+            share, effect.beat.left = self.built_up(effect), effect.period
+            if share and not self.muted:
                 self.tick(effect, share)
 
     def tick_at_once(self, effect):
-        if effect.active and self.written(effect).get("tick_on_apply"):
+        if effect.active:
             self.react()
             self.tick(effect, 1)
 
     def tick(self, effect, fraction):
         if effect.active:
+            effect.ticks += 1
             modifiers = self.written(effect).get("tick_modifiers", [])
             self.change_bases(effect, modifiers, effect.stacks * fraction)
             self.hook(effect, "on_tick")
 
-    def remove(self, effects, most=math.inf):
+    # Changing a running effect
+
+    def set_field(self, effect, field, value):
+        self.saw("an effect's field is set")
+        if field == "level":
+            effect.level = value
+            self.lend_abilities(effect)
+        elif field == "remaining":
+            self.retime(effect, value)
+        elif field == "next_tick":
+            effect.beat.left = max(value, 0) if effect.period else math.inf
+        else:
+            effect.vars[field.removeprefix("vars.")] = value
+
+    def retime(self, effect, left):
+        if effect.left != math.inf:
+            moved = max(left, 0) - effect.left
+            for each in effect.ends:
+                each.left = max(each.left + moved, 0)
+
+    # Ending
+
+    def dispel(self, effects, most=math.inf, by=None):
+        self.saw("a dispel passes equipment by", any(each.slot for each in effects))
+        return self.remove([each for each in effects if not each.slot], most, "removed", by)
+
+    def remove(self, effects, most, reason, by=None):
         taken = 0
         for effect in effects:
             if effect.alive:
                 count = min(effect.stacks, most - taken)
                 taken += count
                 if count == effect.stacks:
-                    self.end(effect)
+                    self.end(effect, reason, by)
                 else:
-                    effect.stacks -= count
-                    self.trim_bindings(effect)
+                    self.drop_stacks(effect, count)
         return taken
 
-    def trim_bindings(self, effect):
-        holders = [each for actor in self.state.actors for each in actor.effects + actor.runs]
-        left = effect.stacks
-        for parent in sorted(holders, key=lambda each: -each.age):
-            if effect in parent.bound:
-                parent.bound[effect] = min(parent.bound[effect], left)
-                left -= parent.bound[effect]
-
-    def end(self, holder, failed=False):
+    def end(self, holder, reason, by=None):
         """End an effect or a run."""
         if not holder.alive:
             return
-        if not failed:
+        if reason != "error":
             self.pay_built_up(holder)
-        owner, was_active = holder.owner, holder.active
+        owner = holder.owner
         holder.alive, holder.active, holder.branches = False, False, []
         self.state.records.append((owner.id, holder.name))
+        self.state.ended.append((owner.id, holder.name, reason))
         if holder.section == "abilities":
             owner.runs.remove(holder)
         else:
             owner.effects.remove(holder)
-            if was_active:
-                self.switch(holder, False)
+            self.lend_abilities(holder)
             self.rank(holder)
+            self.match_aura(holder)
         for effect, stacks in holder.bound.items():
-            self.remove([effect], stacks)
+            self.remove([effect], stacks, "unbound")
         if not self.muted:
-            self.hook(holder, "on_end")
+            self.hook(holder, "on_end", reason=reason, by=by or owner)
         kind = {"effects": "Effect", "abilities": "Ability"}[holder.section]
-        self.built_in("after", f"Gas.{kind}.Ended", holder)
+        self.built_in("after", f"Gas.{kind}.Ended", holder, by=by or owner)

@@ -1,7 +1,6 @@
 """Random packs, as plain data, whose rules get in one another's way as much as they can."""
 
 import collections
-import copy
 
 TAGS = ["Wet", "Wet.Soaked", "Hot", "Glad", "Sad"]
 KINDS = ["Kind.Buff", "Kind.Curse"]
@@ -51,14 +50,15 @@ class PackMaker:
 
     def pack(self):
         granted = ABILITIES[1:] + ["aura"] * (self.rng.random() < 0.4)
+        spark = [{"cue": "Spark", "magnitude": "event.amount"}] * self.pick([0, 1])
         return {
-            "tags": dict.fromkeys([*TAGS, *KINDS, "Ping", "Shared", "Glow"], ""),
+            "tags": dict.fromkeys([*TAGS, *KINDS, "Ping", "Shared", "Glow", "Spark"], ""),
             "attribute_sets": {"Stats": ATTRIBUTES},
             "clocks": {"turn": {}},
             "events": {
                 "Hit": {
                     "params": ["amount"],
-                    "do": ["target.Health -= event.amount - target.Armor"],
+                    "do": ["target.Health -= event.amount - target.Armor", *spark],
                 }
             },
             "effects": {name: self.effect(name) for name in self.effects},
@@ -69,6 +69,7 @@ class PackMaker:
     def condition(self):
         tag, other = self.rng.sample(self.tags, 2)
         formulas = ["owner.Health < 70", "source.Power > 9", f"has(source, '{tag}')"]
+        formulas.append(self.pick(["owner.Health + owner.Armor <= 60", "owner.Mana > owner.Power"]))
         return self.pick([[tag], [tag], [tag, other], {"none": [tag]}, self.pick(formulas)])
 
     def lasting_modifier(self):
@@ -104,6 +105,17 @@ class PackMaker:
             ]
         )
         return {"attribute": attribute, channel: amount} | self.some(if_=(0.1, self.condition()))
+
+    def refill(self):
+        attribute, amount = self.pick(
+            [
+                ("Health", self.pick([10, "source.Power", "heat", "level"])),
+                ("Health", -40),
+                ("Mana", 10),
+                ("Tally", self.pick(["source.Armor", "max(target.Power - 8, 0)"])),
+            ]
+        )
+        return {"attribute": attribute, "add": amount} | self.some(if_=(0.3, self.condition()))
 
     def tally(self):
         read = self.pick(["level", "source.Armor", "target.Health", "has(owner, 'Wet')", "now"])
@@ -166,6 +178,7 @@ class PackMaker:
             on_apply=(0.2, self.several(self.task)),
         )
         if name not in self.lasting:
+            effect |= self.some(cues=(0.5, [{"cue": "Spark", "magnitude": "target.Health"}]))
             return effect | {"modifiers": self.several(self.base_modifier)}
         timed, periodic = self.rng.random() < 0.75, self.rng.random() < 0.35
         own = ({"remove": "this"}, "heat += 1", self.bound())
@@ -183,6 +196,10 @@ class PackMaker:
             paid = {"attribute": self.pick(["Tally", "Mana", "Health"]), "add": self.pick([-8, 4])}
             effect |= {"period": self.pick([1, 2]), "partial_tick": "always"}
             effect["tick_modifiers"] = [paid]
+        elif periodic and self.rng.random() < 0.35:
+            # Its ticks often change nothing, so that it may sleep.
+            effect |= {"period": self.pick([0.25, 0.5, 1]), "tick_modifiers": [self.refill()]}
+            effect |= self.some(partial_tick=(0.3 * timed, True))
         elif periodic:
             effect |= {"period": self.pick([0.5, 1, 2]), "on_tick": [self.task(*own)]}
             effect |= self.some(
@@ -253,11 +270,11 @@ class PackMaker:
             on_end=(0.3, [self.task()]),
         )
 
-    def edited(self, pack):
-        """The pack as it might be saved again: one effect modifies and grants other things."""
-        pack = copy.deepcopy(pack)
-        pack["effects"][self.pick(self.lasting)] |= {
-            "modifiers": self.several(self.lasting_modifier),
-            "grants": [self.pick(self.tags)],
-        }
-        return pack
+    def edit(self):
+        """A change that a designer might save: one effect modifies and grants other things."""
+        changes = {"modifiers": self.several(self.lasting_modifier)}
+        return self.pick(self.lasting), changes | {"grants": [self.pick(self.tags)]}
+
+
+def edited(pack, effect, changes):
+    return pack | {"effects": pack["effects"] | {effect: pack["effects"][effect] | changes}}

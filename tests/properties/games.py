@@ -11,9 +11,9 @@ import pytest
 
 import gas
 from gas.engine.core.error_locations import RunawayError
+from tests.model.observed import TracedWorld
 from tests.model.packs import PackMaker
-from tests.model.real import RealWorld
-from tests.model.test_model import random_call, random_step
+from tests.model.steps import random_call, random_step
 
 RUNS = int(os.environ.get("GAS_FUZZ_RUNS", 8))
 seeds = pytest.mark.parametrize("seed", range(RUNS), ids="seed{}.".format)
@@ -34,7 +34,7 @@ REFUSALS = (
 )
 
 
-class Game(RealWorld):
+class Game(TracedWorld):
     """The same seed gives the same pack, and the same steps for as long as the state agrees."""
 
     def __init__(self, seed, edit=lambda pack: None):
@@ -46,7 +46,6 @@ class Game(RealWorld):
             edit(pack)
             watched = maker.pick([*maker.effects, "Health"])
             super().__init__(pack, (1, watched, random_call(maker, 1, 1)))
-            self.trace = self.world.trace()
             self.play(("spawn",))
 
     def steps(self, count):
@@ -56,7 +55,7 @@ class Game(RealWorld):
             actor=lambda actor_id: SimpleNamespace(loose=self.world[actor_id]._loose),
         )
         while count:
-            step = random_step(self.maker, SimpleNamespace(naive=facts, real=self, marks=[]))
+            step = random_step(self.maker, facts, self.actors)
             if step[0] not in ("snapshot", "save", "reload"):
                 count -= 1
                 yield step

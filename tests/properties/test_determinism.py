@@ -41,20 +41,15 @@ def test_any_split_of_the_same_time_gives_the_same_checksum_and_trace(seed):
 def test_restoring_and_replaying_gives_the_same_checksum_and_trace(seed):
     game, marks, played = Game(seed), [], []
     for _ in range(4):
-        marks.append((game.world.snapshot(), dict(game.actors), len(played)))
+        marks.append((game.mark(), len(played)))
         played += game.play_on(15)
     records = list(game.trace)
 
-    def return_to(snapshot, actors):
-        game.world.restore(snapshot)
-        game.actors = dict(actors)
-        game.redraw()
-
     # Latest first, since a replay spawns actors anew and leaves later marks on another timeline.
-    for snapshot, actors, start in reversed(marks):
-        return_to(snapshot, actors)
+    for mark, start in reversed(marks):
+        game.restore(mark)
         game.play_on(10)
-        return_to(snapshot, actors)
+        game.restore(mark)
         for step, result, checksum in played[start:]:
             assert (game.play(step), game.world.checksum()) == (result, checksum)
         assert game.trace == records

@@ -45,7 +45,7 @@ def test_a_failed_operation_changes_nothing_now_or_later(seed, monkeypatch):
 @seeds
 def test_a_call_that_runs_out_of_steps_changes_nothing(seed, monkeypatch):
     game, rng = Game(seed), random.Random(seed)
-    game.listener = (None, None)
+    game.listener = None
     # A timer that a call makes due at once is an operation of its own, so none is fired here.
     for step in game.steps(80):
         before = game.world.checksum(), len(game.trace), game.observe()
@@ -74,7 +74,7 @@ def add_seal(pack):
 def test_removing_every_effect_leaves_no_tag_modifier_timer_or_cue(seed, monkeypatch):
     game = Game(seed, add_seal)
     game.play_on(60)
-    world, game.listener = game.world, (None, None)
+    world, game.listener = game.world, None
     monkeypatch.undo()  # Ending 30 effects that hear one another end passes the lowered limits.
     for _ in range(3):  # Ending one thing may fail while another lasts.
         for actor in world:

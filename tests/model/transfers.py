@@ -1,0 +1,44 @@
+"""The naive model's ways to hand effects about: slots, `copy` and `move`."""
+
+from tests.model.state import checkpoint
+
+
+class Transfers:
+    def equip(self, actor, slot, entries):
+        """The reasons against it, if any. Each entry is an effect and a level."""
+        if actor.remains:
+            return {"despawned"}
+        undo, incoming, outgoing = checkpoint(self.state), list(entries), []
+        for effect in actor.effects:
+            if effect.slot == slot and effect.entry in incoming:
+                self.saw("an entry stays in its slot")
+                incoming.remove(effect.entry)
+            elif effect.slot == slot:
+                outgoing.append(effect)
+        for effect in outgoing:
+            self.end(effect, "unequipped")
+        for name, level in incoming:
+            self.react(only_values=True)
+            new = self.new_effect(name, actor, actor, level)
+            new.slot, new.entry = slot, (name, level)
+            if isinstance(reasons := self.apply(new), set):
+                undo()
+                self.saw("equipment is refused")
+                return reasons
+        self.saw("equipment is swapped", incoming and outgoing)
+        return set()
+
+    def copy(self, effects, receiver, mover=None):
+        for effect in effects:
+            is_kept_up = effect.held_by or self.parents(effect)
+            if not effect.alive or effect.slot or (is_kept_up and not self.is_timed(effect)):
+                continue
+            if effect.owner is receiver:
+                continue
+            new = self.new_effect(effect.name, receiver, effect.source, effect.level, True)
+            new.stacks = effect.stacks
+            left = None if effect.held_by else effect.left
+            if not isinstance(self.apply(new, dict(effect.vars), left), set):
+                self.saw("an effect is moved" if mover else "an effect is copied")
+                if mover:
+                    self.end(effect, "removed", mover)
