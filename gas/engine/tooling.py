@@ -61,6 +61,10 @@ def rules_of(content: _Compiled) -> Rules:
     return content._rules
 
 
+def is_resimulating(kernel: Kernel) -> bool:
+    return kernel.rollbacks is not None and kernel.rollbacks.withheld is not None
+
+
 def kind_of(actor: Actor) -> ActorRule:
     return actor._kind
 

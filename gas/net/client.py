@@ -16,7 +16,7 @@ from gas.engine.core.results import Reason
 from gas.engine.core.values import number, time_step
 from gas.engine.listeners.subscriptions import Subscription
 from gas.engine.time.flicks import SECOND, to_flicks
-from gas.engine.tooling import kernel_of
+from gas.engine.tooling import is_resimulating, kernel_of
 from gas.errors import GasError, printable
 from gas.loading import Content
 from gas.net import protocol, requests
@@ -128,11 +128,16 @@ class Client:
         """Hear of each request that looked possible and then failed, once it has been undone."""
         return self._on_rejected.add(listener)
 
+    def _require_real(self, doing: str) -> None:
+        self._kernel.require_real(doing)
+        if is_resimulating(self._kernel):
+            raise GasError(f"a client cannot {doing} inside `resimulate`; it rolls back by itself")
+
     # The game's own messages
 
     def send(self, data: object) -> bool:
         """Send plain data, in order with requests. It is False if offline or past the rate."""
-        self._kernel.require_real("send a message")
+        self._require_real("send a message")
         copy = checked_copy(data, limits.NET_DATA_BYTES)
         heard_lately = self._silent <= limits.NET_HORIZON * SECOND  # or a stall would be a flood
         sendable = self._playing and heard_lately and self._data_allowance.take()
@@ -182,7 +187,7 @@ class Client:
         targets: Sequence[Actor] = (),
         params: Params = None,
     ) -> Request:
-        self._kernel.require_real("make a request")
+        self._require_real("make a request")
         if self._kernel.busy:
             raise GasError("a host function or task may not make a request")
         message = requests.write_order(self.world, kind, actor, name, targets, params)
@@ -299,6 +304,7 @@ class Client:
         """Apply what the server has sent, then play on. Call it in place of the world's `tick`."""
         step = time_step(seconds)
         self._kernel.require_rest("tick")
+        self._require_real("tick")
         self._pacer.clock += step
         self._allowance.refill(step)
         self._data_allowance.refill(step)

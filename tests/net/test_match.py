@@ -248,3 +248,20 @@ def test_a_preview_reaches_no_client_and_can_send_nothing(game):
             ann.client.activate(ann.me, "shoot")
     table.run(0.3)
     assert cues == [] and ann.me["Health"] == bob.me["Health"] == 1000
+
+
+def test_resimulating_a_clients_world_sends_nothing_and_the_next_update_undoes_it(game):
+    table, ann, bob = game
+    before = ann.world.snapshot()
+    bob.real.set_base("Health", 500)
+    table.run(0.5)
+    with ann.world.resimulate(before):
+        ann.me.apply_effect("hit")
+        client = ann.client
+        for call in (lambda: client.tick(0), lambda: client.activate(ann.me, "shoot")):
+            with pytest.raises(gas.GasError, match="inside `resimulate`"):
+                call()
+    assert (ann.me["Health"], ann.sees(bob)["Health"]) == (990, 1000)
+    table.run(1.5)
+    assert (ann.me["Health"], ann.sees(bob)["Health"]) == (1000, 500)
+    assert ann.world.now == pytest.approx(bob.world.now, abs=0.05)
