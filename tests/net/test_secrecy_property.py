@@ -15,7 +15,7 @@ from tests.model.packs import PackMaker
 from tests.net.table import CONTENT, FRAME, Table
 
 SEEDS = range(int(os.environ.get("GAS_FUZZ_RUNS", 6)))
-NUMBERING = ("id", "age", "serial", "spawned", "override_rank")
+NUMBERING = ("id", "age", "serial", "spawned")
 
 
 def without_numbering(plain, key=None):

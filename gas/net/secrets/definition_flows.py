@@ -12,7 +12,7 @@ from gas.definitions.abilities import Cooldown
 from gas.definitions.keys import file_key
 from gas.definitions.parts import parts
 from gas.errors import Path
-from gas.net.secrets.flows import Flow, Scope, Secret, Shown
+from gas.net.secrets.flows import TRIGGER_COOLDOWN, Flow, Scope, Secret, Shown
 from gas.net.secrets.levels import EVERYONE, OWNER
 from gas.net.secrets.secrecy import Secrecy, montages_of
 from gas.net.secrets.task_flows import Sources, TaskFlows, listed_tags
@@ -175,9 +175,10 @@ class _DefinitionFlows(TaskFlows):
             at, events = (*path, "triggers", index), listed_tags(trigger.before or trigger.after)
             inner = scope._replace(events=events)
             heard = reads.hearing(events, "owner" if trigger.as_ == "target" else "other")
-            self.tasks(
-                inner, (*at, "do"), trigger.do, control + heard + reads.sources(inner, at, ("do",))
-            )
+            firing = heard + reads.sources(inner, at, ("do",))
+            self.tasks(inner, (*at, "do"), trigger.do, control + firing)
+            if trigger.cooldown is not None:
+                self._add(at, firing, scope.place(TRIGGER_COOLDOWN.format(index)))
 
     def vars(self, scope: Scope, path: Path, names: Iterable[str]) -> None:
         for name in names:

@@ -13,6 +13,7 @@ from gas.net.secrets.secrecy import Secrecy
 
 LOOPS: Final = "the counts and lists of its loops"
 OWN_TASKS: Final = "what it gives the game's own tasks"
+TRIGGER_COOLDOWN: Final = "the cooldown of trigger {}"
 EITHER: Final = "owner or source"
 """Whose secrets an effect's vars hold. They are shown only where those two are one actor."""
 

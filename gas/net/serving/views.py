@@ -25,12 +25,13 @@ from gas.engine.effects.periodic import PeriodicEffect
 from gas.engine.effects.references import EffectRef
 from gas.engine.effects.slots import slots_of
 from gas.engine.listeners.records import GameplayEvent
-from gas.engine.tooling import Actor, tag_counts_of
+from gas.engine.tooling import Actor, effects_of, tag_counts_of
 from gas.net.patches import difference
 from gas.net.protocol import KEYED_BY_ID
-from gas.net.secrets.flows import LOOPS, OWN_TASKS, Place
+from gas.net.secrets.flows import LOOPS, OWN_TASKS, TRIGGER_COOLDOWN, Place
 from gas.net.secrets.levels import EVERYONE, OWNER, Level, Levels
 from gas.net.secrets.secrecy import Secrecy
+from gas.net.serving import renumbering
 from gas.state import Encoder, Plain
 from gas.state.replication.attributes import Numbers
 from gas.state.replication.beats import first_beat
@@ -100,6 +101,10 @@ class Viewer(Encoder):
     def rest(self) -> Plain:
         plain = self.actor(self._subject)
         del plain["bases"], plain["values"]
+        if self._secrecy.abilities:
+            renumbering.renumber_grants(plain)
+        if self._secrecy.effects:
+            renumbering.renumber_overrides(plain, effects_of(self._subject))
         tables = {
             key: {str(each["id"]): each for each in plain.pop(key, ())} for key in KEYED_BY_ID
         }
@@ -138,6 +143,10 @@ class Viewer(Encoder):
             plain["next_tick"], plain["ticks"] = first_beat(instance)
             if not plain["ticks"]:
                 del plain["ticks"]
+        if self._tainted and (cooling := plain.pop("ready", None)):
+            name = TRIGGER_COOLDOWN.format
+            if shown := [each for each in cooling if not self._is_hidden(instance, name(each[0]))]:
+                plain["ready"] = shown
         if isinstance(instance, ActiveEffect):
             if instance.slot and self._secrecy.effects:
                 plain["slot"][1] = self._position(instance, instance.slot)
