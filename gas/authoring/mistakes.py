@@ -24,6 +24,7 @@ def _unused(survey: Survey) -> Found:
     pack = survey.pack
     applied = survey.named_under("effect", "apply", "equip", "equipped", "effects")
     granted = survey.named_under("ability", "grant", "learn", "abilities")
+    granted |= {task.activate for _, task in survey.all(tasks.Activate) if task.free}
     called = survey.named("formula", "host", "curve", "table", "clock") | survey.texts
     uses: dict[str, tuple[Collection[str | None], str]] = {
         "effects": (applied, "nothing applies this effect"),

@@ -3,7 +3,14 @@
 from gas.definitions.abilities import Cooldown, GameplayAbility
 from gas.definitions.actions import Command, Montage, Moveset, Notify, Route, Section, Window
 from gas.definitions.attributes import Attribute, AttributeSet, Modifier
-from gas.definitions.effects import AbilityGrant, Aura, GameplayEffect, Stacking, Strongest
+from gas.definitions.effects import (
+    AbilityGrant,
+    Aura,
+    EffectRate,
+    GameplayEffect,
+    Stacking,
+    Strongest,
+)
 from gas.definitions.keys import Condition, Number, Value
 from gas.definitions.pack import (
     Actor,
@@ -28,6 +35,7 @@ __all__ = [
     "Clock",
     "Command",
     "Condition",
+    "EffectRate",
     "Cooldown",
     "Cue",
     "Curve",

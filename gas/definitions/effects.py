@@ -69,6 +69,14 @@ class Aura:
 
 
 @frozen(kw_only=True)
+class EffectRate:
+    """A factor on the `rate` of the holder's other effects."""
+
+    of: Effects = key("The effects: a name, tags, a query or a formula.")
+    rate: Number = key("A live factor on their durations and periods. 0 pauses them.")
+
+
+@frozen(kw_only=True)
 class AbilityGrant:
     """An ability given to an actor."""
 
@@ -111,6 +119,7 @@ class GameplayEffect(Parameterised):
     removes: Effects | None = key("Effects to remove when this one is applied.", None)
     immune_to: Effects | None = key("Effects that are refused while this one is active.", None)
     suppresses: Effects | None = key("Effects that are inhibited while this one is active.", None)
+    effect_rates: Sequence[EffectRate] = key("Speed up or slow other effects while active.", ())
     aura: Aura | None = key("An effect that it keeps on other actors while active.", None)
     abilities: Sequence[str | AbilityGrant] = key("Abilities granted while active.", ())
     blocks: Abilities | None = key("Abilities that cannot start while this is active.", None)

@@ -134,6 +134,7 @@ class Equip(AbilityTask):
 
     equip: str = key("The slot's name, which is any text.")
     effects: Sequence[str | EffectEntry] = key("The lasting effects that it is to hold.")
+    keep: bool = key("Whether they join what the slot holds, instead of replacing it.", False)
     into: str | None = key("A local that is set to whether they were equipped.", None)
 
 
@@ -174,6 +175,8 @@ class Activate(AbilityTask):
     )
     target: str | None = key("Its target. By default the actor itself.", None)
     params: Values = key("Values for the ability's params and vars.", {})
+    free: bool = key("It needs no grant, and ignores its cost and cooldowns.", False)
+    level: Number | None = key("The level of a `free` run. By default its grant's, or 1.", None)
     into: str | None = key("A local that is set to whether the ability started.", None)
 
 
@@ -261,7 +264,7 @@ class Timed:
     modifies: str | None = key("An attribute that the effects modify.", None)
     source: str | None = key("A formula for the actor who applied the effects.", None)
     cooldown: str | None = key("An ability's name or tag, or a shared cooldown's tag.", None)
-    wait: str | None = key("The `name` of a wait.", None)
+    wait: str | None = key("The `name` of a wait, or a formula for it.", None)
 
 
 @frozen(kw_only=True)
@@ -327,7 +330,7 @@ class WaitFor:
     until: Condition | None = key("A live condition. If it holds, there is no wait.", None)
     release: bool = key("The input that started the ability is let go.", False)
     target: bool = key("The game gives a target. Sets `target` and `targets`.", False)
-    name: str | None = key("A name by which `retime` finds the wait.", None)
+    name: str | None = key("A name by which `retime` finds the wait, or a formula for one.", None)
     clock: str | None = key("The clock that `time` runs on. By default the ability's.", None)
 
 

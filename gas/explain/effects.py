@@ -12,7 +12,7 @@ from attrs import frozen
 from gas.engine.actors.actor import Actor
 from gas.engine.core.fields import Value
 from gas.engine.core.instance import INHIBITED, by_age
-from gas.engine.effects import ranking
+from gas.engine.effects import ranking, rates
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.time.flicks import SECOND
 from gas.errors import counted
@@ -35,6 +35,7 @@ class EffectInstance:
     off: str | None
     slot: str | None = None
     rate: float = 1.0
+    rate_factors: tuple[tuple[str, float], ...] = ()  # from the `effect_rates` of other effects
     stack_times: tuple[tuple[float, int], ...] = ()  # seconds left, and how many stacks have those
     bound_to: tuple[tuple[str, Actor], ...] = ()  # each aura, effect or ability, with its holder
     cooling: tuple[tuple[int, float], ...] = ()  # triggers on cooldown, by index, with seconds left
@@ -56,6 +57,7 @@ class EffectInstance:
         notes += [f"triggers[{index}] ready in {number(left)}" for index, left in self.cooling]
         if self.rate != 1:
             notes.append(f"at rate {number(self.rate)}" if self.rate else "paused")
+        notes += [f"rate x {number(factor)} from {name}" for name, factor in self.rate_factors]
         return ", ".join(notes)
 
 
@@ -85,6 +87,7 @@ class EffectExplanation(Explanation):
 def instance_of(effect: ActiveEffect) -> EffectInstance:
     binders = sorted(effect.binders, key=by_age)
     ready, now = sorted(effect.ready.items()), effect.clock_reading()
+    factors = rates.factors_on(effect) if effect.rule.rate_affected else ()
     return EffectInstance(
         effect=effect.rule.name,
         source=effect.source,
@@ -95,6 +98,7 @@ def instance_of(effect: ActiveEffect) -> EffectInstance:
         off=_inhibition(effect),
         slot=effect.slot.name if effect.slot else None,
         rate=effect.rate(),
+        rate_factors=tuple((other.rule.name, factor) for other, factor in factors),
         stack_times=tuple((effect.seconds_until(due), count) for due, count in effect.stack_ends),
         bound_to=tuple((each.rule.name, each.owner) for each in binders),
         cooling=tuple((index, (due - now) / SECOND) for index, due in ready if due > now),

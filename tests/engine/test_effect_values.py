@@ -228,3 +228,43 @@ def test_an_effect_grants_an_ability_a_level_above_its_own():
     assert unit.activate("zap").level == 2
     unit.remove_effect(wand)
     assert unit.activate("zap").reasons == ("not_granted",)
+
+
+def test_an_ability_that_a_suppressed_effect_grants_shows_as_suppressed():
+    wand = effect("wand", more='tags = ["Buff"]\nabilities = ["zap"]')
+    unit = gas.World(content(f"[abilities.zap]\n{wand}{SILENCE}")).spawn("unit")
+    unit.apply_effect("wand")
+    unit.apply_effect("silence")
+    assert unit.activate("zap").reasons == ("suppressed",) and unit.suppressed_abilities == ("zap",)
+
+
+PURGE = """[abilities.purge]
+params = ["chosen"]
+tasks = [{ wait = 1 }, "owner.Gold += chosen.level", { remove = "chosen" }]
+"""
+
+
+def test_a_game_can_pass_a_handle_as_a_param(tmp_path):
+    steps = [
+        lambda world: world[1].grant_ability("purge"),
+        lambda world: [world[2].apply_effect("curse", level=level) for level in (1, 7, 3)],
+        lambda world: world[1].activate("purge", params={"chosen": world[2].effects[1]}),
+        lambda world: world.tick(1),
+    ]
+    world = play_twins(CURSE + PURGE, steps, tmp_path)
+    assert (world[1]["Gold"], [it.level for it in world[2].effects]) == (7, [1, 3])
+
+
+def test_a_handle_that_stands_for_no_effect_of_this_world_is_refused():
+    world, unit = scene(CURSE + PURGE + "[effects.hit]\n[abilities.shout]")
+    before = world.snapshot()
+    undone = unit.apply_effect("curse")
+    world.restore(before)
+    for handle, message in (
+        (undone, "has been undone"),
+        (unit.apply_effect("hit"), "is instant"),
+        (unit.activate("shout"), "is a run"),
+        (scene(CURSE)[1].apply_effect("curse"), "another world"),
+    ):
+        with pytest.raises(gas.GasError, match=message):
+            unit.activate("purge", params={"chosen": handle})

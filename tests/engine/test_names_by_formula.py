@@ -4,6 +4,7 @@ import pytest
 
 import gas
 from gas.testing import Fight
+from tests.engine.twins import play_twins
 from tests.scene import content, scene
 
 RULES = """
@@ -95,3 +96,56 @@ def test_a_name_of_the_wrong_kind_is_an_error_when_it_is_used():
 def test_a_quoted_name_is_checked_on_loading(key):
     with pytest.raises(gas.ContentError, match="unknown .* 'Nope'"):
         content(f"""effects.e.on_apply = [{{ {key} = "'Nope' if level else 'Nope'" }}]""")
+
+
+@pytest.mark.parametrize("task, left", [('remove = "debuff"', 1), ('remove = "Debuff"', 0)])
+def test_a_local_is_not_hidden_by_a_tag_that_differs_from_it_in_case(task, left):
+    assert len(after(f'on_apply = ["debuff = name", {{ {task} }}]', "slow").effects) == left
+
+
+def test_nor_is_a_field_of_an_event():
+    trigger = '{ after = "Gas.Ability.Started", do = [{ cancel = "event.ability" }] }'
+    keys = f'duration = 1\ntriggers = [{trigger}]\n[tags]\n"Event.Ability" = ""'
+    _, unit = scene(f"{RULES}[effects.e]\n{keys}")
+    unit.apply_effect("e")
+    assert not unit.activate("aim").active
+
+
+CASTS = """
+[abilities.cast]
+params = ["school"]
+instancing = "parallel"
+tasks = [{ wait = { time = 5, name = "%s" } }, "owner.X += 1"]
+
+[effects.delay]
+params = ["school"]
+on_apply = [{ retime = { wait = "%s" }, by = 2 }]
+"""
+CHOICE = "'quick' if school == 'Wet' else 'lazy'"
+
+
+@pytest.mark.parametrize(
+    "named, picked", [("school", "school"), ("school", "wet"), (CHOICE, "quick"), (CHOICE, CHOICE)]
+)
+def test_a_formula_names_a_wait_and_picks_it(named, picked, tmp_path):
+    steps = [
+        lambda world: world[1].grant_ability("cast"),
+        lambda world: [world[1].activate("cast", params={"school": it}) for it in ("Wet", "Dry")],
+        lambda world: world[1].apply_effect("delay", params={"school": "Wet"}),
+        lambda world: world.tick(6),
+    ]
+    unit = play_twins(CASTS % (named, picked), steps, tmp_path)[1]
+    assert [(run.vars["school"], run.remaining) for run in unit.running] == [("Wet", 1)]
+
+
+def test_a_wait_may_share_its_name_with_a_number():
+    _, unit = scene(CASTS % ("school", "school"))
+    run = unit.activate("cast", params={"school": 1})
+    unit.apply_effect("delay", params={"school": 2})
+    assert run.remaining == 7
+
+
+@pytest.mark.parametrize("named, picked", [(CHOICE, "quik"), ("quick", "'Wet'")])
+def test_a_name_that_no_wait_can_have_is_a_load_error(named, picked):
+    with pytest.raises(gas.ContentError, match="unknown wait"):
+        content(CASTS % (named, picked))

@@ -46,6 +46,7 @@ from gas.errors import GasError
 
 # Ends that another actor's hit can cause. They wait for the hits that are due at the same instant.
 _INTERRUPTIONS: Final = ("interrupted", "cancelled", "revoked")
+_WAIVED: Final = ("cooldown", "not_granted", "suppressed")  # for a free run
 
 
 @stateful()
@@ -61,6 +62,7 @@ class Run(ActiveRule):
     buttons: tuple[Tag, ...] = saved((), visible_to="everyone")  # whose release it hears
     combo: Count = saved(1, visible_to="everyone")  # its place in a chain of actions
     paid: dict[AttributeName, float] = saved(EMPTY, visible_to="owner")
+    free: bool = saved(False, visible_to="everyone")  # whether it is spared its price
     ending: bool = derived(False)  # true within an operation, while its last hooks run
 
     def hook_up(self) -> None:
@@ -141,7 +143,8 @@ class Run(ActiveRule):
     def event_fields(self) -> Values:
         """What it paid is spread over fields, since a saved event can hold no table."""
         paid = {f"paid.{name}": amount for name, amount in self.paid.items()}
-        return {"ability": self.rule.name, "aimed_at": self.target, "level": self.level, **paid}
+        about = {"ability": self.rule.name, "aimed_at": self.target, "level": self.level}
+        return {**about, "free": self.free, **paid}
 
     def report(self, kind: AbilityKind, reason: str | None = None) -> None:
         owner = self.owner
@@ -157,6 +160,7 @@ def draft(
     given: Values,
     event: GameplayEvent | None = None,
     level: float | None = None,
+    free: bool = False,
 ) -> Run:
     """A run that is not yet part of the world, for formulas to be asked about."""
     run = Run()
@@ -164,7 +168,9 @@ def draft(
     run.owner = run.source = owner
     run.target = target
     run.event = event
-    run.level = level_of(owner, rule, level)
+    # The level that a free run is given has been modified already.
+    run.level = level if free and level is not None else level_of(owner, rule, level)
+    run.free = free
     run.stacks = run.combo = 1
     run.state = ENDED
     run.released = run.ending = False
@@ -219,6 +225,8 @@ def _pay(run: Run, amounts: Costs, cost: bool, cooldowns: bool) -> None:
 @helper
 def commit(run: Run, cost: bool, cooldowns: bool) -> None:
     """Pay part-way through, all or nothing."""
+    if run.free:
+        return
     amounts = run.rule.amounts(run) if cost and run.rule.costs else EMPTY
     unready = [cooling(each, run) for each in run.rule.cooldowns] if cooldowns else []
     unpaid = [shortfall(run, name, amount) for name, amount in amounts.items()]
@@ -255,19 +263,36 @@ def activate(
     return run if launch(run, amounts) else refuse(owner, rule.name, [DESPAWNED])
 
 
+@helper
+def activate_free(
+    owner: Actor, rule: AbilityRule, target: Actor, given: Values, level: float | None
+) -> Run | Refusal:
+    """Start a run that needs no grant and has no price."""
+    if rule.allowed:
+        raise GasError(f"{rule.name} is passive, so only its grant can start it")
+    run, _, reasons = consider(owner, rule, target, given, None, level, free=True)
+    if reasons:
+        return refuse(owner, rule.name, reasons)
+    return run if launch(run, EMPTY) else refuse(owner, rule.name, [DESPAWNED])
+
+
 def consider(
     owner: Actor,
     rule: AbilityRule,
     target: Actor,
     given: Values,
     event: GameplayEvent | None = None,
+    level: float | None = None,
+    free: bool = False,
 ) -> tuple[Run, Costs, list[Reason]]:
     """A drafted run, what it costs, and why it cannot start."""
     kernel = owner._kernel
     savepoint = kernel.savepoint() if rule.rolls else None
-    run = draft(owner, rule, target, given, event)
-    amounts = rule.amounts(run) if rule.costs else EMPTY
+    run = draft(owner, rule, target, given, event, level, free)
+    amounts = rule.amounts(run) if rule.costs and not free else EMPTY
     reasons = obstacles(run, amounts)
+    if free:
+        reasons = [each for each in reasons if each.kind not in _WAIVED]
     # A refusal takes back its draws, unless it was the luck of the draw: that would repeat forever.
     if reasons and savepoint and not (rule.chancy and reasons == ["if"]):
         kernel.undo(savepoint)
@@ -325,7 +350,7 @@ def _begin(run: Run, amounts: Costs) -> None:
     if owner._hooks:
         notify(owner, ABILITIES_CHANGE)
     owes = rule.costs or rule.cooldowns or rule.committed
-    if owes and (rule.pays_at_start or rule.cools_at_start):
+    if owes and not run.free and (rule.pays_at_start or rule.cools_at_start):
         _pay(run, amounts, rule.pays_at_start, rule.cools_at_start)
     if rule.cancels:
         cancel_runs(owner, run.cancels(), run)

@@ -153,6 +153,10 @@ class Wait(Pause):
     ends: Reading | None = saved(None, visible_to="everyone")
     subject: Actor = saved(visible_to="everyone")  # whose events it hears
 
+    def name(self) -> str | None:
+        rule = self.rule
+        return self.branch.locals.get(rule.name_key, rule.name) if rule.name_key else rule.name
+
     def read_conditions(self) -> None:
         self.holds()
 
@@ -284,4 +288,9 @@ def fork(branch: Branch, rule: WaitRule, blocks: tuple[Block, ...]) -> Block | N
 @helper
 def select_waits(actor: Actor, name: str) -> list[Wait]:
     pauses = [pause for run in actor._runs for pause in run.waits()]
-    return [pause for pause in pauses if pause.rule.name == name and isinstance(pause, Wait)]
+    return [pause for pause in pauses if isinstance(pause, Wait) and pause.name() == name]
+
+
+@helper
+def name_or(value: object, otherwise: str) -> str:
+    return value if isinstance(value, str) else otherwise

@@ -57,6 +57,7 @@ class WaitRule:
     position: int = 0
     resume: Block = field(init=False)
     name: str | None = None
+    name_key: str | None = None  # the branch's local that holds the name, if a formula gives it
     clock: str | None = None
     keys: tuple[str, ...] = ()
     worldwide: bool = False

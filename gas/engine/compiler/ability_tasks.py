@@ -18,6 +18,11 @@ from gas.errors import Path
 @writes(tasks.Activate)
 def _activate(w: TaskWriter, path: Path, task: tasks.Activate) -> None:
     at, written = (*path, "activate"), task.activate
+    if task.free:
+        _activate_free(w, path, task)
+        return
+    if task.level is not None:
+        w.build.conflict((*path, "level"), "`level` needs `free = true`; a grant has its own level")
     signature, computed = None, is_formula(w, written, w.build.pack.abilities, w.build.rules.tags)
     if computed:
         start, what = "activate_named", _computed_name(w, at, written)
@@ -28,12 +33,31 @@ def _activate(w: TaskWriter, path: Path, task: tasks.Activate) -> None:
         ability = choose(w, at, "ability", written)
         start, what = "activate", ability.code
         signature = w.build.rules.abilities[ability.name].signature if ability.name else None
-    subject = w.subject(path, task)
-    target = subject if task.target is None else w.actor((*path, "target"), task.target, "")
-    target = w.keep(target)
+    subject, target = _parties(w, path, task)
     given = w.keep(w.arguments((*path, "params"), signature, task.params))
     w.nested(path, f"outcome = {start}({subject}, {what}, {target}, {given})")
     store_outcome(w, path, task.into)
+
+
+def _activate_free(w: TaskWriter, path: Path, task: tasks.Activate) -> None:
+    at, written = (*path, "activate"), task.activate
+    ability = choose(w, at, "ability", written)
+    if ability.name and w.build.pack.abilities[ability.name].passive:
+        w.build.conflict(at, f"{written} is passive, so only its grant can start it")
+    signature = w.build.rules.abilities[ability.name].signature if ability.name else None
+    subject, target = _parties(w, path, task)
+    level = None if task.level is None else w.keep(w.number((*path, "level"), task.level))
+    given = ability.arguments(w, path, signature, task.params)
+    call = f"activate_free({subject}, {ability.code}, {target}, {given}, {level})"
+    w.nested(path, f"outcome = {call}")
+    store_outcome(w, path, task.into)
+
+
+def _parties(w: TaskWriter, path: Path, task: tasks.Activate) -> tuple[str, str]:
+    """Code for the actor that activates, and for its target."""
+    subject = w.subject(path, task)
+    target = subject if task.target is None else w.actor((*path, "target"), task.target, "")
+    return subject, w.keep(target)
 
 
 def _computed_name(w: TaskWriter, path: Path, written: str) -> str:

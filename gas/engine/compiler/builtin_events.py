@@ -10,7 +10,7 @@ from attrs import evolve
 from gas.engine.compiler.build import Build
 from gas.engine.core.rules import ON_SOURCE, ON_TARGET, ON_WORLD, Signature
 from gas.engine.events.rules import EventRule
-from gas.engine.formula.scope import ACTOR, ANY, NUMBER, TAG, FormulaError, Term
+from gas.engine.formula.scope import ACTOR, ANY, BOOLEAN, NUMBER, TAG, FormulaError, Term
 from gas.errors import Path
 from gas.tags import GameplayTagContainer
 
@@ -23,7 +23,7 @@ ATTRIBUTE_CHANGED = "Gas.Attribute.Changed"
 TAG_GAINED, TAG_LOST, TAG_COUNTED = "Gas.Tag.Gained", "Gas.Tag.Lost", "Gas.Tag.Counted"
 COMMAND_PRESSED, COMMAND_RELEASED = "Gas.Command.Pressed", "Gas.Command.Released"
 
-_RUN = {"ability": TAG, "aimed_at": ACTOR, "level": NUMBER, "paid": "paid"}
+_RUN = {"ability": TAG, "aimed_at": ACTOR, "level": NUMBER, "free": BOOLEAN, "paid": "paid"}
 _COUNT = {"name": TAG, "count": NUMBER}
 BUILT_IN_EVENTS = {
     EFFECT_APPLIED: {"effect": TAG, "level": NUMBER, "duration": NUMBER, "stacks": NUMBER},

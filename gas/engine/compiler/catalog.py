@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from copy import copy
 from typing import TypeVar
 
-from gas.definitions import Attribute, AttributeSet, Pack
+from gas.definitions import Attribute, AttributeSet, Pack, tasks
 from gas.engine.core.pack_rules import Rules
 from gas.engine.core.results import END_REASONS, REFUSAL_KINDS, WAKE_REASONS
 from gas.engine.core.rules import Picker
@@ -33,6 +34,7 @@ SECTIONS = {
 }
 # Tags match in any case, so these reasons give way to a pack's tag such as `Suppressed`.
 _SHADOWABLE_WORDS = ("suppressed", "undone", "unequipped")
+_QUOTED = re.compile(r"""['"](\w+)['"]""")
 _SUGGESTION_BUDGET = 100_000  # names compared, so that many mistakes in a large pack load quickly
 
 
@@ -45,6 +47,21 @@ def attributes_of(attribute_set: AttributeSet) -> Iterator[tuple[str, Attribute]
             yield name, Attribute(derived=written)
         else:
             yield name, Attribute(initial=written)
+
+
+def _wait_names(listed: tasks.Tasks) -> Iterator[str]:
+    """The names that waits are given, outright or in quotes in a formula."""
+    for task in listed:
+        if isinstance(task, str):
+            continue
+        if isinstance(task, tasks.Wait) and (name := getattr(task.wait, "name", None)):
+            yield from _QUOTED.findall(name) or [name]
+        elif isinstance(task, tasks.Group | tasks.Each | tasks.Repeat):
+            yield from _wait_names(task.do)
+        elif isinstance(task, tasks.Parallel | tasks.Race):
+            for branch in getattr(task, task.task_key()):
+                yield from _wait_names(branch)
+        yield from _wait_names(task.else_)
 
 
 class Catalog:
@@ -69,7 +86,9 @@ class Catalog:
         self.words = {*END_REASONS, *REFUSAL_KINDS, *WAKE_REASONS, *self.attributes}
         self.words.difference_update(word for word in _SHADOWABLE_WORDS if word in tags)
         self.words.update(pack.effects, pack.abilities, *broken.values())
-        self.words.update(name for name in (*pack.actors, *pack.montages) if name not in tags)
+        waits = (name for each in pack.abilities.values() for name in _wait_names(each.tasks))
+        names = (*pack.actors, *pack.montages, *waits)
+        self.words.update(name for name in names if name not in tags)
         self.reads: set[Ref] = set()  # where look-ups are recorded; see `Build.checking`
         self._vars = {name for each in pack.effects.values() for name in (*each.params, *each.vars)}
         self._budget = _SUGGESTION_BUDGET

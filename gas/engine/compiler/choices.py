@@ -12,8 +12,9 @@ from gas.engine.compiler.build import Build
 from gas.engine.compiler.catalog import SECTIONS
 from gas.engine.compiler.writer import Writer
 from gas.engine.core.rules import Picker, Signature
+from gas.engine.formula.effect_functions import EFFECT
 from gas.engine.formula.functions import is_quoted_choice, picker_code, quoted_answers
-from gas.engine.formula.scope import TAG, FormulaError
+from gas.engine.formula.scope import ANY, LIST, TAG, FormulaError
 from gas.engine.formula.syntax import parse_expression
 from gas.engine.formula.usage import COMPUTED
 from gas.errors import Path
@@ -39,10 +40,20 @@ class Choice(NamedTuple):
 
 
 def is_formula(w: Writer, written: str, *defined: Container[str]) -> bool:
-    """A definition wins over a var of its name."""
-    if any(written in names for names in defined):
-        return False
+    """A definition wins over a var of its name, but the tag `School` does not hide `school`."""
+    tags = w.build.catalog.tags
+    if holders := [names for names in defined if written in names]:
+        only_by_case = all(each is tags for each in holders) and tags.find(written) != written
+        return only_by_case and may_hold_name(w, written)
     return written.partition(".")[0] in w.scope.names or not _FORMULA_SIGNS.isdisjoint(written)
+
+
+def may_hold_name(w: Writer, written: str) -> bool:
+    """Whether this is a param, var, local or event field that could stand for a definition."""
+    root, _, field = written.partition(".")
+    if root == "event" and field in w.scope.event_fields:
+        return w.scope.event_fields[field].kind == TAG
+    return written in w.scope.names and w.scope.names[written].kind in (TAG, ANY, EFFECT, LIST)
 
 
 def choose(w: Writer, path: Path, kind: str, written: str) -> Choice:

@@ -7,6 +7,7 @@ from gas.definitions import tasks
 from gas.engine.compiler.acting_tasks import level_code, store_outcome
 from gas.engine.compiler.choices import choose, choose_picker, effect_picker, is_formula
 from gas.engine.compiler.task_list import TaskWriter, writes
+from gas.engine.compiler.wait_names import named_waits
 from gas.engine.compiler.writer import Writer, number
 from gas.engine.formula.effect_functions import EFFECT
 from gas.engine.formula.functions import picker_code, quoted_answers
@@ -159,18 +160,9 @@ def _timers(w: TaskWriter, path: Path, task: tasks.Retime) -> str:
     if timed.cooldown is not None:
         picker = choose_picker(w, (*at, "cooldown"), "ability", timed.cooldown)
         return f"select_cooldowns({w.subject(path, task)}, {picker})"
-    if (name := timed.wait) is None:
-        return _effects(w, path, task, (*at, "effect"), timed.effect or ())
-
-    def check_name() -> None:
-        if name not in build.wait_names:
-            advice = "give a wait that `name`"
-            message = build.catalog.unknown("wait", str(name), sorted(build.wait_names), advice)
-            build.conflict((*at, "wait"), message)
-
-    build.last.append(check_name)
-    default = "owner" if w.setting.this == "ability" else "target"
-    return f"select_waits({w.subject(path, task, default)}, {name!r})"
+    if timed.wait is not None:
+        return named_waits(w, path, task, timed.wait)
+    return _effects(w, path, task, (*at, "effect"), timed.effect or ())
 
 
 @writes(tasks.Retime)

@@ -17,6 +17,7 @@ from gas.engine.compiler.build import Build
 from gas.engine.compiler.choices import effect_picker
 from gas.engine.compiler.cues import NO_CHANGE, OneShotCues
 from gas.engine.compiler.durations import INFINITE, is_timed
+from gas.engine.compiler.effect_rates import compile_effect_rates, has_timer, live_rate
 from gas.engine.compiler.lasting import Frame, cue_tags, fill_lasting_rule, lasting_magnitudes
 from gas.engine.compiler.modifiers import compile_lasting, write_base_changes
 from gas.engine.compiler.stacking import compile_stacking
@@ -24,9 +25,10 @@ from gas.engine.compiler.stats import modified
 from gas.engine.compiler.task_list import Setting
 from gas.engine.compiler.thresholds import compile_thresholds
 from gas.engine.compiler.writer import NOW, Writer, actor, held, names_of, number
-from gas.engine.core.rules import Formula, Picker
+from gas.engine.core.rules import Picker
 from gas.engine.effects.handles import instant_handle
 from gas.engine.effects.periodic import MeteredEffect, PeriodicEffect
+from gas.engine.effects.rates import under_factors
 from gas.engine.effects.rules import EffectRule, Loan, Picks
 from gas.engine.formula.effect_functions import THIS
 from gas.engine.formula.scope import NUMBER, TIME, FormulaError, Scope, shadowable
@@ -39,6 +41,7 @@ _LASTING_ONLY = (
     *("clock", "period", "tick_on_apply", "partial_tick", "tick_modifiers", "clock_rate", "grants"),
     *("active_while", "ends_when", "immune_to", "abilities", "blocks", "stacking", "strongest"),
     *("triggers", "on_tick", "on_end", "period_on_resume", "rate", "suppresses", "aura"),
+    "effect_rates",
 )
 _PERIODIC_ONLY = ("tick_on_apply", "partial_tick", "tick_modifiers", "on_tick", "period_on_resume")
 _NOT_PLAIN = sorted({*_LASTING_ONLY, "cancels", "cues", "on_apply"} - {"stacking"})
@@ -104,6 +107,9 @@ def compile_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> N
     rule.suppresses = _picks(
         frame, "suppresses", written.suppresses, frame.scope.watching("watcher")
     )
+    if written.effect_rates:
+        compile_effect_rates(frame, rule, written)
+    rule.affects_others = bool(rule.suppresses or rule.effect_rate)
     if written.aura:
         rule.aura = compile_aura(frame, written.aura)
     rule.abilities = granted(build, (*path, "abilities"), written.abilities)
@@ -125,7 +131,7 @@ def _clock(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
         if build.rules.clocks[name] == WORLD:
             build.report(path, f'all actors share this clock; write "{name}"')
         rule.clock, rule.source_clock = written.clock, name
-    if written.rate is not None and written.period is None and not is_timed(written):
+    if written.rate is not None and not has_timer(written):
         build.conflict((*frame.path, "rate"), "`rate` needs a timed `duration` or a `period`")
 
 
@@ -165,9 +171,12 @@ def connect_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> N
         )
     )
     for_tags = any(key.endswith(f".{FOR_TAGS}") for key, _ in rule.channels)
-    rule.plain = not (_given(written, _NOT_PLAIN) or rule.ended or for_tags or rule.suppressible)
+    affected = rule.suppressible or rule.rate_affected
+    if rule.rate_affected:
+        rule.rate = under_factors(rule.rate)
+    rule.plain = not (_given(written, _NOT_PLAIN) or rule.ended or for_tags or affected)
     rule.plain &= not (rule.ranks_overrides or (rule.stacking and rule.stacking.expire == "each"))
-    rule.live |= rule.suppressible
+    rule.live |= affected
     if rule.active_while or rule.ends_when:
         if not rule.live:
             compile_thresholds(effect_frame(build, rule, written), rule, written)
@@ -175,7 +184,7 @@ def connect_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> N
     rule.hooks_up |= any(
         (
             *(rule.immune_to, rule.clock_rate, rule.strength, rule.abilities),
-            *(rule.suppresses, rule.suppressible, rule.source_clock, rule.aura, rule.from_aura),
+            *(rule.affects_others, affected, rule.source_clock, rule.aura, rule.from_aura),
         )
     )
 
@@ -270,8 +279,8 @@ def _conditions(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None
     path = frame.path
     rule.active_while = frame.standing("active_while", written.active_while, "all")
     rule.ends_when = frame.standing("ends_when", written.ends_when, "any")
-    rule.clock_rate = _rate(frame, "clock_rate", written.clock_rate)
-    rule.rate = _rate(frame, "rate", written.rate)
+    rule.clock_rate = live_rate(frame, "clock_rate", written.clock_rate)
+    rule.rate = live_rate(frame, "rate", written.rate)
     if strongest := written.strongest:
         rule.strength = frame.number((*path, "strongest", "by"), strongest.by, live=True)
         rule.rank_key = f"*group {strongest.group}" if strongest.group else f"*rank {rule.name}"
@@ -279,10 +288,3 @@ def _conditions(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None
         if strongest.count < 1:
             frame.build.report((*path, "strongest", "count"), "the count must be 1 or more")
     rule.live |= any((rule.clock_rate, rule.rate, rule.strength))
-
-
-def _rate(frame: Frame, key: str, written: Number | None) -> Formula[float] | None:
-    if isinstance(written, float) and not 0 <= written <= limits.CLOCK_RATE:
-        message = f"a rate must be from 0 to {limits.CLOCK_RATE}, got {written:g}"
-        frame.build.report((*frame.path, key), message)
-    return None if written is None else frame.number((*frame.path, key), written, live=True)

@@ -12,6 +12,7 @@ from gas.engine.abilities.rules import WaitRule
 from gas.engine.compiler import builtin_events
 from gas.engine.compiler.choices import choose_tag, is_formula, possible_events
 from gas.engine.compiler.task_list import TaskWriter, has_waits, writes
+from gas.engine.compiler.wait_names import name_wait
 from gas.engine.compiler.writer import Writer, number
 from gas.engine.formula.scope import ACTOR, ANY, EVENT, LIST, NUMBER, TAG, Term
 from gas.errors import Path
@@ -130,9 +131,9 @@ def _wait(w: TaskWriter, path: Path, task: tasks.Wait) -> None:
     ):
         build.conflict(at, "a wait needs `time`, `event`, `until`, `release` or `target`")
     rule, after = w.wait_rule(path)
-    rule.name, rule.release, rule.target = wanted.name, wanted.release, wanted.target
+    rule.release, rule.target = wanted.release, wanted.target
     if wanted.name is not None:
-        build.wait_names.add(wanted.name)
+        name_wait(w, path, rule, wanted.name)
     if wanted.clock is not None:
         rule.clock = build.clock((*at, "clock"), wanted.clock)
     subject, seconds = w.subject(path, task, "owner"), None

@@ -6,9 +6,12 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from gas.engine.core.active_rule import ActiveRule
 from gas.engine.core.fields import Value
 from gas.engine.core.results import Reason
+from gas.errors import GasError
+
+if TYPE_CHECKING:
+    from gas.engine.core.active_rule import ActiveRule
 
 
 class Handle:
@@ -46,6 +49,10 @@ class Handle:
     def vars(self) -> Mapping[str, Value]:
         """Its params, vars and lasting locals, as they are now."""
         return MappingProxyType(self._instance.vars)
+
+    def _as_value(self, what: str) -> Value:
+        """What formulas hold when the game passes this handle as `what`."""
+        raise GasError(f"{what} is a run of {self.name}, which a formula cannot hold")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Handle) and other._instance is self._instance

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from gas import limits
 from gas.engine.actors.actor import Actor
+from gas.engine.core.handles import Handle
 from gas.engine.core.helpers import helper
 from gas.engine.core.journal import EMPTY
 from gas.engine.core.rules import Signature
+from gas.engine.effects.references import EffectRef
 from gas.engine.time.flicks import at_least
 from gas.errors import GasError, shown, unknown
 from gas.tags import GameplayTagContainer
@@ -105,8 +107,10 @@ def living(actor: Actor) -> Actor:
 
 
 def game_value(kernel: Kernel, value: object, what: str, kind: str | None = None) -> Any:
-    """`value` as formulas hold it: a float, boolean, tag, actor, or a tuple of these."""
+    """`value` as formulas hold it: a float, boolean, tag, actor, effect, or a tuple of these."""
     value = native(value)
+    if kind == "number" and isinstance(value, str):
+        raise GasError(f"{what} must be a number, not {shown(value)}")
     if isinstance(value, str | Actor | Mapping | bytes) or not isinstance(value, Iterable):
         result: object = _single(kernel, value, what)
     else:
@@ -130,6 +134,11 @@ def _single(kernel: Kernel, value: object, what: str) -> object:
         return value
     if isinstance(value, Actor):
         return member(kernel, value, what)
+    if isinstance(value, Handle):
+        value = value._as_value(what)
+    if isinstance(value, EffectRef):
+        member(kernel, value.actor, f"the holder of {what},")
+        return value
     if not isinstance(value, str):
         return number(value, what)
     rules = kernel.rules

@@ -30,9 +30,9 @@ from gas.engine.events.emitting import announce
 from gas.engine.formula.changes import EFFECTS_CHANGE, LIFE_CHANGE
 from gas.engine.time.clock_rates import retune
 
-# Hook keys.
-SUPPRESSORS: Final = "*suppressors"
-SUPPRESSIBLE: Final = "*suppressible"
+# Hook keys: of effects with `suppresses` or `effect_rates`, and of those that they may match.
+AFFECTING: Final = "*affecting"
+AFFECTED: Final = "*affected"
 
 
 class Slot(NamedTuple):
@@ -83,10 +83,10 @@ class ActiveEffect(Countdown):
             ranking.hook_up(self)
         if rule.abilities:
             grants.hook_lender(self)
-        if rule.suppresses:
-            self.link(owner, SUPPRESSORS)
-        if rule.suppressible:
-            self.link(owner, SUPPRESSIBLE)
+        if rule.affects_others:
+            self.link(owner, AFFECTING)
+        if rule.suppressible or rule.rate_affected:
+            self.link(owner, AFFECTED)
         if rule.source_clock:
             self.link(self.source, FOLLOWERS)
             self.link(self.source, LIFE_CHANGE)
@@ -127,9 +127,9 @@ class ActiveEffect(Countdown):
 
     def suppressor(self) -> ActiveEffect | None:
         """The effect whose `suppresses` is switching this one off."""
-        for other in hooked(self.owner, SUPPRESSORS):
-            active = other is not self and other.state == ACTIVE
-            if active and other.rule.suppresses(other, self.rule, self.source, self):
+        for other in hooked(self.owner, AFFECTING):
+            picks = other is not self and other.state == ACTIVE and other.rule.suppresses
+            if picks and picks(other, self.rule, self.source, self):
                 suppressor: ActiveEffect = other
                 return suppressor
         return None
@@ -152,7 +152,7 @@ class ActiveEffect(Countdown):
     def wake(self) -> None:
         """Work out again everything about it that is live."""
         rule = self.rule
-        if not self.state or not rule.live:
+        if not self.state or not rule.live or not self.owner._alive:
             return
         if self.aura and auras.match_later(self):
             self.forget_watches()  # It may still be watching actors who have left.
@@ -205,8 +205,8 @@ class ActiveEffect(Countdown):
 
     def _notify(self) -> None:
         notify(self.owner, EFFECTS_CHANGE)
-        if self.rule.suppresses:
-            notify(self.owner, SUPPRESSIBLE)
+        if self.rule.affects_others:
+            notify(self.owner, AFFECTED)
 
     def _exert(self) -> None:
         rule = self.rule
@@ -225,8 +225,8 @@ class ActiveEffect(Countdown):
 
     def assign(self, name: str, value: object) -> None:
         super().assign(name, value)
-        if self.rule.suppresses:
-            notify(self.owner, SUPPRESSIBLE)
+        if self.rule.affects_others:
+            notify(self.owner, AFFECTED)
 
     def put_level(self, level: float) -> None:
         """Change its level. `set_stacks` must follow, to bring its formulas up to date."""

@@ -15,6 +15,7 @@ from gas.engine.core.journal import EMPTY
 from gas.engine.core.values import game_value, member, number
 from gas.engine.effects import operations, queries
 from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.effects.references import EffectRef
 from gas.engine.effects.rules import EffectRule
 from gas.errors import GasError, unknown
 
@@ -120,6 +121,13 @@ class EffectHandle(Handle):
         """Say that these actors have left its aura."""
         if checked := self._for_aura(actors):
             self._instance.owner._kernel.operate(operations.leave_aura, self._instance, checked)
+
+    def _as_value(self, what: str) -> EffectRef:
+        if not self.id:
+            raise GasError(f"{what} is {self.name}, which is instant and leaves nothing to hold")
+        if self._instance.state is None:  # Its id may since have gone to another effect.
+            raise GasError(f"{what} is {self.name}, applied on a timeline that has been undone")
+        return queries.reference(self._instance)
 
     def _for_aura(self, actors: tuple[Actor, ...]) -> list[Actor]:
         effect, aura = self._instance, self._instance.rule.aura

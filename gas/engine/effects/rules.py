@@ -123,6 +123,10 @@ class EffectRule(LastingRule):
     immune_to: Picks | None = None
     suppresses: Picks | None = None
     suppressible: bool = False  # whether some effect's `suppresses` may match it
+    # The factor that its `effect_rates` put on an effect of this rule and source, for a watcher.
+    effect_rate: Callable[[ActiveEffect, EffectRule, Actor, Instance], float] | None = None
+    rate_affected: bool = False  # whether some effect's `effect_rates` may match it
+    affects_others: bool = False  # whether it has `suppresses` or `effect_rates`
     abilities: tuple[Loan, ...] = ()
     stacking: StackRule | None = None
     aura: AuraRule | None = None
