@@ -29,6 +29,7 @@ class DemoFight:
             host={"allies": self._allies, "in_reach": self._in_reach},
         )
         self.party = [self.world.spawn(kind) for kind in PARTY]
+        self.world.host_changed("allies")
         self.ogre = self.world.spawn("ogre", {"MaxHealth": 1000})
 
     def _allies(self, fighter: Fighter) -> list[Fighter]:
