@@ -45,11 +45,12 @@ class TagExplanation(Explanation):
     tag: str
     count: int
     grants: tuple[Grant, ...]
+    despawned: bool = False
 
     def lines(self, say: Wording) -> Iterator[str]:
         has = f"has {self.tag}" if self.count else f"does not have {self.tag}"
         times = f" ({counted(self.count, 'grant')})" if self.count > 1 else ""
-        frozen_note = "" if tooling.is_alive(self.actor) else ", as when it was despawned"
+        frozen_note = ", as when it was despawned" if self.despawned else ""
         yield f"{say(self.actor)} {has}{times}{frozen_note}"
         yield from columns([each.row(say) for each in self.grants], "  ")
 
@@ -84,4 +85,4 @@ def explain_tag(actor: Actor, name: str) -> TagExplanation:
     registry = tooling.kernel_of(actor).rules.tags
     tag = registry.canonical(name)
     grants = tuple(each for each in _grants(actor) if tag in registry.lineage[each.tag])
-    return TagExplanation(actor, tag, actor.tags.count(tag), grants)
+    return TagExplanation(actor, tag, actor.tags.count(tag), grants, not tooling.is_alive(actor))

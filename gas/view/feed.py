@@ -48,6 +48,7 @@ class Feed:
             "health": capture.health,
             "names": self.names,
             "start": capture.log.start or 0.0,
+            "forgotten": capture.log.forgotten,
             "end": max(self._now, self.length),
             "notes": [each._asdict() for each in capture.notes.copy()],
             "tags": capture.rulebook.tags,

@@ -20,13 +20,17 @@ VIEWER_PAGE: Final = FileKind("a page of `gas view`", r"<!DOCTYPEhtml><!--gasvie
 _STATIC: Final = files("gas.view") / "static"
 
 
-def import_map() -> str:
+def _static(suffix: str) -> dict[str, str]:
+    """The text of each such file, by its name without the suffix."""
+    found = (each for each in _STATIC.iterdir() if each.name.endswith(suffix))
+    return dict(sorted((each.name.removesuffix(suffix), each.read_text("utf-8")) for each in found))
+
+
+def _import_map() -> str:
     """Each script under its own name, so that they import one another inside one file."""
-    scripts = sorted(_STATIC.iterdir(), key=lambda each: each.name)
     imports = {
-        each.name.removesuffix(".js"): f"data:text/javascript;base64,{_base64(each.read_bytes())}"
-        for each in scripts
-        if each.name.endswith(".js")
+        name: f"data:text/javascript;base64,{_base64(text.encode())}"
+        for name, text in _static(".js").items()
     }
     return json.dumps({"imports": imports})
 
@@ -34,9 +38,9 @@ def import_map() -> str:
 def page(feed: Feed | None = None) -> str:
     """With a feed it holds the whole fight. Without one it asks the server that it came from."""
     fight = _base64(gzip.compress(feed.whole().encode(), 6, mtime=0)) if feed else ""
-    return Template((_STATIC / "page.html").read_text("utf-8")).substitute(
-        style=(_STATIC / "page.css").read_text("utf-8"),
-        imports=import_map(),
+    return Template(_static(".html")["page"]).substitute(
+        style="".join(_static(".css").values()),
+        imports=_import_map(),
         fight=fight,
         connect="'none'" if feed else "'self'",
         nonce=sha256(fight.encode()).hexdigest(),  # No text inside the fight can know it.

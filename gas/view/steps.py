@@ -64,7 +64,7 @@ class StepLog:
         self._lock = threading.Lock()
         self._steps: deque[Step] = deque()
         self._holding: dict[int, dict[object, tuple[Step, int, Row]]] = {}  # by actor and track
-        self._forgotten = 0  # the number of the last step that was
+        self.forgotten = 0  # the number of the last step that was forgotten
         self.start: float | None = None  # the time from which the steps are complete
 
     def add(self, step: Step) -> None:
@@ -78,7 +78,7 @@ class StepLog:
 
     def _forget(self, step: Step) -> None:
         self._size -= step.size
-        self._forgotten, self.start = step.number, step.time
+        self.forgotten, self.start = step.number, step.time
         holding, bare = self._holding, Step(step.number, step.time, (), (), step.rulebook)
         for actor in [*holding] if step.restated == "all" else step.restated:
             holding.pop(int(actor), None)
@@ -98,9 +98,9 @@ class StepLog:
             steps = self._steps
             while steps and (steps[-1].number > number or steps[-1].time > time):
                 self._size -= steps.pop().size
-            if steps or 0 < self._forgotten == number:
+            if steps or 0 < self.forgotten == number:
                 return not steps or steps[-1].number == number
-            self._holding, self._forgotten, self.start = {}, 0, None
+            self._holding, self.forgotten, self.start = {}, 0, None
             return False
 
     def steps(self) -> list[Step]:
@@ -122,10 +122,10 @@ class StepLog:
         One who has fallen behind what is kept starts again, from 0.
         """
         with self._lock:
-            forgotten, steps = self._forgotten, list(self._steps)
+            forgotten, steps = self.forgotten, list(self._steps)
         if number < forgotten:
             steps = self.steps()
-            return 0, steps[: position(steps, self._forgotten) + most]
+            return 0, steps[: position(steps, self.forgotten) + most]
         at = position(steps, number)
         return steps[at - 1].number if at else forgotten, steps[at : at + most]
 

@@ -179,7 +179,8 @@ class Tracks:
         for name in values_of(actor):
             if not kind.layout.attributes[name].meta:
                 yield self.value(actor, name)
-        tags = [tag(actor, name) for name in tooling.tag_counts_of(actor)]
+        # A copy, since asking about a tag that is not held adds it, with a count of 0.
+        tags = [tag(actor, name) for name in [*tooling.tag_counts_of(actor)]]
         yield from (each for each in tags if "ended" not in each.detail)
         yield from map(effect, tooling.effects_of(actor))
         for run in tooling.runs_of(actor):

@@ -1,0 +1,81 @@
+// The panel of damage and healing by ability, over the selected stretch.
+
+import { element, meter } from "dom";
+import { countWhile } from "fight";
+import { actorName, momentText, rounded } from "words";
+
+/** For each dealer and ability, `{dealer, name, sum, count, largest}`, with the greatest first. */
+function add(hits) {
+  const lines = new Map();
+  for (const hit of hits) {
+    const dealer = hit.detail.caster || hit.detail.source;
+    const key = `${dealer} ${hit.name}`;
+    if (!lines.has(key)) lines.set(key, { dealer, name: hit.name, sum: 0, count: 0, largest: hit });
+    const line = lines.get(key);
+    line.sum += Math.abs(hit.detail.amount);
+    line.count += 1;
+    if (Math.abs(hit.detail.amount) > Math.abs(line.largest.detail.amount)) line.largest = hit;
+  }
+  return [...lines.values()].sort((one, other) => other.sum - one.sum);
+}
+
+function table(view, kind, lines, seconds) {
+  const cells = (tag, ...contents) => contents.map((each) => element(tag, {}, each));
+  const figures = ({ sum, count }) => [
+    rounded(sum, 1),
+    String(count),
+    seconds ? rounded(sum / seconds, 1) : "–",
+  ];
+  const row = (line) => {
+    const { dealer, name, sum, largest } = line;
+    const link = element(
+      "button.link",
+      { title: "Go to the largest", onclick: () => view.select(largest, largest.step) },
+      element("span.name", {}, name || "the game"),
+      element("span.amount", {}, dealer ? actorName(view, dealer) : "")
+    );
+    const bar = meter(kind, sum / (lines[0].sum || 1));
+    return element("tr", {}, cells("td", [link, bar], ...figures(line)));
+  };
+  const total = (key) => lines.reduce((sum, line) => sum + line[key], 0);
+  const all = figures({ sum: total("sum"), count: total("count") });
+  return element(
+    `table.totals.${kind}`,
+    {},
+    element("thead", {}, element("tr", {}, cells("th", kind, "total", "hits", "per s"))),
+    element("tbody", {}, lines.map(row)),
+    element("tfoot", {}, element("tr", {}, cells("td", "all", ...all)))
+  );
+}
+
+export function totalsPanel(view) {
+  const { axis, filter, fight, header, stretch } = view;
+  if (!header.health) {
+    const text = "No attribute is called Health. Say which one is health with --health or health=.";
+    return [element("p.muted", {}, text)];
+  }
+  const [from, to] = stretch ?? [axis.start, axis.end];
+  const [first, last] = [from, to].map((each) => axis.momentAt(each));
+  const isDealt = ({ detail }) =>
+    filter.allowsActor(actorName(view, detail.caster || detail.source));
+  const hits = fight.hits
+    .slice(
+      countWhile(fight.hits, (hit) => axis.place(hit.step) < from - 1e-9),
+      countWhile(fight.hits, (hit) => axis.place(hit.step) <= to + 1e-9)
+    )
+    .filter((hit) => (!filter.actors.length || isDealt(hit)) && filter.allows(hit));
+  const seconds = axis.name === "time" ? to - from : last.time - first.time;
+  const tables = Object.entries({
+    damage: add(hits.filter((hit) => hit.detail.amount <= 0)),
+    healing: add(hits.filter((hit) => hit.detail.amount > 0)),
+  }).map(([kind, lines]) => lines.length > 0 && table(view, kind, lines, seconds));
+  const title = stretch ? `${momentText(view, first)} to ${momentText(view, last)}` : "Whole fight";
+  const hint = stretch
+    ? "Escape clears the stretch."
+    : "Shift+drag, or press [ and ], for a stretch.";
+  return [
+    element("h2", {}, title),
+    element("p.muted", {}, `Changes to ${header.health}. ${hint}`),
+    ...(hits.length ? tables : [element("p", {}, "There is no damage or healing here.")]),
+  ];
+}
