@@ -159,7 +159,7 @@ def json_schema(tasks: OwnTasks = ()) -> Schema:
         if field.name in NAME_LISTS:  # TOML nests an unquoted `State.Stunned`, which is one name.
             section = generator.nested(field.name, kind)
         elif field.name == "tables":
-            section = _table_of(generator.nested("rows", Value))
+            section = _table_of(generator.nested("rows", Value | Sequence[Value]))
         else:
             section = generator.section(kind)
         sections[field.name] = _described(section, field)

@@ -263,7 +263,7 @@ class Timed:
     tags: TagTest | None = key("A test on the effects' `tags` and `grants`.", None)
     modifies: str | None = key("An attribute that the effects modify.", None)
     source: str | None = key("A formula for the actor who applied the effects.", None)
-    cooldown: str | None = key("An ability's name or tag, or a shared cooldown's tag.", None)
+    cooldown: Abilities | None = key("Abilities by name, tag or query, or a shared tag.", None)
     wait: str | None = key("The `name` of a wait, or a formula for it.", None)
 
 

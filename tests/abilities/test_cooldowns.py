@@ -130,3 +130,11 @@ def test_retime_resets_a_cooldown_that_is_not_recovering():
         """
     )
     assert unit.activate("dash") and unit.activate("reset") and unit.activate("dash")
+
+
+@pytest.mark.parametrize("picked", ['{ none = ["Ab.Aim"] }', '["Ab.Shoot", "heal"]'])
+def test_a_refresher_resets_every_cooldown_but_its_own(picked):
+    reset = f"[{{ retime.cooldown = {picked}, to = 0 }}]"
+    _, unit = scene(f'{SPELLS}[abilities.orb]\ntags = ["Ab.Aim"]\ncooldown = 9\ntasks = {reset}')
+    assert unit.activate("bolt") and unit.activate("orb")
+    assert [unit.cooldown(name).remaining for name in ("bolt", "heal", "orb")] == [0, 0, 9]

@@ -149,3 +149,8 @@ def test_a_wait_may_share_its_name_with_a_number():
 def test_a_name_that_no_wait_can_have_is_a_load_error(named, picked):
     with pytest.raises(gas.ContentError, match="unknown wait"):
         content(CASTS % (named, picked))
+
+
+def test_a_name_without_its_quotes_is_pointed_out():
+    with pytest.raises(gas.ContentError, match="quote it: 'slow'"):
+        content(f'{RULES}effects.e.vars = {{ what = "slow" }}')

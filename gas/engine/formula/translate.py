@@ -245,7 +245,10 @@ class Translator:
                 return constant(name == "true")
             if name in vocabulary.attributes:
                 raise FormulaError(needs_actor(name, names))
-            raise FormulaError(vocabulary.unknown("name", name, names))
+            message = vocabulary.unknown("name", name, names)
+            if name in vocabulary.rules.pack.effects or name in vocabulary.rules.pack.abilities:
+                message += f"; to give the name of that definition, quote it: '{name}'"
+            raise FormulaError(message)
         term = names[name]
         self.used.add(name)
         if term.code.startswith("values[") and name in vocabulary.attributes:
