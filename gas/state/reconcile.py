@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -22,6 +23,8 @@ from gas.state.decode import Decoder
 from gas.state.instances import active_rules_of, instances_of
 from gas.state.migrate import Migrator
 from gas.state.migrate_instances import starts_by_itself
+
+logger = logging.getLogger("gas")
 
 
 def reconcile(decoder: Decoder, migrated: Migrator) -> None:
@@ -80,7 +83,8 @@ def end_or_skip_hooks(kernel: Kernel, end: Callable[[], None]) -> None:
     kernel.steps = 0
     try:
         kernel.operate(end)
-    except Exception:
+    except Exception as error:
+        logger.warning("skipped the tasks that follow an ending, because they fail: %s", error)
         kernel.muted = True
         try:
             kernel.operate(end)

@@ -94,7 +94,7 @@ def test_stacks_are_cut_to_a_lower_limit():
 
 
 @pytest.mark.parametrize("on_end, mana", [("owner.Mana -= 1", 99), ("owner.Mana -= 1 / 0", 100)])
-def test_a_removed_effect_ends_under_the_old_rules(on_end, mana):
+def test_a_removed_effect_ends_under_the_old_rules(on_end, mana, caplog):
     on_end = on_end.replace("/ 0", "/ (level - 1)")
     world, _, ogre = fight(patched("duration = 10", f'duration = 10\non_end = ["{on_end}"]'))
     (ward,), heard = ogre.find_effects("ward"), []
@@ -107,6 +107,7 @@ def test_a_removed_effect_ends_under_the_old_rules(on_end, mana):
         mana,
         [("ward", "removed")],
     )
+    assert ("division by zero" in caplog.text) == (mana == 100)
 
 
 def test_a_removed_ability_is_cancelled_and_revoked():
