@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ import gas
 from gas.bundled import bundled_pack
 from gas.cli import main
 from gas.recipes import add_recipe, list_recipes
+from gas.testing import run_scenario
 
 NAMES = [each.name for each in list_recipes()]
 
@@ -33,13 +35,26 @@ def test_every_recipe_is_data_alone_and_is_listed():
         assert re.search(rf"^{each.name} +{re.escape(each.summary)}$", listing, re.M)
 
 
-def test_all_the_recipes_fit_into_the_starter_pack_together(tmp_path):
+def test_each_recipe_fits_into_the_starter_pack(tmp_path):
     assert run("init", tmp_path)[0] == 0
     before = contents(tmp_path)
     for name in NAMES:
         added = add_recipe(name, tmp_path)
         assert (name, added.kept, added.failing) == (name, (), ())
-    assert before.items() <= contents(tmp_path).items()
+        shutil.rmtree(tmp_path / name)
+    assert contents(tmp_path) == before
+
+
+def test_all_the_recipes_fit_together():
+    merged = {}
+    for file in (bundled_pack("starter") / "rules.toml", *bundled_pack("recipes").glob("*/*.toml")):
+        for section, entries in tomllib.loads(file.read_text("utf-8")).items():
+            for name, written in entries.items():
+                first = merged.setdefault(section, {}).setdefault(name, written)
+                assert section == "tags" or first == written, f"{file} has another {name}"
+    content = gas.load(merged)
+    played = [name for name, each in merged["scenarios"].items() if "steps" in each]
+    assert played and [name for name in played if not all(run_scenario(content, name))] == []
 
 
 def test_recipes_added_to_a_new_folder_can_be_tested_together_or_apart(tmp_path):
