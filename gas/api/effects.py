@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Final
 
 from gas.api.emitting import Params
 from gas.api.picking import pick
@@ -26,6 +27,10 @@ from gas.errors import GasError, shown
 from gas.state.specs import up_to_date
 from gas.tags import TagQuery
 
+# A default needs no checking.
+_FIRST_LEVEL: Final = 1.0
+_ONE_STACK: Final = 1
+
 
 class EffectMethods(SlotMethods):
     __slots__ = ()
@@ -34,50 +39,53 @@ class EffectMethods(SlotMethods):
         self,
         effect: str | EffectSpec,
         source: Actor | None = None,
-        level: float = 1.0,
+        level: float = _FIRST_LEVEL,
         params: Params = None,
-        stacks: int = 1,
+        stacks: int = _ONE_STACK,
     ) -> EffectHandle | Refusal:
         """Apply an effect to this actor. Without a `source`, the actor is its own."""
         kernel = self._kernel
         if type(effect) is str:
             rule = kernel.rules.effects[effect]
-            level_stat = rule.level_stat
         elif isinstance(effect, EffectSpec):
             if source is not None or level != 1:
                 raise GasError("a spec already has its source and level")
             rule, params = _unpack(kernel, effect, params)
-            source, level, level_stat = effect.source, effect.level, None
+            source, level = effect.source, effect.level
         else:
             rule = kernel.rules.effects.named(effect)
-            level_stat = rule.level_stat
         if source is None:
             source = self
-        elif (
-            source.__class__ is not self.__class__
-            or source._kernel is not kernel
-            or not source._alive
-        ):
+        elif type(source) is not type(self) or source._kernel is not kernel or not source._alive:
             member(kernel, source, "the source")
-        if type(level) is not float or level != 1.0:
+        if level is not _FIRST_LEVEL:
             level = number(level, "the level")
-        if level_stat:
-            level = modify(source, level_stat, level)
-        if type(stacks) is not int or stacks != 1:
+        if rule.level_stat and not isinstance(effect, EffectSpec):
+            level = modify(source, rule.level_stat, level)
+        if stacks is not _ONE_STACK:
             stacks = whole_number(stacks, "stacks", 1)
             if stacks > 1 and not (rule.instant or rule.stacking):
                 raise GasError(f"{rule.name} has no `stacking`, so it is applied one at a time")
         given = EMPTY
         if params is not None or rule.signature.required:
             given = checked_params(kernel, rule.signature, params)
-        if kernel.observers:  # They know an operation by the function that declares it.
+        if kernel.busy or kernel.observers:
             result = kernel.operate(
                 operations.apply_effect, rule, self, source, level, given, stacks
             )
         else:
-            result = kernel.operate(rule.apply, self, source, level, given, stacks)
-        if not isinstance(result, ActiveEffect):
-            return result
+            age = kernel.age
+            try:  # This is `operate`, written out for the call that games make most.
+                kernel.busy = True
+                kernel.steps = 0
+                result = rule.apply(self, source, level, given, stacks)
+                kernel.commit()
+            except BaseException as error:
+                kernel.fail(age, error)
+            if kernel.notices or kernel.due_now:
+                kernel.follow_up()
+        if rule.instant or not isinstance(result, ActiveEffect):
+            return result  # type: ignore[return-value]
         handle = EffectHandle()
         handle._instance = result
         return handle

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from functools import cache
 
-from gas.engine.core.observer import Action
-from gas.engine.core.operations import BY_ACTION, Compound
-from gas.engine.tooling import OPERATIONS, Kernel, Operation
+from gas.engine.core.operations import Compound
+from gas.engine.tooling import OPERATIONS, Operation
 from gas.replay.arguments import Reader, codec_of
 from gas.state import Encoder, Plain, actor_transfer, reloading  # noqa: F401 (their operations)
 from gas.state.shapes import table
@@ -44,27 +43,3 @@ class Call:
 @cache
 def call_named(name: str) -> Call:
     return Call(OPERATIONS[name])
-
-
-class Recogniser:
-    """Finds the declaration of what a kernel is about to run."""
-
-    def __init__(self, kernel: Kernel) -> None:
-        self._kernel = kernel
-        self._compiled: dict[Action, tuple[str, object]] = {}  # with the effect whose code it is
-
-    def recognise(self, action: Action, arguments: Arguments) -> tuple[str, Arguments] | None:
-        """The operation's name and its declared arguments, or None if it has no declaration."""
-        if action in BY_ACTION:
-            return BY_ACTION[action].name, arguments
-        if action not in self._compiled:  # The rules are new.
-            self._compiled = {
-                getattr(effect, each.compiled_as): (each.name, effect)
-                for each in OPERATIONS.values()
-                if each.compiled_as
-                for effect in self._kernel.rules.effects.values()
-            }
-        if action not in self._compiled:
-            return None
-        name, effect = self._compiled[action]
-        return name, (effect, *arguments)

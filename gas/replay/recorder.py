@@ -11,6 +11,7 @@ from gas.api.checks import checked_world
 from gas.engine.core.active_rule import ActiveRule
 from gas.engine.core.instance import Instance
 from gas.engine.core.observer import Action
+from gas.engine.core.operations import BY_ACTION
 from gas.engine.core.phases import READY
 from gas.engine.listeners.records import EVERYTHING, Record
 from gas.engine.tooling import Actor, Dice, Observer, is_alive, kernel_of, was_undone
@@ -18,7 +19,7 @@ from gas.errors import GasError
 from gas.release import VERSION
 from gas.replay import entries, facts
 from gas.replay.arguments import rules_text
-from gas.replay.calls import Arguments, Recogniser, call_named
+from gas.replay.calls import Arguments, call_named
 from gas.replay.entries import SILENT_TIMERS, Entry
 from gas.state import Encoder, Plain, files
 
@@ -43,7 +44,6 @@ class _Recorder(Observer):
 
     def __init__(self, world: World) -> None:
         self._world, self.kernel = world, kernel_of(world)
-        self._recogniser = Recogniser(self.kernel)
         self._head: _Chain = None
         self._open: list[_Step] = []
         self._silent_timers = 0
@@ -76,11 +76,10 @@ class _Recorder(Observer):
         self._start(_Step([] if any(map(_is_over, arguments)) else self._call(action, arguments)))
 
     def _call(self, action: Action, arguments: Arguments) -> list[Entry]:
-        declared = self._recogniser.recognise(action, arguments)
-        if declared is None:
+        if action not in BY_ACTION:
             return [self._entry(_UNKNOWN)]
-        name, encoder = declared[0], Encoder()
-        written = call_named(name).write(encoder, declared[1])
+        name, encoder = BY_ACTION[action].name, Encoder()
+        written = call_named(name).write(encoder, arguments)
         return [*self._records_for(encoder), self._entry(self._kind_of_call(), name, written)]
 
     def _kind_of_call(self) -> str:

@@ -41,16 +41,14 @@ def passed_to(places, tree):
 
 
 def test_each_action_that_a_public_method_runs_is_declared():
-    compiled = {each.compiled_as for each in OPERATIONS.values()}
     found = set()
     for package in (gas.api, gas.engine):
         for each in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             module = importlib.import_module(each.name)
             for text in () if each.name in TIMERS else actions_in(module):
-                if text.rpartition(".")[2] not in compiled:
-                    action = eval(text, vars(module))
-                    assert action in BY_ACTION, f"{each.name} runs {text}, which has no @operation"
-                    found.add(action)
+                action = eval(text, vars(module))
+                assert action in BY_ACTION, f"{each.name} runs {text}, which has no @operation"
+                found.add(action)
     assert len(found) >= 32
 
 

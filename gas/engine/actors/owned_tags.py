@@ -125,6 +125,7 @@ def shift_tags(actor: Actor, tags: tuple[str, ...], by: int) -> None:
 def _tell(actor: Actor, tag: str, old: int, new: int) -> None:
     kernel = actor._kernel
     if actor._subscribed_topics & TAGS:
+        kernel.changes_noted += 1
         kernel.notices.append(TagChange(kernel.seconds, actor, tag, old, new))
     if actor._hooks:
         notify(actor, tag_key(tag))

@@ -17,6 +17,7 @@ def changed(actor: Actor, attribute: AttributeRule, old: float, new: float, sour
     """Tell listeners and triggers that a current value has changed."""
     kernel = actor._kernel
     if actor._subscribed_topics & ATTRIBUTES:
+        kernel.changes_noted += 1
         kernel.notices.append(
             AttributeChange(kernel.seconds, actor, attribute.name, old, new, source)
         )

@@ -55,7 +55,7 @@ class Kernel(Transactions):
         self.rollbacks: Rollbacks | None = None  # once it has resimulated
         # While some timers of this instant have yet to fire: the latest in order that has.
         self.reached: Listing | None = None
-        self.may_sleep = False  # whether idle periodic effects may leave the schedule
+        self.may_sleep = True  # whether idle periodic effects may leave the schedule
         self.follow_rules()
 
     def __reduce__(self) -> NoReturn:
@@ -147,8 +147,10 @@ class Kernel(Transactions):
         records = self.notices
         if not records:
             return
-        if len(records) > 1:
-            records = merge_changes(records)
+        if self.changes_noted:
+            records = merge_changes(records) if self.changes_noted > 1 else records
+            if not self.previewing:  # The operation that it interrupted may have some waiting.
+                self.changes_noted = 0
         self.notices = []
         if self.history.recording and not self.previewing:
             self.history.note_posted((records, self.firing))

@@ -97,24 +97,19 @@ class Operation(NamedTuple):
     name: str
     action: Action
     arguments: Mapping[str, Kind]
-    compiled_as: str | None
 
 
 OPERATIONS: Final[dict[str, Operation]] = {}
 BY_ACTION: Final[dict[Action, Operation]] = {}
 
 
-def operation(name: str, compiled_as: str | None = None, /, **arguments: Kind) -> Callable[[F], F]:
-    """Declare a function as an operation, and leave it as it is.
-
-    Some operations only call an effect's own code: `apply_effect(effect, ...)` calls
-    `effect.apply(...)`. With `compiled_as="apply"`, that code may be run directly instead.
-    """
+def operation(name: str, /, **arguments: Kind) -> Callable[[F], F]:
+    """Declare a function as an operation, and leave it as it is."""
 
     def declare(action: F) -> F:
         assert name not in OPERATIONS, f"two operations are named {name}"
         signature(action).bind(*arguments)
-        OPERATIONS[name] = BY_ACTION[action] = Operation(name, action, arguments, compiled_as)
+        OPERATIONS[name] = BY_ACTION[action] = Operation(name, action, arguments)
         return action
 
     return declare

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from gas import limits
 from gas.engine.core.budgets import ROUTINE, Budgets
@@ -28,6 +28,7 @@ class Transactions(Budgets):
     __slots__ = (
         *("log", "history", "schedule", "dispatcher", "observers", "dice", "damage"),
         *("batching", "asking", "firing", "woken", "deferred", "held", "unsettled", "notices"),
+        "changes_noted",
     )
 
     def __init__(self, seed: int | str) -> None:
@@ -50,6 +51,7 @@ class Transactions(Budgets):
         self.held: tuple[Job, ...] | None = None
         self.unsettled: dict[Hashable, Job] = {}  # due at the end of the operation
         self.notices: list[Record] = []
+        self.changes_noted = 0  # At most this many of them are about attributes and tags.
 
     def follow_up(self) -> None:
         """Do what comes after an operation that has settled."""
@@ -76,20 +78,28 @@ class Transactions(Budgets):
             self.busy = True
             self.steps = 0
             result = action(*arguments)
-            if self.woken or self.unsettled:
-                self.settle()
-            self.busy = False
-            if self.history.recording:
-                self.history.keep(self.log)
-            self.log.clear()
+            self.commit()
             if self.observers:
                 self._announce_end(None)
         except BaseException as error:
-            self._abort(age, error)
-            raise explained(error) from error.__cause__
+            self.fail(age, error)
         if self.notices or self.due_now:
             self.follow_up()
         return result
+
+    def commit(self) -> None:
+        """Settle the operation in progress. From then on it cannot fail."""
+        if self.woken or self.unsettled:
+            self.settle()
+        self.busy = False
+        if self.history.recording:
+            self.history.keep(self.log)
+        self.log.clear()
+
+    def fail(self, age: int, error: BaseException) -> NoReturn:
+        """Undo the operation in progress, which began at `age`, and raise its error."""
+        self._abort(age, error)
+        raise explained(error) from error.__cause__
 
     def _operate_within(self, action: Callable[..., T], arguments: tuple[object, ...]) -> T:
         """A call from a batch or from a game's own task. Its caller may catch an error."""
@@ -156,22 +166,16 @@ class Transactions(Budgets):
             self.log[:] = [each for each in self.log if type(each[0]) is not JournalledDict]
             self.batching, self.steps, self.unsettled = False, 0, dict(self.unsettled)
             self.settle()
-            self.busy, dispatcher.silent = False, was_silent
-            self._commit()
+            dispatcher.silent = was_silent
+            self.commit()
         except BaseException as error:
             dispatcher.silent = was_silent
-            self._abort(age, error)
-            raise explained(error) from error.__cause__
+            self.fail(age, error)
         else:
             self._announce_end(None)
             self.follow_up()
         finally:
             dispatcher.catch_up_handlers(handlers)
-
-    def _commit(self) -> None:
-        if self.history.recording:
-            self.history.keep(self.log)
-        self.log.clear()
 
     def _abort(self, age: int, error: BaseException) -> None:
         """Undo the whole operation, unless an interrupt came only after it had settled."""
@@ -184,7 +188,7 @@ class Transactions(Budgets):
             self.busy = self.batching = False
             self._announce_end(error)
         else:
-            self._commit()
+            self.commit()
             self._announce_end(None)
         if not isinstance(error, Exception):
             self.recover()

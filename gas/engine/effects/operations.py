@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from gas.engine.actors.actor import Actor
 from gas.engine.core.fields import Value, Values
@@ -13,20 +14,21 @@ from gas.engine.effects import auras, queries, selecting, slots
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.effects.rules import EffectRule
 
+if TYPE_CHECKING:
+    from gas.engine.effects.handles import EffectHandle
+
 _APPLICATION = {"source": Arg.ACTOR, "level": Arg.NUMBER, "params": Arg.PARAMS}
 _BY = optional(Arg.ACTOR)
 
 
-@operation(
-    "apply_effect", "apply", effect=Arg.EFFECT, actor=Arg.ACTOR, **_APPLICATION, stacks=Arg.STACKS
-)
+@operation("apply_effect", effect=Arg.EFFECT, actor=Arg.ACTOR, **_APPLICATION, stacks=Arg.STACKS)
 def apply_effect(
     effect: EffectRule, actor: Actor, source: Actor, level: float, params: Values, stacks: int
-) -> object:
+) -> ActiveEffect | EffectHandle | Refusal:
     return effect.apply(actor, source, level, params, stacks)
 
 
-@operation("make_spec", "fix", effect=Arg.EFFECT, **_APPLICATION)
+@operation("make_spec", effect=Arg.EFFECT, **_APPLICATION)
 def make_spec(effect: EffectRule, source: Actor, level: float, params: Values) -> Values:
     return effect.fix(source, level, params) if effect.fix else params
 

@@ -39,20 +39,21 @@ class LastingCue:
         """It has ended or been inhibited. This follows every `start`, once."""
 
 
-def _log_failure(cue: GameplayCue) -> None:
+def log_failure(cue: GameplayCue) -> None:
     logger.exception("the handler of cue %r failed", cue.tag)
 
 
-class Handlers(dict[str, tuple[Subscription, ...]]):
-    """Look up a tag to get its handlers, or else those of its nearest parent that has any.
+class Handlers:
+    """A tag is played by its own handlers, or else by those of its nearest parent that has any."""
 
-    The answer is worked out once, and kept until a handler is added or removed.
-    """
-
-    __slots__ = ("added", "_by_tag")
+    __slots__ = ("added", "certain", "_found", "_by_tag")
 
     def __init__(self) -> None:
         self.added = 0  # handlers so far
+        # Answers that hold until a handler is added or removed. Those that are not `certain` also
+        # rest on an object staying alive.
+        self.certain: dict[str, tuple[Subscription, ...]] = {}
+        self._found: dict[str, tuple[Subscription, ...]] = {}
         self._by_tag: dict[str, dict[Subscription, None]] = {}
 
     def __bool__(self) -> bool:
@@ -61,24 +62,30 @@ class Handlers(dict[str, tuple[Subscription, ...]]):
     def add(self, tag: str, subscription: Subscription) -> None:
         self.added += 1
         self._by_tag.setdefault(tag, {})[subscription] = None
-        self.clear()
+        self._forget()
 
     def remove(self, tag: str, subscription: Subscription) -> None:
         del self._by_tag[tag][subscription]
         if not self._by_tag[tag]:
             del self._by_tag[tag]
-        self.clear()
+        self._forget()
 
-    def __missing__(self, tag: str) -> tuple[Subscription, ...]:
-        nearest = next(filter(None, map(self._by_tag.get, tag_and_parents(tag))), ())
-        found = self[tag] = tuple(nearest)
-        return found
+    def _forget(self) -> None:
+        self.certain.clear()
+        self._found.clear()
 
     def alive(self, tag: str) -> tuple[Subscription, ...]:
-        """As a look-up, but passing over a tag whose handlers' objects are all gone."""
-        while (found := self[tag]) and not [each for each in found if each.active]:
-            pass  # Asking has cancelled them.
-        return found
+        """A tag's handlers, passing over a tag whose handlers' objects are all gone."""
+        found = self._found.get(tag)
+        if found is None:
+            nearest = next(filter(None, map(self._by_tag.get, tag_and_parents(tag))), ())
+            found = self._found[tag] = tuple(nearest)
+            if not found or any(each.plain for each in found):
+                self.certain[tag] = found
+        for subscription in found:
+            if subscription.function():
+                return found
+        return found and self.alive(tag)  # Asking has cancelled them.
 
 
 class CuePlayer:
@@ -95,21 +102,10 @@ class CuePlayer:
                     self._playing.pop(instance, None)
 
     def play(self, cue: GameplayCue) -> None:
-        if cue.instance is not None:
-            self._play_lasting(cue)
-            return
-        handlers = self.one_shot[cue.tag]
-        if handlers and not handlers[0].plain:
-            handlers = self.one_shot.alive(cue.tag)
-        for subscription in handlers:
-            if handler := subscription.plain or subscription.function():
-                try:
-                    handler(cue)
-                except Exception:
-                    _log_failure(cue)
+        """Play one phase of a lasting cue.
 
-    def _play_lasting(self, cue: GameplayCue) -> None:
-        """Each step leaves `_playing` true, so that `match` can finish what an interrupt cut."""
+        Each step leaves `_playing` true, so that `match` can finish what an interrupt cut.
+        """
         players = self._playing[cue.instance][1] if cue.instance in self._playing else {}
         self._playing[cue.instance] = (cue, players)
         if cue.phase == "start":
@@ -124,7 +120,7 @@ class CuePlayer:
                 try:
                     getattr(player, cue.phase, _ignore)(cue)
                 except Exception:
-                    _log_failure(cue)
+                    log_failure(cue)
         if not players:
             self._playing.pop(cue.instance, None)
 
@@ -178,7 +174,7 @@ def _start_one(players: Players, subscription: Subscription, cue: GameplayCue) -
             start(cue)
     except Exception:
         players.setdefault(subscription, None)
-        _log_failure(cue)
+        log_failure(cue)
 
 
 def _stop_one(players: Players, subscription: Subscription, cue: GameplayCue) -> None:
@@ -187,7 +183,7 @@ def _stop_one(players: Players, subscription: Subscription, cue: GameplayCue) ->
         del players[subscription]
         stop(cue)
     except Exception:
-        _log_failure(cue)
+        log_failure(cue)
 
 
 def _ignore(cue: GameplayCue) -> None:

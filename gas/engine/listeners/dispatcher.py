@@ -13,7 +13,7 @@ from gas.engine.actors.actor import Actor
 from gas.engine.core.causes import Causes
 from gas.engine.core.error_locations import RunawayError
 from gas.engine.core.held_errors import HeldErrors
-from gas.engine.listeners.cues import CuePlayer
+from gas.engine.listeners.cues import CuePlayer, log_failure
 from gas.engine.listeners.records import (
     CAUSES,
     CUES,
@@ -41,6 +41,7 @@ class Dispatcher:
         self._listeners: Listeners | None = None
         self._served = 0  # the topics of the kernel's observers
         self._asking_for_causes = 0  # listeners
+        self._hearing_cues = 0  # listeners, as against handlers
         self._surplus = 0  # records to go before `topics` is narrowed to those that are wanted
         # For each open preview, the outer `traces`, `traced`, `delivering`, `silent` and queue.
         self._diversions: list[tuple[list[Trace], int, bool, bool, deque[Iterator[Record]]]] = []
@@ -71,6 +72,7 @@ class Dispatcher:
 
         def retune(change: int) -> None:
             self._asking_for_causes += change * bool(topics & _NEED_CAUSES)
+            self._hearing_cues += change * bool(topics & (CUES | LASTING_CUES))
             if actor:
                 self.tune(actor)
             self.tune_all()
@@ -222,35 +224,48 @@ class Dispatcher:
 
         After an interrupt, another call goes on from the next record.
         """
-        queue, interrupt, left = self._queue, None, limits.LISTENER_CALLBACKS
+        queue, one_shot, left = self._queue, self.cues.one_shot, limits.LISTENER_CALLBACKS
         try:
             self.delivering = True
             while queue:
                 for record in queue[0]:
-                    actor, topic = record.actor, record.topic
-                    if topic == CUES:
-                        assert isinstance(record, GameplayCue)
-                        self.cues.play(record)
-                    listeners: tuple[Subscription, ...] = ()
-                    if actor is not None and actor._listeners is not None:
-                        listeners = actor._listeners[topic, record.subject()]
-                    if self._listeners is not None:
-                        listeners += self._listeners[topic, record.subject()]
-                    for listener in listeners:
-                        try:
-                            function = listener.plain or listener.function()
-                            if function and (listener.accepts is None or listener.accepts(record)):
-                                function(record)
-                        except Exception as error:
-                            errors.append(error)
-                        except BaseException as error:
-                            interrupt = interrupt or error
-                    if interrupt:
-                        raise interrupt
+                    if type(record) is GameplayCue:
+                        if record.instance is None:
+                            for each in one_shot.certain.get(record.tag) or one_shot.alive(
+                                record.tag
+                            ):
+                                try:
+                                    if handler := each.plain or each.function():
+                                        handler(record)
+                                except Exception:
+                                    log_failure(record)
+                        else:
+                            self.cues.play(record)
+                        if not self._hearing_cues:
+                            continue
+                    self._tell_listeners(record, errors)
                 queue.popleft()
-                left -= 1
-                if not left and queue:
+                if queue and not (left := left - 1):
                     queue.clear()
                     errors.append(RunawayError("listeners keep answering their own changes"))
         finally:
             self.delivering = False
+
+    def _tell_listeners(self, record: Record, errors: HeldErrors) -> None:
+        actor, topic, interrupt = record.actor, record.topic, None
+        listeners: tuple[Subscription, ...] = ()
+        if actor is not None and actor._listeners is not None:
+            listeners = actor._listeners[topic, record.subject()]
+        if self._listeners is not None:
+            listeners += self._listeners[topic, record.subject()]
+        for listener in listeners:
+            try:
+                function = listener.plain or listener.function()
+                if function and (listener.accepts is None or listener.accepts(record)):
+                    function(record)
+            except Exception as error:
+                errors.append(error)
+            except BaseException as error:
+                interrupt = interrupt or error
+        if interrupt:
+            raise interrupt

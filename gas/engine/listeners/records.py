@@ -46,6 +46,7 @@ EVERYTHING: Final = 4095
 CAUSES: Final = 4096  # no records of its own: it has `cause` filled in on the others
 WRITES: Final = 8192
 EDITS: Final = 16384
+UPTIMES: Final = 32768  # the records of EFFECTS, less ticks and instant effects
 
 Values = Mapping[str, Any]
 """Numbers, booleans, tags, actors and lists, by name."""
@@ -276,11 +277,6 @@ def altered(record: R, **changes: object) -> R:
 
 def merge_changes(records: list[Record]) -> list[Record]:
     """Fold the changes to each value into its last one, and drop those that came to nothing."""
-    for record in records:
-        if record.topic & (ATTRIBUTES | TAGS):
-            break
-    else:
-        return records
     latest: dict[tuple[object, ...], Record] = {}
     for index, record in enumerate(records):
         key: tuple[object, ...] = (index,)

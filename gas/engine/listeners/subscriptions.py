@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial, reduce
 from operator import itemgetter, or_
+from types import MethodType
 
 from gas.engine.listeners.records import EVENTS
 from gas.errors import GasError, shown
@@ -18,7 +19,7 @@ Handler = Callable[..., object]
 class Subscription:
     """A listener's registration. One to a bound method does not keep its object alive."""
 
-    __slots__ = ("accepts", "plain", "_method", "_detach")
+    __slots__ = ("accepts", "plain", "_object", "_method", "_detach")
 
     def __init__(
         self,
@@ -34,9 +35,10 @@ class Subscription:
         self._detach: Callable[[Subscription], None] | None = detach
         # Reading it saves a call to `function`. An object is wrapped, since it may test as false.
         self.plain: Handler | None = function if inspect.isroutine(function) else partial(function)
-        self._method: weakref.WeakMethod[Handler] | None = None
+        self._object: weakref.ref[object] | None = None
         if inspect.ismethod(function) and hasattr(type(function.__self__), "__weakref__"):
-            self.plain, self._method = None, weakref.WeakMethod(function)
+            self.plain, self._object = None, weakref.ref(function.__self__)
+            self._method = function.__func__
 
     @property
     def active(self) -> bool:
@@ -45,17 +47,17 @@ class Subscription:
 
     def function(self) -> Handler | None:
         """What to call, or None once it is cancelled or its object is gone."""
-        if self._method is None:
+        if self._object is None:
             return self.plain
-        method = self._method()
-        if method is None:
-            self.cancel()
-        return method
+        if (owner := self._object()) is not None:
+            return MethodType(self._method, owner)
+        self.cancel()
+        return None
 
     def cancel(self) -> None:
         """Stop listening. Cancelling twice does nothing."""
         detach, self._detach = self._detach, None
-        self.plain = self._method = None
+        self.plain = self._object = None
         if detach:
             detach(self)
 

@@ -34,7 +34,7 @@ _BUCKET_BITS: Final = 24  # 24 ms
 
 
 class Schedule:
-    __slots__ = ("near", "horizon", "roused", "_reach", "_buckets", "_keys", "_stale")
+    __slots__ = ("near", "horizon", "roused", "_reach", "_buckets", "_keys", "_most", "_stale")
 
     def __init__(self) -> None:
         self.near: deque[Listing] = deque()  # in order
@@ -45,6 +45,7 @@ class Schedule:
         self._reach: int = NEVER  # `near` has what is due before this, and nothing else
         self._buckets: dict[int, list[Instance]] = {}
         self._keys: list[int] = []  # a heap, which may still list buckets that have emptied
+        self._most = _FEW  # keys, before those of empty buckets are dropped
         self._stale: dict[int | None, int] = {}  # listings by bucket, and under None in `near`
 
     def clear(self) -> None:
@@ -64,7 +65,7 @@ class Schedule:
         self._buckets[key] = [timer]
         heappush(self._keys, key)
         self.horizon = self._keys[0] << _BUCKET_BITS
-        if len(self._keys) > 2 * len(self._buckets) + _FEW:
+        if len(self._keys) > self._most:
             self._index()
 
     def _spill(self) -> None:
@@ -76,21 +77,28 @@ class Schedule:
         self._index()
 
     def _index(self) -> None:
+        self._buckets = {key: bucket for key, bucket in self._buckets.items() if bucket}
+        self._stale = {key: count for key, count in self._stale.items() if key in self._buckets}
         self._keys = sorted(self._buckets)
+        self._most = 2 * len(self._keys) + _FEW
         self.horizon = self._keys[0] << _BUCKET_BITS
 
     def cancel(self, timer: Instance) -> None:
         """Stale listings are swept up once they are half of their list."""
-        due, near = timer.due, self.near
+        assert timer.due is not None
+        key = timer.due >> _BUCKET_BITS
         timer.due = None
-        if near and near[-1][3] is timer:
-            near.pop()
+        bucket, near = self._buckets.get(key), self.near
+        if bucket is None:
+            if near and near[-1][3] is timer:
+                near.pop()
+                return
+        elif bucket and bucket[-1] is timer and key not in self._stale:
+            bucket.pop()
             return
-        assert due is not None
-        key = due >> _BUCKET_BITS
-        place = key if key in self._buckets else None
+        place = None if bucket is None else key
         self._stale[place] = stale = self._stale.get(place, 0) + 1
-        if stale * 2 <= len(self._buckets.get(key, near)):
+        if stale * 2 <= len(near if bucket is None else bucket):
             return
         del self._stale[place]
         if place is None:
@@ -166,7 +174,7 @@ def arm(timer: Instance, clock: str | None, due: int | None, phase: int) -> None
         # It reaches far ahead in a world that was small, or that has gone back in time.
         if len(near) > _FEW and schedule._reach - kernel.now > 2 << _BUCKET_BITS:
             schedule._spill()
-    elif bucket := schedule._buckets.get(due >> _BUCKET_BITS):
+    elif (bucket := schedule._buckets.get(due >> _BUCKET_BITS)) is not None:
         bucket.append(timer)
     else:
         schedule._start_bucket(due >> _BUCKET_BITS, timer)
