@@ -119,7 +119,8 @@ class Checksums:
             self._drop(actor)
             if actor._alive or (actor._alive is False and actor in self._mentioned):
                 self._add(actor)
-        self._mark, self._patience = snapshots.take(kernel), _PATIENCE
+        self._patience = _PATIENCE  # First, since taking a snapshot may tidy the journal.
+        self._mark = snapshots.take(kernel)
         kernel.history.on_tidy = self._lose_patience
         return self._total + self._total_of_despawned()
 

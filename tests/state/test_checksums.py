@@ -4,6 +4,8 @@ import enum
 import gc
 import weakref
 
+import pytest
+
 import gas
 from gas import state
 from tests.state.game import CONTENT, patched
@@ -57,6 +59,16 @@ def test_a_world_that_is_no_longer_asked_lets_go_of_its_past(monkeypatch):
     gc.collect()
     assert gone() is None and not world._kernel.history.recording
     assert world.checksum() == state.checksum(world._kernel)
+
+
+@pytest.mark.parametrize("tidy_above", [8, 9, 10])
+def test_it_is_right_however_much_was_written_since_the_last(monkeypatch, tidy_above):
+    monkeypatch.setattr("gas.engine.core.history._TIDY_ABOVE", tidy_above)
+    world, mages = crowd()
+    for writes in range(50):
+        for number in range(writes):
+            mages[0].set_base("Mana", number)
+        assert world.checksum() == state.checksum(world._kernel), writes
 
 
 def test_a_name_may_be_given_as_an_enum():
