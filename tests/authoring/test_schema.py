@@ -20,6 +20,11 @@ def test_it_is_a_schema():
     Draft7Validator.check_schema(SCHEMA)
 
 
+def test_no_reference_is_wrapped_in_all_of_where_taplo_would_hang():
+    text = json.dumps(SCHEMA)
+    assert '"$ref"' in text and '"allOf"' not in text
+
+
 @pytest.mark.parametrize("pack", ["arena", "recipes", "starter"])
 def test_every_bundled_file_fits_it(pack):
     files = sorted(bundled_pack(pack).rglob("*.toml"))
