@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import gas
+from tests.model.build_packs import BuildMaker
 from tests.model.packs import ABILITIES, PackMaker
 from tests.net import table
 from tests.properties.games import add_dice
@@ -100,70 +101,20 @@ class Summoner(PackMaker):
         pack["visibility"] = {self.pick(self.tags): level()}
 
 
-class Outfitter(Summoner):
-    """Adds slots, modifiers of abilities, attribute sets, auras, steerable timers and AI."""
+class Outfitter(Summoner, BuildMaker):
+    """Adds to the model's builds: priority lists, live amounts and cues, and equipped summons."""
 
-    def task(self, *extra):
-        if self.rng.random() > 0.15:
-            return super().task(*extra)
-        lasting = self.pick(self.lasting)
-        return self.pick(
-            [
-                {"equip": self.pick(["ring", "boon"]), "effects": [lasting]},
-                {"unequip": "ring"},
-                {self.pick(["add_attribute_set", "remove_attribute_set"]): "Mount"},
-                {self.pick(["copy", "move"]): lasting, "to": "source"},
-                {"learn": self.pick(ABILITIES)},
-            ]
-        )
+    def stat_amount(self, stat):
+        if stat != "period" and self.rng.random() < 0.2:
+            return {"add": self.pick(["target.Vigor / 5", "source.Vigor - 4"])}
+        return super().stat_amount(stat)
 
-    def lasting_modifier(self):
-        if self.rng.random() > 0.3:
-            return super().lasting_modifier()
-        stats = [
-            {"of": ABILITIES[2], "stat": "cost.Mana", "percent": -50},
-            {"of": ABILITIES[2], "stat": "cooldown", "add": self.pick([-0.5, "target.Vigor / 5"])},
-            {"of": ABILITIES[2], "stat": "charges", "add": 1},
-            {"of": self.pick(ABILITIES), "stat": "level", "add": 1},
-            {"of": self.pick(self.effects), "stat": "heat", "multiply": 2},
-            {"of": "trail", "stat": "duration", "add": 1},
-            {"attribute": "Stamina", "add": self.pick([5, -3])},
-            {"attribute": "MaxStamina", "percent": 100},
-        ]
-        return self.pick(stats) | self.some(if_=(0.3, [self.pick(self.tags)]))
-
-    def trigger(self, *extra):
-        return super().trigger(*extra) | self.some(cooldown=(0.4, self.pick([0.5, 2])))
-
-    def effect(self, name):
-        effect = super().effect(name)
-        if name not in self.lasting:
-            return effect
-        tag, is_timed = self.pick(self.tags), effect["duration"] != "infinite"
-        if "stacking" in effect and is_timed and self.rng.random() < 0.5:
-            effect["stacking"] = {"limit": 3, "expire": "each"}
-        near = self.pick([f"actors('{tag}')", "actors()", None])
-        aura = {"apply": self.pick(["halo", "trail"])} | ({"to": near} if near else {})
-        rates = [f"1 - has(owner, '{tag}')", f"1 + has(source, '{tag}')", 0.5]
-        return effect | self.some(
-            rate=(0.25 * (is_timed or "period" in effect), self.pick(rates)),
-            clock=(0.1, "source.turn"),
-            aura=(0.2, aura | self.some(if_=(0.3, "target.Health > 60"))),
-            suppresses=(0.05, "trail"),
-        )
+    def given_by_auras(self, duration):
+        cues = [{"cue": "Glow", "magnitude": "target.Power"}]
+        return super().given_by_auras(duration) | self.some(cues=(0.5, cues))
 
     def pack(self):
         pack = super().pack()
-        stamina = {"initial": 8, "max": "MaxStamina", "keeps_share": True}
-        pack["attribute_sets"]["Mount"] = {"MaxStamina": 10, "Stamina": stamina}
-        pack["abilities"][ABILITIES[2]] |= {"cost": {"Mana": 10}, "cooldown": 2}
-        pack["effects"]["halo"] = {"duration": "infinite", "grants": [self.pick(self.tags)]}
-        pack["effects"]["trail"] = {
-            "duration": 1,
-            "strongest": {"by": "level"},
-            "modifiers": [{"attribute": "Speed", "add": 8}],
-            "cues": [{"cue": "Glow", "magnitude": "target.Power"}],
-        }
         lines = [{"ability": ABILITIES[2], "if": self.pick(["owner.Health < 90", True])}]
         lines += [{"ability": ABILITIES[3], "hold": 0.5, "if": [self.pick(self.tags)]}]
         pack["priority_lists"] = {"bot": {"priorities": lines, "reaction": self.pick([0.25, 1])}}

@@ -49,10 +49,13 @@ def params_for(rule, dice, other):
 
 
 class Player:
-    """A game around a world. Its next call depends only on a seed and on the world's state."""
+    """A game around a world. Its next call depends only on a seed and on the world's state.
 
-    def __init__(self, world, ticks=True):
-        self.ticks = ticks
+    Unless it `listens`, it leaves the world unobserved, and makes no calls from listeners.
+    """
+
+    def __init__(self, world, ticks=True, listens=True):
+        self.ticks, self.listens = ticks, listens
         self.adopt(world)
 
     @classmethod
@@ -61,8 +64,10 @@ class Player:
 
     def adopt(self, world):
         self.world, self.specs = world, dict(world.specs)
-        self.glows, self.reply, self.on_hearing = Glows(world), None, None
-        world.on_record(self._hear)
+        self.reply = self.on_hearing = None
+        if self.listens:
+            self.glows = Glows(world)
+            world.on_record(self._hear)
 
     def _hear(self, record):
         """Some calls are answered by another, from a listener."""
@@ -111,7 +116,7 @@ class Player:
         return self.world.spawn(dice.choice(sorted(self.world.content.actors)))
 
     def _tick(self, dice, a, b):
-        world, seconds = self.world, dice.choice([0, 1 / 44, 0.1, 0.123456789012, 0.5, 0.5, 2])
+        world, seconds = self.world, dice.choice([0, 1 / 44, 0.1, 0.123456789012, 0.5, 0.5, 2, 7])
         return [partial(world.tick, seconds), partial(world.advance_to, world.now + seconds)]
 
     def _on_world(self, dice, a, b):
@@ -148,7 +153,7 @@ class Player:
         calls = [partial(a.apply_effect, rule.name, b, level, params)] * 8 + [
             partial(a.apply_effect, rule.name, b, level, params, stacks=2),
             partial(b.apply_effect, rule.name, a, level, params),
-            partial(a.remove_effect, rule.name, dice.choice([None, 1])),
+            partial(a.remove_effect, rule.name, dice.choice([None, 1]), dice.choice([None, b])),
             lambda: self.specs.update({slot: b.make_spec(rule.name, level, params)}),
             lambda: slot in self.specs and a.apply_effect(self.specs[slot]),
         ]
@@ -174,6 +179,7 @@ class Player:
         calls = [partial(a.activate, own, b, params)] * 10 + [
             partial(a.can_activate, own, b, params),
             partial(a.cooldown, own),
+            partial(a.ability, own, b),
             partial(a.grant_ability, name, dice.choice([1, 2])),
             partial(a.revoke_ability, name),
             partial(a.set_ability_level, own, 2),
@@ -207,17 +213,28 @@ class Player:
         return calls
 
     def _in_block(self, dice, a, b):
-        """A few calls in a batch, or in a preview."""
+        """A few calls in a batch, in a batch that fails, or in a preview."""
+        world, seeds = self.world, [dice.random() for _ in range(dice.randint(1, 3))]
+        groups = [self._on_actor, self._on_effects, self._on_abilities, self._on_builds]
+        groups += [self._on_world, self._in_block]
 
-        def run(block, seeds):
-            with block():
-                for seed in seeds:
-                    inner = random.Random(seed)
-                    group = inner.choice([self._on_actor, self._on_abilities, self._on_builds])
-                    inner.choice(group(inner, a, b) or [tuple])()
+        def run(block, groups, fails=False):
+            specs, is_kept = dict(self.specs), False
+            try:
+                with block():
+                    for inner in map(random.Random, seeds):
+                        inner.choice(inner.choice(groups)(inner, a, b) or [tuple])()
+                    if fails:
+                        raise gas.GasError("the game changed its mind")
+                is_kept = block == world.batch
+            finally:
+                self.specs = self.specs if is_kept else specs
 
-        seeds = [dice.random() for _ in range(dice.randint(1, 3))]
-        return [partial(run, block, seeds) for block in (self.world.batch, self.world.preview)]
+        return [
+            *[partial(run, world.batch, groups)] * 2,
+            partial(run, world.batch, groups, fails=True),
+            *[partial(run, world.preview, groups + [self._tick] * 2 * self.ticks)] * 2,
+        ]
 
     def _on_buffer(self, dice, a, b):
         buffer, commands = a.buffer, a._kind.moveset.commands

@@ -12,6 +12,7 @@ from gas.state import checksum, encode_world
 from tests.differential.compare import assert_same
 from tests.differential.packs import content_for, seeds
 from tests.differential.player import Hoarder, Player, host_for, through_json
+from tests.observers import Observers
 from tests.state.play import Linger, run_on
 
 STEPS = 80
@@ -57,6 +58,18 @@ def detour(player, dice, same):
     player.return_to(marks[0][0])
 
 
+def shake(player, dice, same):
+    """Save and load, reload, or take a detour."""
+    match dice.randrange(3):
+        case 0:
+            data = through_json(player.world.to_data(player.specs))
+            player.adopt(gas.World.from_data(data, same, host_for(same)))
+        case 1:
+            assert player.world.reload(dice.choice([player.world.content, same])) == ()
+        case 2:
+            detour(player, dice, same)
+
+
 @seeds
 def test_a_world_that_is_saved_reloaded_and_rolled_back_goes_on_as_one_left_alone(seed):
     content, dice = content_for(seed), random.Random(seed)
@@ -64,13 +77,8 @@ def test_a_world_that_is_saved_reloaded_and_rolled_back_goes_on_as_one_left_alon
     calm, shaken = Player.start(content, seed), Player.start(content, seed)
     for _ in range(STEPS):
         roll, step = dice.random(), dice.random()
-        if roll < 0.08:
-            data = through_json(shaken.world.to_data(shaken.specs))
-            shaken.adopt(gas.World.from_data(data, same, host_for(content)))
-        elif roll < 0.16:
-            assert shaken.world.reload(dice.choice([content, same])) == ()
-        elif roll < 0.24:
-            detour(shaken, dice, same)
+        if roll < 0.24:
+            shake(shaken, dice, same)
         elif roll < 0.27:
             held.append(shaken.mark())
         assert_same(state_of(shaken), state_of(calm))
@@ -78,9 +86,31 @@ def test_a_world_that_is_saved_reloaded_and_rolled_back_goes_on_as_one_left_alon
 
 
 @seeds
+def test_a_world_goes_on_the_same_however_it_is_observed(seed):
+    """Unobserved, it runs other code and lets idle effects sleep, and must be saved as if not."""
+    content, dice, observers = content_for(seed), random.Random(seed), Observers(seed)
+    traced, *others = (Player.start(content, seed, listens=False) for _ in range(4))
+    unseen, glimpsed, shaken = others
+    traced.world.trace()
+    for _ in range(STEPS):
+        observers.change(glimpsed.world)
+        if dice.random() < 0.3:
+            shake(shaken, dice, content)
+        step = dice.random()
+        outcomes = {
+            type(each := player.step(step)) is bool and each for player in (traced, *others)
+        }
+        expected = state_of(traced)
+        for player in others if dice.random() < 0.2 else others[1:]:  # Asking is observing too.
+            assert_same(state_of(player), expected)
+        assert len(outcomes) == 1
+    assert_same(state_of(unseen), expected)
+
+
+@seeds
 def test_a_replay_of_any_play_has_no_divergence(seed, tmp_path):
     content, dice = content_for(seed), random.Random(seed)
-    player, marks = Hoarder.start(content, seed), []
+    player, marks = Hoarder.start(content, seed, listens=seed % 4), []
 
     def play(steps):
         for _ in range(steps):

@@ -5,7 +5,7 @@ import math
 from tests.model.formulas import compiled
 
 COMBINE = "(base + add) * (1 + percent / 100) * multiply + add_final"
-NOT_CHANNELS = {"attribute", "of", "stat", "if", "priority", "per_stack"}
+NOT_CHANNELS = {"attribute", "of", "only", "stat", "if", "priority", "per_stack"}
 
 
 def combined(base, amounts, combine=COMBINE):
@@ -78,18 +78,16 @@ class Attributes:
                 rank = modifier.get("priority", 0), effect.applied
                 yield modifier, (channel, scaled.get(channel, amount * n), rank)
 
-    def lasting(self, actor, is_wanted):
-        """The amounts of those modifiers on an actor that are wanted."""
-        for effect in self.holders(actor):
-            if modifiers := self.written(effect).get("modifiers"):
-                yield from self.amounts(effect, filter(is_wanted, modifiers), effect.stacks)
-
     def value(self, actor, name):
         if actor.remains:
             return actor.remains.values[name]
-        found = self.lasting(actor, lambda modifier: modifier.get("attribute") == name)
+        amounts = []
+        for effect in self.holders(actor):
+            listed = self.written(effect).get("modifiers", [])
+            own = [each for each in listed if each.get("attribute") == name]
+            amounts += [amount for _, amount in self.amounts(effect, own, effect.stacks)]
         combine = self.attributes[name].get("combine", COMBINE)
-        value = combined(self.base(actor, name), [amount for _, amount in found], combine)
+        value = combined(self.base(actor, name), amounts, combine)
         return self.bounded(actor, name, value)
 
     def values(self, actor):

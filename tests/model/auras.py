@@ -19,13 +19,13 @@ class Auras:
             self.react()
 
     def match_aura(self, effect):
-        for actor in self.living():
+        for actor in list(self.state.actors):
             while move := self._next_move(effect, actor):
                 self.spend()
                 move()
 
     def _next_move(self, effect, actor):
-        if "aura" not in self.written(effect) or actor.remains:
+        if "aura" not in self.written(effect) or (actor.remains and effect.active):
             return None
         child = next((each for each in actor.effects if each.held_by is effect), None)
         if not self._is_inside(effect, actor):
@@ -107,4 +107,4 @@ class Auras:
             self.end(child, "unbound")
         else:
             self.saw("an aura's effect lingers")
-            child.ends = [Countdown(self.duration(child))]
+            child.ends = [Countdown(child.length)]

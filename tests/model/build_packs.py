@@ -59,7 +59,12 @@ class BuildMaker(PackMaker):
         for stat in self.rng.sample(stats, min(self.pick([0, 0, 1, 2, 3]), len(stats))):
             of = self.pick([of for each, of in options if each == stat])
             test = self.pick([[self.pick(self.tags)], "owner.Health < 80"])
-            yield {"of": of, "stat": stat, **self.stat_amount(stat)} | self.some(if_=(0.25, test))
+            modifier = {"of": of, "stat": stat, **self.stat_amount(stat)}
+            if stat == "level" and self.rarely(0.3, "only"):
+                one, other = self.rng.sample(ABILITIES, 2)
+                only = f"'{one}' if has(owner, '{self.pick(self.tags)}') else '{other}'"
+                modifier |= {"of": list(ABILITIES), "only": only}
+            yield modifier | self.some(if_=(0.25, test))
 
     def stat_amount(self, stat):
         if stat == "period":

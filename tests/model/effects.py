@@ -27,6 +27,7 @@ class Effects:
             return {"despawned"}
         if timed and event.duration <= 0:
             return {"duration"}
+        new.length = event.duration
         new.ends = [Countdown(event.duration if timed and not new.held_by else math.inf)]
         heard, effect = ActiveRule("effects", new.name, owner, new.source, owner, 1), new
         if "duration" not in written:
@@ -152,6 +153,7 @@ class Effects:
 
     def retime(self, effect, left):
         if effect.left != math.inf:
+            effect.length = max(effect.length, left)
             moved = max(left, 0) - effect.left
             for each in effect.ends:
                 each.left = max(each.left + moved, 0)

@@ -176,4 +176,6 @@ class NaiveWorld(
         """State that shows only later."""
         timers = sorted(self.timers(), key=lambda timer: timer.thing.age if timer.thing else 0)
         timers = [(type(each.thing), each.actor.id, each.countdown.left) for each in timers]
-        return timers, [each.known for each in self.living()]
+        effects = [effect for actor in self.living() for effect in actor.effects]
+        auras = [each.held_by in effects and effects.index(each.held_by) for each in effects]
+        return timers, auras, [each.known for each in self.living()]

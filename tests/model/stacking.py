@@ -41,7 +41,8 @@ class Stacking:
             return "overflow"
         self._merge(effect, new)
         effect.applied = self.next_age()
-        effect.stacks = max(min(effect.stacks + new.stacks, limit), effect.stacks)
+        effect.stacks = min(effect.stacks + new.stacks, limit)
+        self.trim_bindings(effect)
         self._refresh(effect, new)
         self.lend_abilities(effect)
         if self.test(effect, "ends_when"):

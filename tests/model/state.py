@@ -81,6 +81,7 @@ class ActiveRule:
     applied: int = 0  # the age at which it last gained a stack
     stacks: int = 1
     ends: list = field(default_factory=list)  # one countdown, or one for each stack
+    length: float = 0  # how long it lingers once an aura lets it go
     lived: Countdown = field(default_factory=lambda: Countdown(0))  # it goes on below zero
     beat: Countdown = field(default_factory=Countdown)
     period: float = 0

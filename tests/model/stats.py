@@ -16,7 +16,18 @@ class Stats:
 
         if actor.remains:
             return [each for each in actor.remains.stat_modifiers if is_wanted(each[0])]
-        return list(self.lasting(actor, is_wanted))
+        return [
+            (modifier | {"of": self._chosen(modifier, effect)}, amount)
+            for effect in self.holders(actor)
+            for modifier, amount in self.amounts(
+                effect, filter(is_wanted, self.written(effect).get("modifiers", [])), effect.stacks
+            )
+        ]
+
+    def _chosen(self, modifier, effect):
+        """In these packs, `only` always names something that `of` picks."""
+        self.saw("a modifier chooses its skill", "only" in modifier)
+        return self.read(modifier["only"], effect) if "only" in modifier else modifier["of"]
 
     def modified(self, rule, stat, base, shared=None):
         """One number of an effect or a run, after the modifiers on its source."""

@@ -1,5 +1,8 @@
 """The naive model's ways to hand effects about: slots, `copy` and `move`."""
 
+import collections
+import math
+
 from tests.model.state import checkpoint
 
 
@@ -30,15 +33,23 @@ class Transfers:
 
     def copy(self, effects, receiver, mover=None):
         for effect in effects:
-            is_kept_up = effect.held_by or self.parents(effect)
-            if not effect.alive or effect.slot or (is_kept_up and not self.is_timed(effect)):
+            is_kept_up = effect.left == math.inf and (effect.held_by or self.parents(effect))
+            if not effect.alive or effect.slot or is_kept_up or effect.owner is receiver:
                 continue
-            if effect.owner is receiver:
-                continue
-            new = self.new_effect(effect.name, receiver, effect.source, effect.level, True)
-            new.stacks = effect.stacks
-            left = None if effect.held_by else effect.left
-            if not isinstance(self.apply(new, dict(effect.vars), left), set):
+            timers = {effect.left: effect.stacks}
+            if self.stacking(effect).get("expire") == "each":
+                timers = collections.Counter(sorted(each.left for each in effect.ends))
+            if [
+                left
+                for left, stacks in timers.items()
+                if self._copy(effect, receiver, left, stacks)
+            ]:
                 self.saw("an effect is moved" if mover else "an effect is copied")
                 if mover:
                     self.end(effect, "removed", mover)
+            self.react()
+
+    def _copy(self, effect, receiver, left, stacks):
+        new = self.new_effect(effect.name, receiver, effect.source, effect.level, True)
+        new.stacks = stacks
+        return not isinstance(self.apply(new, dict(effect.vars), left), set)
