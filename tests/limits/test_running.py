@@ -153,3 +153,22 @@ def test_an_effect_ends_on_time_even_if_its_end_sets_conditions_switching():
     with pytest.raises(gas.GasError, match="keep switching"):
         world.tick(2)
     assert (unit.stacks("calm"), list(unit.tags), unit["Armor"]) == (0, [], 0)
+
+
+def test_a_passive_that_keeps_stopping_itself_is_stopped_though_it_has_no_tasks():
+    world, actor = unit(
+        "",
+        """
+        tags.Lit = ""
+        abilities.flicker = { passive = true, grants = ["Lit"], requires = { none = ["Lit"] } }
+        effects.unused.duration = 1
+        effects.unused.triggers = [
+          { after = "Gas.Ability.Started", do = ["owner.Count += 1"] },
+          { after = "Gas.Ability.Ended", do = ["owner.Count += 1"] },
+        ]
+        """,
+    )
+    before = world.checksum()
+    with pytest.raises(gas.GasError, match="nest"):
+        actor.grant_ability("flicker")
+    assert world.checksum() == before

@@ -18,6 +18,7 @@ ORIGIN: Final = "__origin__"
 It gives None for a line that no content wrote."""
 
 _CHAIN_LENGTH: Final = 8
+_TOO_DEEP: Final = "the rules nest too deeply"
 
 
 class RunawayError(GasError):
@@ -29,10 +30,12 @@ def explained(error: E) -> E | GasError:
     frames = list(traceback.walk_tb(error.__traceback__))
     ours = [(frame, line) for frame, line in frames if _origin(frame, line)]
     original = error
+    if not ours and isinstance(error, RecursionError) and _is_engine(frames[len(frames) // 2][0]):
+        return RunawayError(_TOO_DEEP)  # Reactions caused one another, with no task in between.
     if not ours or not isinstance(error, Exception) or getattr(error, "placed", False):
         return error
     after = [frame for frame, _ in frames[frames.index(ours[-1]) + 1 :]]
-    foreign = any(not frame.f_globals.get("__name__", "").startswith("gas.") for frame in after)
+    foreign = not all(map(_is_engine, after))
     origins = [origin for frame, line in ours if (origin := _origin(frame, line))]
     _, place, formula = origins[-1]
     result: GasError
@@ -41,7 +44,7 @@ def explained(error: E) -> E | GasError:
         if len(names) == 1 and len(origins) > _CHAIN_LENGTH:  # It causes itself.
             names *= _CHAIN_LENGTH + 1
         chain = " -> ".join(names[:_CHAIN_LENGTH] + ["..."] * (len(names) > _CHAIN_LENGTH))
-        what = error if isinstance(error, RunawayError) else "the rules nest too deeply"
+        what = error if isinstance(error, RunawayError) else _TOO_DEEP
         result = RunawayError(f"{place}: {what}; the chain is {chain}")
     elif foreign and not isinstance(error, GasError):
         if (note := f"called from {place}") not in getattr(error, "__notes__", ()):
@@ -53,6 +56,10 @@ def explained(error: E) -> E | GasError:
     result.placed = True  # type: ignore[attr-defined]
     result.__cause__ = error.__cause__
     return result
+
+
+def _is_engine(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith("gas.")
 
 
 def _origin(frame: FrameType, line: int) -> tuple[str, str, str] | None:
