@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from gas import limits
 from tests.model.match import Match, play_seed
 from tests.model.observed import WORLDS
 
@@ -73,5 +74,6 @@ def main(seed, save_file):
 
 if __name__ == "__main__":
     logging.disable()
+    limits.STEPS = 5000  # Rules that run away need not be followed far.
     with tempfile.TemporaryDirectory() as folder:
         main(int(sys.argv[1]), Path(folder) / "world.save")
