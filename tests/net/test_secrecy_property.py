@@ -148,6 +148,28 @@ def test_nor_does_anything_that_unseen_actors_do_among_themselves(seed):
     play_both(CONTENT, "mage", seed, secretly, fog=True)
 
 
+def local_pack(seed):
+    """A random pack in which no actor hears of others' events, and none takes an id by spawning."""
+    for attempt_number in range(99):
+        maker = PackMaker(random.Random(f"{seed} {attempt_number}"), despawning=0)
+        text = json.dumps(maker.pack()).replace('"as": "world"', '"as": "target"')
+        if '"spawn"' not in text:
+            with suppress(gas.GasError):  # It runs away.
+                gas.World(content := gas.load(json.loads(text))).spawn("unit")
+                return content
+    raise AssertionError("no pack was left")
+
+
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_whatever_the_rules_by_which_the_unseen_fight(seed):
+    def secretly(table, dice):
+        actor, other = (table.world[each] for each in dice.choices([3, 4], k=2))
+        attempt(actor.activate, dice.choice(sorted(content.abilities)), other)
+        attempt(other.apply_effect, dice.choice(sorted(content.effects)), source=actor)
+
+    play_both(content := local_pack(seed), "unit", seed, secretly, fog=True)
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_client_shows_only_values_that_the_server_had_whatever_the_rules_read(seed):
     """Nobody acts while it watches, so an honest prediction is what the server goes on to do."""

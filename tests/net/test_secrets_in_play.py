@@ -290,6 +290,24 @@ def test_one_players_secret_is_not_shown_to_another_whose_effect_keeps_it(task):
     assert bob.real.effects[-1].vars == {"kept": 7003} and bob.me.effects[-1].vars == {"kept": 0}
 
 
+HURT = """
+[attribute_sets.Wounds]
+Hurt = { meta = "Event.Hurt" }
+[events."Event.Hurt"]
+params = ["amount"]
+do = ["target.Health -= 1"]
+[effects.prick]
+"""
+HEX = """
+[effects.slow]
+duration = 1
+strongest = { by = 1, group = "slows" }
+[effects.hex]
+duration = 1
+visible_to = "server"
+"""
+
+
 @pytest.mark.parametrize(
     "rules, secret",
     [
@@ -302,6 +320,11 @@ def test_one_players_secret_is_not_shown_to_another_whose_effect_keeps_it(task):
         ('[effects.a]\nduration = "source.Fate"', "Fate"),
         ('[attribute_sets.More]\nWit = "2 * Guile"\nGuile = { visible_to = "owner" }', "Guile"),
         (GEAR.partition("\n\n")[2], "amulet"),
+        (HURT + 'modifiers = [{ attribute = "Hurt", add = 1, if = "target.Fate > 0" }]', "Fate"),
+        (HURT + 'on_apply = [{ do = ["target.Hurt += 1"], if = "target.Fate > 0" }]', "Fate"),
+        (HEX + 'effect_rates = [{ of = "slow", rate = 2 }]', "hex"),
+        (HEX + 'strongest = { by = 2, group = "slows" }', "hex"),
+        (HEX + 'strongest = { by = 2, group = "hexes" }', None),
         ('cost = { Guile = 1 }\nif = "owner.Guile > 1"\ncooldown = "owner.Guile"', None),
         ('tasks = ["x = owner.Fate", "owner.Fate += x", "owner.Guile *= owner.Guile"]', None),
         ('tasks = ["owner.Health -= secret(rand(1, 9))"]', None),

@@ -20,7 +20,15 @@ from gas.net.secrets.task_flows import Sources, TaskFlows, listed_tags
 _HOOKS: Final = ("tasks", "on_apply", "on_tick", "on_end")
 _OWN_FLOWS: Final = ("vars", "triggers", "cues", "modifiers", "tick_modifiers", "cost", "aura")
 _GATES: Final = ("requires", "blocked_by", "if")
-_ACTS_ON_OTHERS: Final = ("clock_rate", "removes", "cancels", "blocks", "immune_to", "suppresses")
+_ACTS_ON_OTHERS: Final = (
+    "clock_rate",
+    "removes",
+    "cancels",
+    "blocks",
+    "immune_to",
+    "suppresses",
+    "effect_rates",
+)
 
 
 def _is_chosen(ability: GameplayAbility) -> bool:
@@ -82,6 +90,13 @@ class _DefinitionFlows(TaskFlows):
             at = (*path, "stacking", "on_overflow")
             self.tasks(scope, at, effect.stacking.on_overflow, self.presence(scope))
             self.vars(scope, (*path, "stacking", "merge"), effect.stacking.merge)
+        if scope.level and effect.strongest and effect.strongest.group:
+            for other, written in self._content.pack.effects.items():
+                if written.strongest and written.strongest.group == effect.strongest.group:
+                    rival = Shown(
+                        self._secrecy.effects[other], f"whether {other} is active", "owner"
+                    )
+                    self._add((*path, "strongest"), self.presence(scope), rival)
         if aura := effect.aura:
             at = (*path, "aura")
             sources = self._reads.sources(scope, at, ("params",)) + self.presence(scope)
@@ -89,11 +104,12 @@ class _DefinitionFlows(TaskFlows):
             self._pass(scope, at, aura.params, "effect", aura.apply, crosses=True)
 
     def _modifier(self, scope: Scope, path: Path, modifier: Modifier) -> None:
-        sources = self._reads.sources(scope, path) + self.presence(scope)
+        control = self._reads.sources(scope, (*path, "if")) + self.presence(scope)
         for switch in ("active_while", "ends_when"):
-            sources += self._reads.sources(scope, (*path[:2], switch))
+            control += self._reads.sources(scope, (*path[:2], switch))
+        sources = self._reads.sources(scope, path, ("if",)) + control
         if modifier.attribute:
-            self._attribute(path, sources, modifier.attribute, "owner")
+            self._attribute(path, sources, modifier.attribute, "owner", control)
         else:
             self._add(path, sources, Shown(EVERYONE, "the numbers that it modifies"))
 
@@ -120,8 +136,9 @@ class _DefinitionFlows(TaskFlows):
         self._gives((*path, "cooldown"), self.presence(scope), "tag", shared)
         for attribute in ability.cost:
             at = (*path, "cost", attribute)
+            control = self.presence(scope)
             self._attribute(
-                at, self._reads.sources(scope, at) + self.presence(scope), attribute, "owner"
+                at, self._reads.sources(scope, at) + control, attribute, "owner", control
             )
             held = Secret(self._secrecy.attributes[attribute], attribute, "owner")
             self._add(at, (held,), to_owner if chosen else Shown(scope.level, name, "owner"))
@@ -166,7 +183,7 @@ class _DefinitionFlows(TaskFlows):
             elif key not in (*_OWN_FLOWS, *skip):
                 sources = reads.sources(scope, at, ("on_overflow",))
                 self._add(at, sources, Shown(scope.level, scope.name, "owner"))
-            if key in _ACTS_ON_OTHERS and value is not None:
+            if key in _ACTS_ON_OTHERS and value not in (None, ()):
                 self._add(at, control, Shown(EVERYONE, f"what `{key}` does"))
         for index in range(len(written.cues)):
             at = (*path, "cues", index)

@@ -55,13 +55,14 @@ class TaskFlows:
             at = (*path, index)
             if isinstance(task, str):
                 for ref in self._reads.written(at):
-                    self._assignment(scope, at, ref, control + self._reads.sources(scope, at))
+                    self._assignment(scope, at, ref, control)
             else:
                 self._task(scope, at, task, control)
 
-    def _assignment(self, scope: Scope, path: Path, ref: Ref, sources: Sources) -> None:
+    def _assignment(self, scope: Scope, path: Path, ref: Ref, control: Sources) -> None:
+        sources = control + self._reads.sources(scope, path)
         if ref.kind == "attribute":
-            self._attribute(path, sources, ref.name, ref.whose or "other")
+            self._attribute(path, sources, ref.name, ref.whose or "other", control)
         elif ref.kind == "event field":
             for tag in self._reads.events(scope.events):
                 self._add(path, sources, Place("event", tag, ref.name))
@@ -72,11 +73,13 @@ class TaskFlows:
         else:
             self._add(path, sources, scope.place(ref.name))
 
-    def _attribute(self, path: Path, sources: Sources, name: str, whose: str) -> None:
+    def _attribute(
+        self, path: Path, sources: Sources, name: str, whose: str, control: Sources = ()
+    ) -> None:
+        """`control` is those of the sources that decide whether it is written at all."""
         if tag := self._meta.get(name):
             self._add(path, sources, Place("event", tag, "amount"))
-            presence = tuple(each for each in sources if getattr(each, "kind", "") == "presence")
-            self._add(path, presence, Shown(self._secrecy.tags[tag], f"what {tag} does", whose))
+            self._add(path, control, Shown(self._secrecy.tags[tag], f"what {tag} does", whose))
         else:
             self._add(path, sources, Shown(self._secrecy.attributes[name], name, whose, name))
 
