@@ -144,12 +144,14 @@ class Persistence(ActorTransfer):
         kernel.host.update(host)
         self._reloaded = True
         try:
+            state.reloading.point_listeners_at(kernel, content)  # They hear the reload's changes.
             with in_bulk():
                 kernel.operate(state.reloading.reload, self, content, AbilitySystemComponent)
         finally:  # A listener's error comes after the change has been made.
             if self._content is not content:
                 kernel.host.clear()
                 kernel.host.update(old_host)
+                state.reloading.point_listeners_at(kernel, self._content)
             kernel.dispatcher.match_lasting_cues()
         self._log_adjustments()
         return self._adjustments

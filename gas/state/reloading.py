@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from typing import Protocol
@@ -17,7 +17,7 @@ from gas.engine.core.journal import ABSENT, put, put_entry
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.operations import Arg, operation
 from gas.engine.effects.active_effect import ActiveEffect
-from gas.engine.listeners.records import ABILITIES, AbilityChange
+from gas.engine.listeners.records import ABILITIES, ATTRIBUTES, AbilityChange
 from gas.loading import Content
 from gas.state import saves
 from gas.state.adjustments import Adjustment, missing_error
@@ -27,6 +27,7 @@ from gas.state.instances import instances_of
 from gas.state.migrate import Migrator
 from gas.state.migrate_instances import InstanceKey
 from gas.state.reconcile import end_instance, end_or_skip_hooks, settle_apart
+from gas.state.renaming import redirects_of
 
 
 class Ruled(Protocol):
@@ -66,6 +67,28 @@ def reload(world: Ruled, content: Content, new_actor: NewActor) -> None:
     saves.write(Decoder(kernel, new_actor, known), data, migrated)
     noted = {_about(each): each for each in (*(migrated.adjustments() if migrated else ()), *first)}
     put(kernel.log, world, "_adjustments", tuple(noted[each] for each in sorted(noted)))
+
+
+def point_listeners_at(kernel: Kernel, content: Content) -> None:
+    """Have listeners and cue handlers follow the names that `content` no longer defines."""
+    redirects, tags = redirects_of(content), content._rules.tags
+    sets = content._rules.pack.attribute_sets.values()
+    attributes = {name: name for each in sets for name in each.attributes}
+
+    def follow(find: Callable[[str], str | None], name: str) -> str:
+        last = kernel.redirects.get(name.casefold(), name)
+        choices = (name, last, redirects.get(last.casefold(), last))
+        return next(filter(None, map(find, choices)), name)
+
+    def subject(topics: int, name: str) -> str:
+        return follow(attributes.get if topics & ATTRIBUTES else tags.find, name)
+
+    dispatcher = kernel.dispatcher
+    for table in (dispatcher._listeners, *(actor._listeners for actor in kernel.actors.values())):
+        if table is not None:
+            table.follow_renames(subject)
+    for handlers in (dispatcher.cues.one_shot, dispatcher.cues.lasting):
+        handlers.follow_renames(partial(follow, tags.find))
 
 
 def _about(adjustment: Adjustment) -> tuple[str, str, str, str]:

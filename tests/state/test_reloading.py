@@ -253,3 +253,62 @@ def test_reloading_rules_that_differ_in_nothing_used_changes_nothing(seed):
         world.reload(contents[0])
         checksum = world.checksum()
         assert world.reload(contents[1]) == () and world.checksum() == checksum
+
+
+def renamed(old, new, *swaps, earlier=None):
+    return patched(old, new, *swaps, add=f'[redirects]\n"{earlier or old}" = "{new}"')
+
+
+def test_a_listener_follows_its_attribute_through_renames():
+    world, _, ogre = fight()
+    heard = []
+    listener = ogre.on_attribute("Armor", lambda it: heard.append((it.attribute, it.new)))
+    world.reload(renamed("Armor", "Plate", "add = 10", "add = 20"))
+    world.reload(renamed("Armor", "Mail", earlier="Plate"))
+    world.reload(patched("Armor", "Mail"))
+    ogre.set_base("Mail", 7)
+    listener.cancel()
+    ogre.set_base("Mail", 8)
+    assert heard == [("Plate", 25), ("Mail", 15), ("Mail", 17)]
+
+
+def test_a_rename_that_fails_leaves_listeners_where_they_were():
+    world, _, ogre = fight()
+    heard = []
+    ogre.on_attribute("Armor", lambda it: heard.append((it.attribute, it.new)))
+    broken = ("Armor = 5", "", '"Armor"', '"Mana"', "add = 10", 'add = "1 / (level - 1)"')
+    with pytest.raises(gas.GasError, match="division by zero"):
+        world.reload(patched(*broken, add='[redirects]\nArmor = "Mana"'))
+    ogre.set_base("Mana", 1)
+    ogre.set_base("Armor", 7)
+    assert heard == [("Armor", 17)]
+
+
+def test_listeners_follow_a_renamed_tag():
+    world, mage, _ = fight()
+    heard = []
+    world.on_tag("State.Stunned", lambda change: heard.append(change.tag))
+    mage.on_event("State.Stunned", lambda event: heard.append(event.tag))
+    world.reload(renamed("State.Stunned", "State.Dazed"))
+    mage.tags.add("State.Dazed")
+    mage.emit("State.Dazed")
+    assert heard == ["State.Dazed", "State.Dazed"]
+
+
+def test_cue_handlers_follow_a_renamed_cue():
+    world, _, _ = fight()
+    lit = []
+
+    class Flames(gas.LastingCue):
+        def start(self, cue):
+            lit.append(cue.tag)
+
+        def stop(self, cue):
+            lit.remove(cue.tag)
+
+    world.on_lasting_cue("Cue.Burn", Flames)
+    assert lit == ["Cue.Burn"]
+    world.reload(renamed("Cue.Burn", "Cue.Flames"))
+    assert lit == ["Cue.Flames"]
+    world.tick(60)
+    assert lit == []

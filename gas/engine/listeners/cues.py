@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from attrs import evolve
@@ -46,7 +46,7 @@ def log_failure(cue: GameplayCue) -> None:
 class Handlers:
     """A tag is played by its own handlers, or else by those of its nearest parent that has any."""
 
-    __slots__ = ("added", "certain", "_found", "_by_tag")
+    __slots__ = ("added", "certain", "_found", "_by_tag", "_renamed")
 
     def __init__(self) -> None:
         self.added = 0  # handlers so far
@@ -55,6 +55,7 @@ class Handlers:
         self.certain: dict[str, tuple[Subscription, ...]] = {}
         self._found: dict[str, tuple[Subscription, ...]] = {}
         self._by_tag: dict[str, dict[Subscription, None]] = {}
+        self._renamed: dict[str, str] = {}  # what handlers' tags are called since a reload
 
     def __bool__(self) -> bool:
         return bool(self._by_tag)
@@ -70,6 +71,15 @@ class Handlers:
             del self._by_tag[tag]
         self._forget()
 
+    def follow_renames(self, current: Callable[[str], str]) -> None:
+        """`current` gives the name that a tag has under new rules."""
+        self._renamed = {old: new for old in self._by_tag if (new := current(old)) != old}
+        self._forget()
+
+    def _own(self, tag: str) -> list[Subscription]:
+        names = [tag, *(old for old, new in self._renamed.items() if new == tag)]
+        return [each for name in names for each in self._by_tag.get(name, ())]
+
     def _forget(self) -> None:
         self.certain.clear()
         self._found.clear()
@@ -78,7 +88,7 @@ class Handlers:
         """A tag's handlers, passing over a tag whose handlers' objects are all gone."""
         found = self._found.get(tag)
         if found is None:
-            nearest = next(filter(None, map(self._by_tag.get, tag_and_parents(tag))), ())
+            nearest = next(filter(None, map(self._own, tag_and_parents(tag))), [])
             found = self._found[tag] = tuple(nearest)
             if not found or any(each.plain for each in found):
                 self.certain[tag] = found

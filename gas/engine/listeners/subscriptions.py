@@ -10,6 +10,7 @@ from functools import partial, reduce
 from operator import itemgetter, or_
 from types import MethodType
 
+from gas.engine.core.journal import EMPTY
 from gas.engine.listeners.records import EVENTS
 from gas.errors import GasError, shown
 
@@ -77,7 +78,7 @@ def tag_and_parents(tag: str) -> list[str]:
 class Listeners(dict[tuple[int, str], tuple[Subscription, ...]]):
     """The listeners of an actor or a world. Look up a topic and a subject to get who hears them."""
 
-    __slots__ = ("topics", "_groups", "_masks", "_added")
+    __slots__ = ("topics", "_groups", "_masks", "_added", "_renamed")
 
     def __init__(self) -> None:
         self.topics = 0
@@ -85,6 +86,7 @@ class Listeners(dict[tuple[int, str], tuple[Subscription, ...]]):
         self._groups: dict[tuple[int, str | None], dict[Subscription, int]] = {}
         self._masks: Counter[int] = Counter()  # how many listen to each mix of topics
         self._added = 0
+        self._renamed: dict[tuple[int, str | None], str] = EMPTY  # what groups now listen to
 
     def add(self, subscription: Subscription, topics: int, subject: str | None) -> None:
         self._added += 1
@@ -98,6 +100,12 @@ class Listeners(dict[tuple[int, str], tuple[Subscription, ...]]):
             del self._groups[topics, subject]
         self._count(topics, -1)
 
+    def follow_renames(self, current: Callable[[int, str], str]) -> None:
+        """`current` gives the name that a subject of some topics has under new rules."""
+        named = {(mask, old): current(mask, old) for mask, old in self._groups if old}
+        self._renamed = {group: new for group, new in named.items() if new != group[1]}
+        self.clear()
+
     def _count(self, topics: int, change: int) -> None:
         self._masks[topics] += change
         if not self._masks[topics]:
@@ -109,6 +117,7 @@ class Listeners(dict[tuple[int, str], tuple[Subscription, ...]]):
         topic, subject = key
         subjects = [None, *(tag_and_parents(subject) if topic == EVENTS else [subject])]
         groups = [(mask, each) for mask in self._masks if mask & topic for each in subjects]
+        groups += [old for old, new in self._renamed.items() if old[0] & topic and new in subjects]
         placed = [pair for group in groups for pair in self._groups.get(group, {}).items()]
         found = self[key] = tuple(each for each, _ in sorted(placed, key=itemgetter(1)))
         return found
