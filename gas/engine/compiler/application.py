@@ -75,10 +75,10 @@ def compile_application(
         result = f"{this}.handle"
     else:
         stacks = "stacks" if rule.stacking else "1"
-        start = "start_or_stack" if rule.stacking else "start"
+        start = f"start_or_stack({this}, " if rule.stacking else f"{this}.start("
         w.at(path)
         about = f"owner, source, level, {values}, {duration}, {stacks}, slot"
-        w.line(f"effect = {start}({this}, {about})")
+        w.line(f"effect = {start}{about})")
         if rule.stacking:
             w.line("if not effect: return effect")
         elif written.tick_on_apply:

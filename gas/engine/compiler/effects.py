@@ -19,6 +19,7 @@ from gas.engine.compiler.cues import NO_CHANGE, OneShotCues
 from gas.engine.compiler.durations import INFINITE, is_timed
 from gas.engine.compiler.effect_rates import compile_effect_rates, has_timer, live_rate
 from gas.engine.compiler.lasting import Frame, cue_tags, fill_lasting_rule, lasting_magnitudes
+from gas.engine.compiler.life_code import write_life
 from gas.engine.compiler.modifiers import compile_lasting, write_base_changes
 from gas.engine.compiler.stacking import compile_stacking
 from gas.engine.compiler.stats import modified
@@ -96,8 +97,8 @@ def compile_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> N
     _clock(frame, rule, written)
     if written.stacking:
         rule.stacking = compile_stacking(frame, rule, written, written.stacking)
-    if written.modifiers:
-        compile_lasting(frame, rule, written.modifiers)
+    placing = compile_lasting(frame, rule, written.modifiers) if written.modifiers else None
+    write_life(build.unit(path), rule, is_timed(written), placing)
     _period(frame, rule, written)
     _conditions(frame, rule, written)
     fill_lasting_rule(frame, rule, written)

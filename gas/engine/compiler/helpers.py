@@ -70,7 +70,7 @@ def as_actor(value: object) -> Actor:
 _TOPICS = ("ATTRIBUTES", "CUES", "DETAILS", "EFFECTS", "EVENTS")
 _ITEM = (float, bool, str, Actor, type(None))
 _BY_OWN_NAME: tuple[Callable[..., object], ...] = (
-    *(abs, min, max, any, all, len, int, float, bool, tuple, range, isinstance),
+    *(abs, min, max, any, all, len, int, float, bool, tuple, range, isinstance, type),
     *(math.sqrt, math.log, math.exp, math.prod),
     *(maths.floor, maths.ceil, maths.clamp, maths.lerp, maths.lesser, maths.greater, maths.finite),
     *(as_actor, as_kind, as_tags, period_flicks, fail, to_flicks, reading),

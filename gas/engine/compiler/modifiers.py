@@ -17,6 +17,7 @@ from gas.engine.compiler.stats import check_stat_modifier
 from gas.engine.compiler.task_list import TaskWriter
 from gas.engine.compiler.writer import Writer
 from gas.engine.effects.rules import EffectRule
+from gas.engine.formula.code import Function
 from gas.engine.formula.scope import FormulaError
 from gas.engine.formula.stat_function import names_in, stat_within
 from gas.errors import Path
@@ -174,8 +175,8 @@ def _write_share(
     return key, w.keep(f"(this, {amount}){condition}", "share")
 
 
-def compile_lasting(frame: Frame, rule: EffectRule, modifiers: Sequence[Modifier]) -> None:
-    """Give `rule` the function that puts each amount in its channel."""
+def compile_lasting(frame: Frame, rule: EffectRule, modifiers: Sequence[Modifier]) -> Function:
+    """Give `rule` the function that puts each amount in its channel, and return its lines."""
     path = (*frame.path, "modifiers")
     w = frame.writer(path)
     shares: dict[str | None, dict[str, list[str]]] = {}
@@ -201,3 +202,4 @@ def compile_lasting(frame: Frame, rule: EffectRule, modifiers: Sequence[Modifier
                 w.line(f"place(this, {key!r}, {pairs}, {refresh}, this.source)")
     rule.channels = tuple(channels)
     rule.place = w.finish(None, rule)
+    return w.function

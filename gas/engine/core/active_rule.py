@@ -23,7 +23,7 @@ from gas.engine.core.helpers import helper
 from gas.engine.core.instance import ACTIVE, BLOCKERS, ENDED, Instance, by_age, notify
 from gas.engine.core.journal import EMPTY, drop_item, put, put_entry, put_item, without
 from gas.engine.core.rules import Formula, LastingRule, Picker
-from gas.engine.formula.changes import ABILITIES_CHANGE, EFFECTS_CHANGE
+from gas.engine.formula.changes import ABILITIES_CHANGE, ANY_CHANGE, EFFECTS_CHANGE
 from gas.engine.listeners.records import (
     LASTING_CUES,
     CuePhase,
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from gas.engine.effects.active_effect import ActiveEffect
 
 MAGNITUDES: Final = "*magnitudes"  # a hook whose payload is what the cues were last told
+AFFECTED: Final = "*affected"  # effects that some `suppresses` or `effect_rates` may match
 
 NOBODY: Final = Instance()  # as a formula's watcher, it watches nothing
 NOBODY.state = ENDED
@@ -111,13 +112,16 @@ class ActiveRule(Instance):
         return given if isinstance(given, Picker) else given(self)
 
     def assign(self, name: str, value: object) -> None:
-        kernel = self.owner._kernel
-        kernel.log.append((self, "vars", self.vars))
-        self.vars = {**self.vars, name: value}
+        owner, values = self.owner, self.vars.copy()
+        values[name] = value
+        owner._kernel.log.append((self, "vars", self.vars))
+        self.vars = values
         if self.rule.reads_vars:
-            kernel.woken.append(self.wake)
-        if self.owner._hooks:
-            notify(self.owner, EFFECTS_CHANGE)
+            owner._kernel.woken.append(self.wake)
+        if EFFECTS_CHANGE in owner._hooks or ANY_CHANGE in owner._hooks:
+            notify(owner, EFFECTS_CHANGE)
+        if self.rule.affects_others:
+            notify(owner, AFFECTED)
 
     # Bound effects
 

@@ -107,6 +107,7 @@ class LastingRule:
     magnitudes: Magnitudes = field(init=False)
     live_cues: bool = False  # whether a magnitude can move
     hooks_up: bool = False  # whether an instance's `hook_up` has anything to do
+    affects_others: bool = False  # whether it has `suppresses` or `effect_rates`
     on_end: OnEnd | None = None
     ended: EventRule | None = None
     level_stat: Stat | None = None  # if some modifier can change its level

@@ -1,4 +1,7 @@
-"""The life of a lasting effect: inhibition, changes of stacks, and ending."""
+"""The life of a lasting effect: inhibition and changes of stacks.
+
+`compiler.life_code` writes the code that starts and ends it.
+"""
 
 from __future__ import annotations
 
@@ -7,8 +10,7 @@ from typing import Annotated, Final, NamedTuple
 from gas.engine.abilities import grants
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actors.actor import Actor
-from gas.engine.attributes.channels import FOR_TAGS, place
-from gas.engine.core.active_rule import MAGNITUDES, ActiveRule, cancel_runs, trim_bindings
+from gas.engine.core.active_rule import AFFECTED, MAGNITUDES, ActiveRule, trim_bindings
 from gas.engine.core.causes import Cause
 from gas.engine.core.fields import Between, Count, Stacks, derived, saved, stateful
 from gas.engine.core.helpers import helper
@@ -22,7 +24,7 @@ from gas.engine.core.instance import (
     notify,
 )
 from gas.engine.core.journal import EMPTY, put
-from gas.engine.effects import auras, effect_list, ranking
+from gas.engine.effects import auras, ranking
 from gas.engine.effects.auras import Aura
 from gas.engine.effects.countdown import Countdown
 from gas.engine.effects.rules import EffectRule
@@ -30,9 +32,7 @@ from gas.engine.events.emitting import announce
 from gas.engine.formula.changes import EFFECTS_CHANGE, LIFE_CHANGE
 from gas.engine.time.clock_rates import retune
 
-# Hook keys: of effects with `suppresses` or `effect_rates`, and of those that they may match.
-AFFECTING: Final = "*affecting"
-AFFECTED: Final = "*affected"
+AFFECTING: Final = "*affecting"  # a hook key: effects with `suppresses` or `effect_rates`
 
 
 class Slot(NamedTuple):
@@ -181,27 +181,7 @@ class ActiveEffect(Countdown):
             self.report("resumed" if on else "inhibited")
             if self.rule.strength:
                 ranking.note_state(self)
-            self.hold(on)
-
-    def hold(self, holding: bool) -> None:
-        rule, owner = self.rule, self.owner
-        if rule.grants or rule.blocks or rule.cues:
-            ActiveRule.hold(self, holding)
-        if not holding:
-            if rule.channels:
-                self._withdraw()
-        elif rule.place is not None:
-            rule.place(self)
-        if rule.clock_rate is not None:
-            retune(owner)
-        if owner._hooks:
-            self._notify()
-        if rule.abilities:
-            grants.follow_effect(self, holding)
-        if holding and rule.cancels:
-            cancel_runs(owner, self.cancels(), None)
-        if self.aura and self.state:
-            auras.match_later(self)
+            self.rule.hold(self, on)
 
     def _notify(self) -> None:
         notify(self.owner, EFFECTS_CHANGE)
@@ -215,18 +195,7 @@ class ActiveEffect(Countdown):
         if rule.clock_rate:
             retune(self.owner)
 
-    def _withdraw(self) -> None:
-        for key, last in self.rule.channels:
-            place(self, key, (), last, self.source)
-            if key.endswith(FOR_TAGS):
-                notify(self.owner, key.partition(".")[0])
-
     # Level, vars and stacks
-
-    def assign(self, name: str, value: object) -> None:
-        super().assign(name, value)
-        if self.rule.affects_others:
-            notify(self.owner, AFFECTED)
 
     def put_level(self, level: float) -> None:
         """Change its level. `set_stacks` must follow, to bring its formulas up to date."""
@@ -279,38 +248,16 @@ class ActiveEffect(Countdown):
     # Ending
 
     def end(self, reason: str, by: Actor | None = None) -> None:
-        state = self.state
-        if not state:
-            return
-        rule, owner = self.rule, self.owner
-        kernel = owner._kernel
-        self.retire()
-        effects = owner._effects
-        if type(effects) is tuple and effects[-1] is self:
-            kernel.log.append((owner, "_effects", effects))
-            owner._effects = effects[:-1]
-        else:
-            effect_list.drop(owner, self)
-        if owner._subscribed_topics:
-            self.report("ended", reason)
-        if owner._hooks:
-            notify(owner, EFFECTS_CHANGE)
+        self.rule.end(self, reason, by)
+
+    def leave_binders(self) -> None:
         for binder in self.binders:
             binder.set_bound(self, 0)
             if isinstance(binder, ActiveEffect) and binder.aura:
-                auras.reach_later(binder, owner)
-        if rule.plain:
-            for key, last in rule.channels:
-                place(self, key, (), last, self.source)
-            return
-        if state == ACTIVE:
-            self.hold(False)
-        if rule.strength:
-            ranking.leave(self, state == ACTIVE)
-        if self.bound:
-            self.release_bound()
-        if rule.on_end and not kernel.muted:
-            rule.on_end(self, reason, by)
-        if rule.ended:
-            fields = {"effect": rule.name, "reason": reason, "stacks": float(self.stacks)}
-            announce(rule.ended, owner, self.source, fields | {"by": by or owner})
+                auras.reach_later(binder, self.owner)
+
+    def announce_end(self, reason: str, by: Actor | None) -> None:
+        rule, owner = self.rule, self.owner
+        assert rule.ended
+        fields = {"effect": rule.name, "reason": reason, "stacks": float(self.stacks)}
+        announce(rule.ended, owner, self.source, fields | {"by": by or owner})

@@ -12,10 +12,12 @@ from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, Final, overload
 
+from gas import limits
 from gas.engine.actors.actor import Actor
 from gas.engine.core.instance import by_age
 from gas.engine.core.journal import without
 from gas.engine.core.rules import Picker
+from gas.errors import GasError
 
 if TYPE_CHECKING:
     from gas.engine.effects.active_effect import ActiveEffect
@@ -90,6 +92,8 @@ def _replace(actor: Actor, effects: Effects | Crowd) -> None:
 
 def add_to_many(actor: Actor, effect: ActiveEffect) -> None:
     held = actor._effects
+    if len(held) >= limits.ACTOR_EFFECTS:
+        raise GasError(f"{actor} already has {limits.ACTOR_EFFECTS:,} effects, which is the limit")
     older, newest = (held.older, held.newest) if isinstance(held, Crowd) else (_NONE, tuple(held))
     if len(newest) >= FEW:
         older, newest = older.plus(newest), ()

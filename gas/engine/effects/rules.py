@@ -40,6 +40,21 @@ class Apply(Protocol):
         """Apply the effect, perhaps in a slot, or for `lasts` seconds in place of its duration."""
 
 
+class Start(Protocol):
+    def __call__(
+        self,
+        owner: Actor,
+        source: Actor,
+        level: float,
+        values: Values,
+        duration: int | None,
+        stacks: int,
+        slot: Slot | None,
+        /,
+    ) -> ActiveEffect:
+        """Put a new instance on `owner`, for `duration` flicks."""
+
+
 # Formulas about a further application, from the standing instance and that `Application`.
 Accepts = Callable[["ActiveEffect", Actor, float, Values], bool]
 Merge = Callable[["ActiveEffect", Actor, float, Values], Application]
@@ -95,6 +110,9 @@ class EffectRule(LastingRule):
     plain: bool = False  # nothing but modifiers, and perhaps a duration and stacks
     refusable: bool = True  # whether anything but an immunity can refuse it
     apply: Apply = field(init=False)
+    start: Start = field(init=False)  # An instant effect has none of these three.
+    hold: Callable[[ActiveEffect, bool], None] = field(init=False)
+    end: Callable[[ActiveEffect, str, Actor | None], None] = field(init=False)  # reason, and by
     fix: Callable[[Actor, float, Values], Values] | None = None  # the vars that a spec fixes
     prepare: Callable[[Actor, Actor, float, Values, int], Values] | None = None  # all its vars
     rolled: tuple[str, ...] = ()  # the vars that draw random numbers
@@ -126,7 +144,6 @@ class EffectRule(LastingRule):
     # The factor that its `effect_rates` put on an effect of this rule and source, for a watcher.
     effect_rate: Callable[[ActiveEffect, EffectRule, Actor, Instance], float] | None = None
     rate_affected: bool = False  # whether some effect's `effect_rates` may match it
-    affects_others: bool = False  # whether it has `suppresses` or `effect_rates`
     abilities: tuple[Loan, ...] = ()
     stacking: StackRule | None = None
     aura: AuraRule | None = None

@@ -11,7 +11,7 @@ from gas.engine.core.journal import put
 from gas.engine.core.results import Reason, Refusal
 from gas.engine.core.values import stack_count
 from gas.engine.effects.active_effect import ActiveEffect, Slot
-from gas.engine.effects.application import refuse, start, tick_at_once
+from gas.engine.effects.application import refuse, tick_at_once
 from gas.engine.effects.effect_list import of_rule
 from gas.engine.effects.periodic import PeriodicEffect
 from gas.engine.effects.rules import EffectRule, StackRule
@@ -60,7 +60,7 @@ def start_or_stack(
     effect = None if slot else _standing(rule, owner, source, level, values)
     limit = stacking.fixed_limit or stack_count(stacking.limit(owner, source, level, values)) or 1
     if effect is None:
-        effect = start(rule, owner, source, level, values, duration, min(stacks, limit), slot)
+        effect = rule.start(owner, source, level, values, duration, min(stacks, limit), slot)
         if rule.tick_on_apply:
             tick_at_once(effect)
         return effect

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from operator import itemgetter
-from typing import TYPE_CHECKING, Final, Protocol, cast
+from typing import TYPE_CHECKING, Any, Final, Protocol, cast
 
 from gas.engine.actors.actor import Actor
 from gas.engine.core.helpers import helper
@@ -113,7 +113,7 @@ def event_record(
     fields: Fields,
     tags: GameplayTagContainer,
 ) -> GameplayEvent:
-    event = _bare(GameplayEvent)
+    event: Any = _bare(GameplayEvent)
     event.time = kernel.now / SECOND
     event.actor = target
     event.tag = rule.tag
@@ -124,7 +124,7 @@ def event_record(
     event.given = None
     event.caused = ()
     event.cause = kernel.causes.current
-    return event
+    return event  # type: ignore[no-any-return]
 
 
 @helper
@@ -197,7 +197,7 @@ def tell(kernel: Kernel, event: GameplayEvent, table: Hearers, edits: int = 0) -
             continue
         before = event.fields.copy() if edits and kernel.causes.tracking else None
         if isinstance(listening, TriggerRule):
-            listening.hear(instance, event)
+            listening.hear(instance, event)  # type: ignore[arg-type]
         else:
             instance.hear(event, listening)
         if before is not None:
@@ -256,7 +256,7 @@ def play_cue(
 ) -> None:
     """Queue a one-shot cue, which someone listens to. It plays even on a despawned actor."""
     kernel = target._kernel
-    cue = _bare(GameplayCue)
+    cue: Any = _bare(GameplayCue)
     cue.time = kernel.now / SECOND
     cue.actor = target
     cue.tag = tag

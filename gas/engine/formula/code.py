@@ -147,7 +147,7 @@ class Unit:
             self._references[id(value)] = name
         return name
 
-    def defer(self, name: str, function: Function | Callable[[str], Function]) -> Deferred:
+    def defer(self, name: str, function: Function | Callable[[str], Function]) -> Code:
         """A stand-in that compiles a function when it is first called.
 
         `function` may instead be what writes it then, given its name. That must find no mistakes.

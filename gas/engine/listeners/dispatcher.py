@@ -231,9 +231,8 @@ class Dispatcher:
                 for record in queue[0]:
                     if type(record) is GameplayCue:
                         if record.instance is None:
-                            for each in one_shot.certain.get(record.tag) or one_shot.alive(
-                                record.tag
-                            ):
+                            tag = record.tag
+                            for each in one_shot.certain.get(tag) or one_shot.alive(tag):
                                 try:
                                     if handler := each.plain or each.function():
                                         handler(record)

@@ -1,0 +1,219 @@
+"""Writing the code that starts a lasting effect, switches it on and off, and ends it.
+
+Each effect gets only the steps that its own keys need. They are written on first use.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from attrs import fields
+
+from gas.engine.abilities import grants
+from gas.engine.attributes.channels import FOR_TAGS, rank_last
+from gas.engine.core.active_rule import AFFECTED, ActiveRule
+from gas.engine.core.fields import REQUIRED, Declaration
+from gas.engine.core.instance import EXPIRY, INHIBITED, Instance
+from gas.engine.core.rules import Code
+from gas.engine.effects import auras, effect_list, ranking
+from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.effects.rules import EffectRule
+from gas.engine.formula.changes import ANY_CHANGE, EFFECTS_CHANGE
+from gas.engine.formula.code import MACHINERY, Function, Unit
+from gas.engine.formula.deferred import held_by
+from gas.engine.listeners.records import EFFECTS, LASTING_CUES, UPTIMES
+from gas.engine.time.clock_rates import retune
+
+_BINDINGS = {"owner": "this.owner", "source": "this.source", "kernel": "owner._kernel"}
+_WATCHED = f"(hooks := owner._hooks) and ({EFFECTS_CHANGE!r} in hooks or {ANY_CHANGE!r} in hooks)"
+_REPORTED = f"owner._subscribed_topics & {EFFECTS | UPTIMES}"
+_GIVEN = {
+    **{name: name for name in ("source", "level", "stacks", "slot", "duration")},
+    "vars": "values",
+}
+_SET_APART = {*_GIVEN, "ability", "caster", "ends", *(each.name for each in fields(Instance))}
+
+
+def write_life(unit: Unit, rule: EffectRule, timed: bool, placing: Function | None) -> None:
+    """`placing` is the body of the rule's `place`."""
+
+    def deferred(name: str, write: Callable[[_Life, str], Function]) -> Code:
+        life = partial(_Life, unit, rule, timed, placing)
+        return held_by(rule, unit.defer(unit.fresh(name), lambda name: write(life(), name)))
+
+    rule.start = deferred("start", _Life.start)
+    rule.hold = deferred("hold", _Life.hold)
+    rule.end = deferred("end", _Life.end)
+
+
+class _Life:
+    def __init__(self, unit: Unit, rule: EffectRule, timed: bool, placing: Function | None) -> None:
+        self.unit, self.rule, self.timed, self.placing = unit, rule, timed, placing
+        self.this = unit.ref(rule, "effect")
+
+    def _begin(self, name: str, params: str, bindings: dict[str, str]) -> Function:
+        self.function = function = Function(name, params, bindings, MACHINERY[0])
+        self.line, self.block = function.line, function.block
+        return function
+
+    def _name(self, function: Callable[..., object]) -> str:
+        return self.unit.ref(function, function.__name__)
+
+    # Starting
+
+    def start(self, name: str) -> Function:
+        """It has passed every check."""
+        params = "owner, source, level, values, duration, stacks, slot"
+        function = self._begin(name, params, {"kernel": "owner._kernel"})
+        self._make()
+        self.line("others = owner._effects")
+        with self.block(f"if type(others) is tuple and len(others) < {effect_list.FEW}"):
+            self.line("kernel.log.append((owner, '_effects', others))")
+            self.line("owner._effects = others + (this,)")
+        self.line(f"else: {self._name(effect_list.add_to_many)}(owner, this)")
+        self.line(f"if {_REPORTED}: this.report('applied')")
+        self._notify(_WATCHED)
+        self._set_timers()
+        self._hook_up()
+        if self.rule.live and not self.rule.plain:
+            self._start_live()
+        else:
+            self._hold(True, _WATCHED)
+        self.line("return this")
+        return function
+
+    def _make(self) -> None:
+        rule = self.rule
+        kind = rule.periodic or ActiveEffect
+        self.line(f"this = {self._name(kind)}()")
+        for field, code in {"rule": self.this, **_GIVEN}.items():
+            self.line(f"this.{field} = {code}")
+        for each in fields(kind):
+            default = each.metadata[Declaration].default
+            if default is not REQUIRED and each.name not in _SET_APART:
+                literal = default is None or isinstance(default, int | float)
+                code = repr(default) if literal else self.unit.ref(default, "default")
+                self.line(f"this.{each.name} = {code}")
+        self.line("this.ability, this.caster = kernel.causes.cast")
+        self.line("this.begin(owner)")
+        now = "this.clock_reading()"
+        if rule.clock is None:
+            now = f"kernel.now if owner._clock is None else {now}"
+        self.line(f"this.started = now = {now}")
+        self.line(f"this.ends = {'ends = now + duration' if self.timed else None}")
+
+    def _set_timers(self) -> None:
+        rule = self.rule
+        if rule.periodic:
+            self.line("this.begin_ticking()")
+        elif rule.source_clock:
+            self.line("this.reschedule()")
+        elif self.timed:
+            self.line(f"this.arm({rule.clock!r}, ends, {EXPIRY})")
+        if rule.stacking and rule.stacking.expire == "each":
+            self.line("this.time_each_stack()")
+
+    def _hook_up(self) -> None:
+        rule = self.rule
+        if rule.ranks_overrides:
+            self.line(f"{self._name(rank_last)}(this)")
+        if rule.aura:
+            self.line(f"{self._name(auras.fit_to_rule)}(this)")
+        if rule.hooks_up:
+            self.line("this.hook_up()")
+
+    def _start_live(self) -> None:
+        """Reading a live formula starts its watch."""
+        rule = self.rule
+        if rule.rate:
+            self.line(f"this.set_rate({self.this}.rate(this))")
+        if rule.ends_when or rule.source_clock:  # True only if a `before` trigger has made it so.
+            self.line("if this.must_end(): kernel.woken.append(this.wake)")
+        if rule.strength or rule.active_while or rule.suppressible:
+            able = f"{self._name(ranking.enter)}(this)" if rule.strength else "this.is_able()"
+            with self.block(f"if not {able}"):
+                self.line(f"this.state = {INHIBITED}")
+                self.line(f"if {_REPORTED}: this.report('inhibited')")
+                self.line("return this")
+        self._hold(True, _WATCHED)
+        if rule.strength:
+            self.line(f"{self._name(ranking.displace)}(this)")
+        if rule.aura:
+            self.line(f"{self._name(auras.match_now)}(this)")
+
+    # Switching
+
+    def hold(self, name: str) -> Function:
+        """Give or take back all that it does while it is active."""
+        function = self._begin(name, "this, holding", _BINDINGS)
+        with self.block("if holding"):
+            self._hold(True, _WATCHED)
+        with self.block("else"):
+            self._hold(False, _WATCHED)
+        return function
+
+    def _hold(self, holding: bool, watched: str) -> None:
+        rule = self.rule
+        shared = f"{self._name(ActiveRule.hold)}(this, {holding})"
+        if rule.grants or rule.blocks or rule.live_cues:
+            self.line(shared)
+        elif rule.cues:
+            self.line(f"if owner._subscribed_topics & {LASTING_CUES}: {shared}")
+        self._place() if holding else self._withdraw()
+        if rule.clock_rate:
+            self.line(f"{self._name(retune)}(owner)")
+        if not rule.plain:
+            self._notify(watched)
+        if rule.affects_others:
+            self.line(f"notify(owner, {AFFECTED!r})")
+        if rule.abilities:
+            self.line(f"{self._name(grants.follow_effect)}(this, {holding})")
+        if holding and rule.cancels:
+            self.line("cancel_runs(owner, this.cancels(), None)")
+        if rule.aura:
+            self.line(f"if this.aura and this.state: {self._name(auras.match_later)}(this)")
+
+    def _place(self) -> None:
+        if self.placing and self.placing.is_deep:
+            self.line(f"{self.this}.place(this)")
+        elif self.placing:
+            self.function.inline(self.placing)
+
+    def _withdraw(self) -> None:
+        for key, last in self.rule.channels:
+            self.line(f"place(this, {key!r}, (), {last}, this.source)")
+            if key.endswith(f".{FOR_TAGS}"):
+                self.line(f"notify(owner, {key.partition('.')[0]!r})")
+
+    def _notify(self, watched: str) -> None:
+        self.line(f"if {watched}: notify(owner, {EFFECTS_CHANGE!r})")
+
+    # Ending
+
+    def end(self, name: str) -> Function:
+        rule, function = self.rule, self._begin(name, "this, reason, by", _BINDINGS)
+        self.line("state = this.state")
+        self.line("if not state: return")
+        self.line("this.retire()")
+        self.line("others = owner._effects")
+        with self.block("if type(others) is tuple and others[-1] is this"):
+            self.line("kernel.log.append((owner, '_effects', others))")
+            self.line("owner._effects = others[:-1]")
+        self.line(f"else: {self._name(effect_list.drop)}(owner, this)")
+        self.line(f"if {_REPORTED}: this.report('ended', reason)")
+        self._notify(f"watched := {_WATCHED}")
+        self.line("if this.binders: this.leave_binders()")
+        if rule.plain:
+            self._hold(False, "watched")
+            return function
+        with self.block("if state == ACTIVE"):
+            self._hold(False, "watched")
+        if rule.strength:
+            self.line(f"{self._name(ranking.leave)}(this, state == ACTIVE)")
+        self.line("if this.bound: this.release_bound()")
+        if rule.on_end:
+            self.line(f"if not kernel.muted: {self.this}.on_end(this, reason, by)")
+        if rule.ended:
+            self.line("this.announce_end(reason, by)")
+        return function
