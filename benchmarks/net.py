@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import itertools
 import multiprocessing
 import random
@@ -256,6 +257,7 @@ def loopback(bench: Bench) -> None:
     server = seating(arena.load(), "mage", sees=sees)
     world, context = server.world, multiprocessing.get_context("spawn")
     others = [world.spawn("bystander") for _ in range(size - count)]
+    gc.freeze()  # as the manual advises for a large world
     ours, theirs = context.Pipe()
     turns = itertools.cycle(range(10))
 
