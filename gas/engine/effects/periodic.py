@@ -12,6 +12,7 @@ from gas.engine.core.journal import put
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.effects.countdown import Pace
 from gas.engine.effects.sleeping import Alarm, TickReads
+from gas.engine.listeners.records import EFFECTS
 from gas.engine.time.clocks import WORLD, world_time
 from gas.engine.time.flicks import to_flicks
 
@@ -65,7 +66,7 @@ class PeriodicEffect(ActiveEffect):
         log = owner._kernel.log
         log.append(counted := (self, "ticks", self.ticks))
         self.ticks += 1
-        if owner._subscribed_topics:
+        if owner._subscribed_topics & EFFECTS:
             self.report("ticked")
         self.rule.tick(self, share)
         return log[-1] is counted
@@ -125,6 +126,31 @@ class PeriodicEffect(ActiveEffect):
             super().skip()
 
     def fire(self) -> None:
+        """The usual case of `_fire`, written out because ticks are most of a frame's timers."""
+        rule, ends, start = self.rule, self.ends, self.next_tick
+        due = start + self.period
+        if (
+            self.period != rule.fixed_period
+            or (ends is not None and due > ends)
+            or (self.alarm or self.pace or self.stack_ends or rule.rate or rule.source_clock)
+            or self.state != ACTIVE
+            or self.owner._subscribed_topics & EFFECTS
+        ):
+            return self._fire()
+        log = self.owner._kernel.log
+        log.append((self, "next_tick", start))
+        log.append(counted := (self, "ticks", self.ticks))
+        self.ticks += 1
+        rule.tick(self, 1.0)
+        if self.state and self.ends is ends:
+            self.next_tick, idle = due, log[-1] is counted
+            self.arm(rule.clock, due, TICK)
+            if idle:
+                self._try_to_sleep()
+        elif self.state:
+            self.start_period(start)
+
+    def _fire(self) -> None:
         if self.alarm:
             self._catch_up()
         due, share = self.next_tick, 1.0
@@ -167,12 +193,19 @@ class PeriodicEffect(ActiveEffect):
         missed = (self.reading() - due) // self.period + 1 if self.alarm else 0
         if missed <= 0:
             return due, self.ticks
-        kernel = self.owner._kernel
-        if kernel.reached and kernel.reached[:3] <= (kernel.now, TICK, self.age):
+        if self.is_yet_to_tick():
+            owner, clock = self.owner, self.rule.clock
             last = self._on_clock(due + (missed - 1) * self.period)
             assert last is not None
-            missed -= world_time(self.owner, self.rule.clock, last) == kernel.now
+            on_former_clock = clock is None and owner._clock and last <= owner._clock.local
+            if not on_former_clock and world_time(owner, clock, last) == owner._kernel.now:
+                missed -= 1
         return due + missed * self.period, self.ticks + (missed if self.state == ACTIVE else 0)
+
+    def is_yet_to_tick(self) -> bool:
+        """Whether the turn of a tick that is due at this instant is still to come."""
+        kernel = self.owner._kernel
+        return bool(kernel.reached and kernel.reached[:3] <= (kernel.now, TICK, self.age))
 
     def _catch_up(self) -> None:
         """Stop sleeping, if it does. The caller must see to its timer."""
@@ -234,7 +267,7 @@ class MeteredEffect(PeriodicEffect):
             if self._pay():
                 self._try_to_sleep()
         else:
-            super().fire()
+            self._fire()
 
     def switch(self, on: bool) -> None:
         kernel = self.owner._kernel

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from gas.engine.core.fields import derived, stateful
 from gas.engine.core.instance import ACTIVE, Instance
 from gas.engine.time.schedule import SLEEPERS
 
@@ -22,12 +23,11 @@ class TickReads(NamedTuple):
     source: tuple[str, ...] = ()
 
 
+@stateful()
 class Alarm(Instance):
     """It takes no id and is not saved, so that sleeping leaves no mark on the state."""
 
-    __slots__ = ("effect",)
-
-    effect: PeriodicEffect
+    effect: PeriodicEffect = derived()
 
     def watch(self, effect: PeriodicEffect, reads: TickReads) -> None:
         self.owner = owner = effect.owner
@@ -42,6 +42,14 @@ class Alarm(Instance):
     def wake(self) -> None:
         if self.effect.alarm is self:
             self.effect.stir()
+
+    def outlasts_clock_change(self) -> bool:
+        """Whether the effect will still need no timer. A tick that is due now wakes it."""
+        effect = self.effect
+        if effect.is_yet_to_tick() and effect.beat()[0] <= effect.reading():
+            self.wake()
+            return False
+        return effect.ends is None and effect not in self.owner._kernel.schedule.roused
 
     def reschedule(self) -> None:
         """Have the effect run its next tick. This writes no state, so it is safe at any time."""

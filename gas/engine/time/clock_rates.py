@@ -51,14 +51,13 @@ def retune(actor: Actor, own_rate: float | None = None) -> None:
         if own is not old.own_rate and own != old.own_rate:
             put(kernel.log, actor, "_clock", Clock(old.anchor, old.local, ticks, per, own))
         return
-    for alarm in hooked(actor, SLEEPERS):  # Their ticks so far were on the old clock.
-        alarm.wake()
+    asleep = [each.effect for each in hooked(actor, SLEEPERS) if each.outlasts_clock_change()]
     kernel.log.append((actor, "_clock", actor._clock))
     actor._clock = Clock(kernel.now, reading(actor, None), ticks, per, own)
     # A timer that would now fire early is put right then, so hit-stop leaves long ones alone.
     for timer in actor._timers() if ticks * old.per > old.ticks * per else ():
         armed_at = timer.due is not None and (timer.armed_clock or _KEEPING_WORLD_TIME)
-        if not armed_at or ticks * armed_at.per > armed_at.ticks * per:
+        if ticks * armed_at.per > armed_at.ticks * per if armed_at else timer not in asleep:
             timer.reschedule()
     if actor._subscribed_topics & ACTORS:
         kernel.notices.append(ActorChange(kernel.seconds, actor, "clock", ticks / per))
