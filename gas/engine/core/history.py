@@ -83,6 +83,8 @@ class Version:
 class History:
     """The versions that snapshots still refer to."""
 
+    __slots__ = ("recording", "on_tidy", "_versions", "_newest", "_growth", "_tidy_above")
+
     def __init__(self) -> None:
         self.recording = False
         self._versions: list[weakref.ref[Version]] = []
@@ -131,11 +133,17 @@ class History:
         if self.recording:
             self.keep(entries)
 
-    def return_to(self, version: Version) -> tuple[Log, int]:
-        """Make `version` the present. Returns the fields written, and the trace that holds."""
-        earlier_ones = [version] if version.next is None else version.path()
+    def return_to(self, version: Version) -> Log:
+        """Make `version` the present, with the count of traced records that still hold.
+
+        Returns the fields that were written.
+        """
+        if version.next is None and version.passed is None:
+            entries, version.entries, version.posted = version.entries, [], None
+            return revert(entries) if entries else entries
+        earlier_ones = version.path()
         later = earlier_ones.pop()
-        written = revert(later.entries if later.passed is None else later.in_full())
+        written = revert(later.in_full())
         traced, later.posted = later.traced, None
         while earlier_ones:
             earlier = earlier_ones.pop()
@@ -147,7 +155,7 @@ class History:
             later = earlier
             self._newest = weakref.ref(later)
         version.entries, version.next, version.traced = [], None, traced
-        return written, traced
+        return written
 
     def _tidy(self) -> None:
         """Keep memory in step with what differs, however long a snapshot is held."""

@@ -71,17 +71,17 @@ def posted_since(snapshot: Snapshot) -> list[Posting] | None:
     return [posting for each in parts for posting in each.kept]
 
 
-def rewind(kernel: Kernel, snapshot: Snapshot) -> tuple[Iterable[Instance], int]:
-    """Put the state back. Returns the instances touched, and how many traced records still hold."""
+def rewind(kernel: Kernel, snapshot: Snapshot) -> Iterable[Instance]:
+    """Put the state back. Returns the instances that it touched."""
     try:
-        written, traced = kernel.history.return_to(snapshot._version)
-        left = kernel.now, kernel.reached
+        written = kernel.history.return_to(snapshot._version)
+        roused = kernel.schedule.roused and (kernel.now, kernel.reached)
         kernel.now, kernel.carry, kernel.age, kernel.reached = snapshot._scalars
         if kernel.reached:  # A listener took it, so ticks that sleep may still be due.
             kernel.due_now = True
-        if kernel.schedule.roused and left != (kernel.now, kernel.reached):
+        if roused and roused != (kernel.now, kernel.reached):
             kernel.schedule.rouse_again()
-        return kernel.rederive(written), traced
+        return kernel.rederive(written) if written else ()
     except BaseException:
         kernel.give_up("an interrupt came while it was being restored")
         raise
@@ -93,10 +93,14 @@ def restore(kernel: Kernel, snapshot: Snapshot) -> None:
     if not (idle and type(snapshot) is Snapshot and snapshot._history is kernel.history):
         check_restorable(kernel, snapshot)
         kernel.rollbacks = None
-    touched, traced = rewind(kernel, snapshot)
-    if dispatcher.traced != traced:
-        dispatcher.rewind_traces(traced)
-    if dispatcher.cues.lasting and not dispatcher.silent:
-        holders = [each for each in touched if isinstance(each, ActiveRule) and each.rule.cues]
+    touched = rewind(kernel, snapshot)
+    if dispatcher.traced != snapshot._version.traced:
+        dispatcher.rewind_traces(snapshot._version.traced)
+    if touched and dispatcher.cues.lasting and not dispatcher.silent:
+        _match_cues(kernel, touched)
+
+
+def _match_cues(kernel: Kernel, touched: Iterable[Instance]) -> None:
+    if holders := [each for each in touched if isinstance(each, ActiveRule) and each.rule.cues]:
         with kernel.passing_time("restore", FOLLOWING_UP):
-            dispatcher.cues.reconcile(holders)
+            kernel.dispatcher.cues.reconcile(holders)
