@@ -13,6 +13,7 @@ from gas.engine.abilities.activation import Run
 from gas.engine.abilities.handles import AbilityHandle, CooldownStatus, ability_handle
 from gas.engine.abilities.status import AbilityStatus
 from gas.engine.actors.actor import Actor
+from gas.engine.core.error_locations import explained
 from gas.engine.core.fields import Values
 from gas.engine.core.journal import EMPTY
 from gas.engine.core.previews import FixedDice
@@ -58,7 +59,15 @@ class AbilityMethods(Actor):
         if params is not None or rule.signature.required:
             given = checked_params(kernel, rule.signature, params)
         aimed_at = self if target is None else member(kernel, target, "the target")
-        reasons = activation.ask(self, rule, aimed_at, given)
+        if rule.calls_out:
+            reasons = kernel.probe(activation.check, self, rule, aimed_at, given)
+        else:  # There will be nothing to take back.
+            if not kernel.busy:
+                kernel.steps = 0
+            try:
+                reasons = activation.check(self, rule, aimed_at, given)
+            except Exception as error:
+                raise explained(error) from error.__cause__
         return Refusal(ability, tuple(reasons)) if reasons else Allowed(ability)
 
     def ability(

@@ -19,7 +19,7 @@ class Counter(Observer):
     """`health` is the attribute whose losses are damage, and whose gains are healing."""
 
     topics = (
-        (records.TAGS | records.EFFECTS | records.ABILITIES | records.REFUSALS)
+        (records.TAGS | records.UPTIMES | records.ABILITIES | records.REFUSALS)
         | (records.WRITES | records.EDITS)
         | records.CAUSES
     )

@@ -19,7 +19,7 @@ from gas.engine.listeners.records import ActorChange
 from gas.engine.priorities.agent import RECHECK
 from gas.engine.time.clocks import WORLD
 from gas.engine.time.flicks import MILLISECOND, SECOND, to_flicks
-from gas.engine.tooling import Actor, Kernel, kernel_of
+from gas.engine.tooling import Actor, Kernel, is_alive, kernel_of
 from gas.errors import GasError
 from gas.sim.counting import Counter
 from gas.sim.fight_stats import Account, Key
@@ -181,7 +181,11 @@ class Fight:
     def _next_act(self) -> bool:
         if self.plan.written.turns and any(map(Player.answer_out_of_turn, self._in)):
             return True
-        return any(player.play() for player in self._free_to_act())
+        now = self.kernel.now
+        for player in self._free_to_act():
+            if (player.restless or player.due_at <= now) and player.play():
+                return True
+        return False
 
     def _free_to_act(self) -> list[Player]:
         if self.plan.written.turns is None:
@@ -192,9 +196,10 @@ class Fight:
         kernel, watched = self.kernel, self.plan.timed
         end: float = min(max(kernel.schedule.soonest(), kernel.now), latest)
         for player in self._free_to_act():
-            due = player.due_at
-            end = due if due < end else end
-            watched |= player.watches_clock
+            if player.due_at < end:
+                end = player.due_at
+            if player.watches_clock:
+                watched = True
         return self._first_change(int(end)) if watched else int(end)
 
     def _first_change(self, end: int) -> int:
@@ -225,12 +230,14 @@ class Fight:
 
     def _fallen(self) -> list[Player]:
         defeated, health = self.plan.defeated, self.plan.written.health
-        return [
-            player
-            for player in self._in
-            if not player.actor.alive
-            or (self.evaluate(defeated, player.actor) if defeated else player.actor[health] <= 0)
-        ]
+        fallen = []
+        for player in self._in:
+            actor = player.actor
+            if not is_alive(actor) or (
+                self.evaluate(defeated, actor) if defeated else actor[health] <= 0
+            ):
+                fallen.append(player)
+        return fallen
 
     def _judge(self) -> tuple[str, str | None] | None:
         """Take out the defeated. Returns the outcome and the winner once the fight is over."""

@@ -16,6 +16,7 @@ from gas.engine.core.results import Reason
 from gas.engine.priorities.agent import Agent, Choice
 from gas.engine.priorities.following import checked_choice
 from gas.engine.time.flicks import FRAME
+from gas.engine.tooling import cooldowns_of
 from gas.errors import GasError
 from gas.sim.fight_stats import Account
 from gas.sim.metrics import PRESS_FAILURES
@@ -36,6 +37,8 @@ class Player(Agent):
         self.account: Account = fight.accounts[actor]
         self.names = fight.teams.names  # which the formulas of its list read
         self.due_at: float = NEVER
+        self.restless = False  # whether it looks at every instant
+        self.watches_clock = False  # whether time alone could give it something to do
         self._counted: dict[str, set[str]] = {}  # refusals since each ability last started
         self._presses: dict[str, Press] = {}  # the last of each command
         self._last_run: Run | None = None
@@ -60,20 +63,15 @@ class Player(Agent):
     def reschedule(self) -> None:
         due = self.next_due()[1]
         self.due_at = NEVER if due is None else due
+        self.watches_clock = self.reads_time and self.acts_at is None
+        self.restless = self.watches_clock or (self.unwatched and self.acts_at is None)
 
     def recheck_at(self) -> None:
         """The fight has it look at each instant instead, and finds when a time comes."""
 
-    @property
-    def watches_clock(self) -> bool:
-        """Whether time alone could give it something to do."""
-        return self.reads_time and self.acts_at is None
-
     def play(self) -> bool:
         """Do the next thing that is due at this instant. False if there is none."""
-        kernel = self.fight.kernel
-        restless = (self.unwatched or self.reads_time) and self.acts_at is None
-        acted = (restless or self.due_at <= kernel.now) and kernel.operate(self.step)
+        acted = self.fight.kernel.operate(self.step)
         if acted:
             self.count_act()
         return acted
@@ -91,6 +89,17 @@ class Player(Agent):
                 f"{self.role.name} acted {limits.SIM_ACTS:,} times in one frame;"
                 " give its abilities a cooldown or a wait, or give it a `reaction`"
             )
+
+    def passes_over(self, rule: AbilityRule) -> bool:
+        """Only if there could be no new refusal to count."""
+        if rule.cooldowns and "cooldown" not in self._counted.get(rule.name, ()):
+            running = cooldowns_of(self.actor)
+            for each in rule.cooldowns:
+                if each.tag or each.key in running:
+                    return False
+        elif rule.cooldowns and self.is_recharging(rule):
+            return True
+        return self._is_busy() and self.is_held_up(rule)
 
     def refused(self, rule: AbilityRule, target: Actor, reasons: Sequence[Reason]) -> None:
         super().refused(rule, target, reasons)
@@ -111,8 +120,9 @@ class Player(Agent):
         self._counted.pop(run.rule.name, None)
 
     def press(self, choice: Choice) -> Press:
-        self._count_failure(choice.name)
-        self._presses[choice.name] = press = super().press(choice)
+        command = choice[0]
+        self._count_failure(command)
+        self._presses[command] = press = super().press(choice)
         return press
 
     def _count_failure(self, command: str) -> None:
@@ -137,7 +147,7 @@ class PolicyPlayer(Player):
 
     def reschedule(self) -> None:
         super().reschedule()
-        self.due_at = min(self.due_at, self.alarm)
+        self.due_at, self.restless = min(self.due_at, self.alarm), True
 
     def choices(self, acting: bool) -> Iterator[Choice]:
         for wish in wishes_of(self.policy, self.turn):

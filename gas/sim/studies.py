@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from attrs import evolve, fields_dict
+from attrs import fields_dict
 
 from gas import limits
 from gas.api import World
@@ -53,7 +53,7 @@ def sweep(
         point = dict(zip(numbers, values, strict=True))
         label = ", ".join(f"{value:.10g}" for value in values)
         documents = edited_documents(content, point)
-        changes.append((evolve(baseline, label=label, documents=documents), point))
+        changes.append((baseline.edited(label, documents), point))
     return _study("sweep", name, baseline, changes, options)
 
 
@@ -88,8 +88,7 @@ def builds(content: Content, name: str, fighter: str, **options: Any) -> Study:
         raise GasError(f"at most {limits.SIM_VARIANTS} builds can be compared at once")
     options["metric"] = _metric_for(make_plan(content, name), fighter, options)
     variants = [
-        evolve(baseline, label=each, documents=documents_with_build(content, name, fighter, each))
-        for each in known
+        baseline.edited(each, documents_with_build(content, name, fighter, each)) for each in known
     ]
     return _study("builds", name, baseline, [(each, {}) for each in variants], options)
 

@@ -38,9 +38,16 @@ class Variant:
     documents: Sequence[Document]
     tasks: Sequence[type[AbilityTask]]
     raised: Raised = Factory(dict)
+    loaded: Content | None = None  # those documents, compiled; it stays in this process
+
+    def __reduce__(self) -> tuple[type[Variant], tuple[object, ...]]:
+        return Variant, (self.label, self.documents, self.tasks, self.raised)
+
+    def edited(self, label: str, documents: Sequence[Document]) -> Variant:
+        return Variant(label, documents, self.tasks, self.raised)
 
     def set_up(self, name: str, policies: Mapping[str, Policy], host: Host) -> Setup:
-        plan = make_plan(Content(self.documents, self.tasks), name)
+        plan = make_plan(self.loaded or Content(self.documents, self.tasks), name)
         played = (*plan.cast, *plan.summons.values())
         fighters = {each: None for role in played for each in (role.fighter, role.name)}
         _check_functions("fighter", policies, fighters)
@@ -62,7 +69,8 @@ def check_raisable(content: Content, role: Role, attribute: str) -> None:
 
 
 def variant_of(content: Content, label: str, raised: Raised | None = None) -> Variant:
-    return Variant(label, checked_content(content)._sources.documents, content._tasks, raised or {})
+    documents = checked_content(content)._sources.documents
+    return Variant(label, documents, content._tasks, raised or {}, content)
 
 
 def _check_functions(kind: str, functions: object, known: Mapping[str, object]) -> None:

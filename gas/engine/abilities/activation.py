@@ -15,7 +15,6 @@ from gas.engine.abilities.rules import AbilityRule, Costs
 from gas.engine.actors.actor import Actor
 from gas.engine.core.active_rule import ActiveRule, cancel_runs
 from gas.engine.core.causes import Cause, tracked
-from gas.engine.core.error_locations import explained
 from gas.engine.core.fields import (
     AttributeName,
     Count,
@@ -27,7 +26,7 @@ from gas.engine.core.fields import (
     stateful,
 )
 from gas.engine.core.helpers import helper
-from gas.engine.core.instance import BLOCKERS, ENDED, notify
+from gas.engine.core.instance import ENDED, notify
 from gas.engine.core.journal import EMPTY, put, without
 from gas.engine.core.operations import Arg, operation, several
 from gas.engine.core.results import DESPAWNED, Reason, Refusal
@@ -82,7 +81,7 @@ class Run(ActiveRule):
         return (branch.pause for branch in self.branches if branch.pause is not None)
 
     def wake(self) -> None:
-        if self.owner._kernel.defer(self.wake):
+        if not self.owner._alive or self.owner._kernel.defer(self.wake):
             return
         if self.state:
             super().wake()
@@ -183,26 +182,12 @@ def draft(
 
 def check(owner: Actor, rule: AbilityRule, target: Actor, given: Values) -> list[Reason]:
     """Every reason why an ability cannot start. It may draw random numbers."""
-    run = draft(owner, rule, target, given)
+    if rule.check_reads_run or rule.calls_out:
+        run = draft(owner, rule, target, given)
+    else:  # AI asks all the time, and most requirements read only the actors.
+        run = Run()
+        run.rule, run.owner, run.target = rule, owner, target
     return obstacles(run, rule.amounts(run) if rule.costs else EMPTY)
-
-
-def ask(owner: Actor, rule: AbilityRule, target: Actor, given: Values) -> list[Reason]:
-    """As `check`, with nothing changed. AI asks all the time, so most answers take a short way."""
-    kernel = owner._kernel
-    if rule.calls_out or (BLOCKERS in owner._hooks and owner._hooks[BLOCKERS]):
-        return kernel.probe(check, owner, rule, target, given)
-    if not kernel.busy:
-        kernel.steps = 0
-    try:
-        if rule.check_reads_run:
-            run = draft(owner, rule, target, given)
-        else:
-            run = Run()
-            run.rule, run.owner, run.target = rule, owner, target
-        return obstacles(run, rule.amounts(run) if rule.costs else EMPTY)
-    except Exception as error:
-        raise explained(error) from error.__cause__
 
 
 def _pay(run: Run, amounts: Costs, cost: bool, cooldowns: bool) -> None:

@@ -178,7 +178,8 @@ class Wait(Pause):
         self.resume("time")
 
     def wake(self) -> None:
-        if self.state and self.holds() and not self.owner._kernel.defer(self.wake):
+        owner = self.owner
+        if self.state and owner._alive and self.holds() and not owner._kernel.defer(self.wake):
             run = self.branch.run
             if run.rule.interrupted and run.rule.interrupted(run):
                 run.end("interrupted")  # The same change may have done both.

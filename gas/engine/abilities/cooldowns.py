@@ -269,8 +269,11 @@ def spend_charge(rule: CooldownRule, run: Run) -> None:
 
 
 def has_picked_tag(actor: Actor, picker: Picker, rule: CooldownRule) -> bool:
-    lineage = actor._kernel.rules.tags.lineage[rule.tag] if rule.tag else ()
-    return picker.query is not None and picker.query.test(lambda tag, _: tag in lineage)
+    """Whether the query asks for its shared tag. One with only `none` asks for no tag."""
+    if rule.tag is None or (query := picker.query) is None:
+        return False
+    lineage = actor._kernel.rules.tags.lineage[rule.tag]
+    return query.test(lambda tag, _: tag in lineage) and not query.test(lambda tag, _: False)
 
 
 def running_cooldowns(actor: Actor, picker: Picker) -> list[Cooldown]:

@@ -99,8 +99,8 @@ def stand_by(actor: Actor, rule: AbilityRule) -> None:
 def _set_entry(actor: Actor, field: str, shared: object, name: str, value: object) -> None:
     """Set a key of one of the actor's tables, or with None drop it. A shared table is copied."""
     log, table = actor._kernel.log, getattr(actor, field)
-    table = dict(table) if table is shared or table is EMPTY else table
-    put(log, actor, field, table)
+    if table is shared or table is EMPTY:
+        put(log, actor, field, table := dict(table))
     if value is not None:
         put_item(log, table, name, value)
     elif name in table:
@@ -111,7 +111,8 @@ def _set_grants(actor: Actor, rule: AbilityRule, levels: tuple[float, ...]) -> N
     kernel, name = actor._kernel, rule.name
     had = name in actor._abilities
     _set_entry(actor, "_abilities", actor._kind.abilities, name, levels or None)
-    notify(actor, ABILITIES_CHANGE)
+    if actor._hooks:
+        notify(actor, ABILITIES_CHANGE)
     if had == bool(levels):
         return
     if levels:
@@ -130,7 +131,7 @@ def _set_grants(actor: Actor, rule: AbilityRule, levels: tuple[float, ...]) -> N
 def _keep_only(actor: Actor, rule: AbilityRule, levels: list[float], cancel: bool = True) -> None:
     """Leave the actor these grants. With none, the ability's runs end."""
     _set_grants(actor, rule, tuple(levels))
-    if not levels and (cancel or rule.allowed):
+    if not levels and actor._runs and (cancel or rule.allowed):
         for run in runs_of(actor, rule):
             run.end("revoked")
 

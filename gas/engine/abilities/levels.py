@@ -60,7 +60,8 @@ def lent_levels(actor: Actor, rule: AbilityRule, kept: bool = True) -> list[floa
 
 def own_levels(actor: Actor, rule: AbilityRule) -> list[float]:
     """The grants that no effect holds, oldest first."""
-    return _without(actor, rule, lent_levels(actor, rule))
+    may_be_lent = not actor._alive or (actor._hooks and lenders_key(rule) in actor._hooks)
+    return _without(actor, rule, lent_levels(actor, rule) if may_be_lent else [])
 
 
 def _without(actor: Actor, rule: AbilityRule, lent: list[float]) -> list[float]:

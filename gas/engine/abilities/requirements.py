@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Final
 
 from gas.engine.abilities.cooldowns import cooling
 from gas.engine.abilities.levels import suppressed_lender
 from gas.engine.abilities.rules import AbilityRule, Costs
 from gas.engine.actors.actor import Actor
+from gas.engine.core.active_rule import ActiveRule
 from gas.engine.core.instance import ACTIVE, BLOCKERS, hooked
+from gas.engine.core.journal import EMPTY
 from gas.engine.core.results import DESPAWNED, Reason
+from gas.engine.core.rules import Picker
 from gas.errors import GasError
 
 if TYPE_CHECKING:
@@ -18,8 +22,6 @@ if TYPE_CHECKING:
 _ROUNDING: Final = 1e-9  # Thirty payments of 0.1 must not leave an actor a hair short of the last.
 
 _NEEDS: Final = "needs {needed:g} {attribute}, has {have:g}".format_map
-_BLOCKED: Final = "{by} blocks it".format_map
-_RUNNING: Final = "{ability} is already running".format_map
 
 
 def passive_key(rule: AbilityRule) -> str:
@@ -49,14 +51,45 @@ def obstacles(run: Run, amounts: Costs) -> list[Reason]:
         reasons.append(_missing(owner, rule))
     if rule.unmet:
         reasons += rule.unmet(run)
-    if BLOCKERS in owner._hooks:
-        for holder in hooked(owner, BLOCKERS):
-            if holder.state == ACTIVE and holder.blocks().picks(rule):
-                reasons.append(Reason("blocked", _BLOCKED, {"by": holder.rule.name}))
-                break
-    if owner._runs and rule.instancing == "single" and runs_of(owner, rule):
-        reasons.append(Reason("running", _RUNNING, {"ability": rule.name}))
+    if owner._hooks.get(BLOCKERS) and (holder := blocker(owner, rule)):
+        reasons.append(_blocked_by(holder.rule.name))
+    if owner._runs and is_occupied(owner, rule):
+        reasons.append(_running(rule.name))
     return reasons
+
+
+def blocker(owner: Actor, rule: AbilityRule) -> ActiveRule | None:
+    """The oldest effect or run whose `blocks` picks the ability."""
+    kernel, holders = owner._kernel, owner._hooks.get(BLOCKERS, EMPTY)
+    holder: ActiveRule
+    for holder in holders if len(holders) < 2 else hooked(owner, BLOCKERS):
+        if holder.state == ACTIVE:
+            picker = holder.rule.blocks
+            if not isinstance(picker, Picker):  # A formula may start to watch something.
+                picker = holder.blocks() if kernel.busy else kernel.probe(holder.blocks)
+            if picker.picks(rule):
+                return holder
+    return None
+
+
+def is_occupied(owner: Actor, rule: AbilityRule) -> bool:
+    """Whether an ability that runs only once at a time is running."""
+    if rule.allowed:
+        return bool(owner._hooks.get(passive_key(rule)))
+    for run in owner._runs:
+        if run.rule is rule:
+            return rule.instancing == "single"
+    return False
+
+
+@lru_cache
+def _blocked_by(holder: str) -> Reason:
+    return Reason("blocked", f"{holder} blocks it", {"by": holder})
+
+
+@lru_cache
+def _running(ability: str) -> Reason:
+    return Reason("running", f"{ability} is already running", {"ability": ability})
 
 
 def _missing(owner: Actor, rule: AbilityRule) -> Reason:

@@ -83,8 +83,10 @@ class AbilityRule(LastingRule):
     counts_charges: bool = False  # whether the number of its charges can change
     modifiable: bool = False  # whether a modifier can change any of its numbers
     check_reads_run: bool = False  # whether checking it reads its level, vars or event
+    asks_of_target: bool = False  # whether more than the `target_` keys may read the target
     chancy: bool = False  # whether its `if` draws random numbers
     timed: bool = False  # whether its `if` can change with no event
+    reads_time: bool = False  # whether its requirements can come to hold as time passes
     costs: tuple[str, ...] = ()
     amounts: Callable[[Run], Costs] = field(init=False)
     cooldowns: tuple[CooldownRule, ...] = ()

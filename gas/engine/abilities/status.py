@@ -78,14 +78,15 @@ def ability_status(actor: Actor, rule: AbilityRule, target: Actor, given: Values
 
 def cooldown_draft(actor: Actor, rule: AbilityRule) -> Run:
     """A draft in which only the vars that the cooldowns read are worked out."""
+    if not rule.prepare:
+        return draft(actor, rule, actor, EMPTY)
     needed = {*rule.inputs.get("*cooldown", ()), *rule.inputs.get("*charges", ())}
     spared = [name for name in rule.signature.optional if name not in needed]
     return preview_run(actor, rule, None, dict.fromkeys(spared, 1.0))
 
 
 def cooldown_status(actor: Actor, rule: AbilityRule) -> CooldownStatus:
-    run = cooldown_draft(actor, rule)
-    statuses = [CooldownStatus(True, 0.0, 0.0, 1, 1)] if not rule.cooldowns else []
+    run, statuses = cooldown_draft(actor, rule), []
     for each in rule.cooldowns:
         most, ready = charges_of(each, run), cooling(each, run) is None
         if running := actor._cooldowns.get(each.key):
@@ -95,4 +96,6 @@ def cooldown_status(actor: Actor, rule: AbilityRule) -> CooldownStatus:
             )
         else:
             statuses.append(CooldownStatus(ready, 0.0, 0.0, most, most))
+    if len(statuses) < 2:
+        return statuses[0] if statuses else CooldownStatus(True, 0.0, 0.0, 1, 1)
     return max(statuses, key=lambda each: (not each.ready, each.remaining, each.max_charges))

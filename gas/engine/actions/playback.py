@@ -78,8 +78,8 @@ class Playback(Pause):
         assert montage
         timeline = montage.fixed if self.frames is None else montage.timeline(self.frames)
         mark = timeline.following.get(done) or timeline.mark_after(done)
-        if self.owed and done[1] < WINDOW_HOOK:
-            mark = min(mark, (done[0], WINDOW_HOOK))
+        if self.owed and done[1] < WINDOW_HOOK and (done[0], WINDOW_HOOK) < mark:
+            mark = done[0], WINDOW_HOOK
         if montage.polls and any(window.rule.hits for window in self.windows):
             polled = done[0] if done[1] < WINDOW_HOOK else next_frame(done[0], montage.fps)
             mark = min(mark, (polled, WINDOW_HOOK)) if polled < end else mark
@@ -123,7 +123,8 @@ class Playback(Pause):
         self.fire() if self._hooks_are_next() else self.run_hooks()
 
     def fire(self) -> None:
-        montage, section = self.montage, self.section
+        montage, section = self.rule.montage, self.section
+        assert montage
         position, phase = mark = self._next()
         at_end = position == section.end
         if at_end and phase in (WINDOW_OPEN, WAIT):

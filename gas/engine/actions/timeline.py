@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from itertools import pairwise
 from typing import Final
 
 from gas import limits
@@ -18,6 +17,7 @@ Mark = tuple[float, int]
 """A position, and a phase of the instant at which the playhead is there."""
 
 NEVER: Final[Mark] = (math.inf, WAIT)
+_PHASES: Final = (WINDOW_CLOSE, WINDOW_OPEN, WINDOW_HOOK)
 
 
 def position(frame: float, fps: float) -> int:
@@ -48,7 +48,9 @@ class Timeline:
             if moment is not None:
                 self.steps.setdefault((moment, WINDOW_HOOK), []).append(index)
         self.marks = [*sorted(self.steps), NEVER]
-        self.following = dict(pairwise(self.marks))
+        stops = {0, *(place for place, _ in self.steps)}
+        usual = [(place, phase) for place in stops for phase in _PHASES]
+        self.following: dict[Mark, Mark] = {mark: self.mark_after(mark) for mark in usual}
 
     def mark_after(self, mark: Mark) -> Mark:
         return self.marks[bisect_right(self.marks, mark)]

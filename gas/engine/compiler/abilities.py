@@ -52,8 +52,10 @@ def compile_ability(build: Build, rule: AbilityRule, written: GameplayAbility) -
     read = _requirements(frame, rule, written)
     compile_costs(frame, rule, written)
     compile_cooldowns(frame, rule, written)
-    read.update(*(rule.inputs.get(f"*cost.{name}", ()) for name in rule.costs))
-    read.update(rule.inputs.get("*charges", ()))
+    numbers = ("*charges", *(f"*cost.{name}" for name in rule.costs))
+    inputs = {each for name in numbers for each in rule.inputs.get(name, ())}
+    rule.asks_of_target |= not inputs <= {"owner", "source", "level"}
+    read |= inputs
     rule.check_reads_run = not read <= {"owner", "source", "target", "now", TIME}
     if written.passive:
         _passive(frame, rule, written)
@@ -131,11 +133,14 @@ def _requirements(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> 
         about = "target" if key.startswith("target") else "owner"
         test, reason = unmet(w, frame.path, key, condition, about)
         read |= w.used
+        if about == "owner":
+            rule.asks_of_target |= key == "if" or not w.used <= {"owner", "source"}
         # A tag that both blocks and interrupts is one reason.
         once = " and 'blocked_by' not in reasons" if key == "interrupted_by" else ""
         w.line(f"if {test}{once}: reasons.append({reason})")
     rule.chancy = RANDOM in w.impurities
     rule.timed = bool(w.impurities - {RANDOM})
+    rule.reads_time = TIME in w.impurities
     note_impurities(rule, w)
     rule.unmet = w.finish("reasons", rule)
     return read

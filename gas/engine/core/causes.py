@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final, TypeVar
 
-from attrs import Factory, frozen
+from attrs import Factory, define
 
 from gas.engine.core.helpers import helper
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-@frozen
+@define(unsafe_hash=True)  # A frozen class takes three times as long to make.
 class Cause:
     """The rules that were running when something happened. Each part may be None.
 
@@ -84,9 +84,10 @@ def _run_as(
         result = action(*arguments)
     finally:
         causes.running, causes.current = outer
-    for record in kernel.notices[first:]:
-        if record.cause is None:
-            record.cause = cause
+    if len(kernel.notices) > first:
+        for record in kernel.notices[first:]:
+            if record.cause is None:
+                record.cause = cause
     return result
 
 
@@ -101,7 +102,7 @@ def tracked(this: Instance, action: Callable[..., T], *arguments: object) -> T:
 
 
 def fire_tracked(timer: Instance) -> None:
-    tracked(timer, timer.fire)
+    _run_as(timer.owner._kernel, timer, timer.cause(), timer.fire, ())
 
 
 @helper

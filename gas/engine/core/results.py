@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Final, Literal
 
-from attrs import define, frozen
+from attrs import define
 
 Field = str | float | tuple[str, ...]
 Fields = Mapping[str, Field]
@@ -97,7 +97,7 @@ class Refusal:
         return f"{self.name} refused ({'; '.join(map(str, self.reasons))})"
 
 
-@frozen
+@define(unsafe_hash=True)
 class Allowed:
     """Truthy: the answer of `can_activate` when nothing is in the way."""
 

@@ -21,6 +21,7 @@ from gas.tags import GameplayTagContainer
 if TYPE_CHECKING:
     from gas.engine.core.kernel import Kernel
 
+_NOT_LISTS = (str, Actor, Mapping, bytes)
 _CLASSES: dict[str, type | tuple[type, ...]] = {
     "number": (float, bool),
     "boolean": (bool, float),
@@ -108,25 +109,44 @@ def living(actor: Actor) -> Actor:
 
 def game_value(kernel: Kernel, value: object, what: str, kind: str | None = None) -> Any:
     """`value` as formulas hold it: a float, boolean, tag, actor, effect, or a tuple of these."""
-    value = native(value)
-    if kind == "number" and isinstance(value, str):
-        raise GasError(f"{what} must be a number, not {shown(value)}")
-    if isinstance(value, str | Actor | Mapping | bytes) or not isinstance(value, Iterable):
-        result: object = _single(kernel, value, what)
+    result: object
+    if type(value) is float or type(value) is int:
+        result = number(value, what)
+    elif type(value) is list and _are_living_members(kernel, value):
+        result = tuple(value)
+    elif isinstance(value := native(value), _NOT_LISTS) or not isinstance(value, Iterable):
+        if kind == "number" and isinstance(value, str):
+            raise GasError(f"{what} must be a number, not {shown(value)}")
+        result = _single(kernel, value, what)
     else:
-        numbered = zip(range(limits.LIST_LENGTH + 1), value, strict=False)
-        part = f"an item of {what}"
-        result = items = tuple([_single(kernel, native(item), part) for _, item in numbered])
-        if len(items) > limits.LIST_LENGTH:
-            raise GasError(f"{what} has more than {limits.LIST_LENGTH:,} items")
-        if isinstance(value, Set):
-            raise GasError(f"{what} is a set, whose order can vary; give a list")
-        if kind == "actors" and not all(isinstance(item, Actor) for item in items):
-            raise GasError(f"{what} must be a list of actors, not {shown(value)}")
+        result = _items(kernel, value, what, kind)
     if kind in _CLASSES and not isinstance(result, _CLASSES[kind]):
         wanted = {"actor": "an actor", "actors": "a list of actors"}.get(kind, f"a {kind}")
         raise GasError(f"{what} must be {wanted}, not {shown(value)}")
     return result
+
+
+def _are_living_members(kernel: Kernel, items: list[object]) -> bool:
+    """The usual answer of a host function, which needs no converting."""
+    for item in items:
+        if not (isinstance(item, Actor) and item._kernel is kernel and item._alive):
+            return False
+    return len(items) <= limits.LIST_LENGTH
+
+
+def _items(
+    kernel: Kernel, value: Iterable[object], what: str, kind: str | None
+) -> tuple[object, ...]:
+    numbered = zip(range(limits.LIST_LENGTH + 1), value, strict=False)
+    part = f"an item of {what}"
+    items = tuple([_single(kernel, native(item), part) for _, item in numbered])
+    if len(items) > limits.LIST_LENGTH:
+        raise GasError(f"{what} has more than {limits.LIST_LENGTH:,} items")
+    if isinstance(value, Set):
+        raise GasError(f"{what} is a set, whose order can vary; give a list")
+    if kind == "actors" and not all(isinstance(item, Actor) for item in items):
+        raise GasError(f"{what} must be a list of actors, not {shown(value)}")
+    return items
 
 
 def _single(kernel: Kernel, value: object, what: str) -> object:

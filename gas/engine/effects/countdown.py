@@ -13,7 +13,7 @@ from gas.engine.core.fields import Count, Length, Period, Reading, Stacks, saved
 from gas.engine.core.instance import EXPIRY
 from gas.engine.core.journal import put
 from gas.engine.effects.rules import EffectRule
-from gas.engine.listeners.records import EFFECTS, EffectChange, EffectKind
+from gas.engine.listeners.records import EFFECTS, UPTIMES, EffectChange, EffectKind
 from gas.engine.time.clock_rates import ratio
 from gas.engine.time.clocks import WORLD, Clock, reading
 from gas.engine.time.flicks import SECOND, to_flicks
@@ -214,7 +214,7 @@ class Countdown(ActiveRule):
         raise NotImplementedError
 
     def report(self, kind: EffectKind, reason: str | None = None) -> None:
-        if self.owner._subscribed_topics & EFFECTS:
+        if self.owner._subscribed_topics & (EFFECTS | UPTIMES):
             self.owner._kernel.notices.append(self.record(kind, reason))
 
     def record(self, kind: EffectKind, reason: str | None = None) -> EffectChange:

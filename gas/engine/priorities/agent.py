@@ -7,9 +7,10 @@ Only what no watcher can see, such as time, dice and the game's geometry, is loo
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Annotated, Final, NamedTuple
+from typing import Annotated, Final
 
 from gas.engine.abilities import activation
+from gas.engine.abilities.requirements import blocker, is_occupied
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actions import buffer
 from gas.engine.actions.press import Press
@@ -30,16 +31,12 @@ RECHECK: Final = 100 * MILLISECOND
 
 _PHASE: Final = BUFFER + 1  # An agent chooses after all else that is due at that instant.
 _ABOUT_ABILITIES: Final = frozenset({"not_granted", "running", "blocked"})
+_ABOUT_OWNER: Final = frozenset({"cooldown", "cost", "requires", "blocked_by", "interrupted_by"})
 _Input = Annotated[str, "value"]  # the name of an ability or a command
 
 
-class Choice(NamedTuple):
-    """An ability to activate or a command to press. `hold` is the seconds until its release."""
-
-    name: str
-    target: Actor
-    params: Mapping[str, object]
-    hold: float
+Choice = tuple[str, Actor, Mapping[str, object], float]
+"""An ability or a command, its target and params, and the seconds until its release."""
 
 
 @stateful()
@@ -193,30 +190,42 @@ class Agent(Instance):
 
     def choices(self, acting: bool) -> Iterator[Choice]:
         """Dice are rolled only when acting, so that noticing gives no second chance."""
+        abilities = self.owner._kernel.rules.abilities
         for line in self.rule.lines:
-            self.unwatched |= line.random
-            if acting or not line.random:
+            if not line.random:
+                if line.name in abilities and self.passes_over(abilities[line.name]):
+                    continue
                 choice = self._read(line, True)
             else:
-                choice = self.owner._kernel.probe(self._read, line, not line.chancy)
+                self.unwatched = True
+                probe = self.owner._kernel.probe
+                choice = (
+                    self._read(line, True) if acting else probe(self._read, line, not line.chancy)
+                )
             if choice is not None:
                 yield choice
+
+    def passes_over(self, rule: AbilityRule) -> bool:
+        """Whether its lines need not be read, as it must wait for what will wake the agent."""
+        return self.is_recharging(rule) or self.is_held_up(rule)
+
+    def is_held_up(self, rule: AbilityRule) -> bool:
+        return blocker(self.owner, rule) is not None or is_occupied(self.owner, rule)
 
     def _read(self, line: PriorityRule, testing: bool) -> Choice | None:
         target = self.aim(line.target(self))
         if target is None or (testing and line.test and not line.test(self, target)):
-            if line.timed and not self._is_recharging(line.name):
-                self.reads_time = True
+            if line.timed:
+                rule = self.owner._kernel.rules.abilities.get(line.name)
+                self.reads_time |= not (rule and self.is_recharging(rule))
             return None
         params = line.params(self, target) if line.params else EMPTY
-        return Choice(line.name, target, params, line.hold(self) if line.hold else 0.0)
+        return line.name, target, params, line.hold(self) if line.hold else 0.0
 
-    def _is_recharging(self, name: str) -> bool:
+    def is_recharging(self, rule: AbilityRule) -> bool:
         """Whether an ability must wait for a charge, which will wake the agent."""
-        owner = self.owner
-        rule = owner._kernel.rules.abilities.get(name)
-        for each in rule.cooldowns if rule and not rule.counts_charges else ():
-            cooldown = owner._cooldowns.get(each.key)
+        for each in () if rule.counts_charges else rule.cooldowns:
+            cooldown = self.owner._cooldowns.get(each.key)
             if cooldown and cooldown.spent >= cooldown.charges:
                 return True
         return False
@@ -247,10 +256,11 @@ class Agent(Instance):
         """Watch whatever could let the ability start."""
         if not _ABOUT_ABILITIES.isdisjoint(reasons):
             return
-        if "cooldown" in reasons and self._is_recharging(rule.name):
+        if "cooldown" in reasons and self.is_recharging(rule):
             return
         watch(self, self.owner, ANY_CHANGE)
-        watch(self, target, ANY_CHANGE)
+        if rule.asks_of_target or rule.modifiable or reasons[0] not in _ABOUT_OWNER:
+            watch(self, target, ANY_CHANGE)
         self.reads_time |= rule.timed and "if" in reasons
         self.unwatched |= "if" in reasons or "cancelled" in reasons
 

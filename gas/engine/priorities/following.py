@@ -62,4 +62,4 @@ def checked_choice(actor: Actor, name: str, target: object, params: object, hold
     else:
         raise GasError(f"{actor} takes no command {shown(name)}")
     given = checked_params(kernel, signature, params)
-    return Choice(name, member(kernel, target, "the target"), given, number(hold, "hold"))
+    return name, member(kernel, target, "the target"), given, number(hold, "hold")
