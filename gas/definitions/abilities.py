@@ -18,8 +18,10 @@ class Cooldown:
     time: Number = key("Seconds for one charge to come back.")
     charges: Number = key("Uses that can be stored.", 1)
     parallel: int = key("How many charges recharge side by side.", 1)
-    tag: str | None = key("Shares the cooldown, and is held while no charge is left.", None)
-    recovery: Number | None = key("A live factor on how fast it runs down.", None)
+    tag: str | None = key(
+        "Abilities with this tag share it. The owner has the tag while no charge is left.", None
+    )
+    recovery: Number | None = key("How fast charges come back: 2 is twice as fast. Live.", None)
     clock: str | None = key("The clock that it runs on. By default the ability's.", None)
 
 
@@ -60,7 +62,7 @@ class GameplayAbility(Parameterised):
     passive: bool = key("Run by itself whenever it is granted and its requirements hold.", False)
     activated_by: Tags = key("Start when the owner hears this event or gains this tag.", ())
     cues: Sequence[str | Cue] = key("Cues that last while the ability runs.", ())
-    triggers: Sequence[Trigger] = key("Answers to events, while the ability runs.", ())
+    triggers: Sequence[Trigger] = key("Tasks that react to events while the ability runs.", ())
     tasks: Tasks = key("What the ability does. It ends when they do.", ())
     on_end: Tasks = key("Tasks for when it ends. `reason` says why.", ())
     from_client: FromClient = key("The only params that a client may send, with their limits.", {})

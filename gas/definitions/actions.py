@@ -19,7 +19,7 @@ Step = str | Tags
 class Command(Definition):
     """An input. It is pressed, or with one of the last five keys recognised from other commands."""
 
-    ttl: Number = key("Seconds for which it can still start.", 0.3)
+    ttl: Number = key("Seconds for which the action buffer keeps a press.", 0.3)
     priority: float = key("Under the `priority` policy the highest goes first.", 0)
     replace: bool = key("A further press replaces the earlier one.", True)
     repeat: bool = key("While its button is down, keep it and start it whenever it can.", False)
@@ -40,15 +40,17 @@ class Command(Definition):
 
 @frozen(kw_only=True)
 class Window:
-    """A stretch of a montage."""
+    """A range of a montage's frames."""
 
     name: str = key("What routes and listeners call it. Several windows may share a name.")
-    frames: Sequence[Number] | None = key("[open, close). Without it, the game opens it.", None)
+    frames: Sequence[Number] | None = key(
+        "The frames on which it opens and closes. Without them, the game opens it.", None
+    )
     accepts: Tags = key("Commands that are stored only while such a window is open.", ())
     grants: Tags = key("Tags that the owner has while it is open.", ())
     effects: Sequence[str] = key("Lasting effects that the owner has while it is open.", ())
     active: bool | None = key(
-        "Whether it strikes. By default, if it has `on_hit` or its name starts `hit`.", None
+        "Whether its frames count as active. By default, with `on_hit` or a name `hit...`.", None
     )
     on_open: Tasks = key("Tasks for when it opens.", ())
     on_close: Tasks = key("Tasks for when it closes. `reason` says why.", ())
@@ -70,7 +72,7 @@ class Section:
     """A named part of a montage."""
 
     name: str = key("What links, jumps and routes call it.")
-    frames: Sequence[float] = key("[start, end).")
+    frames: Sequence[float] = key("Its first frame, and the frame after its last.")
     next: str | None = key("The section that follows; itself to loop. By default, the end.", None)
     rate: float = key("A factor on the play rate.", 1)
 
@@ -81,8 +83,8 @@ class Montage(Definition):
 
     length: float | None = key("Frames. Without it, the game says when it ends.", None)
     fps: float = key("Frames in a second.", 60)
-    windows: Sequence[Window] = key("Stretches that open and close.", ())
-    notifies: Sequence[Notify] = key("One-shot moments.", ())
+    windows: Sequence[Window] = key("Ranges of frames that open and close.", ())
+    notifies: Sequence[Notify] = key("Single moments, each with its tasks.", ())
     sections: Sequence[Section] = key("Parts to link, loop and jump between.", ())
 
     def plays(self, frame: float) -> bool:
@@ -97,7 +99,7 @@ class Montage(Definition):
 
 @frozen(kw_only=True)
 class Route:
-    """An edge of the combo graph. Give `to` or `section`."""
+    """A way from one action to the next. Give `to` or `section`."""
 
     from_: str | Sequence[str] = key("`idle`, `any`, abilities or their tags.", "any", name="from")
     window: str | None = key("A window of the current action that must be open.", None)
@@ -114,7 +116,11 @@ class Route:
 class Moveset(Definition):
     """What commands lead to, and how the action buffer chooses among them."""
 
-    policy: Literal["priority", "fifo", "latest"] = key("Which goes first.", "priority")
-    capacity: int = key("The most commands kept. The oldest makes way.", 8)
+    policy: Literal["priority", "fifo", "latest"] = key(
+        "Which stored press is tried first.", "priority"
+    )
+    capacity: int = key("The most presses that are kept. Past that, the oldest is dropped.", 8)
     mirrored_while: Condition | None = key("When commands swap with their `mirror`.", None)
-    routes: Sequence[Route] = key("Tried in order.", ())
+    routes: Sequence[Route] = key(
+        "Which command starts which ability. They are tried in order.", ()
+    )

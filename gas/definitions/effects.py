@@ -22,7 +22,7 @@ class Stacking:
     )
     limit: Number = key("The most stacks, or `infinite`.", 1)
     if_: Condition | None = key(
-        "Refuse a further application unless this holds. `this` is the standing instance.",
+        "Refuse a further application unless this holds. `this` is the existing instance.",
         None,
         name="if",
     )
@@ -46,7 +46,7 @@ class Stacking:
 
 @frozen(kw_only=True)
 class Strongest:
-    """Only the strongest instances on a holder are active. The rest age."""
+    """Only the strongest instances are active. The rest are inhibited, and still expire."""
 
     by: Number = key("A live formula for an instance's strength. The oldest wins ties.")
     count: int = key("How many are active.", 1)
@@ -97,18 +97,24 @@ class GameplayEffect(Parameterised):
     clock: str | None = key(
         "`world`, a name in [clocks], or `source.` and such a name. By default the holder's.", None
     )
-    rate: Number | None = key("A live factor on its own duration and period. 0 pauses it.", None)
+    rate: Number | None = key(
+        "How fast its duration and period run: 2 is twice as fast, 0 pauses. Live.", None
+    )
     period: Number | None = key("Seconds between ticks, read again at each.", None)
     tick_on_apply: bool = key("Add a tick at the start.", False)
     partial_tick: bool | Literal["always"] = key(
-        "Pay the share of a tick that has built up: at expiry, or `always` when it stops.", False
+        "Add a smaller tick for an unfinished period: at expiry, or `always` when it stops.", False
     )
     period_on_resume: Literal["keep", "restart", "tick"] = key(
-        "When inhibition lifts: keep the beat, restart the period, or tick and restart it.", "keep"
+        "When it resumes: keep its old rhythm, restart the period, or tick and restart it.", "keep"
     )
-    modifiers: Sequence[Modifier] = key("Change base if instant, and current if lasting.", ())
-    tick_modifiers: Sequence[Modifier] = key("Change base on each tick.", ())
-    clock_rate: Number | None = key("A live factor on the holder's clock. 0 stops it.", None)
+    modifiers: Sequence[Modifier] = key(
+        "They change base values if the effect is instant, or else current values.", ()
+    )
+    tick_modifiers: Sequence[Modifier] = key("They change base values on each tick.", ())
+    clock_rate: Number | None = key(
+        "How fast the holder's clock runs: 0.5 is half speed, 0 stops it. Live.", None
+    )
     tags: Tags = key("Tags that describe the effect.", ())
     grants: Tags = key("Tags that the holder has while the effect is active.", ())
     requires: Condition | None = key("The target must have these tags (all).", None)
@@ -124,10 +130,12 @@ class GameplayEffect(Parameterised):
     abilities: Sequence[str | AbilityGrant] = key("Abilities granted while active.", ())
     blocks: Abilities | None = key("Abilities that cannot start while this is active.", None)
     cancels: Abilities | None = key("Abilities to cancel when this becomes active.", None)
-    stacking: Stacking | None = key("Without it, each application is its own instance.", None)
+    stacking: Stacking | None = key(
+        "How further applications join it. Without this, each is a separate instance.", None
+    )
     strongest: Strongest | None = key("Keep only the strongest instances active.", None)
     cues: Sequence[str | Cue] = key("One-shot if the effect is instant, or else lasting.", ())
-    triggers: Sequence[Trigger] = key("Answers to events, while active.", ())
+    triggers: Sequence[Trigger] = key("Tasks that react to events while the effect is active.", ())
     on_apply: Tasks = key("Tasks for each successful application.", ())
     on_tick: Tasks = key("Tasks for each tick, after `tick_modifiers`.", ())
     on_end: Tasks = key("Tasks for when the instance ends. `reason` says why, and `by` who.", ())

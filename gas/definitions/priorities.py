@@ -16,7 +16,9 @@ class Priority:
     ability: str | None = key("The ability to activate.", None)
     press: str | None = key("The command to press.", None)
     hold: Number = key("Seconds until the input is released.", 0)
-    target: str | None = key("An actor, or a list whose first is taken. Else the list's.", None)
+    target: str | None = key(
+        "An actor, or a list whose first is taken. By default the list's.", None
+    )
     if_: Condition | None = key("Choose it only if this holds.", None, name="if")
     params: Values = key("Values for the ability's params and vars.", {})
 

@@ -95,7 +95,9 @@ class Remove(AbilityTask):
 
     remove: Effects = key("An effect's name, tags, a query, a formula, or `this`.")
     stacks: Number | None = key("Take only this many stacks, from the first in `order`.", None)
-    order: Number = key("Lowest first, then oldest. `remaining` and `elapsed` are each one's.", 0)
+    order: Number = key(
+        "Lowest first, then oldest. It can read each effect's `remaining` and `elapsed`.", 0
+    )
     source: str | None = key("The actor to credit, as `by`. By default `source`.", None)
 
 
@@ -274,13 +276,17 @@ class Retime(AbilityTask):
     retime: str | Sequence[str | TagQuery] | Timed = key(
         "An effect's name, tags, a formula, `this`, or a table that picks the timers."
     )
-    by: Number | None = key("Seconds to add. `remaining` and `elapsed` are the timer's.", None)
-    to: Number | None = key("Seconds left. `remaining` and `elapsed` are the timer's.", None)
+    by: Number | None = key(
+        "Seconds to add. It can read the timer's `remaining` and `elapsed`.", None
+    )
+    to: Number | None = key(
+        "Seconds left. It can read the timer's `remaining` and `elapsed`.", None
+    )
 
 
 @frozen(kw_only=True)
 class Advance(AbilityTask):
-    """Move a hand clock on. All that falls due happens before the next task."""
+    """Advance a clock such as turns. All that falls due happens before the next task."""
 
     advance: str = key("A name in [clocks].")
     by: Number = key("How far.", 1)
