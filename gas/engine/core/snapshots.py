@@ -96,6 +96,8 @@ def restore(kernel: Kernel, snapshot: Snapshot) -> None:
     touched = rewind(kernel, snapshot)
     if dispatcher.traced != snapshot._version.traced:
         dispatcher.rewind_traces(snapshot._version.traced)
+    for observer in kernel.observers:
+        observer.restored()
     if touched and dispatcher.cues.lasting and not dispatcher.silent:
         _match_cues(kernel, touched)
 
