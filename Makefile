@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint play bench docs fuzz
+.PHONY: demo test lint play survive skirmish web bench docs fuzz
 
 demo: .venv/installed
 	@$(BIN)/gas demo
@@ -25,9 +25,17 @@ fuzz: .venv/installed-dev
 play: .venv/installed-dev
 	$(BIN)/python examples/pygame_arena.py
 
-# The peer brings Django and Twisted with it, so it has an environment of its own.
-bench: .venv-bench/installed
-	.venv-bench/bin/python -m benchmarks $(ONLY)
+survive: .venv/installed-dev
+	$(BIN)/python -m examples.survivor
+
+skirmish: .venv/installed-dev
+	$(BIN)/python examples/pygame_skirmish.py
+
+web: .venv/installed-dev examples/browser_game/node_modules
+	$(BIN)/python -m examples.browser_game
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(ONLY)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -38,7 +46,6 @@ bench: .venv-bench/installed
 	$(BIN)/pip install -q -e ".[dev]"
 	@touch $@
 
-.venv-bench/installed: pyproject.toml
-	$(PYTHON) -m venv .venv-bench
-	.venv-bench/bin/pip install -q -e ".[net]" "evennia==2.0.1"
+%/node_modules: %/package-lock.json
+	npm ci --prefix $* --no-audit --no-fund --silent
 	@touch $@
