@@ -34,10 +34,11 @@ duration = {LONG}
 attribute_sets = ["Vitals", "Combat"]
 """
 LONG_BUFFS = ("long_might", "long_guard", "long_haste")
+folder = bundled_pack("arena")  # A comparison of releases points this at one pack for both.
 
 
 def load(*more: dict[str, object]) -> gas.Content:
-    return gas.load(bundled_pack("arena"), *map(tomllib.loads, (EXTRAS, NEIGHBOURHOOD)), *more)
+    return gas.load(folder, *map(tomllib.loads, (EXTRAS, NEIGHBOURHOOD)), *more)
 
 
 def start_duel(world: gas.World) -> tuple[gas.AbilitySystemComponent, gas.AbilitySystemComponent]:

@@ -24,10 +24,10 @@ _work: Timed  # In a worker process, the work that it times.
 class Worker:
     """A process that imports `gas` from one folder. This module must not import it first."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, arena: Path) -> None:
         compileall.compile_dir(root / "gas", quiet=1)  # As installing a wheel does.
         context = multiprocessing.get_context("spawn")
-        self._process = ProcessPoolExecutor(1, context, _import_from, (root,))
+        self._process = ProcessPoolExecutor(1, context, _import_from, (root, arena))
 
     def __enter__(self) -> Worker:
         return self
@@ -45,10 +45,12 @@ class Worker:
         return self._process.submit(_calibrate, seconds).result()
 
 
-def _import_from(root: Path) -> None:
+def _import_from(root: Path, arena: Path) -> None:
     sys.path.insert(0, str(root))
     import gas
+    from benchmarks import _arena
 
+    _arena.folder = arena
     assert Path(gas.__file__).is_relative_to(root), gas.__file__
 
 

@@ -118,8 +118,8 @@ def run(bench: Bench) -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         released_source() as released,
-        Worker(HERE) as now,
-        Worker(released) as then,
+        Worker(HERE, released / "content/arena") as now,
+        Worker(released, released / "content/arena") as then,
     ):
 
         def compare(

@@ -78,6 +78,7 @@ class Brawl:
         self.keeper.set_base("Health", self.keeper["MaxHealth"])
         while len(world.actors) < 4:
             world.spawn(choose(VISITORS)).on_attribute("Health", self._count)
+            world.host_changed("allies")
             self.counts["spawns"] += 1
 
     def _act(self) -> None:
