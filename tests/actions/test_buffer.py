@@ -286,3 +286,34 @@ def test_a_stopped_clock_holds_a_press_back_only_if_its_effect_blocks_the_abilit
     pack = content('[effects.freeze]\nextends = "hit_stop"\nblocks = "L1"')
     assert bout(pack).play((0, applying("hit_stop", 30)), "L@1").starts == "L1@1"
     assert bout(pack).play((0, applying("freeze", 30)), "L@1").starts == "L1@30"
+
+
+WAITS_FOR_TIME = """
+commands.Go.ttl = 1
+effects.bleed.duration = 2.5
+abilities.rend = {{ {ability} }}
+movesets.m.routes = [{{ from = "idle", command = "Go", to = "rend", if = "{route}" }}]
+actors.unit = {{ abilities = ["rend"], effects = ["bleed"], moveset = "m" }}
+"""
+
+
+@pytest.mark.parametrize("saved", [False, True])
+@pytest.mark.parametrize(
+    "ability, route",
+    [
+        ('if = "now >= 0.5"', "true"),
+        ("if = \"remaining(target, 'bleed') <= 2\"", "true"),
+        ('vars = { t = "now" }, if = "t >= 0.495"', "true"),
+        ("", "remaining(owner, 'bleed') <= 2"),
+    ],
+)
+def test_a_press_that_waits_for_a_time_starts_on_the_first_frame_that_it_can(ability, route, saved):
+    world = gas.World(gas.loads(WAITS_FOR_TIME.format(ability=ability, route=route)))
+    world.spawn("unit").buffer.press("Go")
+    world.tick(0.21)
+    if saved:
+        world = gas.World.from_data(world.to_data(), world.content)
+    heard = []
+    world.on_command(lambda change: heard.append((change.kind, change.time)))
+    world.tick(2)
+    assert heard == [("started", 0.5)]

@@ -30,6 +30,7 @@ from gas.engine.core.results import DESPAWNED, Reason
 from gas.engine.events.emitting import announce, propose
 from gas.engine.formula.changes import ANY_CHANGE
 from gas.engine.time.clocks import WORLD
+from gas.engine.time.flicks import FRAME
 
 __all__ = ["Buffer", "Press", "press", "release"]
 
@@ -55,6 +56,7 @@ class Buffer(Instance):
     recent_world: tuple[WorldReading, ...] = saved((), visible_to="owner", most=REMEMBERED)
     held: tuple[HeldButton, ...] = saved((), visible_to="owner")
     stirred: bool = saved(False, visible_to="owner")
+    retry_at: WorldReading | None = saved(None, visible_to="owner")
 
     def read_conditions(self) -> None:
         self.hook_up()
@@ -64,7 +66,7 @@ class Buffer(Instance):
         yield from self.presses
 
     def next_due(self) -> tuple[str | None, int | None, int]:
-        return WORLD, self.owner._kernel.now if self.stirred else None, BUFFER
+        return WORLD, self.owner._kernel.now if self.stirred else self.retry_at, BUFFER
 
     def add(self, press: Press) -> None:
         press.buffer = self
@@ -78,6 +80,12 @@ class Buffer(Instance):
             put(kernel.log, self, "stirred", True)
             self.arm(WORLD, kernel.now, BUFFER)
 
+    def retry_next_frame(self) -> None:
+        """Time passing wakes nothing, so a condition that reads it is asked again on a timer."""
+        kernel = self.owner._kernel
+        put(kernel.log, self, "retry_at", (kernel.now // FRAME + 1) * FRAME)
+        self.reschedule()
+
     def hook_up(self) -> None:
         """Be woken by any change to the actor, or to those that its commands are aimed at."""
         if self.held:
@@ -90,6 +98,8 @@ class Buffer(Instance):
     def _calm(self) -> None:
         kernel = self.owner._kernel
         put(kernel.log, self, "stirred", False)
+        if self.retry_at is not None:
+            put(kernel.log, self, "retry_at", None)
         if self.due is not None:
             kernel.schedule.cancel(self)
 
@@ -196,7 +206,7 @@ def _as_mirrored(owner: Actor, rule: CommandRule) -> CommandRule:
 def _new_buffer(owner: Actor) -> Buffer:
     buffer = Buffer()
     buffer.presses = buffer.recent = buffer.recent_world = buffer.held = ()
-    buffer.stirred = False
+    buffer.stirred, buffer.retry_at = False, None
     buffer.begin(owner)
     put(owner._kernel.log, owner, "_buffer", buffer)
     return buffer
