@@ -31,7 +31,7 @@ _MOST_NOTE_CHARACTERS: Final = 20_000
 _HEALTH_NAMES: Final = ("health", "hp", "hitpoints", "life")
 # These can change an actor without making a record.
 _UNRECORDED: Final = tuple(
-    OPERATIONS[name].action for name in ("follow", "stop_following", "change_sets", "equip")
+    OPERATIONS[name].action for name in ("follow", "stop_following", "equip")
 )
 
 
@@ -115,6 +115,9 @@ class Capture(Observer):
             self.note(str(explained(error)), "error")
         if not (kernel.busy or kernel.notices) and (self._restating or self._was_reloaded()):
             self._add(())
+
+    def sets_changed(self, actor: Actor) -> None:
+        self._restating.append(actor)
 
     def reload_refused(self, error: Exception) -> None:
         self.note(f"The new rules were not taken up.\n{error}", "error")

@@ -51,13 +51,14 @@ class Feed:
             "forgotten": capture.log.forgotten,
             "end": max(self._now, self.length),
             "notes": [each._asdict() for each in capture.notes.copy()],
-            "tags": capture.rulebook.tags,
         }
 
     def update(self, after: int) -> str:
         """For a page with the steps up to `after`: it keeps those up to `keep`, and adds more."""
         header = self._header()  # First, or a fight could be over with its last steps left out.
         keep, steps = self.capture.log.since(after, _STEPS_AT_ONCE)
+        if not keep or any(each.restated == "all" for each in steps):  # The rules may be new.
+            header["tags"] = self.capture.rulebook.tags
         start = _encode({"header": header, "keep": keep, "more": len(steps) >= _STEPS_AT_ONCE})
         # One call for all the steps would keep the game's thread waiting until it was done.
         return f'{start[:-1]},"steps":[{",".join(_encode(_plain(each)) for each in steps)}]}}'
@@ -100,7 +101,8 @@ class Feed:
             "whys": [*whys],
             "rules": [each for _, each in rules.values()],
         }
-        return _encode({"header": self._header(), "steps": [*map(_plain, steps)], **tables})
+        header = self._header() | {"state": "over", "tags": self.capture.rulebook.tags}
+        return _encode({"header": header, "steps": [*map(_plain, steps)], **tables})
 
 
 def _plain(step: Step) -> object:

@@ -69,7 +69,8 @@ def countdown(left: float, actor: Actor, clock: str | None, rate: float = 1.0) -
     if not math.isfinite(left):
         return NO_DETAIL
     shared = clock is not None and (clock == WORLD or kernel_of(actor).rules.clocks[clock] == WORLD)
-    return {"left": left, "clock": (WORLD_ID if shared else actor.id, clock or OWN_CLOCK, rate)}
+    keeper, now = WORLD_ID if shared else actor.id, reading(actor, clock) / SECOND
+    return {"left": left, "clock": (keeper, clock or OWN_CLOCK, now, rate)}
 
 
 def hand_clock(keeper: int, name: str, value: float) -> Row:

@@ -51,6 +51,8 @@ def change_sets(actor: Actor, name: str, adding: bool) -> bool:
         reader.refresh(actor, actor)
     for key in (LAYOUT_CHANGE, *gained, *lost):
         notify(actor, key)
+    for observer in kernel.observers:
+        observer.sets_changed(actor)
     return True
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gas.engine.actors.actor import Actor
     from gas.engine.core.instance import Instance
     from gas.engine.listeners.records import Record
 
@@ -49,6 +50,9 @@ class Observer:
 
     def host_failed(self, name: str, arguments: tuple[object, ...], error: Exception) -> None:
         """A host function was missing, raised an error or gave an answer of the wrong kind."""
+
+    def sets_changed(self, actor: Actor) -> None:
+        """An actor gained or lost an attribute set, of which there is no record."""
 
     def reload_refused(self, error: Exception) -> None:
         """A watcher found new rules for this world, but they did not load."""

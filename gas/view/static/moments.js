@@ -77,14 +77,14 @@ function reading(fight, keeper, name, moment) {
   const entries = fight.actors.get(keeper)?.lane("clock", name)?.entries ?? [];
   let index = countUpTo(entries, moment.number) - 1;
   while (index >= 0 && !("reading" in entries[index].detail)) index -= 1;
-  if (index < 0) return keeper === WORLD && name === "world" ? moment.time : 0;
+  if (index < 0) return keeper === WORLD && name === "world" ? moment.time : null;
   const { detail, step } = entries[index];
   return detail.reading + (moment.time - step.time) * detail.rate;
 }
 
 /** What is left of an entry's timer at a later moment, on the clock that it runs on. */
-export function timeLeft(fight, { detail, step }, moment) {
-  const [keeper, name, rate] = detail.clock;
-  const passed = reading(fight, keeper, name, moment) - reading(fight, keeper, name, step);
+export function timeLeft(fight, { detail }, moment) {
+  const [keeper, name, then, rate] = detail.clock;
+  const passed = (reading(fight, keeper, name, moment) ?? then) - then;
   return Math.max(detail.left - passed * rate, 0);
 }

@@ -64,8 +64,9 @@ export class Filter {
     const key = `${kind} ${name}`;
     if (!this.#verdicts.has(key)) {
       const isTag = ["tag", "press", "event", "cooldown"].includes(kind);
-      const known = new Map(Object.entries(this.tagsByKind[kind] ?? {}));
-      const tags = (isTag ? [name] : known.get(name) ?? []).map((each) => each.toLowerCase());
+      const known = this.tagsByKind[kind] ?? {};
+      const own = Object.hasOwn(known, name) ? known[name] : [];
+      const tags = (isTag ? [name] : own).map((each) => each.toLowerCase());
       const hasName = (term) => name.toLowerCase().includes(term);
       const hasTag = (term) => tags.some((tag) => `.${tag}.`.includes(`.${term}.`));
       const passes = (list, test) => !list.length || list.some(test);

@@ -5,8 +5,8 @@
 
 import { Fight, countWhile } from "fight";
 
-const POLL_MILLISECONDS = 100;
-const MOST_BATCHES = 40; // fetched before drawing, in case a game outruns the page for good
+const PAUSES = { live: 100, playing: 500, over: 0 }; // milliseconds between two questions
+const MOST_BATCHES = 25; // fetched before drawing, in case a game outruns the page for good
 
 function fightOf(steps, fight = new Fight()) {
   for (const step of steps.slice(fight.steps.length)) fight.add(step);
@@ -23,7 +23,7 @@ export class FileSource {
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
     const { header, steps, ...tables } = await new Response(stream).json();
     this.tables = tables;
-    view.receive(fightOf(steps), { ...header, state: "over" });
+    view.receive(fightOf(steps), header);
   }
 
   pin() {}
@@ -44,6 +44,7 @@ async function ask(question) {
 export class ServerSource {
   #steps = [];
   #fight = new Fight();
+  #tags; // They are sent only when they may have changed.
   #forgotten = 0; // the number of the last step that the server has forgotten
   #remnants = 0; // forgotten steps that it sent all the same, for their rows that still hold
 
@@ -55,7 +56,7 @@ export class ServerSource {
         // A reader who froze the page meanwhile must not see it move.
         if (!view.frozen) view.receive(this.#build(), update.header);
       }
-      const pause = update?.more ? 0 : POLL_MILLISECONDS;
+      const pause = update?.more ? 0 : PAUSES[view.header.state];
       await new Promise((resolve) => setTimeout(resolve, pause));
     }
   }
@@ -74,10 +75,11 @@ export class ServerSource {
       if (kept < this.#steps.length) this.#fight = new Fight();
       this.#steps = this.#steps.slice(0, kept).concat(steps);
       this.#forgotten = header.forgotten;
+      this.#tags = header.tags ??= this.#tags;
       if (!kept) this.#remnants = this.#countUpTo(header.forgotten);
       after = this.#steps.at(-1)?.[0] ?? 0;
       if (more && header.state === "over") header.state = "playing";
-      if (!more || header.state !== "live" || batch === MOST_BATCHES) return { header, more };
+      if (!more || batch === MOST_BATCHES) return { header, more };
     }
   }
 

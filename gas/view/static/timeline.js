@@ -19,7 +19,7 @@ function boxOf(row, lane, top) {
 export class Timeline {
   scroller = byId("scroller");
   canvas = byId("lanes");
-  #rowId = null;
+  #revealed = {};
 
   constructor(view) {
     this.view = view;
@@ -52,7 +52,7 @@ export class Timeline {
     byId("empty").hidden = rows.length > 0;
     byId("content").style.height = `${Math.max(height, scroller.clientHeight)}px`;
     canvas.style.height = `${scroller.clientHeight}px`;
-    this.#revealChosenRow();
+    this.#revealChoice();
     const { scrollTop, clientHeight } = scroller;
     const inSight = rows.slice(
       countWhile(rows, (row) => row.top + row.height <= scrollTop),
@@ -68,14 +68,25 @@ export class Timeline {
     this.overview.draw();
   }
 
-  #revealChosenRow() {
-    const { view, scroller } = this;
-    const row = view.rowId === this.#rowId ? null : view.row;
-    this.#rowId = view.rowId;
+  /** Scroll to a row that has just been chosen, or whose entry has just been selected. */
+  #revealChoice() {
+    const { rowId, row, selection, layout } = this.view;
+    if (selection && selection !== this.#revealed.selection) {
+      const { actor, kind, span, parent } = selection;
+      const lane = (span ?? parent)?.lane ?? actor.lane(kind);
+      const own = layout.rows.filter((each) => each.actor === actor);
+      this.#scrollTo(own.find((each) => each.lane === lane) ?? (own[0]?.folded && own[0]));
+    }
+    if (rowId !== this.#revealed.rowId) this.#scrollTo(row);
+    this.#revealed = { rowId, selection };
+    this.scroller.setAttribute("aria-activedescendant", row ? `row-${row.top}` : "");
+  }
+
+  #scrollTo(row) {
+    const { scroller } = this;
     if (!row) return;
     const lowest = row.top + row.height - scroller.clientHeight;
     scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, lowest), row.top);
-    scroller.setAttribute("aria-activedescendant", `row-${row.top}`);
   }
 
   #label(row) {
