@@ -93,6 +93,9 @@ class Capture(Observer):
         if self._head.number != self.newest and not self._kernel.busy:
             self._follow_restore()
 
+    def restored(self) -> None:
+        self.time_passing()
+
     def call_starting(self, action: Action, arguments: tuple[object, ...]) -> None:
         self.time_passing()
         self._timer = None

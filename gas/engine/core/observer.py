@@ -51,6 +51,9 @@ class Observer:
     def host_failed(self, name: str, arguments: tuple[object, ...], error: Exception) -> None:
         """A host function was missing, raised an error or gave an answer of the wrong kind."""
 
+    def restored(self) -> None:
+        """The world has gone back to a snapshot."""
+
     def sets_changed(self, actor: Actor) -> None:
         """An actor gained or lost an attribute set, of which there is no record."""
 
