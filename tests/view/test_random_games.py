@@ -27,7 +27,8 @@ Promise.all([import("fight"), import("moments")]).then(([{Fight, entryAt}, {time
     lanes.map((lane) => entryAt(lane, number)).filter(Boolean).map((entry) => {
       const {value, stacks, off, slot, clock} = entry.detail;
       const left = clock ? timeLeft(fight, entry, {number, time}) : null;
-      return [entry.actor.id, entry.kind, entry.name, value ?? stacks ?? 0, !!off, slot ?? "", left];
+      const {actor, kind, name} = entry;
+      return [actor.id, kind, name, value ?? stacks ?? 0, !!off, slot ?? "", left];
     })
   );
 }).then(done, (error) => done(error.stack));
