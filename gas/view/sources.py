@@ -18,14 +18,20 @@ from gas.view.feed import Feed
 
 def replay_feed(replay: Replay, title: str, health: str | None = None, fps: float = 60) -> Feed:
     """It has only the start until `play_replay`, so that a page can open meanwhile."""
-    return Feed(Capture(replay.world, health), title, "playing", fps, length=replay.end)
+    kernel = kernel_of(replay.world)
+    playback, capture = kernel.observers, Capture(replay.world, health)
+    # Playback halts at an operation that diverges, so it must hear of each after the capture.
+    for observer in playback:
+        kernel.stop_observing(observer)
+        kernel.observe(observer)
+    return Feed(capture, title, "playing", fps, length=replay.end)
 
 
 def play_replay(replay: Replay, feed: Feed) -> None:
     with in_bulk():
         divergence = replay.play()
     if divergence:
-        feed.capture.restate()  # Playback stopped before the last records were captured.
+        feed.capture.restate()  # It may have halted before its records were posted.
         feed.capture.note(str(divergence), "error")
     feed.state, feed.length = "over", 0.0
 

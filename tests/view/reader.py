@@ -2,7 +2,6 @@
 
 from selenium.webdriver import ActionChains, Keys
 
-
 _SETTLE = """
 const [done, panel] = [arguments[0], document.getElementById("panel")];
 const look = () => (panel.getAttribute("aria-busy") === "false" ? done() : setTimeout(look, 5));

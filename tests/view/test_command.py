@@ -24,7 +24,7 @@ FIGHTS = """
 actors = { knight = "hero", foe = "orc" }
 cases = [{ left = 180 }, { left = 1 }]
 steps = [
-  { press = "Command.Light", by = "knight", on = "foe" },
+  { press = "Command.Light", by = "knight", target = "foe" },
   { at = 1, expect = "foe.Health == left" },
 ]
 

@@ -170,7 +170,7 @@ def test_a_failing_scenario_opens_at_its_failure(reader, tmp_path):
     [scenarios.wrong]
     actors = { knight = "hero", foe = "orc" }
     steps = [
-      { press = "Command.Light", by = "knight", on = "foe" },
+      { press = "Command.Light", by = "knight", target = "foe" },
       { at = 0.5, expect = "foe.Health == 190" },
       { at = 2, expect = "foe.Health == 180" },
     ]

@@ -47,9 +47,12 @@ function line(view, entry) {
   );
 }
 
-const byAge = (one, other) =>
-  one.span.first.step.number - other.span.first.step.number ||
-  one.span.first.place - other.span.first.place;
+/** Attributes go by name, and the rest oldest first. */
+const inOrder = (one, other) =>
+  one.kind === "value"
+    ? one.name.localeCompare(other.name)
+    : one.span.first.step.number - other.span.first.step.number ||
+      one.span.first.place - other.span.first.place;
 
 function sections(view, actor) {
   const held = actor.lanes.map((lane) => entryAt(lane, view.moment.number)).filter(Boolean);
@@ -57,7 +60,7 @@ function sections(view, actor) {
   return SECTIONS.flatMap(([title, belongs]) => {
     const lines = held
       .filter(belongs)
-      .sort(byAge)
+      .sort(inOrder)
       .map((entry) => line(view, entry));
     const list = element(title === "Attributes" ? "div.facts.paired" : "div.facts", {}, lines);
     return lines.length ? [element("h3", {}, title), list] : [];

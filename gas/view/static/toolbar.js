@@ -98,5 +98,5 @@ export function drawToolbar(view) {
   const note = bannerNote(header);
   byId("banner").hidden = !note || (note.level !== "error" && header.state !== "live");
   byId("banner").className = note?.level ?? "";
-  setText("banner", note?.text.split("\n").slice(0, 2).join(" ") ?? "");
+  setText("banner", note?.text.replace(/\s+/g, " ") ?? "");
 }
