@@ -128,7 +128,19 @@ class EffectMethods(SlotMethods):
             raise GasError(f"{effect} is not on {self}")
         if stacks is not None:
             return kernel.operate(operations.remove_effects, [instance], stacks, by)
-        kernel.operate(operations.end_effect, instance, "removed", by)
+        if kernel.busy or kernel.observers:
+            kernel.operate(operations.end_effect, instance, "removed", by)
+            return instance.stacks
+        age = kernel.age
+        try:  # As in `apply_effect`.
+            kernel.busy = True
+            kernel.steps = 0
+            instance.end("removed", by)
+            kernel.commit()
+        except BaseException as error:
+            kernel.fail(age, error)
+        if kernel.notices or kernel.due_now:
+            kernel.follow_up()
         return instance.stacks
 
     def host_changed(self, name: str) -> None:

@@ -92,7 +92,7 @@ class World(Persistence, Emitting, Listening):
         """Make an actor. `attributes` replace initial base values; `body` is the game's object."""
         kernel = self._kernel
         kind, given = kernel.rules.actors.named(actor), {}
-        if not isinstance(attributes, Mapping | None):
+        if attributes is not None and not isinstance(attributes, Mapping):
             raise GasError(f"attributes must be a dict, not {shown(attributes)}")
         for name, value in (attributes or {}).items():
             lifecycle.check_settable(kind, name)

@@ -16,7 +16,7 @@ from gas.engine.attributes.channels import FormulaWatcher
 from gas.engine.attributes.rules import Initials
 from gas.engine.core.helpers import helper
 from gas.engine.core.instance import by_age, notify
-from gas.engine.core.journal import EMPTY, drop_item, put, put_item
+from gas.engine.core.journal import ABSENT, EMPTY, drop_item, put
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.operations import Arg, operation
 from gas.engine.formula.changes import LIFE_CHANGE, ROSTER_CHANGE
@@ -97,9 +97,12 @@ def spawn_by_task(
 def enter(actor: Actor, given: dict[str, float], source: Actor | None = None) -> Initials:
     """Put a blank actor in the world, with its tags and attributes. Pass the result to `start`."""
     kernel, kind = actor._kernel, actor._kind
-    put(kernel.log, kernel, "spawned", actor.id)
-    put(kernel.log, actor, "_alive", True)
-    put_item(kernel.log, kernel.actors, actor.id, actor)
+    kernel.log += (
+        (kernel, "spawned", kernel.spawned),
+        (actor, "_alive", actor._alive),
+        (kernel.actors, actor.id, kernel.actors.get(actor.id, ABSENT)),
+    )
+    kernel.spawned, actor._alive, kernel.actors[actor.id] = actor.id, True, actor
     if actor._subscribed_topics & ACTORS:
         kernel.notices.append(ActorChange(kernel.seconds, actor, "spawned", source=source))
     for tag in kind.grants:
@@ -123,15 +126,18 @@ def start(
     """
     kernel, kind = actor._kernel, actor._kind
     if kind.standing or kind.start or then:
-        follow_initials(actor, initials)
+        if initials:
+            follow_initials(actor, initials)
         for rule in kind.standing:
             stand_by(actor, rule)
         if kind.start:
             kind.start(actor)
         if then:
             then(actor)
-        kernel.react()
-        fix_initials(actor, initials)
+        if kernel.woken:
+            kernel.react()
+        if initials:
+            fix_initials(actor, initials)
     if kind.priority_list and actor._alive:
         follow_from_start(actor, kind.priority_list, source)
 
@@ -157,8 +163,8 @@ def despawn(actor: Actor) -> None:
     for cooldown in actor._cooldowns.values():
         cooldown.retire()
     stop_watching_formulas(actor)
-    put(kernel.log, actor, "_cooldowns", EMPTY)
-    put(kernel.log, actor, "_standby", EMPTY)
+    kernel.log += (actor, "_cooldowns", actor._cooldowns), (actor, "_standby", actor._standby)
+    actor._cooldowns = actor._standby = EMPTY
     notify(actor, LIFE_CHANGE)
     if actor._subscribed_topics & ACTORS:
         kernel.notices.append(ActorChange(kernel.seconds, actor, "despawned"))

@@ -68,7 +68,8 @@ class OwnedTags(TagMatcher):
 
     def _shift(self, tag: str, count: int, sign: int) -> bool:
         actor = living(self._actor)
-        whole_number(count, "the count", 0)
+        if type(count) is not int or count != 1:
+            whole_number(count, "the count", 0)
         tag = actor._counts.registry.canonical(tag)
         return actor._kernel.operate(shift_loose_tag, actor, tag, count * sign)
 
@@ -113,7 +114,7 @@ def shift_tags(actor: Actor, tags: tuple[str, ...], by: int) -> None:
     if counts is kernel.no_counts:
         counts = actor._counts = Counts(counts.registry)
         actor.tags.__contains__ = counts.__getitem__  # type: ignore[assignment]
-    observed = actor._hooks or actor._subscribed_topics or kernel.rules.tag_events
+    observed = actor._hooks or actor._subscribed_topics & TAGS or kernel.rules.tag_events
     for tag in tags:
         old = counts[tag]
         kernel.log.append((counts, tag, old))

@@ -67,10 +67,12 @@ def remains_of(actor: Actor) -> tuple[FrozenEffect, ...]:
     for effect in actor._effects:
         # With despawned sources, a plague would keep every actor that it had passed through.
         source = effect.source if effect.source._alive else None
-        numbers = {name: float(v) for name, v in effect.vars.items() if isinstance(v, float | int)}
-        left, placed = min(effect.remaining(), limits.SECONDS), tuple(modifiers.get(effect, ()))
-        about = (effect.state, effect.stacks, effect.level, numbers, left, placed)
-        remains.append(FrozenEffect(effect.rule, source, *about))
+        numbers, placed = effect.vars, tuple(modifiers[effect]) if effect in modifiers else ()
+        if numbers:
+            numbers = {name: float(v) for name, v in numbers.items() if isinstance(v, float | int)}
+        left = limits.SECONDS if effect.ends is None else min(effect.remaining(), limits.SECONDS)
+        about = (effect.rule, source, effect.state, effect.stacks, effect.level)
+        remains.append(FrozenEffect(*about, numbers, left, placed))
     return tuple(remains)
 
 

@@ -107,6 +107,8 @@ def place(effect: Instance, key: str, pairs: Channel, refresh: bool, source: Act
         cells[slot] = old[:-2] + pairs
     elif old[-2].age < effect.age and len(old) < _LONG:
         cells[slot] = old + pairs
+    elif old[0] is effect and old[2] is not effect:
+        cells[slot] = pairs + old[2:]
     else:
         cells[slot] = _spliced(old, effect, pairs, actor._kind.layout.reductions.get(key))
     if refresh:

@@ -172,9 +172,9 @@ def _instant(
     this = w.ref(rule, "effect")
 
     def announce(size: str) -> None:
-        with cues.queuing(size) as sizes, w.block("if owner._subscribed_topics"):
-            with w.block("if owner._subscribed_topics & EFFECTS"):
-                w.line(f"report_instant({this}, owner, source, stacks)")
+        with cues.queuing(size) as sizes:
+            reported = f"report_instant({this}, owner, source, stacks)"
+            w.line(f"if owner._subscribed_topics & EFFECTS: {reported}")
             for tag, magnitude in zip(rule.cues, sizes, strict=True):
                 played = f"play_cue(owner, {tag!r}, source, {magnitude}, {w.setting.tags}, EMPTY)"
                 w.line(f"if owner._subscribed_topics & CUES: {played}")

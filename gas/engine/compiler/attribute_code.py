@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from attrs import Factory, define
 
@@ -128,12 +129,15 @@ class AttributeWriter:
             self._write_clamp(w, plan, "value")
         return "value"
 
-    def _write_update(self, w: Writer, plan: Plan, cascade: str, last: bool = False) -> None:
+    def _write_update(self, w: Writer, plan: Plan, written: bool, last: bool = False) -> None:
+        """`written` is whether the base has just been changed from `old`."""
         rule = plan.rule
         this, value = w.ref(rule, "attribute"), self._write_current(w, plan)
         w.at(plan.path)
-        w.line(f"old = values[{rule.name!r}]")
-        with w.block(f"if {value} != old"):
+        moved = written and value == "base" and not plan.has_moving_bounds
+        if not moved:
+            w.line(f"old = values[{rule.name!r}]")
+        with nullcontext() if moved else w.block(f"if {value} != old"):
             w.line(f"kernel.log.append((values, {rule.name!r}, old))")
             w.line(f"values[{rule.name!r}] = {value}")
             heard = rule.changed and rule.changed.after
@@ -141,8 +145,10 @@ class AttributeWriter:
             w.line(f"{test}changed(actor, {this}, old, {value}, source)")
             self._write_waking(w, rule, last)
             if rule.cascade:
-                with w.block(f"for dependent in {this}.cascade if {cascade} else ()"):
-                    w.line("dependent.refresh(actor, source, False)")
+                dependents = f"{this}.cascade{'' if written else ' if cascade else ()'}"
+                w.line(f"for dependent in {dependents}: dependent.refresh(actor, source, False)")
+        if written and not moved:
+            w.line(f"elif actor._hooks: notify(actor, {rule.name!r})")
 
     def _write_waking(self, w: Writer, rule: AttributeRule, last: bool) -> None:
         name, wake = repr(rule.name), f"notify(actor, {rule.name!r})"
@@ -170,7 +176,7 @@ class AttributeWriter:
         rule.compute = w.finish(self._write_current(w, plan, bounded=False), rule)
         w = self.writer(path, "refresh", "actor, source, cascade=True")
         self._write_base(w, plan, ["kernel.unsettled"])
-        self._write_update(w, plan, "cascade")
+        self._write_update(w, plan, False)
         rule.refresh = w.finish(None, rule)
         if rule.initial_reads:
             w = self.writer(path, "initial", "actor")
@@ -220,8 +226,7 @@ class AttributeWriter:
         w.line("if base == old: return")
         w.line(f"kernel.log.append((cells, {rule.slot}, old))")
         w.line(f"cells[{rule.slot}] = base")
-        self._write_update(w, plan, "True", adding)
-        w.line(f"elif actor._hooks: notify(actor, {rule.name!r})")
+        self._write_update(w, plan, True, adding)
         if rule.changed and rule.changed.after:
             w.line(f"announce_write(actor, {this}, old, source, tags)")
 

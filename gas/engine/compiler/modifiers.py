@@ -93,8 +93,16 @@ def write_base_changes(
         amount = w.formula((*at, channel), modifier.amounts[channel]).code
         factors = [stacks] if stacks and modifier.per_stack else []
         factors += [fraction] if fraction and "tick_fraction" not in w.used else []
-        amount = _scaled(amount, DEFAULT_CHANNELS.get(channel, ""), factors)
-        amount = w.keep(f"{amount} if {test} else 0.0" if test else amount, "amount")
+        reduction = DEFAULT_CHANNELS.get(channel, "")
+        if factors == [stacks] and reduction == "sum" and not test:
+            # There is usually one stack, and multiplying a float by a whole number is slow.
+            name = w.unit.fresh("amount")
+            w.line(f"{name} = {amount}")
+            w.line(f"if {stacks} != 1: {name} *= {stacks}")
+            amount = name
+        else:
+            amount = _scaled(amount, reduction, factors)
+            amount = w.keep(f"{amount} if {test} else 0.0" if test else amount, "amount")
         writes.append((w.function.origin, modifier.attribute, channel, amount, test))
     announce(f"abs({writes[0][3]})" if writes else "0.0")
     for count, (w.function.origin, attribute, channel, amount, test) in enumerate(writes, 1):

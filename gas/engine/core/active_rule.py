@@ -143,16 +143,16 @@ class ActiveRule(Instance):
             if self in effect.binders:
                 put(log, effect, "binders", without(effect.binders, self))
             return
-        if not self.bound:
-            put(log, self, "bound", {})
         if effect not in self.bound:
-            if not self.bind_order:
-                put(log, self, "bind_order", {})
-            put(log, self, "binds", self.binds + 1)
+            log += (self, "bound", self.bound), (self, "bind_order", self.bind_order)
+            log.append((self, "binds", self.binds))
+            self.bound, self.bind_order = self.bound or {}, self.bind_order or {}
+            self.binds += 1
             put_item(log, self.bind_order, effect, self.binds)
         put_item(log, self.bound, effect, stacks)
         if self not in effect.binders:
-            put(log, effect, "binders", (*effect.binders, self))
+            log.append((effect, "binders", effect.binders))
+            effect.binders += (self,)
 
     def release_bound(self) -> None:
         kernel = self.owner._kernel
@@ -251,8 +251,8 @@ def set_magnitudes(cues: Sequence[Record], sizes: Sequence[float]) -> None:
 
 def trim_bindings(effect: ActiveEffect) -> None:
     """Forget bound stacks that have gone. Unbound ones go first, then the oldest binder's."""
-    left = effect.stacks
-    for binder in sorted(effect.binders, key=by_age, reverse=True):
+    left, binders = effect.stacks, effect.binders
+    for binder in binders if len(binders) < 2 else sorted(binders, key=by_age, reverse=True):
         claimed = binder.bound.get(effect, 0)
         if claimed > left:
             binder.set_bound(effect, left)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from gas.engine.core.kernel import Kernel
 
 _NOT_LISTS = (str, Actor, Mapping, bytes)
+_EXACT = 2.0**53  # A float can hold every whole number up to this.
 _CLASSES: dict[str, type | tuple[type, ...]] = {
     "number": (float, bool),
     "boolean": (bool, float),
@@ -172,11 +173,16 @@ def checked_params(kernel: Kernel, signature: Signature, params: object) -> dict
     """The caller's values for an effect, ability or event."""
     if params is None:
         params = EMPTY
-    if not isinstance(params, Mapping):
+    if type(params) is not dict and not isinstance(params, Mapping):
         raise GasError(f"params must be a dict, not {shown(params)}")
-    owner, given = signature.owner, {}
+    given = {}
     for name, value in fitting_params(signature, params).items():
-        given[name] = game_value(kernel, value, f"{name!r} of {owner}", signature.types.get(name))
+        kind = signature.types.get(name, "number")
+        if kind == "number" and type(value) in (float, int) and -_EXACT < value < _EXACT:
+            given[name] = float(value)
+        else:
+            what = f"{name!r} of {signature.owner}"
+            given[name] = game_value(kernel, value, what, signature.types.get(name))
     return given
 
 

@@ -85,38 +85,35 @@ class Crowd(Sequence["ActiveEffect"]):
         return tuple(self)[index]
 
 
-def _replace(actor: Actor, effects: Effects | Crowd) -> None:
-    actor._kernel.log.append((actor, "_effects", actor._effects))
-    actor._effects = effects
-
-
 def add_to_many(actor: Actor, effect: ActiveEffect) -> None:
     held = actor._effects
     if len(held) >= limits.ACTOR_EFFECTS:
         raise GasError(f"{actor} already has {limits.ACTOR_EFFECTS:,} effects, which is the limit")
-    older, newest = (held.older, held.newest) if isinstance(held, Crowd) else (_NONE, tuple(held))
+    older, newest = (held.older, held.newest) if type(held) is Crowd else (_NONE, tuple(held))
     if len(newest) >= FEW:
         older, newest = older.plus(newest), ()
-    _replace(actor, Crowd(older, (*newest, effect), len(held) + 1))
+    actor._kernel.log.append((actor, "_effects", held))
+    actor._effects = Crowd(older, (*newest, effect), len(held) + 1)
 
 
 def drop(actor: Actor, effect: ActiveEffect) -> None:
     """Take out an effect that has just ended."""
     held = actor._effects
-    if not isinstance(held, Crowd):
-        _replace(actor, without(tuple(held), effect))
+    actor._kernel.log.append((actor, "_effects", held))
+    if type(held) is not Crowd:
+        actor._effects = held[1:] if held[0] is effect else without(tuple(held), effect)
     elif effect in held.newest:
-        _replace(actor, Crowd(held.older, without(held.newest, effect), held.size - 1))
+        actor._effects = Crowd(held.older, without(held.newest, effect), held.size - 1)
     elif held.size * 2 > len(held.older.effects) and held.size > FEW // 2:
-        _replace(actor, Crowd(held.older, held.newest, held.size - 1))
+        actor._effects = Crowd(held.older, held.newest, held.size - 1)
     else:
         rest = tuple(held)
-        _replace(actor, Crowd(_NONE.plus(rest), (), len(rest)) if len(rest) > FEW else rest)
+        actor._effects = Crowd(_NONE.plus(rest), (), len(rest)) if len(rest) > FEW else rest
 
 
 def of_rule(actor: Actor, rule: EffectRule) -> list[ActiveEffect]:
     held = actor._effects
-    if not isinstance(held, Crowd):
+    if type(held) is not Crowd:
         return [each for each in held if each.rule is rule]
     older = filter(_is_running, held.older.by_rule.get(rule, ()))
     return [*older, *[each for each in held.newest if each.rule is rule]]
@@ -124,7 +121,7 @@ def of_rule(actor: Actor, rule: EffectRule) -> list[ActiveEffect]:
 
 def picked(actor: Actor, picker: Picker) -> list[ActiveEffect]:
     held = actor._effects
-    if not isinstance(held, Crowd):
+    if type(held) is not Crowd:
         return [each for each in held if picker.picks(each.rule)]
     older = filter(_is_running, held.older.picked(picker))
     return [*older, *[each for each in held.newest if picker.picks(each.rule)]]
@@ -132,7 +129,7 @@ def picked(actor: Actor, picker: Picker) -> list[ActiveEffect]:
 
 def with_id(actor: Actor, effect_id: int) -> ActiveEffect | None:
     held = actor._effects
-    for effects in (held.older.effects, held.newest) if isinstance(held, Crowd) else (held,):
+    for effects in (held.older.effects, held.newest) if type(held) is Crowd else (held,):
         index = bisect_left(effects, effect_id, key=_by_id)
         if index < len(effects) and effects[index].id == effect_id and effects[index].state:
             return effects[index]

@@ -23,8 +23,11 @@ def _standing(
 ) -> ActiveEffect | None:
     """The instance that a further application would join."""
     parts = rule.stacking.by if rule.stacking else ()
-    for effect in of_rule(owner, rule):
-        if effect.slot is None and (not parts or _shares(effect, parts, source, level, values)):
+    held = owner._effects
+    for effect in held if type(held) is tuple else of_rule(owner, rule):
+        if effect.rule is not rule or effect.slot:
+            continue
+        if not parts or _shares(effect, parts, source, level, values):
             return effect
     return None
 

@@ -185,10 +185,13 @@ def join_hearers(first: Hearers, second: Hearers) -> Hearers:
 @helper
 def tell(kernel: Kernel, event: GameplayEvent, table: Hearers, edits: int = 0) -> None:
     """Run the hearers of an event. With `edits`, record what each one does to it."""
-    hearers = []
-    for instance in table:
-        for listening in table[instance]:
-            hearers.append((instance, listening))
+    if len(table) == 1 and not edits:  # Most events have one trigger, which needs no ordering.
+        (instance,) = table
+        ways = table[instance]
+        if len(ways) == 1 and type(trigger := ways[0]) is TriggerRule:
+            trigger.hear(instance, event)
+            return
+    hearers = [(instance, way) for instance, ways in table.items() for way in ways]
     if len(hearers) > 1:
         kernel.spend(len(hearers))
         hearers = _in_order(event, hearers)
@@ -196,8 +199,8 @@ def tell(kernel: Kernel, event: GameplayEvent, table: Hearers, edits: int = 0) -
         if not instance.state or event.cancelled:
             continue
         before = event.fields.copy() if edits and kernel.causes.tracking else None
-        if isinstance(listening, TriggerRule):
-            listening.hear(instance, event)  # type: ignore[arg-type]
+        if type(listening) is TriggerRule:
+            listening.hear(instance, event)
         else:
             instance.hear(event, listening)
         if before is not None:
@@ -224,7 +227,7 @@ def _in_order(event: GameplayEvent, hearers: list[Hearer]) -> list[Hearer]:
     for instance, listening in hearers:  # They are usually found oldest first.
         if instance.age < age or (instance.age == age and listening.position <= position):
             unsorted = True
-        if isinstance(listening, TriggerRule) and listening.order:
+        if type(listening) is TriggerRule and listening.order:
             ranked = True
         age, position = instance.age, listening.position
     if unsorted:  # One trigger may list both an event and its parent; it still runs once.

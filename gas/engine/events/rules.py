@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
 from attrs import Factory, define, field
@@ -12,6 +13,7 @@ from gas.tags import GameplayTagContainer
 if TYPE_CHECKING:
     from gas.engine.actors.actor import Actor
     from gas.engine.core.active_rule import ActiveRule
+    from gas.engine.core.instance import Instance
     from gas.engine.core.kernel import Kernel
     from gas.engine.listeners.records import GameplayEvent
 
@@ -107,4 +109,4 @@ class TriggerRule:
     worldwide: bool
     order: TriggerOrder | None = None
     do: TriggerCode = field(init=False)
-    hear: TriggerCode = field(init=False)  # tests its `if`, and then runs `do`
+    hear: Callable[[Instance, GameplayEvent], object] = field(init=False)  # its `if`, then `do`

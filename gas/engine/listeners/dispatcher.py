@@ -242,7 +242,9 @@ class Dispatcher:
                             self.cues.play(record)
                         if not self._hearing_cues:
                             continue
-                    self._tell_listeners(record, errors)
+                    actor = record.actor
+                    if self._listeners is not None or (actor and actor._listeners is not None):
+                        self._tell_listeners(record, errors)
                 queue.popleft()
                 if queue and not (left := left - 1):
                     queue.clear()

@@ -101,10 +101,11 @@ class Schedule:
         if stale * 2 <= len(near if bucket is None else bucket):
             return
         del self._stale[place]
-        if place is None:
+        if bucket is None:
             self._sweep_near()
-        elif kept := {entry[3]: None for entry in self._take(key)}:
-            self._buckets[key] = list(kept)
+        else:
+            armed = {each: each.due for each in bucket if each.due is not None}
+            bucket[:] = [each for each, due in armed.items() if due >> _BUCKET_BITS == key]
 
     def _sweep_near(self) -> None:
         kept = {each: None for each in self.near if each[:2] == (each[3].due, each[3].phase)}
