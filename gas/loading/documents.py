@@ -8,7 +8,7 @@ import tomllib
 import unicodedata
 from collections.abc import Mapping
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import get_args, get_type_hints
 
 import attrs
@@ -161,7 +161,16 @@ def parse_toml(name: str, text: str) -> Document:
         raise _invalid(name, text, line, f"not valid TOML: {reason}", _TOML_FIXES) from None
     except (RecursionError, ValueError):
         raise _past_python(name, text) from None
-    return from_data(name, data, text)
+    return Document(name, data, text) if _is_shallow(data) else from_data(name, data, text)
+
+
+def _is_shallow(data: dict[str, Unchecked]) -> bool:
+    """Whether parsed data is well within the limit on depth, so that it needs no copying."""
+    level: list[Unchecked] = [data]
+    for _ in range(limits.CONTENT_DEPTH // 2):
+        items = (each.values() if type(each) is dict else each for each in level)
+        level = [item for item in chain(*items) if type(item) is dict or type(item) is list]
+    return not level
 
 
 def parse_json(name: str, text: str) -> Plain:

@@ -19,9 +19,11 @@ from gas.engine.compiler.build import Build
 from gas.engine.compiler.client_params import check_client_params, client_params
 from gas.engine.compiler.lasting import Frame, cue_tags, fill_lasting_rule, lasting_magnitudes
 from gas.engine.compiler.requirements import unmet
-from gas.engine.compiler.task_list import Setting, has_waits
+from gas.engine.compiler.task_list import Setting, has_waits, kept_in
 from gas.engine.compiler.writer import actor, held, names_of, number
 from gas.engine.formula.scope import EVENT, RANDOM, TIME, Term
+
+_PAID = Term("this.paid", "paid", shadowable=True)
 
 
 def declare_ability(build: Build, name: str, written: GameplayAbility) -> None:
@@ -62,16 +64,17 @@ def compile_ability(build: Build, rule: AbilityRule, written: GameplayAbility) -
     rule.interrupted = frame.standing("interrupted_by", written.interrupted_by, "any")
     since_start = f"((reading(owner, {rule.clock!r}) - this.started) / SECOND)"
     scope.names["elapsed"] = number(since_start, TIME)
-    scope.offer(paid=Term("this.paid", "paid"))
+    scope.offer(paid=_PAID)
     if written.tasks:
         _tasks(frame, rule, written)
-    build.kept[rule.name] = list(frame.writer(path).kept())
+    kept = build.kept[rule.name] = list(kept_in(frame.scope))
     fill_lasting_rule(frame, rule, written)
     rule.hooks_up |= written.passive
     if written.cues:
         rule.magnitudes = lasting_magnitudes(frame, written.cues, lambda _: "0.0")
-    rule.reads_vars = not build.read_live[path].isdisjoint(frame.writer(path).kept())
-    rule.notes_waits = bool({"woke", "waited"} & (build.read[path] | build.read_live[path]))
+    live = build.read_live.get(path, frozenset())
+    rule.reads_vars = not live.isdisjoint(kept)
+    rule.notes_waits = bool({"woke", "waited"} & {*build.read.get(path, ()), *live})
     if written.from_client:
         rule.from_client = client_params(build, path, written.from_client)
         check_client_params(build, path, rule.from_client, [rule.signature])
@@ -93,7 +96,7 @@ def _tasks(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:
     w = frame.writer(path, "branch" if branching else "")
     rule.body = w.body(path, written.tasks, evolve(frame.setting, main=True, branching=branching))
     # Its triggers and `on_end` can read the locals that its tasks assign.
-    frame.scope.names |= w.kept()
+    frame.scope.names |= kept_in(w.scope)
 
 
 def _activated_by(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:

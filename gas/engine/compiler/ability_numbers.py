@@ -18,6 +18,7 @@ from gas.engine.compiler.writer import NOW, Writer, actor, names_of, number
 from gas.engine.core.rules import Code
 from gas.engine.core.values import stack_count
 from gas.engine.formula.changes import ABILITIES_CHANGE, EFFECTS_CHANGE
+from gas.engine.formula.code import giving
 from gas.engine.formula.scope import HOST, RANDOM, TIME, Scope, Term
 from gas.errors import Path
 
@@ -45,9 +46,10 @@ def note_impurities(rule: AbilityRule, w: Writer) -> None:
 def _note_inputs(rule: AbilityRule, key: str, w: Writer, used: Iterable[str]) -> None:
     """Note what a number reads. The writer's impurities count as inputs, and are then cleared."""
     inputs = {*used, *w.impurities}
+    if not inputs:
+        return
     inputs.update(*(rule.inputs.get(name, ()) for name in list(inputs)), rule.inputs.get(key, ()))
-    if inputs:
-        rule.inputs[key] = frozenset(inputs)
+    rule.inputs[key] = frozenset(inputs)
     note_impurities(rule, w)
     w.impurities.clear()
 
@@ -131,7 +133,8 @@ def _cooldown(
         standing = evolve(frame, scope=standing_scope())
         recovery = standing.number((*path, "recovery"), table.recovery, live=True)
     w = frame.writer(at := (*path, "time") if table is written else path)
-    time = w.finish(_finite(_stat(w, rule, at, "cooldown", table.time, tag)))
+    term = _stat(w, rule, at, "cooldown", table.time, tag)
+    time = giving(term.constant) if isinstance(term.constant, float) else w.finish(_finite(term))
     w = frame.writer(at := (*path, "charges"))
     term = _stat(w, rule, at, "charges", table.charges, tag)
     fixed = max(stack_count(term.constant), 1) if isinstance(term.constant, float) else 0

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
 from functools import partial
@@ -24,10 +23,12 @@ from gas.engine.compiler.slots import write_starting_slots
 from gas.engine.compiler.stats import modified
 from gas.engine.compiler.task_list import Setting, TaskWriter
 from gas.engine.compiler.writer import NOW, Writer, actor
+from gas.engine.core.journal import EMPTY
 from gas.engine.core.rules import Code
+from gas.engine.formula.code import giving
 from gas.engine.formula.scope import Scope
 from gas.engine.formula.translate import constant
-from gas.engine.formula.usage import Usage
+from gas.engine.formula.usage import UsageLog
 from gas.engine.priorities.rules import PriorityListRule
 from gas.errors import GasError, Path
 
@@ -67,7 +68,7 @@ class _Layouts:
 
         if (kind.name, sets) not in self.variants:
             build = copy(self.build)
-            build.report, build.units, build.usage = refuse, {}, defaultdict(Usage)
+            build.report, build.units, build.usage = refuse, {}, UsageLog()
             layout, _ = self.of(build, ("actors", kind.name), sorted(sets))
             variant = self.variants[kind.name, sets] = copy(kind)
             variant.sets, variant.layout = sets, layout
@@ -190,7 +191,7 @@ def _own_values(build: Build, path: Path, written: Actor, layout: Layout, whole:
             if whole and name not in layout.attributes:
                 build.conflict((*path, name), f"{name!r} is in none of this actor's attribute sets")
         items.append(f"{name!r}: {w.number((*path, name), value)}")
-    return w.finish(f"{{{', '.join(items)}}}")
+    return w.finish(f"{{{', '.join(items)}}}") if items else giving(EMPTY)
 
 
 def _starting_effects(build: Build, path: Path, written: Actor) -> Code | None:

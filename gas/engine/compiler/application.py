@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import nullcontext
 
-from attrs import evolve
-
 from gas import limits
 from gas.definitions import GameplayEffect
 from gas.definitions.keys import Condition
@@ -18,12 +16,12 @@ from gas.engine.compiler.effect_tasks import selection
 from gas.engine.compiler.effects import effect_frame
 from gas.engine.compiler.modifiers import write_base_changes
 from gas.engine.compiler.requirements import unmet
-from gas.engine.compiler.stats import modified_var
 from gas.engine.compiler.task_list import Setting, TaskWriter
-from gas.engine.compiler.writer import NOW, Writer, actor, local, names_of, number
+from gas.engine.compiler.writer import NOW, Writer, actor, names_of, number
 from gas.engine.core.results import Reason
-from gas.engine.core.rules import ON_SOURCE, ON_TARGET, ON_WORLD, Code
+from gas.engine.core.rules import ON_SOURCE, ON_TARGET, ON_WORLD, Code, Signature
 from gas.engine.effects.rules import EffectRule
+from gas.engine.formula.code import giving
 from gas.engine.formula.scope import RANDOM, Scope
 from gas.engine.time.flicks import to_flicks
 from gas.errors import Path
@@ -31,12 +29,13 @@ from gas.errors import Path
 _PARAMS = "owner, source, level, given, stacks"
 _COMPUTED = "to_flicks(duration)"  # a duration that is not known at load, and so may be refused
 _HOSTS = {ON_TARGET: "owner", ON_SOURCE: "source", ON_WORLD: "kernel"}
+_NAMES = {"owner": actor("owner"), "target": actor("owner"), "source": actor("source")}
+_NAMES |= {"level": number("level"), "stacks": number("(stacks * 1.0)"), "now": NOW}
+_BINDINGS = {"kernel": "owner._kernel"}
 
 
 def _scope() -> Scope:
-    names = {"owner": actor("owner"), "target": actor("owner"), "source": actor("source")}
-    names |= {"level": number("level"), "stacks": number("(stacks * 1.0)"), "now": NOW}
-    return Scope(names, "source")
+    return Scope(_NAMES.copy(), "source")
 
 
 def compile_application(
@@ -45,7 +44,7 @@ def compile_application(
     """`guarded` is whether any effect in the pack grants an immunity."""
     path = ("effects", rule.name)
     params = _PARAMS if rule.instant else f"{_PARAMS}, slot=None, lasts=None"
-    w = TaskWriter(build, path, "apply", params, {"kernel": "owner._kernel"}, _scope())
+    w = TaskWriter(build, path, "apply", params, _BINDINGS, _scope())
     w.applies(rule.name)
     this = w.ref(rule, "effect")
     w.setting = Setting(w.ref(rule.tags, "tags"))
@@ -61,7 +60,14 @@ def compile_application(
 
     w.line(f"if not owner._alive: {refuse('DESPAWNED')}")
     require(requires=written.requires, blocked_by=written.blocked_by)
+    first_line = w.function.length
     values = w.receive(path, rule.signature, written.vars)
+    if written.vars:
+        rule.fix = _fix(w, path, rule)
+    if written.vars and not rule.instant:
+        fresh = Writer(build, path, "prepare", _PARAMS, _BINDINGS, w.scope)
+        fresh.function.take_lines(w.function, first_line, w.function.length)
+        rule.prepare = fresh.finish(values, rule)
     require(**{"if": written.if_, "ends_when": None if rule.instant else written.ends_when})
     if guarded:
         with w.block(
@@ -99,10 +105,6 @@ def compile_application(
     tests = (written.requires, written.blocked_by, written.if_, written.ends_when, rule.applied)
     rule.refusable = any(each is not None for each in tests)
     rule.refusable |= duration == _COMPUTED
-    rule.fix = _fix(build, path, rule, written)
-    if written.vars and not rule.instant:
-        fresh = Writer(build, path, "prepare", _PARAMS, {"kernel": "owner._kernel"}, _scope())
-        rule.prepare = fresh.finish(fresh.receive(path, rule.signature, written.vars), rule)
 
 
 def _instant_hook(
@@ -135,10 +137,12 @@ def _duration(
     """Write the duration and the `before` triggers that may edit it. Returns code for flicks."""
     timed, event = is_timed(written), rule.applied
     term = duration_term(w, path, written) if timed else number("0.0")
-    if timed and "placeholder" not in term.code:  # A mistake in it is reported only once.
+    fixed = term.constant if isinstance(term.constant, float) else None
+    if timed and fixed is not None:
+        rule.duration = giving(fixed)
+    elif timed and "placeholder" not in term.code:  # A mistake in it is reported only once.
         again = effect_frame(w.build, rule, written).writer((*path, "duration"))
         rule.duration = again.finish(duration_term(again, path, written).code, rule)
-    fixed = term.constant if isinstance(term.constant, float) else None
     if fixed is not None and 0 < fixed <= limits.SECONDS and not event:
         return f"{to_flicks(fixed)} if lasts is None else to_flicks(lasts)"
     if timed or event:
@@ -186,22 +190,17 @@ def _instant(
         w.nested((*path, "cancels"), f"cancel_runs(owner, {picker}, None)")
 
 
-def _fix(build: Build, path: Path, rule: EffectRule, written: GameplayEffect) -> Code | None:
+def _fix(applying: Writer, path: Path, rule: EffectRule) -> Code:
     """The function that works out, when a spec is made, the vars that need no target."""
-    if not written.vars:
-        return None
-    signature = rule.signature
-    w = Writer(build, path, "fix", "source, level, given", {"kernel": "source._kernel"}, _scope())
-    w.receive(path, evolve(signature, optional=()), {})
+    bindings = {"kernel": "source._kernel"}
+    w = Writer(applying.build, path, "fix", "source, level, given", bindings, _scope())
+    w.receive(path, Signature("", rule.signature.required), {})
     w.line("fixed = {**given}")
     later = {"owner", "target", "stacks"}
-    for name in signature.optional:
-        w.impurities.clear()
-        code = modified_var(w, path, name, written.vars[name])
-        w.scope.names[name] = local(name)
-        if RANDOM in w.impurities:
+    for name, code, w.function.origin, used, impurities in applying.defaults:
+        if RANDOM in impurities:
             rule.rolled += (name,)
-        if later & w.used:
+        if later & used:
             later.add(name)
         else:
             w.line(f"v_{name} = fixed[{name!r}] = given[{name!r}] if {name!r} in given else {code}")

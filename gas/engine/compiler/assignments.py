@@ -124,7 +124,7 @@ def _checked(writer: TaskWriter, translator: Translator, value: Term) -> str:
 def _unrecorded(translator: Translator) -> Iterator[None]:
     """What is assigned to does not count as read, even by `+=`."""
     vocabulary = translator.vocabulary
-    reads, vocabulary.reads = vocabulary.reads, set()
+    reads, vocabulary.reads = vocabulary.reads, []
     try:
         yield
     finally:

@@ -13,14 +13,13 @@ from gas.definitions import Pack
 from gas.definitions.keys import Parameterised, TagTest, Values
 from gas.engine.compiler.catalog import Catalog
 from gas.engine.compiler.helpers import HELPERS
-from gas.engine.core.error_locations import ORIGIN
 from gas.engine.core.rules import Picker, Signature
-from gas.engine.formula.code import MACHINERY, Unit
+from gas.engine.formula.code import Unit
 from gas.engine.formula.scope import NUMBER, STANDARD_NAMES, FormulaError, Term
 from gas.engine.formula.syntax import is_name
-from gas.engine.formula.usage import Ref, Usage, Whose
+from gas.engine.formula.usage import UsageLog, Whose
 from gas.engine.time.clocks import WORLD
-from gas.errors import GasError, Path, dotted
+from gas.errors import GasError, Path
 from gas.tags import GameplayTagContainer, TagQuery
 
 
@@ -48,14 +47,14 @@ class Checking:
 
     def __enter__(self) -> None:
         catalog = self.build.catalog
-        self.outer, catalog.reads = catalog.reads, set()
+        self.outer, catalog.reads = catalog.reads, []
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
         build, written = self.build, self.written
         reads, build.catalog.reads = build.catalog.reads, self.outer
         if reads:
-            build.usage[self.path].reads |= reads
-        if not isinstance(error, FormulaError):
+            build.usage.entries.append((self.path, tuple(reads), ()))
+        if error is None or not isinstance(error, FormulaError):
             return False
         if error.args:
             quote = isinstance(written, str) and repr(written) not in str(error)
@@ -78,7 +77,7 @@ class Build:
         self.event_fields: dict[str, set[str]] = {}  # of each event and those below it
         self.channels: dict[str, dict[str, None]] = {}  # by attribute: those that effects use
         self.thresholds: set[str] = set()  # attributes that some effect's `is_steady` reads
-        self.usage: defaultdict[Path, Usage] = defaultdict(Usage)
+        self.usage = UsageLog()
         self.read: defaultdict[Path, set[str]] = defaultdict(set)  # names, by definition
         self.read_live: defaultdict[Path, set[str]] = defaultdict(set)
         self.granted_by_tasks: set[str] = set()
@@ -120,21 +119,11 @@ class Build:
 
     def writes(self, path: Path, kind: str, name: str, whose: Whose | None = None) -> None:
         """Record what the formula or task at `path` gives a value to."""
-        self.usage[path].writes.add(Ref(kind, name, whose))
+        self.usage.entries.append((path, (), ((kind, name, whose),)))
 
     def unit(self, path: Path) -> Unit:
         if path not in self.units:
-            unit = self.units[path] = Unit(path, HELPERS, self._code)
-            place = self._place
-
-            def origin(filename: str, line: int) -> tuple[str, str, str] | None:
-                where, formula = found = unit.origin(filename, line)
-                if found == MACHINERY:
-                    return None
-                located = f"{place(where)}: {dotted(where)}" if where else "a formula"
-                return dotted(where[:2]), located, formula
-
-            unit.namespace[ORIGIN] = origin
+            self.units[path] = Unit(path, HELPERS, self._code, self._place)
         return self.units[path]
 
     def named(self, kind: str, path: Path, name: str) -> str | None:
@@ -153,6 +142,8 @@ class Build:
         return None
 
     def tags(self, path: Path, names: Sequence[str]) -> tuple[str, ...]:
+        if not names:
+            return ()
         found = (self.tag((*path, index), name) for index, name in enumerate(names))
         return tuple(dict.fromkeys(filter(None, found)))
 
@@ -164,7 +155,7 @@ class Build:
         return GameplayTagContainer(self.rules.tags, tags) if tags else self.rules.no_tags
 
     def with_parents(self, tags: Iterable[str]) -> tuple[str, ...]:
-        return tuple(each for tag in tags for each in self.rules.tags.lineage[tag])
+        return tuple([each for tag in tags for each in self.rules.tags.lineage[tag]])
 
     def clock(self, path: Path, name: str | None) -> str | None:
         return name if name in (None, WORLD) else self.named("clock", path, str(name))
@@ -225,6 +216,8 @@ class Build:
         reserved: Collection[str] = STANDARD_NAMES,
     ) -> Signature:
         params, variables = written.params, written.vars
+        if not (params or variables):
+            return Signature(f"{kind} {path[1]!r}")
         for index, name in enumerate(params):
             if name in params[:index] or name in variables:
                 self.report((*path, "params", index), f"{name!r} is declared twice")

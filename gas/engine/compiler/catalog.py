@@ -13,7 +13,7 @@ from gas.engine.core.results import END_REASONS, REFUSAL_KINDS, WAKE_REASONS
 from gas.engine.core.rules import Picker
 from gas.engine.formula.lookups import CurveFunction, Table
 from gas.engine.formula.scope import FormulaError
-from gas.engine.formula.usage import Ref
+from gas.engine.formula.usage import Noted
 from gas.engine.time.clocks import WORLD
 from gas.errors import unknown
 from gas.tags import GameplayTagContainer, TagRegistry
@@ -89,7 +89,7 @@ class Catalog:
         waits = (name for each in pack.abilities.values() for name in _wait_names(each.tasks))
         names = (*pack.actors, *pack.montages, *waits)
         self.words.update(name for name in names if name not in tags)
-        self.reads: set[Ref] = set()  # where look-ups are recorded; see `Build.checking`
+        self.reads: list[Noted] = []  # where look-ups are recorded; see `Build.checking`
         self._vars = {name for each in pack.effects.values() for name in (*each.params, *each.vars)}
         self._budget = _SUGGESTION_BUDGET
         self._further_words: Collection[str] = ()
@@ -97,7 +97,7 @@ class Catalog:
     def fresh(self, words: Collection[str]) -> Catalog:
         """A copy for use after loading, which also knows `words`."""
         twin = copy(self)
-        twin.reads, twin._budget, twin._further_words = set(), _SUGGESTION_BUDGET, words
+        twin.reads, twin._budget, twin._further_words = [], _SUGGESTION_BUDGET, words
         return twin
 
     def _with_broken(self, section: str, sound: Mapping[str, T]) -> Mapping[str, T | None]:
@@ -115,20 +115,20 @@ class Catalog:
             raise FormulaError()
         if name not in known:
             raise FormulaError(self.unknown(kind, name, known, f"define it in [{section}]"))
-        self.reads.add(Ref(kind, name))
+        self.reads.append((kind, name, None))
         return name
 
     def tag(self, name: str) -> str:
         tag = self.tags.find(name)
         if tag is None:
             raise FormulaError(self.unknown("tag", name, self.tags.lineage, "declare it in [tags]"))
-        self.reads.add(Ref("tag", tag))
+        self.reads.append(("tag", tag, None))
         return tag
 
     def word(self, text: str) -> str:
         """Text in a formula is a tag, a reason, a table's key, or the name of a definition."""
         if text in self.words or text in self._further_words:
-            self.reads.add(Ref("word", text))
+            self.reads.append(("word", text, None))
             return text
         if text not in self.tags:
             known = (
@@ -139,7 +139,7 @@ class Catalog:
 
     def attribute(self, name: str) -> str:
         if name in self.declarations:
-            self.reads.add(Ref("attribute", name))
+            self.reads.append(("attribute", name, None))
             return name
         if name in self.broken.get("attributes", ()):
             raise FormulaError()
@@ -149,7 +149,7 @@ class Catalog:
     def effect_var(self, name: str) -> str:
         if name not in self._vars:
             raise FormulaError(self.unknown("var", name, sorted(self._vars)))
-        self.reads.add(Ref("effect var", name))
+        self.reads.append(("effect var", name, None))
         return name
 
     def curve(self, name: str) -> CurveFunction:

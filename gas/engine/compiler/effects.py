@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
+from operator import attrgetter
 
 from attrs import fields
 
@@ -31,6 +33,7 @@ from gas.engine.effects.handles import instant_handle
 from gas.engine.effects.periodic import MeteredEffect, PeriodicEffect
 from gas.engine.effects.rates import under_factors
 from gas.engine.effects.rules import EffectRule, Loan, Picks
+from gas.engine.formula.code import giving
 from gas.engine.formula.effect_functions import THIS
 from gas.engine.formula.scope import NUMBER, TIME, FormulaError, Scope, shadowable
 from gas.engine.time.clocks import WORLD
@@ -38,6 +41,17 @@ from gas.engine.time.flicks import to_flicks
 from gas.errors import Path
 
 _BINDINGS = {"owner": "this.owner", "source": "this.source", "kernel": "owner._kernel"}
+_NAMES = {
+    "owner": actor("owner"),
+    "target": actor("owner"),
+    "source": actor("source"),
+    "level": number("this.level"),
+    "stacks": number("(this.stacks * 1.0)"),
+    "elapsed": number("this.elapsed()", TIME),
+    "remaining": number(f"min(this.remaining(), {limits.SECONDS!r})", TIME),
+    "this": shadowable(THIS),
+    "now": NOW,
+}
 _LASTING_ONLY = (
     *("clock", "period", "tick_on_apply", "partial_tick", "tick_modifiers", "clock_rate", "grants"),
     *("active_while", "ends_when", "immune_to", "abilities", "blocks", "stacking", "strongest"),
@@ -45,13 +59,26 @@ _LASTING_ONLY = (
     "effect_rates",
 )
 _PERIODIC_ONLY = ("tick_on_apply", "partial_tick", "tick_modifiers", "on_tick", "period_on_resume")
-_NOT_PLAIN = sorted({*_LASTING_ONLY, "cancels", "cues", "on_apply"} - {"stacking"})
-_DEFAULTS = {field.name: field for field in fields(GameplayEffect)}
+_NOT_PLAIN = tuple({*_LASTING_ONLY, "cancels", "cues", "on_apply"} - {"stacking"})
+_FIELDS = {field.name: field for field in fields(GameplayEffect)}
+_BLANK = GameplayEffect()
 
 
-def _given(written: GameplayEffect, keys: Sequence[str]) -> list[str]:
-    present = (key for key in keys if getattr(written, key) != _DEFAULTS[key].default)
-    return [file_key(_DEFAULTS[key]) for key in present]
+@cache
+def _reader(keys: tuple[str, ...]) -> tuple[Callable[[GameplayEffect], object], object]:
+    """What reads these keys all at once, and their defaults."""
+    return attrgetter(*keys), attrgetter(*keys)(_BLANK)
+
+
+def _gives_any(written: GameplayEffect, keys: tuple[str, ...]) -> bool:
+    read, defaults = _reader(keys)
+    return read(written) != defaults
+
+
+def _given(written: GameplayEffect, keys: tuple[str, ...]) -> list[str]:
+    if not _gives_any(written, keys):
+        return []
+    return [file_key(_FIELDS[key]) for key in keys if _gives_any(written, (key,))]
 
 
 def declare_effect(build: Build, name: str, written: GameplayEffect) -> None:
@@ -71,18 +98,9 @@ def declare_effect(build: Build, name: str, written: GameplayEffect) -> None:
 
 def effect_frame(build: Build, rule: EffectRule, written: GameplayEffect) -> Frame:
     path = ("effects", rule.name)
-    names = {
-        "owner": actor("owner"),
-        "target": actor("owner"),
-        "source": actor("source"),
-        "level": number("this.level"),
-        "stacks": number("(this.stacks * 1.0)"),
-        "elapsed": number("this.elapsed()", TIME),
-        "remaining": number(f"min(this.remaining(), {limits.SECONDS!r})", TIME),
-        "this": shadowable(THIS),
-        "now": NOW,
-    }
-    names |= {name: held(name, rule.signature) for name in names_of(rule.signature)}
+    names = _NAMES.copy()
+    for name in names_of(rule.signature):
+        names[name] = held(name, rule.signature)
     setting = Setting(build.unit(path).ref(rule.tags, "tags"), "effect", "this")
     return Frame(build, path, _BINDINGS, Scope(names, "source"), setting)
 
@@ -104,10 +122,11 @@ def compile_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> N
     fill_lasting_rule(frame, rule, written)
     if written.cues:
         _cues(frame, rule, written)
-    rule.immune_to = _picks(frame, "immune_to", written.immune_to, frame.scope.plus())
-    rule.suppresses = _picks(
-        frame, "suppresses", written.suppresses, frame.scope.watching("watcher")
-    )
+    if written.immune_to is not None:
+        rule.immune_to = _picks(frame, "immune_to", written.immune_to, frame.scope.plus())
+    if written.suppresses is not None:
+        scope = frame.scope.watching("watcher")
+        rule.suppresses = _picks(frame, "suppresses", written.suppresses, scope)
     if written.effect_rates:
         compile_effect_rates(frame, rule, written)
     rule.affects_others = bool(rule.suppresses or rule.effect_rate)
@@ -115,7 +134,7 @@ def compile_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> N
         rule.aura = compile_aura(frame, written.aura)
     rule.abilities = granted(build, (*path, "abilities"), written.abilities)
     rule.on_apply = frame.hook((*path, "on_apply"), written.on_apply)
-    rule.reads_vars = not build.read_live[path].isdisjoint(names_of(rule.signature))
+    rule.reads_vars = not {*names_of(rule.signature)}.isdisjoint(build.read_live.get(path, ()))
     rule.live |= bool(rule.live_cues or rule.live_blocks or rule.aura or rule.source_clock)
 
 
@@ -150,9 +169,7 @@ def _cues(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
     rule.magnitudes = lasting_magnitudes(frame, written.cues, size, **names)
 
 
-def _picks(frame: Frame, key: str, written: Effects | None, scope: Scope) -> Picks | None:
-    if written is None:
-        return None
+def _picks(frame: Frame, key: str, written: Effects, scope: Scope) -> Picks:
     w = frame.writer((*frame.path, key), "incoming, sender, watcher", scope)
     picker, source = effect_picker(w, (*frame.path, key), written)
     if key == "suppresses":
@@ -175,7 +192,7 @@ def connect_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> N
     affected = rule.suppressible or rule.rate_affected
     if rule.rate_affected:
         rule.rate = under_factors(rule.rate)
-    rule.plain = not (_given(written, _NOT_PLAIN) or rule.ended or for_tags or affected)
+    rule.plain = not (_gives_any(written, _NOT_PLAIN) or rule.ended or for_tags or affected)
     rule.plain &= not (rule.ranks_overrides or (rule.stacking and rule.stacking.expire == "each"))
     rule.live |= affected
     if rule.active_while or rule.ends_when:
@@ -246,7 +263,10 @@ def _period(frame: Frame, rule: EffectRule, written: GameplayEffect) -> None:
     period = modified(w, path, "period", period)
     if isinstance(period.constant, float):
         rule.fixed_period = to_flicks(period.constant)
-    rule.period = w.finish(f"{rule.fixed_period or f'period_flicks({period.code})'}", rule)
+    if rule.fixed_period:
+        rule.period = giving(rule.fixed_period)
+    else:
+        rule.period = w.finish(f"period_flicks({period.code})", rule)
 
     scope = frame.scope.plus(tick_fraction=number("fraction"))
     w = frame.writer((*path, "tick_modifiers"), "fraction", scope)

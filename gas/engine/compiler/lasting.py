@@ -33,7 +33,9 @@ class Frame:
     setting: Setting
 
     def writer(self, path: Path, params: str = "", scope: Scope | None = None) -> TaskWriter:
-        name = next(part for part in reversed(path) if isinstance(part, str))
+        name = path[-1]
+        if not isinstance(name, str):
+            name = next(part for part in reversed(path) if isinstance(part, str))
         return TaskWriter(
             self.build,
             path,
@@ -72,31 +74,38 @@ def fill_lasting_rule(
 ) -> None:
     """Compile the keys that effects and abilities share, but for their tags."""
     path = frame.path
-    rule.blocks = _abilities(frame, "blocks", written.blocks, frame.scope.watching("this"))
-    rule.live_blocks = callable(rule.blocks)
-    rule.cancels = _abilities(frame, "cancels", written.cancels, frame.scope.plus())
+    if written.blocks is not None:
+        rule.blocks = _abilities(frame, "blocks", written.blocks, frame.scope.watching("this"))
+        rule.live_blocks = callable(rule.blocks)
+    if written.cancels is not None:
+        rule.cancels = _abilities(frame, "cancels", written.cancels, frame.scope.plus())
+    if written.triggers:
+        _triggers(frame, rule, written.triggers)
+    rule.live_cues = bool(written.cues) and has_formula_magnitude(written.cues)
+    rule.hooks_up = bool(rule.triggers or rule.blocks)
+    if written.on_end:
+        names = {"reason": Term("reason", TAG, stored=True)}
+        if isinstance(written, GameplayEffect):
+            names["by"] = shadowable(actor("(by or owner)"))
+        at = (*path, "on_end")
+        rule.on_end = frame.hook(at, written.on_end, "reason, by=None", True, **names)
+
+
+def _triggers(frame: Frame, rule: LastingRule, written: Sequence[Trigger]) -> None:
     rule.triggers = tuple(
-        _trigger(frame, (*path, "triggers", index), trigger, index)
-        for index, trigger in enumerate(written.triggers)
+        _trigger(frame, (*frame.path, "triggers", index), trigger, index)
+        for index, trigger in enumerate(written)
     )
     listening: dict[tuple[bool, str], list[TriggerRule]] = {}
     for each in rule.triggers:
         for key in each.keys:
             listening.setdefault((each.worldwide, key), []).append(each)
     rule.listening = tuple((*where, tuple(triggers)) for where, triggers in listening.items())
-    rule.live_cues = has_formula_magnitude(written.cues)
-    rule.hooks_up = bool(rule.triggers or rule.blocks)
-    names = {"reason": Term("reason", TAG, stored=True)}
-    if isinstance(written, GameplayEffect):
-        names["by"] = shadowable(actor("(by or owner)"))
-    rule.on_end = frame.hook((*path, "on_end"), written.on_end, "reason, by=None", True, **names)
 
 
 def _abilities(
-    frame: Frame, key: str, written: Abilities | None, scope: Scope
-) -> Picker | Formula[Picker] | None:
-    if written is None:
-        return None
+    frame: Frame, key: str, written: Abilities, scope: Scope
+) -> Picker | Formula[Picker]:
     w = frame.writer((*frame.path, key), scope=scope)
     code = choose_picker(w, (*frame.path, key), "ability", written)
     fixed = w.unit.namespace.get(code)
@@ -104,6 +113,8 @@ def _abilities(
 
 
 def cue_tags(build: Build, path: Path, cues: Sequence[str | Cue]) -> tuple[str, ...]:
+    if not cues:
+        return ()
     names = [cue if isinstance(cue, str) else cue.cue for cue in cues]
     return tuple(build.tag((*path, "cues", i), name) or "" for i, name in enumerate(names))
 

@@ -6,7 +6,6 @@ Each effect gets only the steps that its own keys need. They are written on firs
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 
 from attrs import fields
 
@@ -15,7 +14,6 @@ from gas.engine.attributes.channels import FOR_TAGS, rank_last
 from gas.engine.core.active_rule import AFFECTED, ActiveRule
 from gas.engine.core.fields import REQUIRED, Declaration
 from gas.engine.core.instance import EXPIRY, INHIBITED, Instance
-from gas.engine.core.rules import Code
 from gas.engine.effects import auras, effect_list, ranking
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.effects.rules import EffectRule
@@ -37,22 +35,20 @@ _SET_APART = {*_GIVEN, "ability", "caster", "ends", *(each.name for each in fiel
 
 def write_life(unit: Unit, rule: EffectRule, timed: bool, placing: Function | None) -> None:
     """`placing` is the body of the rule's `place`."""
-
-    def deferred(name: str, write: Callable[[_Life, str], Function]) -> Code:
-        life = partial(_Life, unit, rule, timed, placing)
-        return held_by(rule, unit.defer(unit.fresh(name), lambda name: write(life(), name)))
-
-    rule.start = deferred("start", _Life.start)
-    rule.hold = deferred("hold", _Life.hold)
-    rule.end = deferred("end", _Life.end)
+    life = _Life(unit, rule, timed, placing)
+    rule.start = held_by(rule, unit.defer("start", life.start))
+    rule.hold = held_by(rule, unit.defer("hold", life.hold))
+    rule.end = held_by(rule, unit.defer("end", life.end))
 
 
 class _Life:
+    __slots__ = ("unit", "rule", "timed", "placing", "this", "function", "line", "block")
+
     def __init__(self, unit: Unit, rule: EffectRule, timed: bool, placing: Function | None) -> None:
         self.unit, self.rule, self.timed, self.placing = unit, rule, timed, placing
-        self.this = unit.ref(rule, "effect")
 
     def _begin(self, name: str, params: str, bindings: dict[str, str]) -> Function:
+        self.this = self.unit.ref(self.rule, "effect")
         self.function = function = Function(name, params, bindings, MACHINERY[0])
         self.line, self.block = function.line, function.block
         return function

@@ -16,7 +16,7 @@ from gas.engine.compiler.build import Build
 from gas.engine.compiler.choices import is_formula
 from gas.engine.compiler.commands import commands_under
 from gas.engine.compiler.flow_tasks import after_pause
-from gas.engine.compiler.task_list import TaskWriter, writes
+from gas.engine.compiler.task_list import TaskWriter, kept_in, writes
 from gas.engine.compiler.writer import actor
 from gas.engine.core.rules import Code, Names, Signature
 from gas.engine.effects.rules import EffectRule
@@ -173,7 +173,7 @@ def _hook(w: TaskWriter, path: Path, listed: tasks.Tasks, parent: str | None) ->
     ending = parent is None
     setting = evolve(w.setting, parent=parent, main=not ending, branching=False, ending=ending)
     inner.hook(path, listed, setting)
-    w.scope.names |= inner.kept()
+    w.scope.names |= kept_in(inner.scope)
     return inner.finish()
 
 
@@ -185,7 +185,7 @@ def _hits(w: TaskWriter, path: Path, written: Window, rule: WindowRule) -> None:
     if written.on_hit:
         inner = _inner(w, at := (*path, "on_hit"), ", window, struck", target=actor("struck"))
         inner.hook(at, written.on_hit, evolve(w.setting, parent="window", branching=False))
-        w.scope.names |= inner.kept()
+        w.scope.names |= kept_in(inner.scope)
         rule.on_hit = inner.finish()
 
 

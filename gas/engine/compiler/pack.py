@@ -83,6 +83,6 @@ def compile_pack(pack: Pack, broken: Mapping[str, Collection[str]], reporter: Re
     for finish in build.last:
         finish()
 
-    usage, formulas = dict(build.usage), FormulaCompiler(catalog, reporter.place)
+    usage, formulas = build.usage, FormulaCompiler(catalog, reporter.place)
     rules.compiler, rules.tick_reads = formulas, TickReadsTable(build)
     return Compiled(rules, catalog.curves, catalog.tables, redirects, build.units, usage, formulas)

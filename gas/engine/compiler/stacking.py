@@ -12,6 +12,7 @@ from gas.engine.compiler.stats import modified
 from gas.engine.compiler.writer import Writer, names_of, number
 from gas.engine.core.values import stack_count
 from gas.engine.effects.rules import Accepts, EffectRule, Merge, StackRule
+from gas.engine.formula.code import giving
 from gas.engine.formula.scope import ANY, Scope, Term
 from gas.errors import Path
 
@@ -33,11 +34,12 @@ def compile_stacking(
         message = f'expected a whole number above 0 or "{INFINITE}", got {most.constant:g}'
         build.report((*path, "limit"), message)
     most = modified(w, path, "stack_limit", most)
-    limit = w.finish(most.code)
-
-    scope = frame.scope.plus(duration=number("duration"), remaining=number("remaining"))
-    w = frame.writer((*path, "refresh"), "duration, remaining", scope)
-    refresh = w.finish(w.number((*path, "refresh"), stacking.refresh))
+    limit = giving(most.constant) if isinstance(most.constant, float) else w.finish(most.code)
+    refresh = None
+    if stacking.refresh != "duration":
+        scope = frame.scope.plus(duration=number("duration"), remaining=number("remaining"))
+        w = frame.writer((*path, "refresh"), "duration, remaining", scope)
+        refresh = w.finish(w.number((*path, "refresh"), stacking.refresh))
     sender = evolve(frame, bindings=_BINDINGS)
     restarts = stacking.reset_period and written.tick_on_apply
     return StackRule(
@@ -46,7 +48,7 @@ def compile_stacking(
         fixed_limit=stack_count(most.constant) if isinstance(most.constant, float) else 0,
         accepts=_accepts(sender, (*path, "if"), rule, stacking),
         merge=_merge(sender, (*path, "merge"), rule, stacking),
-        refresh=None if stacking.refresh == "duration" else refresh,
+        refresh=refresh,
         reset_period=stacking.reset_period,
         tick=restarts if stacking.tick is None else stacking.tick,
         expire=stacking.expire,

@@ -18,7 +18,7 @@ from gas.engine.core.kernel import CROWD
 from gas.engine.core.rules import Code
 from gas.engine.formula.code import Function
 from gas.engine.formula.deferred import Holder, held_by
-from gas.engine.formula.scope import Term
+from gas.engine.formula.scope import Scope, Term
 from gas.engine.formula.translate import needs_actor
 from gas.errors import Path, dotted
 
@@ -49,7 +49,8 @@ def _with_inner(tasks: Tasks) -> Iterator[str | AbilityTask]:
         if not isinstance(task, str):
             branches = (*getattr(task, "parallel", ()), *getattr(task, "race", ()))
             for inner in (task.else_, getattr(task, "do", ()), *branches):
-                yield from _with_inner(inner) if isinstance(inner, tuple) else ()
+                if inner and isinstance(inner, tuple):
+                    yield from _with_inner(inner)
 
 
 def walk(tasks: Tasks) -> Iterator[AbilityTask]:
@@ -64,6 +65,11 @@ def may_start_effects(task: AbilityTask) -> bool:
 
 def has_waits(tasks: Tasks) -> bool:
     return any(task.waits for task in walk(tasks))
+
+
+def kept_in(scope: Scope) -> dict[str, Term]:
+    """The params, vars and locals that a run itself holds."""
+    return {name: term for name, term in scope.names.items() if term.code.startswith("this.vars")}
 
 
 @define
@@ -123,7 +129,7 @@ class TaskWriter(Writer):
 
     def tasks(self, path: Path, tasks: Tasks) -> None:
         self.changes_world = True
-        self.charge(sum(1 for _ in _with_inner(tasks)))
+        self.charge(len([*_with_inner(tasks)]))
         for index, task in enumerate(tasks):
             if isinstance(task, str):
                 write_assignment(self, (*path, index), task)
@@ -222,11 +228,6 @@ class TaskWriter(Writer):
             term.is_float = False
         yield
         self._looping = outer
-
-    def kept(self) -> dict[str, Term]:
-        """The params, vars and locals that the run itself holds."""
-        names = self.scope.names
-        return {name: term for name, term in names.items() if term.code.startswith("this.vars")}
 
     def store(self, path: Path, name: str, code: str) -> None:
         term = self.assignable(path, name)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
+from functools import lru_cache
+from typing import NamedTuple
 
 from gas.definitions.keys import Condition, Values
-from gas.engine.compiler.build import Build
+from gas.engine.compiler.build import Build, Checking
 from gas.engine.compiler.stats import modified_var
 from gas.engine.core.rules import Code, Signature
-from gas.engine.formula.code import Function, Unit
+from gas.engine.formula.code import Function, Origin, Unit
 from gas.engine.formula.deferred import Holder, held_by
 from gas.engine.formula.functions import holds_tag
 from gas.engine.formula.scope import ACTOR, ANY, NUMBER, TAG, TIME, Scope, Term
@@ -22,10 +24,12 @@ _PARTIES = ("owner", "source", "target")
 NOW = Term("(kernel.now / SECOND)", NUMBER, stored=True, impurity=TIME)
 
 
+@lru_cache
 def actor(code: str) -> Term:
     return Term(code, ACTOR, stored=True)
 
 
+@lru_cache
 def number(code: str, impurity: str | None = None) -> Term:
     return Term(code, NUMBER, stored=True, impurity=impurity)
 
@@ -48,8 +52,49 @@ def names_of(signature: Signature) -> tuple[str, ...]:
     return signature.required + signature.optional
 
 
+class Default(NamedTuple):
+    """The code for a var that the caller does not give, and what that depends on."""
+
+    name: str
+    code: str
+    origin: Origin
+    used: set[str]
+    impurities: set[str]
+
+
+class _Translating:
+    """The context that `Writer.translating` gives. Work goes on after a mistake in it."""
+
+    __slots__ = ("writer", "checking", "translator")
+
+    def __init__(self, writer: Writer, path: Path, written: object) -> None:
+        self.writer, self.checking = writer, Checking(writer.build, path, written)
+        writer.function.origin = (path, written if isinstance(written, str) else "")
+
+    def __enter__(self) -> Translator:
+        w = self.writer
+        self.translator = translator = Translator(w.build.catalog, w.unit, w.scope)
+        w.used = translator.used
+        translator.calling += w.calling
+        self.checking.__enter__()
+        return translator
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if not self.checking.__exit__(kind, error, traceback) and error is not None:
+            return False
+        w, translator = self.writer, self.translator
+        w.impurities.update(translator.impurities)
+        if translator.used:
+            read = w.build.read_live if w.scope.live else w.build.read
+            read[w.unit.path] |= translator.used
+        w.build.spend(self.checking.path, translator.nodes)
+        return True
+
+
 class Writer:
     """A mistake in the content is reported and written as a placeholder, so that work goes on."""
+
+    defaults: tuple[Default, ...] = ()  # of the vars that it has received
 
     def __init__(
         self,
@@ -63,6 +108,7 @@ class Writer:
     ) -> None:
         self.build = build
         self.unit = unit or build.unit(path[:2])
+        self.ref = self.unit.ref
         self.scope = scope
         self.bindings = bindings
         self.function = Function(self.unit.fresh(name), params, bindings, path)
@@ -75,9 +121,6 @@ class Writer:
 
     def block(self, header: str) -> AbstractContextManager[None]:
         return self.function.block(header)
-
-    def ref(self, value: object, stem: str) -> str:
-        return self.unit.ref(value, stem)
 
     def at(self, path: Path) -> None:
         """Blame the next lines on `path`."""
@@ -97,19 +140,8 @@ class Writer:
             self.build.report(self.function.origin[0], "this is nested too deeply; split it up")
             return bool
 
-    @contextmanager
-    def translating(self, path: Path, written: object) -> Iterator[Translator]:
-        translator = Translator(self.build.catalog, self.unit, self.scope)
-        self.function.origin = (path, written if isinstance(written, str) else "")
-        self.used = translator.used
-        translator.calling += self.calling
-        with self.build.checking(path, written):
-            yield translator
-        self.impurities.update(translator.impurities)
-        if translator.used:
-            read = self.build.read_live if self.scope.live else self.build.read
-            read[self.unit.path] |= translator.used
-        self.build.spend(path, translator.nodes)
+    def translating(self, path: Path, written: object) -> _Translating:
+        return _Translating(self, path, written)
 
     def formula(self, path: Path, written: float | bool | str, kind: str = NUMBER) -> Term:
         if plain := self._plain(written, kind):
@@ -192,16 +224,22 @@ class Writer:
 
     def receive(self, path: Path, signature: Signature, variables: Values) -> str:
         """Take params from `given` and work out vars, as locals. Returns code for their dict."""
+        if not (signature.required or signature.optional):
+            return "EMPTY"
         for name in signature.required:
             self.line(f"v_{name} = given[{name!r}]")
             self.scope.names[name] = local(name, signature)
         for name in signature.optional:
+            before, self.impurities = self.impurities, set()
             default = modified_var(self, path, name, variables[name])
+            about = (self.function.origin, self.used, self.impurities)
+            self.defaults += (Default(name, default, *about),)
+            self.impurities = self.impurities | before
             self.build.writes((*path, "vars", name), "variable", name)
             self.line(f"v_{name} = given[{name!r}] if {name!r} in given else {default}")
             self.scope.names[name] = local(name, signature)
         items = ", ".join(f"{name!r}: v_{name}" for name in names_of(signature))
-        return f"{{{items}}}" if items else "EMPTY"
+        return f"{{{items}}}"
 
     def arguments(self, path: Path, signature: Signature | None, params: Values) -> str:
         """Code for the `given` of a call to another definition."""

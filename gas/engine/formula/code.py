@@ -10,9 +10,10 @@ from functools import cache
 from types import CodeType
 from typing import Final, cast
 
+from gas.engine.core.error_locations import ORIGIN
 from gas.engine.core.rules import Code
 from gas.engine.formula.deferred import Deferred
-from gas.errors import Path
+from gas.errors import Path, dotted
 
 Origin = tuple[Path, str]
 """A place in the content, and the formula there if there is one."""
@@ -32,18 +33,24 @@ def _use_of(name: str) -> re.Pattern[str]:
     return re.compile(rf"{name}(?<![\w.']{name})\b")
 
 
-def _giving(value: float) -> Code:
-    return lambda this: value
+def giving(value: object) -> Code:
+    """What stands for a formula that is a constant."""
+    return lambda this, *more: value
 
 
 class Function:
     """One function being written. Each of `bindings` is assigned at the top only if it is used."""
 
+    __slots__ = (
+        *("name", "params", "origin", "is_deep", "_start", "_bindings", "_lines", "_origins"),
+        "_indent",
+    )
+
     def __init__(self, name: str, params: str, bindings: Mapping[str, str], path: Path) -> None:
         self.name = name
         self.params = params
         self.origin: Origin = (path, "")
-        self._header = (f"def {name}({params}):", self.origin)
+        self._start = self.origin
         self._bindings = bindings
         self._lines: list[str] = []
         self._origins: list[Origin] = []  # of each line
@@ -60,14 +67,17 @@ class Function:
     def length(self) -> int:
         return len(self._lines)
 
-    @contextmanager
-    def block(self, header: str) -> Iterator[None]:
+    def block(self, header: str) -> Function:
+        """Use this in a `with`, inside which lines are indented under `header`."""
         self.line(header + ":")
+        return self
+
+    def __enter__(self) -> None:
         self._indent += "    "
         self.is_deep |= len(self._indent) > _SAFE_INDENT
-        before = len(self._lines)
-        yield
-        if len(self._lines) == before:
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if not self._lines[-1].startswith(self._indent):
             self.line("pass")
         self._indent = self._indent[:-4]
 
@@ -79,6 +89,12 @@ class Function:
             self.line("if kernel.steps > ROUTINE: kernel.check_nesting()")
             yield
         self.line("finally: kernel.depth -= 1")
+
+    def take_lines(self, other: Function, start: int, end: int) -> None:
+        """Write here some lines of another function, which are in no block."""
+        self._lines += other._lines[start:end]
+        self._origins += other._origins[start:end]
+        self.is_deep |= other.is_deep
 
     def copy(self) -> Function:
         twin = copy(self)
@@ -101,18 +117,18 @@ class Function:
     def begin_with(self, text: str) -> None:
         """Put a line before all that has been written."""
         self._lines.insert(0, "    " + text)
-        self._origins.insert(0, self._header[1])
+        self._origins.insert(0, self._start)
 
     def always_end_with(self, text: str) -> None:
         """Have a line run after all that has been written, however that ends."""
-        body, own = ["    " + line for line in self._lines], self._header[1]
+        body, own = ["    " + line for line in self._lines], self._start
         self._lines = ["    try:", *body, "    finally:", "        " + text]
         self._origins = [own, *self._origins, own, own]
 
     def render(self) -> tuple[str, list[Origin]]:
         """Its source, and the origin of each line."""
         body = "\n".join(self._lines) or "    pass"
-        header, origin = self._header
+        header, origin = f"def {self.name}({self.params}):", self._start
         lines = 1
         for name, value in reversed([*self._bindings.items()]):
             if name in body and _use_of(name).search(body):
@@ -123,10 +139,23 @@ class Function:
 class Unit:
     """The generated functions of one definition, with the objects that they refer to."""
 
-    def __init__(self, path: Path, helpers: dict[str, object], cache: dict[str, CodeType]) -> None:
-        self.path = path
+    __slots__ = (
+        *("path", "namespace", "_place", "_functions", "_cache", "_origins", "_references"),
+        "_counts",
+    )
+
+    def __init__(
+        self,
+        path: Path,
+        helpers: dict[str, object],
+        cache: dict[str, CodeType],
+        place: Callable[[Path], str],
+    ) -> None:
+        """`place` gives the file and line of a path."""
+        self.path, self._place = path, place
         # With `helpers` as its builtins, the code can reach nothing else.
         self.namespace: dict[str, object] = {"__builtins__": helpers, "__name__": "gas.content"}
+        self.namespace[ORIGIN] = self.origin
         self._functions: dict[str, Function | Callable[[str], Function]] = {}
         self._cache = cache
         self._origins: dict[str, list[Origin]] = {}
@@ -172,7 +201,7 @@ class Unit:
         filename = f"<content {function.name}>"
         self._functions[function.name], self._origins[filename] = function, origins
         if constant := _CONSTANT.fullmatch(source):  # Compiling is half of the time of loading.
-            self.namespace[function.name] = _giving(float(constant[1]))
+            self.namespace[function.name] = giving(float(constant[1]))
         else:
             code = self._cache.get(source)
             if code is None:
@@ -180,5 +209,10 @@ class Unit:
             exec(code, self.namespace)
         return cast(Code, self.namespace[function.name])
 
-    def origin(self, filename: str, line: int) -> Origin:
-        return self._origins[filename][line - 1]
+    def origin(self, filename: str, line: int) -> tuple[str, str, str] | None:
+        """The definition, the place and the formula that a line of its code came from."""
+        where, formula = found = self._origins[filename][line - 1]
+        if found == MACHINERY:
+            return None
+        located = f"{self._place(where)}: {dotted(where)}" if where else "a formula"
+        return dotted(where[:2]), located, formula

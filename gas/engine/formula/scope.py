@@ -10,7 +10,7 @@ from attrs import Factory, define, evolve
 
 from gas.definitions import Formula, HostFunction
 from gas.engine.formula.lookups import CurveFunction, Table
-from gas.engine.formula.usage import Ref
+from gas.engine.formula.usage import Noted
 from gas.tags import TagRegistry
 
 if TYPE_CHECKING:
@@ -53,14 +53,14 @@ class Term:
 
 def shadowable(term: Term) -> Term:
     """A built-in name, such as `paid`, that a pack's own param, var, local or tag hides."""
-    return evolve(term, shadowable=True)
+    return term if term.shadowable else evolve(term, shadowable=True)
 
 
 class Vocabulary(Protocol):
     """The names that a pack declares. Each look-up raises `FormulaError` for an unknown one."""
 
     rules: Rules
-    reads: set[Ref]  # of the formula being translated; each look-up adds what it finds
+    reads: list[Noted]  # of the formula being translated; each look-up adds what it finds
     attributes: Collection[str]
     tags: TagRegistry
     formulas: Mapping[str, Formula | None]  # None if its definition is broken
@@ -112,7 +112,8 @@ class Scope:
         return Scope(dict(self.names), self.roller, self.event_fields, True, watcher, feeds)
 
     def plus(self, **names: Term) -> Scope:
-        return Scope(self.names | self._unshadowed(names), self.roller, self.event_fields)
+        names = self.names | self._unshadowed(names) if names else self.names.copy()
+        return Scope(names, self.roller, self.event_fields)
 
     def defines(self, name: str) -> bool:
         """Whether the name has a meaning here that a pack's own name cannot hide."""

@@ -31,7 +31,7 @@ from gas.engine.formula.scope import (
     Vocabulary,
 )
 from gas.engine.formula.syntax import parse_expression
-from gas.engine.formula.usage import Ref, Whose
+from gas.engine.formula.usage import Whose
 
 _ARITHMETIC: dict[type, tuple[str, Callable[[float, float], float]]] = {
     ast.Add: ("({} + {})", operator.add),
@@ -54,7 +54,7 @@ def constant(value: float | bool) -> Term:
         return Term(repr(value), BOOLEAN, value, stored=True)
     if not abs(value) < 1e308:
         raise FormulaError("a number is too large")
-    return Term(repr(float(value)), NUMBER, float(value), stored=True)
+    return Term(repr(value := float(value)), NUMBER, value, True)
 
 
 def needs_actor(attribute: str, names: Container[str]) -> str:
@@ -149,7 +149,7 @@ class Translator:
 
     def note(self, kind: str, name: str, whose: Whose | None = None) -> None:
         """Record something that the formula reads."""
-        self.vocabulary.reads.add(Ref(kind, name, whose))
+        self.vocabulary.reads.append((kind, name, whose))
 
     def whose(self, actor: Term) -> Whose:
         names = self.scope.names
@@ -186,13 +186,13 @@ class Translator:
 
     def _translate(self, node: ast.expr) -> Term:
         match node:
+            case ast.Name():
+                return self.name(node.id)
+            case ast.Constant(value=float() | int() as number):
+                return constant(number)
             case ast.Constant(value=str() as text):
                 word = self.vocabulary.word(text)
                 return Term(repr(word), TAG, word, stored=True)
-            case ast.Constant(value=bool() | int() | float() as number):
-                return constant(number)
-            case ast.Name(id=name):
-                return self.name(name)
             case ast.Attribute(value=subject, attr=name):
                 self._refuse_bare_tag(node)
                 return read_field(self, self.term(subject), name)
