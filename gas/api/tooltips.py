@@ -44,6 +44,8 @@ class TooltipMethods(Actor):
         if translate is not None and not callable(translate):
             raise GasError(f"`translate` must be a function, not {shown(translate)}")
         target = self if target is None else member(kernel, target, "the target")
+        if isinstance(name, list | tuple):
+            raise GasError("a tooltip is of one entry; write [actor.tooltip(e) for e in entries]")
         if not isinstance(name, str):
             if level is not None or params is not None:
                 raise GasError("an entry or an applied effect already has its level and params")

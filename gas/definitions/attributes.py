@@ -72,7 +72,9 @@ class Modifier:
 
     attribute: str | None = key("The attribute to change.", None)
     of: Number | TagTest | None = key(
-        "Instead of `attribute`: the abilities and effects to change, by name, tag or query.", None
+        "Instead of `attribute`: the abilities and effects to change, by name, tag or query."
+        " `*` is all of them.",
+        None,
     )
     stat: Number | None = key(
         "With `of`: a var's name, `level`, `cost.<Attribute>`, `cooldown`, `charges`, `duration`,"

@@ -276,6 +276,8 @@ def _mismatches(error: BaseException, path: Path) -> Iterator[Mismatch]:
             advice = "put a dotted name in quotes" if key[:1].isupper() and not path else ""
             if key == "target" and "on" in known:
                 advice = "`on` names the actor that a task acts on"
+            if key in ("name", "icon", "text", "tooltip") and "display" in known:
+                advice = f"write `display.{'text' if key == 'tooltip' else key}`"
             if key in ("tag", "tags", "condition") and "until" in known:
                 yield Mismatch((*path, key), f"unknown key {key!r}; write `until`", "until")
                 continue

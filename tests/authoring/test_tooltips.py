@@ -320,3 +320,32 @@ def test_the_template_never_replaces_a_translation_or_the_rules(translated, name
     before = Path(name).read_bytes()
     assert CliRunner().invoke(main, ["pot", ".", "-o", name]).exit_code == 1
     assert Path(name).read_bytes() == before
+
+
+PRICED = """
+attribute_sets.Pool = { Mana = 100 }
+actors.mage = { attribute_sets = ["Pool"], abilities = ["bolt"] }
+effects.thrift = { duration = 9, modifiers = [{ of = "bolt", stat = "cost.Mana", percent = -50 }] }
+[abilities.bolt]
+vars = { price = "10 * level" }
+cost = { Mana = "price + 2" }
+"""
+
+
+def test_a_template_reads_its_own_cost_at_any_level():
+    text = "{cost.Mana}, twice {2*cost.Mana:.1f}, now {stat(source, 'bolt', 'cost.Mana')}"
+    mage = gas.World(gas.loads(f'{PRICED}display.text = "{text}"')).spawn("mage")
+    assert mage.tooltip("bolt") == "12, twice 24.0, now 12"
+    mage.apply_effect("thrift")
+    assert mage.tooltip("bolt", level=2) == "11, twice 22.0, now 6"
+    assert mage.tooltip("bolt", translate=lambda text: "{cost.Mana} Mana") == "6 Mana"
+
+
+def test_a_misspelt_cost_in_a_template_is_named_as_it_was_written():
+    with pytest.raises(gas.GasError, match="unknown name 'cost.Manna'; did you mean 'cost.Mana'"):
+        gas.loads(PRICED + 'display.text = "{cost.Manna}"')
+
+
+def test_a_whole_item_is_asked_for_entry_by_entry(hero):
+    with pytest.raises(gas.GasError, match="for e in entries"):
+        hero.tooltip(["burn"])

@@ -121,3 +121,27 @@ def test_explain_lists_each_base_and_each_modifier_with_its_effect_and_slot(play
 def test_a_misspelt_stat_is_a_load_error():
     with pytest.raises(gas.ContentError, match="unknown stat 'damge'; did you mean 'damage'"):
         gas.loads(RULES, talent("fireball", "damge", "add = 1"))
+
+
+def test_a_star_picks_every_ability(play):
+    begin(play, talent("*", "cooldown", "percent = -50"))
+    play.hero.equip("talents", ["talent"])
+    play.cast("fireball", "foe")
+    assert play.hero.cooldown("fireball").remaining == 5
+    assert [play.hero.ability(name).cooldown for name in ("dash", "volley")] == [2, 0]
+
+
+@pytest.mark.parametrize(
+    "keys, fix",
+    [
+        ('modifiers = [{ stat = "Power", add = 1 }]', 'write `attribute = "Power"`'),
+        ('modifiers = [{ stat = "cooldown", add = 1 }]', '`of = "*"` picks every ability'),
+        ('modifiers = [{ of = "volley", stat = "cost", add = 1 }]', "say which cost: 'cost.Mana'"),
+        ('icon = "ring.png"', "write `display.icon`"),
+        ('tooltip = "Shiny"', "write `display.text`"),
+    ],
+)
+def test_a_newcomers_guess_is_answered_with_the_fix(keys, fix):
+    with pytest.raises(gas.GasError) as error:
+        gas.loads(RULES, lasting("talent", keys))
+    assert fix in str(error.value)

@@ -16,6 +16,7 @@ from gas.definitions import Cooldown, GameplayAbility, GameplayEffect, Modifier,
 from gas.errors import GasError, Path, unknown
 from gas.tags import TagQuery, TagRegistry
 
+EVERYTHING: Final = "*"  # as an `of`
 BUILT_IN_STATS: Final = ("level", "cooldown", "charges", "duration", "period", "stack_limit")
 COUNTS: Final = ("charges", "stack_limit")  # they round down, but not below 1
 VAR: Final = "vars."
@@ -170,6 +171,8 @@ class StatTable:
             owners = [each for each, tags in self._described.items() if self._test(selector, tags)]
             named = filter(None, map(self._tags.find, selector.tags()))
             shared = [tag for tag in named if self._test(selector, {tag})]
+        elif selector == EVERYTHING:
+            owners = list(self._described)
         elif not (owners := self.named(selector)):
             shared = [self._tags.find(selector)]
             owners = self._by_tag.get(shared[0], [])

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gas.definitions import Modifier
 from gas.engine.attributes import stats  # noqa: F401  (its helpers are called by name)
-from gas.engine.attributes.stat_table import VAR, full_name, selectors
+from gas.engine.attributes.stat_table import EVERYTHING, VAR, full_name, selectors
 from gas.engine.compiler.build import Build
 from gas.engine.formula import stat_function
 from gas.engine.formula.scope import ANY, NUMBER, Term
@@ -50,7 +50,8 @@ def modified_var(w: Writer, path: Path, name: str, written: float | bool | str) 
 def check_stat_modifier(build: Build, path: Path, modifier: Modifier) -> None:
     """Report a modifier with `of` or `stat` that can match nothing."""
     if modifier.of is None or modifier.stat is None:
-        build.conflict(path, "a modifier needs an `attribute`, or both `of` and `stat`")
+        message = "a modifier needs an `attribute`, or both `of` and `stat`"
+        build.conflict(path, message + _likely_meant(build, modifier))
     elif not isinstance(modifier.stat, str):
         build.report((*path, "stat"), f"expected the name of a stat, got {shown(modifier.stat)}")
     elif not selectors(modifier):
@@ -60,6 +61,14 @@ def check_stat_modifier(build: Build, path: Path, modifier: Modifier) -> None:
         build.last.append(lambda: _check_reach(build, path, modifier))
     if modifier.for_ is not None:
         build.conflict((*path, "for"), "`for` goes with `attribute`; put these tags in `of`")
+
+
+def _likely_meant(build: Build, modifier: Modifier) -> str:
+    if modifier.of is not None or not isinstance(modifier.stat, str):
+        return ""
+    if modifier.stat in build.catalog.attributes:
+        return f'; write `attribute = "{modifier.stat}"`'
+    return f'; `of = "{EVERYTHING}"` picks every ability and effect'
 
 
 def _names_exist(build: Build, path: Path, modifier: Modifier) -> bool:
@@ -72,7 +81,7 @@ def _names_exist(build: Build, path: Path, modifier: Modifier) -> bool:
             exist &= all(tag in catalog.tags for tag in selector.tags())
         elif selector in catalog.tags:
             build.tag(at, selector)
-        elif not build.rules.stats.named(selector):
+        elif selector != EVERYTHING and not build.rules.stats.named(selector):
             exist = False
             if selector not in broken:
                 known = [*pack.abilities, *pack.effects, *catalog.tags.lineage]
@@ -95,6 +104,8 @@ def _check_reach(build: Build, path: Path, modifier: Modifier) -> None:
         message = f"the var {stat!r} of {of} is not a number, so it cannot be modified"
     elif stat in ("cooldown", "charges") and VAR + stat not in known:
         message = f"{of} has no cooldown of its own; for a shared one, put its tag in `of`"
+    elif stat == "cost" and (costs := [each for each in known if each.startswith("cost.")]):
+        message = f"say which cost: {' or '.join(map(repr, costs[:12]))}"
     else:
         message = build.catalog.unknown("stat", stat, known, f"{of} has {', '.join(known[:12])}")
     build.conflict((*path, "stat"), message)

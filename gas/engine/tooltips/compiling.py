@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from gas import limits
@@ -14,6 +15,10 @@ from gas.engine.formula.scope import ACTOR, ANY, NUMBER, FormulaError
 from gas.engine.formula.stat_function import names_in
 from gas.engine.tooltips.templates import Field, Template, TemplateStat, parse_template
 from gas.errors import shown
+
+# A template reads `cost.Mana` as one name, which the formula language must see without the dot.
+_COST = re.compile(r"""(?<![\w.'"])cost\.(?=\w)""")
+_COST_NAME = "cost__"
 
 
 def compile_tooltips(rules: Rules, compiler: FormulaCompiler, reporter: Reporter) -> None:
@@ -53,12 +58,13 @@ class _TemplateWriter:
     def template(self, text: str, fields: list[Field]) -> Template:
         formulas: dict[str, CompiledFormula] = {}
         for field in dict.fromkeys(fields):
-            if compiled := self._compile(field.formula, NUMBER if field.format else ANY):
+            kind = NUMBER if field.format else ANY
+            if compiled := self._compile(self._joined(field.formula), kind):
                 formulas[field.formula] = compiled
                 if compiled.kind == ACTOR:
                     self._report(f"{shown(field.formula)} is an actor, which has no text to show")
         stats: dict[str, TemplateStat] = {}
-        wanted = [name for formula in formulas for name in sorted(names_in(formula))]
+        wanted = [name for formula in formulas for name in sorted(names_in(self._joined(formula)))]
         for name in wanted:  # It grows by the names that each stat reads.
             if name in self._stats and name not in stats:
                 stat = self._stats[name]
@@ -70,6 +76,9 @@ class _TemplateWriter:
                 wanted += sorted(names_in(stat.formula))
         return Template(self._owner, text, parse_template(text), formulas, stats)
 
+    def _joined(self, formula: str) -> str:
+        return formula if "cost" in self._names else _COST.sub(_COST_NAME, formula)
+
     def _compile(self, formula: float | str, kind: str, cause: str = "") -> CompiledFormula | None:
         try:
             return self._compiler.compile(formula, self._names, kind, path=self._path)
@@ -79,14 +88,14 @@ class _TemplateWriter:
         return None
 
     def _report(self, message: str) -> None:
-        self._reporter.report(self._path, message, between_keys=True)
+        self._reporter.report(self._path, message.replace(_COST_NAME, "cost."), between_keys=True)
 
 
 def _by_name(stats: Iterable[WrittenStat], params: Iterable[str]) -> dict[str, WrittenStat]:
     """A var hides a built-in stat of its name, and an own cooldown comes before a shared one."""
     named: dict[str, WrittenStat] = {}
     for stat in sorted(stats, key=lambda each: each.cooldown_tag is not None):
-        name = stat.name.removeprefix(VAR)
+        name = stat.name.removeprefix(VAR).replace("cost.", _COST_NAME)
         if name != "level" and name.isidentifier() and name not in params:
             named.setdefault(name, stat)
     return named
