@@ -95,3 +95,39 @@ def test_a_dispel_of_everything_leaves_equipment_on(play):
     play.foe.apply_effect("bleed")
     play.cast("purge", "foe")
     assert [each.slot for each in play.foe.effects] == ["finger"] and play.foe["MaxHealth"] == 150
+
+
+def test_a_task_adds_a_relic_and_keeps_the_others(play):
+    lucky = lasting("lucky", 'vars = { luck = "rand_int(1, 1000)" }')
+    idol = lasting("idol", "if = \"count(owner, 'idol') == 0\"")
+    take = """[abilities.take]
+    tasks = [
+      { equip = "relics", effects = ["idol"], keep = true, into = "taken" },
+      { if = "taken", do = ["owner.Mana -= 10"] },
+    ]"""
+    begin(play, lucky, idol, take)
+    play.hero.grant_ability("take")
+    play.hero.equip("relics", ["lucky", entry("ring", 20)])
+    before = play.hero.equipped["relics"]
+    play.cast("take")
+    play.cast("take")
+    assert play.hero.equipped == {"relics": [*before, "idol"]}
+    assert (play.hero["Mana"], play.hero["MaxHealth"]) == (90, 120)
+
+
+def test_the_hooks_of_a_swap_do_not_end_what_needs_either_item(play):
+    power = 'modifiers = [{ attribute = "Power", add = 5 }]'
+    begin(
+        play,
+        lasting("axe", power, 'on_end = ["owner.Mana -= 1"]'),
+        lasting("rune", 'on_apply = ["owner.Mana -= 2"]'),
+        lasting("sword", power),
+        lasting("stance", 'ends_when = "owner.Power < 15"'),
+    )
+    play.hero.equip("hand", ["axe"])
+    play.hero.apply_effect("stance")
+    play.hero.equip("hand", ["rune", "sword"])
+    play.pause()
+    assert (play.hero.stacks("stance"), play.hero["Mana"]) == (1, 97)
+    play.hero.unequip("hand")
+    assert play.hero.stacks("stance") == 0

@@ -119,9 +119,10 @@ def test_an_entry_that_ends_leaves_its_slot():
     assert hero.equipped == {} and hero.unequip("belt") == []
 
 
-def test_what_needs_a_sword_outlasts_a_swap_of_swords():
+@pytest.mark.parametrize("hook", ["", 'on_end = ["owner.Health -= 1"]'])
+def test_what_needs_a_sword_outlasts_a_swap_of_swords(hook):
     world, hero = scene(
-        effect("old", more='grants = ["Busy"]')
+        effect("old", more=f'grants = ["Busy"]\n{hook}')
         + effect("new", more='grants = ["Busy"]')
         + effect("stance", more='ends_when = { none = ["Busy"] }')
     )

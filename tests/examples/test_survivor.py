@@ -7,6 +7,7 @@ from pathlib import Path
 import pygame
 import pytest
 from babel.messages import pofile
+from click.testing import CliRunner
 from pygame import K_RETURN, K_d, K_e, K_l, K_p, K_q, Vector2
 
 import gas
@@ -16,6 +17,7 @@ from examples.survivor.game import Game
 from examples.survivor.night import PACK
 from examples.survivor.words import LOCALE, Change
 from gas.authoring import check_translation, message_catalogue
+from gas.cli import main as cli
 from tests.examples.survivor_bot import act, tap, walk
 
 WAND = [{"effect": "wand", "params": {"amount": 50}}]
@@ -147,6 +149,11 @@ def test_a_translation_is_whole_and_sound(file):
     found = pofile.read_po(io.BytesIO(file.read_bytes()))
     assert {each.id for each in found if each.string} == {each.id for each in wanted}
     assert "Choose a boon" in wanted and check_translation(content, file) == []
+
+
+def test_the_pack_has_no_warnings_and_its_scenarios_pass():
+    assert CliRunner().invoke(cli, ["check", "--strict", str(PACK)]).output == "no problems\n"
+    assert CliRunner().invoke(cli, ["test", str(PACK)]).output == "11 passed\n"
 
 
 def test_the_hero_walks_unless_the_game_is_paused(game):

@@ -39,7 +39,8 @@ def write_starting_slots(w: TaskWriter, path: Path, slots: Mapping[str, Entries]
 @writes(tasks.Equip)
 def _equip(w: TaskWriter, path: Path, task: tasks.Equip) -> None:
     subject, entries = w.subject(path, task), _entries(w, (*path, "effects"), task.effects)
-    w.nested(path, f"outcome = equip({subject}, {task.equip!r}, {entries})")
+    function = "equip_more" if task.keep else "equip"
+    w.nested(path, f"outcome = {function}({subject}, {task.equip!r}, {entries})")
     store_outcome(w, path, task.into)
 
 

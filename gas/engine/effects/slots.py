@@ -65,20 +65,29 @@ def equip(owner: Actor, name: str, entries: Sequence[Entry]) -> Allowed | Refusa
         return Refusal(entries[0].rule.name if entries else name, (DESPAWNED,))
     kernel = owner._kernel
     savepoint, first_notice = kernel.savepoint(), len(kernel.notices)
+    # What would end or start for the lack of an outgoing effect waits for the incoming ones.
+    outer = kernel.held
+    put(kernel.log, kernel, "held", ())
     outgoing, incoming = _differences(owner, name, entries)
     for effect in outgoing:
         effect.end("unequipped")
-    # What would end or start for the lack of an outgoing effect waits for the incoming ones.
-    waiting = kernel.catch_up()
+    kernel.react()
     for slot, (rule, level, params) in incoming:
         result = rule.apply(owner, owner, own_level(rule, owner, level), params, 1, slot)
         if isinstance(result, Refusal):
             kernel.undo(savepoint)
             return refuse(rule, owner, owner, *result.reasons)
-        waiting += kernel.catch_up()
-    kernel.woken += waiting
+        kernel.react()
+    kernel.woken += kernel.held or ()
+    put(kernel.log, kernel, "held", outer)
     merge_changes(kernel.notices, first_notice)
     return Allowed(name)
+
+
+@helper
+def equip_more(owner: Actor, name: str, entries: Sequence[Entry]) -> Allowed | Refusal:
+    """Put `entries` after those that a slot holds."""
+    return equip(owner, name, [*map(entry_of, slots_of(owner).get(name, ())), *entries])
 
 
 def _differences(
