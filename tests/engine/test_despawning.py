@@ -4,7 +4,7 @@ import copy
 import itertools
 
 import gas
-from tests.scene import content, scene
+from tests.scene import content, ends, scene
 
 BUSY = """
 [effects.buff]
@@ -124,3 +124,28 @@ def test_a_listener_hears_about_an_actor_that_despawned_before_it_was_added():
     world.on_refusal(heard.append)
     unit.activate("flee")
     assert [(each.actor, each.reasons) for each in heard] == [(unit, ("despawned",))]
+
+
+def test_all_that_a_despawning_actor_holds_ends_as_despawned():
+    world, unit = scene(
+        """
+        [effects]
+        will = { duration = 9, on_end = ["owner.Gold += 1"] }
+        oath = { duration = 9, ends_when = "not alive(source)" }
+        watch = { duration = 9, ends_when = "len(actors()) < 2" }
+
+        [abilities]
+        shout = { tasks = [{ wait = 9 }], on_end = ["target.Gold += 1"] }
+        guard = { tasks = [{ wait = 9 }], interrupted_by = "target.Gold > 0" }
+        linger = { tasks = [{ wait = { until = "target.Gold > 0" } }] }
+        """
+    )
+    other = world.spawn("unit")
+    for name in ("shout", "guard", "linger"):
+        unit.activate(name, other)
+    for name in ("will", "oath", "watch"):
+        unit.apply_effect(name)
+    ended = ends(world)
+    world.despawn(unit)
+    names = ["shout", "guard", "linger", "will", "oath", "watch"]
+    assert ended == [(0, name, "despawned") for name in names]
