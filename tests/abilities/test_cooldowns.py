@@ -138,3 +138,15 @@ def test_a_refresher_resets_every_cooldown_but_its_own(picked):
     _, unit = scene(f'{SPELLS}[abilities.orb]\ntags = ["Ab.Aim"]\ncooldown = 9\ntasks = {reset}')
     assert unit.activate("bolt") and unit.activate("orb")
     assert [unit.cooldown(name).remaining for name in ("bolt", "heal", "orb")] == [0, 0, 9]
+
+
+@pytest.mark.parametrize(
+    "old, new, left", [("2", "1", 0), ('"1 + owner.X"', "1", 0), ("2", "4", 3)]
+)
+def test_a_running_cooldown_takes_the_charges_that_a_patch_gives_it(old, new, left):
+    dash = '[abilities.dash]\ncooldown = {{ time = 4, tag = "Busy", charges = {} }}'.format
+    world, unit = scene(dash(old), X=1)
+    unit.activate("dash")
+    world.reload(content(dash(new)))
+    assert (unit.cooldown("dash").charges, "Busy" in unit.tags) == (left, not left)
+    assert bool(unit.can_activate("dash")) == bool(left)

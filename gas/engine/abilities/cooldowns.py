@@ -143,7 +143,7 @@ class Cooldown(Instance):
 
     def _charges_now(self) -> int:
         live = self.rule.live_charges
-        return max(stack_count(live(self)), 1) if live else self.charges
+        return max(stack_count(live(self)), 1) if live else self.rule.fixed_charges or self.charges
 
     def retime(self, remaining: float) -> None:
         """Set the time to the next charge. Time taken off beyond that goes to the one after."""
