@@ -11,9 +11,9 @@ class Abilities:
             if run is not spared:
                 self.end(run, reason)
 
-    def new_run(self, name, owner, target):
-        run = ActiveRule("abilities", name, owner, owner, target, 1)
-        run.level = self.modified(run, "level", self.abilities(owner).get(name, 1))
+    def new_run(self, name, owner, target, free=False, level=None):
+        run = ActiveRule("abilities", name, owner, owner, target, 1, free=free)
+        run.level = level or self.modified(run, "level", self.abilities(owner).get(name, 1))
         self.work_out_vars(run)
         return run
 
@@ -21,7 +21,7 @@ class Abilities:
         owner, blocked = run.owner, self.test(run, "blocked_by")
         lacking = "suppressed" if self.is_suppressed(owner, run.name) else "not_granted"
         unmet = {
-            lacking: run.name not in self.abilities(owner),
+            lacking: not run.free and run.name not in self.abilities(owner),
             "requires": not self.test(run, "requires"),
             "blocked_by": blocked,
             "interrupted_by": self.test(run, "interrupted_by") and not blocked,
@@ -30,14 +30,14 @@ class Abilities:
         }
         return self.unpaid(run) | {key for key in unmet if unmet[key]}
 
-    def activate(self, name, owner, target):
+    def activate(self, name, owner, target, free=False, level=None):
         """The run, or the set of reasons against it. `name` may be a tag."""
         self.spend()
         if owner.remains:
             return {"despawned"}
         if name not in self.pack["abilities"]:
             return self._activate_tagged(name, owner, target)
-        run = self.new_run(name, owner, target)
+        run = self.new_run(name, owner, target, free, level)
         written, cost = self.written(run), self.cost(run)
         if reasons := self.obstacles(run):
             return reasons
@@ -45,6 +45,7 @@ class Abilities:
             self.cancel(owner, name, reason="retriggered")
             if owner.remains:
                 return {"despawned"}
+        self.saw("a run is free", free)
         run.age = self.next_age()
         owner.runs.append(run)
         if {"commit": "all"} not in written["tasks"]:

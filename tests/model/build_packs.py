@@ -30,6 +30,7 @@ class BuildMaker(PackMaker):
         for name, effect in pack["effects"].items():
             if name not in GIVEN_BY_AURAS and "duration" in effect:
                 effect.setdefault("modifiers", []).extend(self.stat_modifiers(pack))
+                effect |= self.effect_rates(pack)
         pack["actors"]["unit"] |= self.some(effects=(0.25, [self.pick(self.lasting)]))
         return pack
 
@@ -65,6 +66,18 @@ class BuildMaker(PackMaker):
                 only = f"'{one}' if has(owner, '{self.pick(self.tags)}') else '{other}'"
                 modifier |= {"of": list(ABILITIES), "only": only}
             yield modifier | self.some(if_=(0.25, test))
+
+    def effect_rates(self, pack):
+        timed = [
+            self.pick([name, *each.get("tags", [])])
+            for name, each in pack["effects"].items()
+            if "period" in each or each.get("duration", "infinite") != "infinite"
+        ]
+        return self.some(effect_rates=(0.12, [{"of": self.pick(timed), "rate": self.rate()}]))
+
+    def rate(self):
+        tag = self.pick(self.tags)
+        return self.pick([f"1 - has(owner, '{tag}')", f"1 + has(source, '{tag}')", 0.5])
 
     def stat_amount(self, stat):
         if stat == "period":
@@ -137,7 +150,8 @@ class BuildMaker(PackMaker):
         change = self.pick([{"by": -1}, {"by": 1}, {"to": 0}, {"to": 2}])
         retime = {"retime": {"cooldown": self.pick(ABILITIES)}} | change
         learn = {"learn": self.pick(ABILITIES[:2])} | change
-        task = self.pick([retime, retime, learn, {"activate": self.pick(KINDS)}])
+        free = {"activate": self.pick(ABILITIES), "free": True} | self.some(level=(0.4, 3))
+        task = self.pick([retime, retime, learn, free, {"activate": self.pick(KINDS)}])
         return task | self.some(on=(0.4, "source"))
 
     def value_task(self):
@@ -154,7 +168,7 @@ class BuildMaker(PackMaker):
     def trigger(self, *extra):
         trigger = super().trigger(*extra) | self.some(cooldown=(0.35, self.pick(TIMES)))
         if trigger.get("after", "").startswith("Gas.Ability"):
-            trigger["do"].append(self.hashed("event.paid.Mana"))
+            trigger["do"].append(self.hashed("event.paid.Mana + event.free"))
         if trigger.get("after") == "Gas.Effect.Ended":
             trigger["do"].append(self.hashed("event.by.Power"))
         return trigger
@@ -165,7 +179,7 @@ class BuildMaker(PackMaker):
         effect = super().effect(name)
         if name not in self.lasting:
             return effect
-        tag, is_timed = self.pick(self.tags), effect["duration"] != "infinite"
+        is_timed = effect["duration"] != "infinite"
         has_timers = is_timed or "period" in effect
         if "stacking" in effect or name == self.stackable:
             effect["stacking"] = self.stacking(effect)
@@ -175,10 +189,9 @@ class BuildMaker(PackMaker):
             level=(0.5, self.pick([2, "level + 1"])),
             on_revoke=(0.6, self.pick(["keep", "keep", "finish"])),
         )
-        rates = [f"1 - has(owner, '{tag}')", f"1 + has(source, '{tag}')", 0.5]
         return effect | self.some(
             abilities=(0.2, [grant]),
-            rate=(0.2 * has_timers, self.pick(rates)),
+            rate=(0.2 * has_timers, self.rate()),
             clock=(0.12 * has_timers, "source.turn"),
             aura=(0.2, self.aura()),
             suppresses=(0.12, self.pick([*KINDS, *self.lasting])),

@@ -34,6 +34,8 @@ class Cooldowns:
 
     def unpaid(self, run):
         owner, reasons = run.owner, set()
+        if run.free:
+            return reasons
         for key in self.cooldowns(run.name):
             if key in owner.cooldowns and self.is_empty(owner.cooldowns[key]):
                 reasons.add("cooldown")
@@ -44,6 +46,8 @@ class Cooldowns:
 
     def pay(self, run, cost):
         owner = run.owner
+        if run.free:
+            return
         for key, written in self.cooldowns(run.name).items():
             if time := self.cooldown_time(run, written):
                 self._spend_charge(run, key, time)

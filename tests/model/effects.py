@@ -43,6 +43,7 @@ class Effects:
         if effect.alive:
             self.hook(effect, "on_apply")
         for cue in written.get("cues", []) if "duration" not in written else []:
+            self.react()
             self.state.sparks.append((owner.id, self.read(cue["magnitude"], effect)))
         self.built_in("after", "Gas.Effect.Applied", heard)
         return effect

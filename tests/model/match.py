@@ -1,6 +1,7 @@
 """One random pack, played step by step in the engine and in the naive model."""
 
 import collections
+import copy
 import pickle
 import random
 
@@ -52,27 +53,41 @@ class Match:
                 for real in worlds:
                     real.save_and_load(self.save_file)
             case _:
-                try:
-                    self._compare(step, naive.play(step))
-                except OutOfScope as reason:
-                    self.seen[f"out of scope: {reason}"] += 1
+                if not self._play_in_all(step):
                     return False
+        if step[0] in ("save", "restore"):
+            self._compare_states()
         if step[0] in ("save", "reload"):
             self.marks.clear()
-        expected = naive.observe()
-        for real in worlds:
-            agree(real.observe(), expected, type(real).__name__)
-        assert len({real.world.checksum() for real in worlds}) == 1, "observing changed the state"
         self.seen.update(["steps", *naive.state.seen])
         naive.state.seen.clear()
         return True
 
-    def _compare(self, step, result):
-        heard = self.naive.heard()
+    def _play_in_all(self, step):
+        before = copy.copy(self.naive), pickle.dumps(self.naive.state)
+        try:
+            result = self.naive.play(step)
+        except OutOfScope as reason:
+            self.seen[f"out of scope: {reason}"] += 1
+            return False
+        try:
+            for real in self.worlds:
+                agree(real.play(step), result, type(real).__name__, "result")
+                for name, told in real.heard().items():
+                    agree(told, self.naive.heard()[name], name)
+            self._compare_states()
+        except AssertionError:
+            # The order of reactions may matter after all. `OutOfScope` then ends the match.
+            again, again.state = before[0], pickle.loads(before[1])
+            again.play(step, orders=300)
+            raise
+        return True
+
+    def _compare_states(self):
+        expected = self.naive.observe()
         for real in self.worlds:
-            agree(real.play(step), result, type(real).__name__, "result")
-            for name, told in real.heard().items():
-                agree(told, heard[name], name)
+            agree(real.observe(), expected, type(real).__name__)
+        assert len({real.world.checksum() for real in self.worlds}) == 1, "observing changed it"
 
 
 def play_seed(seed, save_file, kinds=WORLDS):
@@ -88,6 +103,8 @@ def play_seed(seed, save_file, kinds=WORLDS):
             played.append(random_step(maker, match.naive, match.worlds[0].actors, match.marks))
             if not match.play(played[-1]):
                 played.pop()
+    except OutOfScope:
+        match.seen["ended early"] += 1
     except Exception as error:
         error.case = {"pack": pack, "listener": listener, "steps": played}
         error.add_note(f"`python -m tests.model.shrink {seed}` prints a small case.")

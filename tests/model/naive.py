@@ -38,19 +38,19 @@ class NaiveWorld(
         super().__init__(pack)
         self.listener = listener or (0, None, None)
 
-    def play(self, step):
+    def play(self, step, orders=12):
         """The result of a step, unless the order of reactions matters.
 
         The manual leaves that order open, so where there is a choice several orders are tried.
         """
         before, pack, outcomes = pickle.dumps(self.state), self.pack, []
         try:
-            for attempt in range(12):
+            for attempt in range(orders):
                 self.state = pickle.loads(before)
                 self.state.ended.clear()
                 self.state.sparks.clear()
                 self.state.seen.clear()
-                self.order, self.chose = random.Random(attempt) if attempt else None, False
+                self.attempt, self.order, self.chose = attempt, random.Random(attempt), False
                 self.answers = answers(step)
                 result = self._play(*step)
                 if not attempt and not self.chose:
@@ -66,7 +66,7 @@ class NaiveWorld(
     def choose(self, changes):
         """Any one of these: the manual leaves the choice open."""
         self.chose |= len(changes) > 1
-        return self.order.choice(changes) if self.order else changes[0]
+        return self.order.choice(changes) if self.attempt > 1 else changes[-self.attempt]
 
     def _play(self, name, *arguments):
         self.failed, self.muted, result = False, False, None

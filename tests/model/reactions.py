@@ -8,12 +8,13 @@ from tests.model.state import ActiveRule, Countdown, OutOfScope
 
 class Reactions:
     muted = False  # cleaning up after an error in `on_end`
+    equipping = False  # only live values follow, until the slot is filled
     queued = []  # reactions that wait for the one in progress
 
-    def react(self, only_values=False):
+    def react(self):
         """Test every standing condition again, until none calls for a change."""
         outer = self.queued
-        while changes := [each for each in self._changes(only_values) if each not in outer]:
+        while changes := [each for each in self._changes(self.equipping) if each not in outer]:
             self.spend()
             action, *arguments = self.choose(changes)
             if len(changes) > 1 and self.choose([True, False]):
@@ -22,7 +23,11 @@ class Reactions:
             self.queued = outer
 
     def _runs_tasks(self, action, holder, *_):
-        return action != self.switch or self.written(holder).keys() & {"cancels", "abilities"}
+        if action != self.switch:
+            return True
+        written = self.written(holder)
+        pays = written.get("partial_tick") == "always" and holder.active
+        return pays or written.keys() & {"cancels", "abilities"}
 
     def _changes(self, only_values):
         for actor in self.living():
@@ -70,7 +75,7 @@ class Reactions:
     def built_in(self, timing, tag, holder, **fields):
         """Raise a built-in event, which costs nothing in a pack that never listens to it."""
         fields = {name: self.shown(value) for name, value in fields.items()}
-        fields["paid"] = SimpleNamespace(Mana=holder.paid)
+        fields |= {"paid": SimpleNamespace(Mana=holder.paid), "free": holder.free}
         event = SimpleNamespace(
             tag=tag, target=holder.owner, source=holder.source, cancelled=False, **fields
         )

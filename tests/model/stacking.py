@@ -95,11 +95,11 @@ class Stacking:
         count = self.expiring(effect)
         if count == effect.stacks:
             return self.end(effect, "expired")
-        self.drop_stacks(effect, count)
         if self.stacking(effect)["expire"] == "one":
             effect.ends = [Countdown(self.duration(effect))]
         else:
             self.saw("a stack expires by its own timer")
+        self.drop_stacks(effect, count)
 
     def bind(self, holder, effect, stacks):
         if stacks > 0 and holder.alive:

@@ -75,6 +75,7 @@ class ActiveRule:
     # Of a run
     branches: list = field(default_factory=list)
     paid: float = 0
+    free: bool = False
     released: bool = False
 
     # Of an effect

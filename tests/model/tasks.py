@@ -95,7 +95,7 @@ class Tasks:
             case {"cue": _, "magnitude": formula}:
                 self.state.sparks.append((subject.id, self.read(formula, holder, event=event)))
             case {"activate": name}:
-                self.activate(name, subject, subject)
+                self.activate(name, subject, subject, "free" in task, task.get("level"))
             case {"cancel": "event"}:
                 event.cancelled = True
             case {"cancel": wanted}:

@@ -40,7 +40,16 @@ class Timers:
         yield from (Timer(rest, None, actor, clock) for rest in effect.rests.values())
 
     def own_rate(self, effect):
-        return self.read(self.written(effect).get("rate", 1), effect)
+        written = self.written(effect)
+        rate = self.read(written.get("rate", 1), effect)
+        for other in (
+            self.holders(effect.owner) if self.is_timed(effect) or "period" in written else []
+        ):
+            for each in self.written(other).get("effect_rates", []):
+                if other is not effect and self.picks(each["of"], "effects", effect.name):
+                    self.saw("an effect sets another's rate")
+                    rate *= self.read(each["rate"], other)
+        return rate
 
     def pass_time(self, amount, turn_of=None):
         while amount:

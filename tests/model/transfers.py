@@ -11,6 +11,13 @@ class Transfers:
         """The reasons against it, if any. Each entry is an effect and a level."""
         if actor.remains:
             return {"despawned"}
+        outer, self.equipping = self.equipping, True
+        try:
+            return self._swap(actor, slot, entries)
+        finally:
+            self.equipping = outer
+
+    def _swap(self, actor, slot, entries):
         undo, incoming, outgoing = checkpoint(self.state), list(entries), []
         for effect in actor.effects:
             if effect.slot == slot and effect.entry in incoming:
@@ -21,7 +28,7 @@ class Transfers:
         for effect in outgoing:
             self.end(effect, "unequipped")
         for name, level in incoming:
-            self.react(only_values=True)
+            self.react()
             new = self.new_effect(name, actor, actor, level)
             new.slot, new.entry = slot, (name, level)
             if isinstance(reasons := self.apply(new), set):
