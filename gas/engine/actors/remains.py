@@ -47,7 +47,11 @@ class FrozenEffect(NamedTuple):
 def _frozen_modifiers(actor: Actor) -> dict[object, list[FrozenModifier]]:
     """What is in the actor's channels, by effect."""
     modifiers: dict[object, list[FrozenModifier]] = {}
-    for key in {key: None for effect in actor._effects for key, _ in effect.rule.channels}:
+    keys: dict[str, bool] = {}
+    for holder in actor._effects:
+        if holder.rule.channels:
+            keys.update(holder.rule.channels)
+    for key in keys:
         if key not in actor._kind.channels:
             continue
         name, _, kept_in = key.partition(".")
@@ -71,8 +75,8 @@ def remains_of(actor: Actor) -> tuple[FrozenEffect, ...]:
         if numbers:
             numbers = {name: float(v) for name, v in numbers.items() if isinstance(v, float | int)}
         left = limits.SECONDS if effect.ends is None else min(effect.remaining(), limits.SECONDS)
-        about = (effect.rule, source, effect.state, effect.stacks, effect.level)
-        remains.append(FrozenEffect(*about, numbers, left, placed))
+        rule, state, stacks, level = effect.rule, effect.state, effect.stacks, effect.level
+        remains.append(FrozenEffect(rule, source, state, stacks, level, numbers, left, placed))
     return tuple(remains)
 
 

@@ -72,7 +72,7 @@ def compile_ability(build: Build, rule: AbilityRule, written: GameplayAbility) -
     rule.hooks_up |= written.passive
     if written.cues:
         rule.magnitudes = lasting_magnitudes(frame, written.cues, lambda _: "0.0")
-    live = build.read_live.get(path, frozenset())
+    live = build.read_live.get(path, set())
     rule.reads_vars = not live.isdisjoint(kept)
     rule.notes_waits = bool({"woke", "waited"} & {*build.read.get(path, ()), *live})
     if written.from_client:

@@ -52,6 +52,8 @@ def _effects(
 
 
 def _stacks(w: TaskWriter, path: Path, written: float | str) -> str:
+    if written == 1:
+        return "1"
     term = w.formula((*path, "stacks"), written)
     if isinstance(term.constant, float) and (term.constant < 1 or term.constant % 1):
         w.build.report((*path, "stacks"), f"expected a whole number above 0, got {term.constant:g}")

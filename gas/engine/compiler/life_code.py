@@ -7,12 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from attrs import fields
-
 from gas.engine.abilities import grants
 from gas.engine.attributes.channels import FOR_TAGS, rank_last
-from gas.engine.core.active_rule import AFFECTED, ActiveRule
-from gas.engine.core.fields import REQUIRED, Declaration
+from gas.engine.core.active_rule import AFFECTED
+from gas.engine.core.fields import REQUIRED, declarations
 from gas.engine.core.instance import EXPIRY, INHIBITED, Instance
 from gas.engine.effects import auras, effect_list, ranking
 from gas.engine.effects.active_effect import ActiveEffect
@@ -30,7 +28,7 @@ _GIVEN = {
     **{name: name for name in ("source", "level", "stacks", "slot", "duration")},
     "vars": "values",
 }
-_SET_APART = {*_GIVEN, "ability", "caster", "ends", *(each.name for each in fields(Instance))}
+_SET_APART = {*_GIVEN, "ability", "caster", "ends", *declarations(Instance)}
 
 
 def write_life(unit: Unit, rule: EffectRule, timed: bool, placing: Function | None) -> None:
@@ -85,12 +83,11 @@ class _Life:
         self.line(f"this = {self._name(kind)}()")
         for field, code in {"rule": self.this, **_GIVEN}.items():
             self.line(f"this.{field} = {code}")
-        for each in fields(kind):
-            default = each.metadata[Declaration].default
-            if default is not REQUIRED and each.name not in _SET_APART:
+        for field, (_, default, *_) in declarations(kind).items():
+            if default is not REQUIRED and field not in _SET_APART:
                 literal = default is None or isinstance(default, int | float)
                 code = repr(default) if literal else self.unit.ref(default, "default")
-                self.line(f"this.{each.name} = {code}")
+                self.line(f"this.{field} = {code}")
         self.line("this.ability, this.caster = kernel.causes.cast")
         self.line("this.begin(owner)")
         now = "this.clock_reading()"
@@ -128,10 +125,14 @@ class _Life:
             self.line("if this.must_end(): kernel.woken.append(this.wake)")
         if rule.strength or rule.active_while or rule.suppressible:
             able = f"{self._name(ranking.enter)}(this)" if rule.strength else "this.is_able()"
+            if rule.abilities:  # It has lent nothing yet, so `base_level` must not subtract it.
+                self.line(f"this.state = {INHIBITED}")
             with self.block(f"if not {able}"):
                 self.line(f"this.state = {INHIBITED}")
                 self.line(f"if {_REPORTED}: this.report('inhibited')")
                 self.line("return this")
+            if rule.abilities:
+                self.line("this.state = ACTIVE")
         self._hold(True, _WATCHED)
         if rule.strength:
             self.line(f"{self._name(ranking.displace)}(this)")
@@ -151,11 +152,11 @@ class _Life:
 
     def _hold(self, holding: bool, watched: str) -> None:
         rule = self.rule
-        shared = f"{self._name(ActiveRule.hold)}(this, {holding})"
         if rule.grants or rule.blocks or rule.live_cues:
-            self.line(shared)
+            self.line(f"this.hold({holding})")
         elif rule.cues:
-            self.line(f"if owner._subscribed_topics & {LASTING_CUES}: {shared}")
+            phase = "start" if holding else "stop"
+            self.line(f"if owner._subscribed_topics & {LASTING_CUES}: this.signal({phase!r})")
         self._place() if holding else self._withdraw()
         if rule.clock_rate:
             self.line(f"{self._name(retune)}(owner)")

@@ -182,9 +182,10 @@ class ActiveRule(Instance):
     def signal(self, phase: CuePhase, magnitudes: Sequence[float] | None = None) -> None:
         """Tell handlers about its lasting cues."""
         cues: Sequence[GameplayCue] = ()
-        if self.owner._subscribed_topics & LASTING_CUES:
+        owner, kernel, tags = self.owner, self.owner._kernel, self.rule.cues
+        if owner._subscribed_topics & LASTING_CUES and kernel.dispatcher.wants_lasting(tags):
             cues = self._cues(phase, magnitudes or self._magnitudes())
-            self.owner._kernel.notices += cues
+            kernel.notices += cues
         if self.rule.live_cues and phase in ("start", "stack"):
             self._follow_cues_later(cues)
 

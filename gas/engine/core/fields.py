@@ -105,6 +105,11 @@ def stateful(kind: str | None = None, *, weakref: bool = False) -> Callable[[typ
     return declare
 
 
+def declarations(cls: type) -> dict[str, Declaration]:
+    """The fields of a stateful class, by name."""
+    return {each.name: each.metadata[Declaration] for each in attr.fields_dict(cls).values()}
+
+
 def _field(declaration: Declaration) -> Any:
     return attr.ib(metadata={Declaration: declaration})
 

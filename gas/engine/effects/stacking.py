@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import rank_restacked
 from gas.engine.core.active_rule import ActiveRule
@@ -23,8 +25,10 @@ def _standing(
 ) -> ActiveEffect | None:
     """The instance that a further application would join."""
     parts = rule.stacking.by if rule.stacking else ()
-    held = owner._effects
-    for effect in held if type(held) is tuple else of_rule(owner, rule):
+    held: Sequence[ActiveEffect] = owner._effects
+    if type(held) is not tuple:
+        held = of_rule(owner, rule)
+    for effect in held:
         if effect.rule is not rule or effect.slot:
             continue
         if not parts or _shares(effect, parts, source, level, values):

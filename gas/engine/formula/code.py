@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from functools import cache
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Final, cast
 
 from gas.engine.core.error_locations import ORIGIN
@@ -207,6 +207,9 @@ class Unit:
             if code is None:
                 code = self._cache[source] = compile(source, filename, "exec", dont_inherit=True)
             exec(code, self.namespace)
+            # Python tunes code to the objects that it meets, so definitions must not share it.
+            defined = cast(FunctionType, self.namespace[function.name])
+            defined.__code__ = defined.__code__.replace()
         return cast(Code, self.namespace[function.name])
 
     def origin(self, filename: str, line: int) -> tuple[str, str, str] | None:

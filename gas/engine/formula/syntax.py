@@ -46,7 +46,7 @@ def _parse(text: str) -> ast.stmt:
     bare = _QUOTED.sub("''", text)
     if "#" in bare:
         raise FormulaError("a formula cannot hold a # comment; put it outside the quotes")
-    if re.search(r"\d%\s*[+-]", bare):  # Python would read `10% + 5` as 10 % 5.
+    if "%" in bare and re.search(r"\d%\s*[+-]", bare):  # Python would read `10% + 5` as 10 % 5.
         raise FormulaError(_PERCENT)
     try:
         with warnings.catch_warnings():

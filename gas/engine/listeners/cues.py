@@ -84,14 +84,19 @@ class Handlers:
         self.certain.clear()
         self._found.clear()
 
-    def alive(self, tag: str) -> tuple[Subscription, ...]:
-        """A tag's handlers, passing over a tag whose handlers' objects are all gone."""
+    def of(self, tag: str) -> tuple[Subscription, ...]:
+        """A tag's handlers, some of whose objects may be gone."""
         found = self._found.get(tag)
         if found is None:
-            nearest = next(filter(None, map(self._own, tag_and_parents(tag))), [])
+            nearest = next((own for each in tag_and_parents(tag) if (own := self._own(each))), [])
             found = self._found[tag] = tuple(nearest)
-            if not found or any(each.plain for each in found):
+            if any(each.plain for each in found):
                 self.certain[tag] = found
+        return found
+
+    def alive(self, tag: str) -> tuple[Subscription, ...]:
+        """As `of`, but passing over a tag whose handlers' objects are all gone."""
+        found = self.of(tag)
         for subscription in found:
             if subscription.function():
                 return found

@@ -26,7 +26,7 @@ from gas.engine.listeners.records import (
 )
 from gas.engine.listeners.subscriptions import Handler, Listeners, Subscription
 from gas.engine.listeners.trace import Trace
-from gas.engine.time.schedule import rouse
+from gas.engine.time.schedule import SLEEPERS, rouse
 
 _NEED_CAUSES: Final = CAUSES | WRITES | EDITS
 _ACTORS_PER_RECORD: Final = 16  # Making a record costs about as much as tuning this many actors.
@@ -169,9 +169,15 @@ class Dispatcher:
             topics |= EVERYTHING
         if actor._listeners is not None:
             topics |= actor._listeners.topics
-        if topics & ~actor._subscribed_topics and actor._hooks:
+        if topics & ~actor._subscribed_topics and SLEEPERS in actor._hooks:
             rouse(actor)
         actor._subscribed_topics = topics
+
+    def wants_lasting(self, tags: Iterable[str]) -> bool:
+        """Whether anyone would hear of these lasting cues, given that someone hears of some."""
+        if self.traces or self._hearing_cues or self._served & LASTING_CUES:
+            return True
+        return any(self.cues.lasting.of(tag) for tag in tags)
 
     def tune_all(self, at_once: bool = False) -> None:
         """Work out which records are wanted about every actor.

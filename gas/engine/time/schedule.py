@@ -98,7 +98,7 @@ class Schedule:
             return
         place = None if bucket is None else key
         self._stale[place] = stale = self._stale.get(place, 0) + 1
-        if stale * 2 <= len(near if bucket is None else bucket):
+        if stale * 2 <= (len(near) if bucket is None else len(bucket)):
             return
         del self._stale[place]
         if bucket is None:
