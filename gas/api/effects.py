@@ -45,15 +45,15 @@ class EffectMethods(SlotMethods):
     ) -> EffectHandle | Refusal:
         """Apply an effect to this actor. Without a `source`, the actor is its own."""
         kernel = self._kernel
-        if type(effect) is str:
-            rule = kernel.rules.effects[effect]
-        elif isinstance(effect, EffectSpec):
-            if source is not None or level != 1:
+        rule = kernel.rules.quick_effects.get(effect) if type(effect) is str else None
+        if rule is None:
+            if not isinstance(effect, EffectSpec):
+                rule = kernel.rules.effects.named(effect)
+            elif source is not None or level != 1:
                 raise GasError("a spec already has its source and level")
-            rule, params = _unpack(kernel, effect, params)
-            source, level = effect.source, effect.level
-        else:
-            rule = kernel.rules.effects.named(effect)
+            else:
+                rule, params = _unpack(kernel, effect, params)
+                source, level = effect.source, effect.level
         if source is None:
             source = self
         elif type(source) is not type(self) or source._kernel is not kernel or not source._alive:
@@ -74,12 +74,16 @@ class EffectMethods(SlotMethods):
                 operations.apply_effect, rule, self, source, level, given, stacks
             )
         else:
-            age = kernel.age
+            age, apply = kernel.age, rule.apply
             try:  # This is `operate`, written out for the call that games make most.
                 kernel.busy = True
                 kernel.steps = 0
-                result = rule.apply(self, source, level, given, stacks)
-                kernel.commit()
+                result = apply(self, source, level, given, stacks)
+                if kernel.woken or kernel.unsettled or kernel.history.recording:
+                    kernel.commit()
+                else:
+                    kernel.busy = False
+                    kernel.log.clear()
             except BaseException as error:
                 kernel.fail(age, error)
             if kernel.notices or kernel.due_now:

@@ -112,7 +112,8 @@ def place(effect: Instance, key: str, pairs: Channel, refresh: bool, source: Act
     else:
         cells[slot] = _spliced(old, effect, pairs, actor._kind.layout.reductions.get(key))
     if refresh:
-        attribute.refresh(actor, source, True)
+        update = attribute.refresh
+        update(actor, source, True)
 
 
 def _place_nowhere(actor: Actor, key: str, refresh: bool, source: Actor) -> None:

@@ -81,14 +81,15 @@ def compile_application(
         result = f"{this}.handle"
     else:
         stacks = "stacks" if rule.stacking else "1"
-        start = f"start_or_stack({this}, " if rule.stacking else f"{this}.start("
         w.at(path)
         about = f"owner, source, level, {values}, {duration}, {stacks}, slot"
-        w.line(f"effect = {start}{about})")
         if rule.stacking:
+            w.line(f"effect = start_or_stack({this}, {about})")
             w.line("if not effect: return effect")
-        elif written.tick_on_apply:
-            w.line("tick_at_once(effect)")
+        else:
+            w.line(f"effect = start({about})")
+            if written.tick_on_apply:
+                w.line("tick_at_once(effect)")
         result = "effect"
     if written.removes is not None:
         picked = selection(w, (*path, "removes"), "owner", written.removes)

@@ -16,7 +16,7 @@ from gas.engine.compiler.modifiers import channels_read
 from gas.engine.compiler.writer import Writer
 from gas.engine.events import observations  # noqa: F401  (likewise)
 from gas.engine.formula.changes import ANY_CHANGE
-from gas.engine.formula.code import Unit
+from gas.engine.formula.code import Unit, field_call
 from gas.engine.formula.deferred import held_by
 from gas.engine.formula.scope import Scope, Term
 from gas.errors import Path
@@ -159,8 +159,8 @@ class AttributeWriter:
         # With other reactions queued, even a needless one could decide the order of the rest.
         w.line(f"if kernel.woken or {ANY_CHANGE!r} in hooks: {wake}")
         with w.block(f"elif {name} in hooks"), w.block(f"for watcher in hooks[{name}]"):
-            steady = "isinstance(watcher, ActiveEffect) and watcher.rule.is_steady(watcher)"
-            w.line(f"if not ({steady}): {wake}; break")
+            steady = field_call("watcher.rule.is_steady", "watcher")
+            w.line(f"if not (isinstance(watcher, ActiveEffect) and {steady}): {wake}; break")
 
     def write_attribute(self, plan: Plan, layout: Layout) -> None:
         rule, path = plan.rule, plan.path

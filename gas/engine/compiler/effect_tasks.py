@@ -9,6 +9,7 @@ from gas.engine.compiler.choices import choose, choose_picker, effect_picker, is
 from gas.engine.compiler.task_list import TaskWriter, writes
 from gas.engine.compiler.wait_names import named_waits
 from gas.engine.compiler.writer import Writer, number
+from gas.engine.formula.code import field_call
 from gas.engine.formula.effect_functions import EFFECT
 from gas.engine.formula.functions import picker_code, quoted_answers
 from gas.engine.formula.scope import ANY, LIST, TIME
@@ -90,7 +91,7 @@ def _apply(w: TaskWriter, path: Path, task: tasks.Apply) -> None:
         w.line(f"if {several}: fail({code}.name + {_UNSTACKED!r})")
         if task.bound:
             w.line(f"if {code}.instant: fail({code}.name + {_UNBINDABLE!r})")
-    call = f"{code}.apply({', '.join(arguments)})"
+    call = field_call(f"{code}.apply", *arguments)
     if task.bound:
         if w.setting.parent is None:
             w.build.conflict((*path, "bound"), "nothing lasts here for the effect to be bound to")

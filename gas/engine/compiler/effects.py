@@ -93,7 +93,7 @@ def declare_effect(build: Build, name: str, written: GameplayEffect) -> None:
     rule.handle = instant_handle(rule) if rule.instant else None
     rule.cues = cue_tags(build, path, written.cues)
     rule.level_stat = build.rules.stats.find(path, "level")
-    build.rules.effects[name] = rule
+    build.rules.effects[name] = build.rules.quick_effects[name] = rule
 
 
 def effect_frame(build: Build, rule: EffectRule, written: GameplayEffect) -> Frame:

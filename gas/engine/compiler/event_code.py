@@ -15,7 +15,7 @@ from gas.engine.compiler.build import Build
 from gas.engine.compiler.writer import names_of
 from gas.engine.core.rules import ON_SOURCE, ON_TARGET, ON_WORLD, Signature
 from gas.engine.events.rules import EventRule, HookKeys
-from gas.engine.formula.code import MACHINERY, Function, Unit
+from gas.engine.formula.code import MACHINERY, Function, Unit, field_call
 from gas.engine.formula.deferred import held_by
 from gas.engine.formula.translate import constant
 
@@ -49,7 +49,7 @@ def constant_fields(
 
 
 def send_code(event: str, parties: str, tags: str, fields: Mapping[str, str]) -> str:
-    return f"{event}.send({', '.join(('kernel', parties, tags, *fields.values()))})"
+    return field_call(f"{event}.send", "kernel", parties, tags, *fields.values())
 
 
 @define

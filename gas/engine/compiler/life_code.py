@@ -32,7 +32,7 @@ _SET_APART = {*_GIVEN, "ability", "caster", "ends", *declarations(Instance)}
 
 
 def write_life(unit: Unit, rule: EffectRule, timed: bool, placing: Function | None) -> None:
-    """`placing` is the body of the rule's `place`."""
+    """`placing` is the body of the rule's `place`. The unit's other code may call `start`."""
     life = _Life(unit, rule, timed, placing)
     rule.start = held_by(rule, unit.defer("start", life.start))
     rule.hold = held_by(rule, unit.defer("hold", life.hold))

@@ -33,6 +33,7 @@ class Rules:
     no_tags: GameplayTagContainer
     words: frozenset[str] = frozenset()  # text that is a value without being a tag
     effects: Names[EffectRule] = Factory(lambda: Names("effect"))
+    quick_effects: dict[str, EffectRule] = Factory(dict)  # the same: a plain dict is read faster
     abilities: Names[AbilityRule] = Factory(lambda: Names("ability"))
     abilities_by_tag: dict[str, list[AbilityRule]] = Factory(dict)  # under each parent too
     actors: Names[ActorRule] = Factory(lambda: Names("actor"))

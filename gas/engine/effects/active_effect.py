@@ -248,7 +248,8 @@ class ActiveEffect(Countdown):
     # Ending
 
     def end(self, reason: str, by: Actor | None = None) -> None:
-        self.rule.end(self, reason, by)
+        end = self.rule.end
+        end(self, reason, by)
 
     def leave_binders(self) -> None:
         for binder in self.binders:

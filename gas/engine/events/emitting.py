@@ -189,7 +189,8 @@ def tell(kernel: Kernel, event: GameplayEvent, table: Hearers, edits: int = 0) -
         (instance,) = table
         ways = table[instance]
         if len(ways) == 1 and type(trigger := ways[0]) is TriggerRule:
-            trigger.hear(instance, event)
+            hear = trigger.hear
+            hear(instance, event)
             return
     hearers = [(instance, way) for instance, ways in table.items() for way in ways]
     if len(hearers) > 1:

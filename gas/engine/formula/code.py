@@ -38,6 +38,11 @@ def giving(value: object) -> Code:
     return lambda this, *more: value
 
 
+def field_call(field: str, *arguments: str) -> str:
+    """Code to call a function that a rule holds. Python would first look for a method."""
+    return f"(call := {field})({', '.join(arguments)})"
+
+
 class Function:
     """One function being written. Each of `bindings` is assigned at the top only if it is used."""
 
