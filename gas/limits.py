@@ -38,7 +38,7 @@ BUFFER_CAPACITY = 256  # commands in one action buffer
 # Saves and replays
 SAVE_BYTES = 512 * 2**20  # bytes in one save or replay
 RESIMULATED_RECORDS = 10_000  # records since a snapshot, past which it cannot be resimulated
-VIEW_RECORDS = 100_000  # records that a live viewer keeps, by default
+VIEW_RECORDS = 25_000  # records that a live viewer keeps, by default
 
 # Simulating
 SIM_SECONDS = 86_400  # seconds in one fight

@@ -160,11 +160,8 @@ def _rules_within(event: GameplayEvent) -> Iterator[tuple[Name, Parties]]:
         if isinstance(record, GameplayEvent):
             yield ("events", record.tag), {"owner": actor, "target": actor, "source": record.source}
         elif isinstance(record, TriggerFired):
-            parties: Parties = {
-                "owner": actor,
-                "source": record.cause.source if record.cause else None,
-            }
-            of_effect = not record.cause or record.cause.effect == record.name
-            yield ("effects" if of_effect else "abilities", record.name), parties
+            # The record does not say whether its name is an effect's or an ability's.
+            for section in ("effects", "abilities"):
+                yield (section, record.name), {"owner": actor}
         elif isinstance(record, EffectChange) and record.kind == "applied":
             yield ("effects", record.effect), {}

@@ -125,6 +125,31 @@ def test_an_expired_press_has_its_reason_and_the_window_that_it_missed(shown, fi
     assert {"commands.Command.Light", "montages.jab"} < {*shown.texts(".rule .name")}
 
 
+def test_a_press_that_came_after_the_combo_says_how_late_it_was(shown):
+    shown.click(3, HERO, "Command.Light")
+    assert shown.texts(".chain .link", ": ") == [
+        "hero#1 uses jab on orc#2 (finished): ended 60f earlier"
+    ]
+
+
+def test_a_hit_lists_the_rule_of_a_trigger_that_changed_it(reader, tmp_path):
+    shield = """
+    [effects.shield]
+    duration = 9
+    triggers = [{ before = "Event.Hit", do = ["event.amount -= owner.Power"] }]
+    """
+    world = gas.World(gas.loads(RULES, shield))
+    hero, orc = world.spawn("hero"), world.spawn("orc")
+    capture = Capture(world)
+    orc.apply_effect("shield")
+    hero.activate("jab", orc)
+    world.tick(1)
+    reader.open(saved(Feed(capture, "Shield"), tmp_path)).keys("n")
+    assert "trigger of shield before Event.Hit (amount 20 -> 10)" in reader.explanations(".own")[0]
+    assert "effects.shield" in reader.texts(".rule .name")
+    assert "Power of orc#2" in reader.texts(".read .name")
+
+
 def test_a_value_has_its_modifiers_in_the_state_and_on_its_graph(shown, fight):
     shown.click(2).choose('.card[data-actor="1"] .fact[name$="Power"]')
     assert shown.explanations(".own") == [fight[1]["power"]]

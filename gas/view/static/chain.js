@@ -31,6 +31,12 @@ function pressOf({ actor, name, step }) {
   }
 }
 
+/** The last action before a press. A combo is also dropped by pressing after that has ended. */
+export function actionBefore({ actor, span }) {
+  const isAction = (each) => pressOf(each.first);
+  return newest(actor.lanesOf("ability"), span.first.step.number - 1, isAction);
+}
+
 /** The entries that led to this one, oldest first. */
 export function causesOf(fight, entry) {
   const { kind, detail, step, parent } = entry;

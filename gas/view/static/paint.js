@@ -7,7 +7,8 @@ import { countWhile, isEnd } from "fight";
 import { isDrawn } from "rows";
 import { barText, isLost, outcome } from "words";
 
-const REACH = 5; // pixels from which a click still finds a mark
+const REACH = 6; // pixels from which a click still finds a mark
+const LABEL_REACH = 45; // the same, on the side where its label is
 const THINNEST = 2;
 const LEAST_TEXT_ROOM = 14;
 const LOOK_BACK = 200; // pixels left of the canvas from which a label or a TTL may reach into it
@@ -171,7 +172,7 @@ export class Painter {
       pen.fill(new Path2D(`M${x - 2.25} ${middle}a2.25 2.25 0 1 0 0 -0.01z`));
     }
     this.#outline(entry, x - 5, Math.max(end - x, 4) + 6, box);
-    const after = Math.max(end, expiry, x + 4);
+    const after = Math.max(end, expiry, x + 4) + 2;
     const lastIndex = entries.indexOf(last, index);
     this.#text(
       barText(entry),
@@ -248,6 +249,11 @@ export function entryNear(view, scale, lane, x) {
   const index = scale.indexAt(lane.entries, x);
   const under = lane.entries[index];
   const isUnder = under?.span && isShown(under) && x <= scale.endOf(lane.entries, index);
-  const reach = lane.entries[0].span ? REACH : 3 * REACH;
-  return nearest(lane.marks, 2) ?? (isUnder ? under : nearest(lane.entries, reach));
+  const labelled = under && isEnd(under) ? lane.entries[index - 1] : under;
+  const isOnLabel = isShown(labelled) && barText(labelled) && distance(under) <= LABEL_REACH;
+  return (
+    nearest(lane.marks, 2) ??
+    (isUnder ? under : nearest(lane.entries, REACH)) ??
+    (isOnLabel ? labelled : undefined)
+  );
 }

@@ -1,7 +1,7 @@
 // What the mouse does on the timeline.
 
 import { byId, element } from "dom";
-import { isEnd } from "fight";
+import { entryAt, isEnd } from "fight";
 import { headline, periodText } from "words";
 
 const CLICK_SLACK = 4; // pixels that a pointer may move in a click
@@ -74,7 +74,7 @@ export function listenToPointer(view, timeline) {
       view.change({ rowId: row?.id });
       if (!entry) return scrub(x);
       const here = momentAt(x);
-      const isWithin = entry.span && entry.kind !== "press" && here.number >= entry.step.number;
+      const isWithin = entry.span && entryAt(entry.span.lane, here.number) === entry;
       view.select(entry, isWithin ? here : entry.step);
     },
   });

@@ -4,14 +4,17 @@ import { element, meter } from "dom";
 import { countWhile } from "fight";
 import { actorName, momentText, rounded } from "words";
 
-/** For each dealer and ability, `{dealer, name, sum, count, largest}`, with the greatest first. */
+const dealerOf = ({ detail }) => detail.caster || detail.source;
+
+/** For each ability, `{name, dealers, sum, count, largest}`, with the greatest sum first. */
 function add(hits) {
   const lines = new Map();
   for (const hit of hits) {
-    const dealer = hit.detail.caster || hit.detail.source;
-    const key = `${dealer} ${hit.name}`;
-    if (!lines.has(key)) lines.set(key, { dealer, name: hit.name, sum: 0, count: 0, largest: hit });
-    const line = lines.get(key);
+    const { name } = hit;
+    if (!lines.has(name))
+      lines.set(name, { name, dealers: new Set(), sum: 0, count: 0, largest: hit });
+    const line = lines.get(name);
+    line.dealers.add(dealerOf(hit));
     line.sum += Math.abs(hit.detail.amount);
     line.count += 1;
     if (Math.abs(hit.detail.amount) > Math.abs(line.largest.detail.amount)) line.largest = hit;
@@ -27,12 +30,13 @@ function table(view, kind, lines, seconds) {
     seconds ? rounded(sum / seconds, 1) : "–",
   ];
   const row = (line) => {
-    const { dealer, name, sum, largest } = line;
+    const { name, dealers, sum, largest } = line;
+    const who = dealers.size > 1 ? `${dealers.size} actors` : actorName(view, dealerOf(largest));
     const link = element(
       "button.link",
       { title: "Go to the largest", onclick: () => view.select(largest, largest.step) },
       element("span.name", {}, name || "the game"),
-      element("span.amount", {}, dealer ? actorName(view, dealer) : "")
+      element("span.amount", {}, who)
     );
     const bar = meter(kind, sum / (lines[0].sum || 1));
     return element("tr", {}, cells("td", [link, bar], ...figures(line)));
@@ -56,8 +60,7 @@ export function totalsPanel(view) {
   }
   const [from, to] = stretch ?? [axis.start, axis.end];
   const [first, last] = [from, to].map((each) => axis.momentAt(each));
-  const isDealt = ({ detail }) =>
-    filter.allowsActor(actorName(view, detail.caster || detail.source));
+  const isDealt = (hit) => filter.allowsActor(actorName(view, dealerOf(hit)));
   const hits = fight.hits
     .slice(
       countWhile(fight.hits, (hit) => axis.place(hit.step) < from - 1e-9),
@@ -69,7 +72,10 @@ export function totalsPanel(view) {
     damage: add(hits.filter((hit) => hit.detail.amount <= 0)),
     healing: add(hits.filter((hit) => hit.detail.amount > 0)),
   }).map(([kind, lines]) => lines.length > 0 && table(view, kind, lines, seconds));
-  const title = stretch ? `${momentText(view, first)} to ${momentText(view, last)}` : "Whole fight";
+  const title =
+    stretch || header.forgotten
+      ? `${momentText(view, first)} to ${momentText(view, last)}`
+      : "Whole fight";
   const hint = stretch
     ? "Escape clears the stretch."
     : "Shift+drag, or press [ and ], for a stretch.";

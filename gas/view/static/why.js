@@ -1,10 +1,10 @@
 // The panel that explains the selected entry. Its text is that of `explain`, asked for from Python.
 
-import { causesOf } from "chain";
+import { actionBefore, causesOf } from "chain";
 import { element, explanation } from "dom";
-import { entryAt } from "fight";
+import { entryAt, isEnd } from "fight";
 import { colourOf } from "paint";
-import { headline, momentText, number, periodText, actorName } from "words";
+import { actorName, hasDuration, headline, momentText, number, periodText, rounded } from "words";
 
 const HINT =
   "Click a hit, a press, a bar or a graph to see why. With the keys, choose a row with ↑ and ↓, " +
@@ -38,6 +38,21 @@ async function cause(view, entry) {
   return element(`li.${colourOf(entry)}`, {}, link, body);
 }
 
+/** For a press that met no action: the one before it, and how long ago that ended. */
+function lateness(view, press) {
+  const action = actionBefore(press);
+  const [end, { step }] = [action?.span.last, press.span.first];
+  if (!end || !isEnd(end) || end.step.number >= step.number || view.axis.name !== "time") return;
+  const frames = rounded((step.time - end.step.time) * view.header.fps);
+  const link = element(
+    "button.link",
+    { onclick: () => view.select(action, end.step) },
+    element("span.name", {}, headline(view, action)),
+    element("span.amount", {}, `ended ${frames}f earlier`)
+  );
+  return element("li.ability", {}, link);
+}
+
 /** An attribute that the rules can read, as it was before the step. One with modifiers is open. */
 async function valueRead(view, step, [id, name]) {
   const lane = view.fight.actors.get(id)?.lane("value", name);
@@ -50,7 +65,10 @@ async function valueRead(view, step, [id, name]) {
     element("span.name", {}, `${name} of ${actorName(view, id)}`),
     element("span.amount", {}, entries.map((each) => number(each.detail.value)).join(" → ")),
   ];
-  const texts = whys.map((each) => explanation(each.text));
+  const texts = whys.flatMap((each, index) => [
+    element("p.muted", {}, periodText(view, entries[index])),
+    explanation(each.text),
+  ]);
   return { rules, shown: disclosure("details.read", rules.length > 0, summary, texts) };
 }
 
@@ -69,8 +87,8 @@ const section = (title, parts) => (parts.length ? [element("h3", {}, title), ...
 async function operations(view, entry, isOpen) {
   const { kind, span, step } = entry;
   const steps = [["Everything in this event", step]];
-  const isLasting = span && !["value", "list", "clock"].includes(kind);
-  if (isLasting && span.last.step !== step && "ended" in span.last.detail) {
+  const isLasting = span && hasDuration(kind);
+  if (isLasting && span.last.step !== step && isEnd(span.last)) {
     steps.push(["Everything in the event that ended it", span.last.step]);
   }
   return Promise.all(
@@ -99,7 +117,7 @@ export async function whyPanel(view) {
     why.text && explanation(why.text)
   );
   return [
-    element("ol.chain", {}, causes, own),
+    element("ol.chain", {}, entry.kind === "press" && lateness(view, entry), causes, own),
     ...section("Values that these rules can read", reads.map((each) => each.shown).filter(Boolean)),
     ...section("Rules", [...new Map(rules.map((each) => [each.name, each])).values()].map(rule)),
     ...section("Trace", steps.filter(Boolean)),

@@ -43,7 +43,7 @@ export function barText(entry) {
     case "event":
       return name.replace(/^Event\./, "");
     case "hit":
-      return `${detail.amount > 0 ? "+" : "−"}${rounded(Math.abs(detail.amount), 1)}`;
+      return ["−", "", "+"][Math.sign(detail.amount) + 1] + rounded(Math.abs(detail.amount), 1);
     case "press":
       return isLost(entry) ? outcome(entry) : "";
     case "clock":
@@ -102,9 +102,13 @@ export function headline(view, entry) {
   }
 }
 
+/** The other kinds last as long as their actor, so only each change matters. */
+export const hasDuration = (kind) => !["value", "list", "clock"].includes(kind);
+
 /** When an entry happened, or from when to when it lasted. */
 export function periodText(view, { kind, span, step }) {
-  if (!span || ["value", "list", "clock"].includes(kind)) return momentText(view, step);
+  if (!span) return momentText(view, step);
+  if (!hasDuration(kind)) return `as of ${momentText(view, step)}`;
   const [first, last] = [span.first.step, span.last.step];
   if (!isEnd(span.last)) return `from ${momentText(view, first)}`;
   if (view.axis.place(first) === view.axis.place(last)) return momentText(view, first);
