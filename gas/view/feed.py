@@ -92,7 +92,7 @@ class Feed:
         for step in steps:
             found = [explainer.of_step(step)]
             found += [explainer.of_row(step, row) for row in step.rows if row]
-            answers[step.number] = places = []
+            places = answers[step.number] = list[int]()
             for text, own, reads in found:
                 listed = tuple(rules.setdefault(id(each), (len(rules), each))[0] for each in own)
                 places.append(whys.setdefault((text, listed, tuple(reads)), len(whys)))

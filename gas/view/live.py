@@ -10,6 +10,9 @@ from gas import limits
 from gas.api import World
 from gas.api.checks import checked_world
 from gas.engine.core.values import whole_number
+from gas.engine.listeners.dispatcher import Dispatcher
+from gas.engine.tooling import kernel_of
+from gas.errors import GasError
 from gas.outputs import FilePath, write_text
 from gas.view.capture import Capture
 from gas.view.feed import Feed
@@ -66,7 +69,10 @@ def attach(
     `health` is the attribute whose changes are damage and healing. The newest `keep` records can
     be looked back at. With `browser=False` nothing opens, and the address is the viewer's `url`.
     """
-    capture = Capture(checked_world(world), health, whole_number(keep, "keep", 1))
+    # A client delivers its own records, and its updates are not operations that can be followed.
+    if type(kernel_of(checked_world(world)).dispatcher) is not Dispatcher:
+        raise GasError("a client's world cannot be viewed; attach the viewer to the server's")
+    capture = Capture(world, health, whole_number(keep, "keep", 1))
     try:
         viewer = Viewer(Feed(capture, "Running game", "live", fps), port)
     except BaseException:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 
 import gas
-from gas import view
+from gas import net, view
 from gas.authoring import PackWatcher
 from gas.engine.tooling import kernel_of, topics_of
 from gas.view.steps import Row
@@ -92,6 +92,19 @@ def test_a_bad_option_is_refused_and_attaches_nothing(world, options, message):
     assert kernel_of(world).observers == ()
 
 
+def test_a_servers_world_can_be_viewed_but_not_a_clients():
+    world = gas.World(gas.loads(RULES), seed="a seed that is too long to be guessed")
+    server, client = net.Server(world), net.Client(world.content)
+    link = net.Link(server, client)
+    with view.attach(world, browser=False) as viewer:
+        world.spawn("orc")
+        for part in (client, link, server) * 10:
+            part.tick(0.1)
+        assert names_in(ask(viewer, "steps/0"), "actor") == ["orc"]
+    with pytest.raises(gas.GasError, match="attach the viewer to the server's"):
+        view.attach(client.world, browser=False)
+
+
 def test_a_port_that_is_taken_is_a_clear_error(world, viewer):
     with pytest.raises(gas.GasError, match="cannot listen on port"):
         view.attach(world, browser=False, port=urlsplit(viewer.url).port)
@@ -132,6 +145,19 @@ def test_a_preview_and_a_call_that_fails_leave_no_rows(world, viewer):
         raise KeyError("the game's own")
     world.tick(1)
     assert names_in(ask(viewer, "steps/0"), "effect") == []
+
+
+def test_frames_that_are_played_again_replace_those_that_were_wrong(world, viewer):
+    hero, orc = world.actors
+    snapshot = world.snapshot()
+    hero.activate("jab", orc)
+    world.tick(1)
+    seen = ask(viewer, "steps/0")["steps"][-1][0]
+    with world.resimulate(snapshot):
+        hero.activate("ignite", orc)
+        world.tick(1)
+    update = ask(viewer, f"steps/{seen}")
+    assert (update["keep"], names_in(update, "hit")) == (1, ["ignite"])
 
 
 def test_the_page_follows_the_game_and_can_freeze_while_it_goes_on(world, reader):

@@ -203,7 +203,7 @@ def test_a_failing_scenario_opens_at_its_failure(reader, tmp_path):
     reader.open(saved(scenario_feed(gas.loads(RULES, scenario), "wrong"), tmp_path))
     assert (reader.text("#title"), reader.text("#moment")) == ("wrong: failed", "0.500 s · 30f")
     assert "foe.Health expected: 190 actual: 180" in reader.text("#banner")
-    assert "actual: 180" in reader.explanations()[0] and reader.state(2)[0] == "Health = 180"
+    assert "actual:   180" in reader.explanations()[0] and reader.state(2)[0] == "Health = 180"
 
 
 def test_a_game_of_turns_is_laid_out_by_event(reader, tmp_path):
