@@ -56,7 +56,11 @@ class EffectMethods(SlotMethods):
                 source, level = effect.source, effect.level
         if source is None:
             source = self
-        elif type(source) is not type(self) or source._kernel is not kernel or not source._alive:
+        elif (
+            source.__class__ is not self.__class__
+            or source._kernel is not kernel
+            or not source._alive
+        ):
             member(kernel, source, "the source")
         if level is not _FIRST_LEVEL:
             level = number(level, "the level")

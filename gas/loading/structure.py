@@ -108,6 +108,8 @@ def _keys_hint(kind: Annotation) -> str:
 def _scalar(value: Unchecked, kind: Annotation) -> object:
     if type(value) is kind and kind in (str, bool):
         return value
+    if kind is float and type(value) in (int, float) and abs(value) < 1e308:
+        return float(value)
     if not (type(value) is kind or _fits(value, kind)):
         raise _wrong(value, [kind])
     if kind in (int, float) and not abs(value) < 1e308:
@@ -151,11 +153,15 @@ class Structurer:
         chosen: dict[type, Annotation] = {}
 
         def hook(value: object, _: object) -> object:
+            if type(value) is str and chosen.get(str) is str:
+                return value
             if type(value) not in chosen:
                 chosen[type(value)] = next((kind for kind in kinds if _fits(value, kind)), None)
             kind = chosen[type(value)]
             if kind is None:
                 raise _wrong(value, kinds)
+            if kind is float:
+                return _scalar(value, kind)
             return None if value is None else structure(value, kind)
 
         return hook

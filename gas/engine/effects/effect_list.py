@@ -87,13 +87,16 @@ class Crowd(Sequence["ActiveEffect"]):
 
 def add_to_many(actor: Actor, effect: ActiveEffect) -> None:
     held = actor._effects
-    if len(held) >= limits.ACTOR_EFFECTS:
+    if type(held) is Crowd:
+        older, newest, size = held.older, held.newest, held.size
+    else:
+        older, newest, size = _NONE, tuple(held), len(held)
+    if size >= limits.ACTOR_EFFECTS:
         raise GasError(f"{actor} already has {limits.ACTOR_EFFECTS:,} effects, which is the limit")
-    older, newest = (held.older, held.newest) if type(held) is Crowd else (_NONE, tuple(held))
     if len(newest) >= FEW:
         older, newest = older.plus(newest), ()
     actor._kernel.log.append((actor, "_effects", held))
-    actor._effects = Crowd(older, (*newest, effect), len(held) + 1)
+    actor._effects = Crowd(older, newest + (effect,), size + 1)
 
 
 def drop(actor: Actor, effect: ActiveEffect) -> None:
@@ -102,7 +105,7 @@ def drop(actor: Actor, effect: ActiveEffect) -> None:
     actor._kernel.log.append((actor, "_effects", held))
     if type(held) is not Crowd:
         actor._effects = held[1:] if held[0] is effect else without(tuple(held), effect)
-    elif effect in held.newest:
+    elif held.newest and (held.newest[-1] is effect or effect in held.newest):
         actor._effects = Crowd(held.older, without(held.newest, effect), held.size - 1)
     elif held.size * 2 > len(held.older.effects) and held.size > FEW // 2:
         actor._effects = Crowd(held.older, held.newest, held.size - 1)
