@@ -62,11 +62,13 @@ def _entry(entry: object) -> None:
 
 
 REPLAY = table(
+    ["host"],
     gas=anything,
     format=anything,
     release=maybe(text),
     rules=text,
     start=anything,
+    host=listed(text),  # the functions that the game had at the start
     entries=listed(_entry),
     end=schema.LENGTH,
     checksum=maybe(text),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NoReturn
 
@@ -57,7 +57,7 @@ class Playback(Observer):
         self._silent_timers = 0
         self._first_release = data["release"] is None
         self._drift = _ROUNDING_DRIFT if self._first_release else 0
-        kernel.host = _RecordedAnswers(self)
+        kernel.host = _RecordedAnswers(self, data.get("host", ()))
         kernel.observe(self)
         reader.playing.on_record(self._reply)
 
@@ -202,11 +202,15 @@ class Playback(Observer):
 class _RecordedAnswers(dict[str, HostFunction]):
     """Stands in for the game's host functions."""
 
-    def __init__(self, player: Playback) -> None:
-        self._player = player
+    def __init__(self, player: Playback, names: Iterable[str]) -> None:
+        self._player, self._names = player, set(names)
 
     def __contains__(self, name: object) -> bool:
         return self._player.has_answer(name)
 
-    def get(self, name: str, /) -> HostFunction:  # type: ignore[override]
-        return partial(self._player.ask, name)
+    def get(self, name: str, /) -> HostFunction | None:  # type: ignore[override]
+        """None if the game left it to its default."""
+        if self._player.has_answer(name):
+            self._names.add(name)  # A reload may have added it.
+        has_default = self._player.kernel.rules.pack.host[name].default is not None
+        return None if has_default and name not in self._names else partial(self._player.ask, name)

@@ -52,7 +52,8 @@ class _Recorder(Observer):
     def _begin(self) -> None:
         """Also when a snapshot from before the recording has been restored."""
         if self._head is None:
-            self._link({"start": self._world.to_data(), "rules": rules_text(self._world.content)})
+            world, host = self._world, sorted(self.kernel.host)
+            self._link({"start": world.to_data(), "rules": rules_text(world.content), "host": host})
 
     def _link(self, item: Entry | Plain) -> None:
         self.kernel.history.put(self, "_head", (item, self._head))

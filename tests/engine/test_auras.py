@@ -3,6 +3,7 @@
 import pytest
 
 import gas
+from gas import replay
 from tests.engine.twins import play_twins
 from tests.scene import content, effect, scene
 
@@ -72,6 +73,22 @@ def test_a_host_function_is_asked_only_when_the_game_says_or_its_arguments_chang
     bearer.host_changed("near")
     bearer.set_base("Power", 9)
     assert asked == [5, 5, 5, 9]
+
+
+@pytest.mark.parametrize("host", ["from the start", "after a reload", None])
+def test_a_replay_knows_whether_the_game_or_the_default_said_who_is_inside(host, tmp_path):
+    text = rules(ASKING).replace('"actors"\n', '"actors"\ndefault = "[actor]"\n')
+    everyone = {"near": lambda actor, radius: list(actor.world)}
+    world, bearer = scene(text, host=everyone if host == "from the start" else None)
+    other = world.spawn("unit")
+    bearer.apply_effect("aura")
+    with replay.record(world, tmp_path / "aura.replay"):
+        if host == "after a reload":
+            world.reload(world.content, everyone)
+            world.host_changed("near")
+        bearer.set_base("Vigor", 7)
+    assert (bearer["X"], other["X"]) == (7, 7 if host else 0)
+    assert replay.Replay(tmp_path / "aura.replay").play() is None
 
 
 @pytest.mark.parametrize("to", ["actors('Team')", "near(owner, 1)"])

@@ -148,7 +148,8 @@ def _live_candidates(effect: ActiveEffect) -> Formula[tuple[Value, ...]] | None:
     _, rule = _parts(effect)
     if rule.host is None:
         return rule.candidates
-    return None if rule.host in effect.owner._kernel.host else rule.fallback
+    # Not `in`, which in a replay tells whether the function is asked at this very moment.
+    return rule.fallback if effect.owner._kernel.host.get(rule.host) is None else None
 
 
 def _find_members(effect: ActiveEffect) -> None:
