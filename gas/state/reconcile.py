@@ -16,7 +16,6 @@ from gas.engine.actors.owned_tags import shift_tags
 from gas.engine.attributes.rules import AttributeRule
 from gas.engine.core.instance import ACTIVE, CLOCK_FACTORS, Instance, by_age
 from gas.engine.core.kernel import Job, Kernel
-from gas.engine.core.values import stack_count
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.time import clock_rates
 from gas.state.decode import Decoder
@@ -157,16 +156,13 @@ def _wake(actor: Actor) -> None:
 
 
 def _trim_stacks(actor: Actor, migrated: Migrator, offset: int) -> None:
+    """A limit that can move in play is read only on applying, so it cuts nothing here."""
     for effect in actor._effects if migrated.is_patch else ():
-        if effect.stacks > 1 and effect.state and not effect.slot:
-            stacking, limit = effect.rule.stacking, 1
-            if stacking:
-                most = stacking.limit(actor, effect.source, effect.level, effect.vars)
-                limit = max(stack_count(most), 1)
-            if effect.stacks > limit:
-                migrated.actor_id = actor.id - offset
-                migrated.note("effect", effect.rule.name, "clamped", "its stack limit is lower")
-                effect.set_stacks(limit)
+        limit = effect.rule.stacking.fixed_limit if effect.rule.stacking else 1
+        if limit and effect.stacks > limit and effect.state and not effect.slot:
+            migrated.actor_id = actor.id - offset
+            migrated.note("effect", effect.rule.name, "clamped", "its stack limit is lower")
+            effect.set_stacks(limit)
 
 
 def _inside(actor: Actor, attribute: AttributeRule, base: float) -> float:

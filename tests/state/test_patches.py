@@ -169,6 +169,20 @@ def test_a_base_or_stacks_that_a_new_limit_cuts_are_reported():
     assert noted == [("attribute", "Gold", "clamped"), ("effect", "rage", "clamped")]
 
 
+def test_a_patch_leaves_the_stacks_that_a_modifier_once_allowed():
+    rules = """
+    [effects]
+    rage = { duration = 5, stacking = { limit = 2 } }
+    fury = { duration = 1, modifiers = [{ of = "rage", stat = "stack_limit", add = 2 }] }
+    """
+    world, hero = hero_under(PURSE + rules)
+    hero.apply_effect("fury")
+    hero.apply_effect("rage", stacks=4)
+    world.tick(2)
+    hero, noted = patch(world, PURSE + rules + "unrelated = {}")
+    assert (hero.stacks("rage"), noted) == (4, [])
+
+
 # Grants
 
 
