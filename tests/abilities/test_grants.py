@@ -3,7 +3,7 @@
 import pytest
 
 import gas
-from tests.scene import content
+from tests.scene import content, scene
 
 RULES = """
 [abilities.fireball]
@@ -202,3 +202,19 @@ def test_a_despawned_actor_keeps_its_base_level_apart_from_its_gear():
     unit.apply_effect("wand", level=9)
     world.despawn(unit)
     assert world.evaluate("base_level(target, 'fireball')", target=unit) == 2
+
+
+@pytest.mark.parametrize("test, kinds", [("== 1", ["applied"]), ("== 0", ["applied", "inhibited"])])
+def test_an_effect_that_grants_an_ability_reads_its_true_base_level_as_it_starts(test, kinds):
+    world, unit = scene(
+        f"""
+        [abilities.zap]
+        [effects.wand]
+        duration = 9
+        abilities = ["zap"]
+        active_while = "base_level(owner, 'zap') {test}"
+        """
+    )
+    heard = []
+    unit.on_effect(lambda change: heard.append(change.kind))
+    assert (unit.apply_effect("wand").inhibited, heard) == (test == "== 0", kinds)

@@ -83,7 +83,8 @@ def test_removing_every_effect_leaves_no_tag_modifier_timer_or_cue(seed, monkeyp
                 game.play(("add_tag", actor.id, "Sealed"))
             for name in actor.abilities:
                 with suppress(gas.GasError):
-                    actor.revoke_ability(name)
+                    while actor.revoke_ability(name):
+                        pass
             for name in game.pack["effects"]:
                 game.play(("remove", actor.id, name, None))
     for actor in world:
