@@ -88,3 +88,16 @@ def test_a_tick_that_advances_its_own_clock_is_stopped():
 def test_a_misused_clock_is_a_load_error(keys, message):
     with pytest.raises(gas.ContentError, match=message):
         content(f"{TURNS}[effects.e]\n{keys}")
+
+
+def test_a_task_that_advances_a_clock_adds_to_the_games_own_advance():
+    rules = """
+    clocks.turn = {}
+    effects.haste = { duration = 1, clock = "turn", on_end = [{ advance = "turn" }] }
+    """
+    for steps in ([3], [1, 1, 1]):
+        _, unit = scene(rules)
+        unit.apply_effect("haste")
+        for step in steps:
+            unit.advance_clock("turn", step)
+        assert unit.time("turn") == 4

@@ -88,9 +88,11 @@ def _step(kernel: Kernel, holder: Actor | None, clock: str, goal: int) -> list[I
     clock=Arg.CLOCK,
     towards=Arg.READING,
 )
-def step_clock(kernel: Kernel, holder: Actor | None, clock: str, goal: int) -> None:
+def step_clock(kernel: Kernel, holder: Actor | None, clock: str, goal: int) -> int:
+    """Returns how far it is from `goal`."""
     for timer in _step(kernel, holder, clock, goal):
         timer.reschedule()
+    return goal - (holder or kernel)._turns[clock]
 
 
 @helper
@@ -124,9 +126,9 @@ def _fire_in_order(
 
 
 def advance_by_hand(kernel: Kernel, holder: Actor | None, clock: str, amount: int) -> None:
-    keeper = holder or kernel
-    goal = keeper._turns.get(clock, 0) + amount
+    """An `advance` task that runs on the way adds to `amount`, rather than using it up."""
     with kernel.passing_time("advance a clock"):
-        while keeper._turns.get(clock, 0) < goal:
-            kernel.operate(step_clock, kernel, holder, clock, goal)
+        while amount > 0:
+            goal = (holder or kernel)._turns.get(clock, 0) + amount
+            amount = kernel.operate(step_clock, kernel, holder, clock, goal)
             kernel.run_timers(kernel.now)
