@@ -60,6 +60,7 @@ class BuildMaker(PackMaker):
         for stat in self.rng.sample(stats, min(self.pick([0, 0, 1, 2, 3]), len(stats))):
             of = self.pick([of for each, of in options if each == stat])
             test = self.pick([[self.pick(self.tags)], "owner.Health < 80"])
+            of = "*" if of != "Shared" and self.rarely(0.15, "*") else of
             modifier = {"of": of, "stat": stat, **self.stat_amount(stat)}
             if stat == "level" and self.rarely(0.3, "only"):
                 one, other = self.rng.sample(ABILITIES, 2)
@@ -144,7 +145,8 @@ class BuildMaker(PackMaker):
         giver, taker = self.rng.sample(["source", "target"], 2)
         transfer = {self.pick(["copy", "move"]): wanted, "to": taker, "on": giver}
         slot = self.pick(SLOTS)
-        return self.pick([{"equip": slot, "effects": entries}, {"unequip": slot}, *[transfer] * 3])
+        equip = {"equip": slot, "effects": entries} | self.some(keep=(0.3, True))
+        return self.pick([equip, {"unequip": slot}, *[transfer] * 3])
 
     def ability_task(self):
         change = self.pick([{"by": -1}, {"by": 1}, {"to": 0}, {"to": 2}])

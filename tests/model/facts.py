@@ -45,7 +45,7 @@ class Facts:
     def picks(self, wanted, section, name):
         written = self.pack[section][name]
         grants = written.get("grants", []) if section == "effects" else []
-        return wanted == name or bool(matches(wanted, written.get("tags", []) + grants))
+        return wanted in (name, "*") or bool(matches(wanted, written.get("tags", []) + grants))
 
     def picked(self, wanted, holders):
         return [each for each in holders if self.picks(wanted, each.section, each.name)]

@@ -130,7 +130,9 @@ class NaiveWorld(
     def heard(self):
         """What listeners were told of the last step."""
         glows = {
-            actor.id: sum("cues" in self.written(each) for each in self.holders(actor))
+            actor.id: sum(
+                "Glow" in self.written(each).get("cues", []) for each in self.holders(actor)
+            )
             for actor in self.living()
         }
         return {

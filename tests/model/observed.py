@@ -19,7 +19,7 @@ class WorldWithCues(RealWorld):
             def stop(self, cue):
                 cues[cue.target.id] -= 1
 
-        world.on_lasting_cue("Glow", Glow)
+        world.on_lasting_cue("Glow", Glow)  # Nothing handles `Hum`.
         world.on_cue("Spark", lambda cue: self.sparks.append((cue.target.id, cue.magnitude)))
 
     def play(self, step):

@@ -52,7 +52,7 @@ class PackMaker:
         granted = ABILITIES[1:] + ["aura"] * (self.rng.random() < 0.4)
         spark = [{"cue": "Spark", "magnitude": "event.amount"}] * self.pick([0, 1])
         return {
-            "tags": dict.fromkeys([*TAGS, *KINDS, "Ping", "Shared", "Glow", "Spark"], ""),
+            "tags": dict.fromkeys([*TAGS, *KINDS, "Ping", "Shared", "Glow", "Hum", "Spark"], ""),
             "attribute_sets": {"Stats": ATTRIBUTES},
             "clocks": {"turn": {}},
             "events": {
@@ -219,7 +219,7 @@ class PackMaker:
             blocks=(0.07, self.pick(KINDS)),
             clock=(0.2, self.pick(["world", "turn"])),
             clock_rate=(0.1, self.pick([0, 0.5, 2])),
-            cues=(0.5, ["Glow"]),
+            cues=(0.5, self.pick([["Glow"], ["Glow"], ["Hum"], ["Hum", "Glow"]])),
             triggers=(0.35, self.several(lambda: self.trigger(*own))),
             on_end=(0.3, self.several(self.task)),
         )

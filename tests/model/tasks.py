@@ -86,7 +86,12 @@ class Tasks:
                 for effect in self._effects(wanted, holder, subject):
                     self.retime(effect, moved(effect.left))
             case {"equip": slot, "effects": entries}:
-                self.equip(subject, slot, [(each["effect"], each["level"]) for each in entries])
+                kept = [
+                    each.entry for each in subject.effects if each.slot == slot and "keep" in task
+                ]
+                self.equip(
+                    subject, slot, kept + [(each["effect"], each["level"]) for each in entries]
+                )
             case {"unequip": slot}:
                 self.equip(subject, slot, [])
             case {"emit": tag}:
