@@ -45,6 +45,13 @@ def test_each_sheet_is_read_as_a_file_of_its_name(named):
     assert (list(content.tables), content.curves["Rank"](4)) == (["swords"], 1)
 
 
+def test_a_sheet_of_notes_is_skipped_but_a_list_of_tags_is_not(named):
+    notes = [["Read me"], [], [None, "Ask before you change the maul."]]
+    content = named(workbook(Notes=notes, Sheet1=WEAPONS, states=[["Tag"], ["State.Wet"]]))
+    assert list(content.tables) == ["Sheet1"] and "State.Wet" in content.tags
+    assert list(named(workbook(Notes=notes, Sheet1=WEAPONS)).tables) == ["weapons"]
+
+
 def test_a_percentage_is_what_the_cell_shows(named):
     rows = [["Effect", "duration", "Health.percent", "tick_on_apply"], ["big", 0.5, 0.25, False]]
     data = workbook([("B2", "0%"), ("C2", "0%")], effects=rows)

@@ -45,6 +45,7 @@ def read_workbook(name: str, data: bytes) -> list[Document]:
     except Exception:  # openpyxl lets through whatever its zip and XML parsers raise.
         message = "not a workbook that can be read; save it as .xlsx, with no password"
         raise unreadable(name, None, message) from None
+    sheets = {title: rows for title, rows in sheets.items() if not _is_notes(title, rows)} or sheets
     if not sheets:
         raise unreadable(name, None, "this workbook is empty; expected a header and rows")
     book_title, book_word = split_word(PurePath(name).stem)
@@ -61,6 +62,12 @@ def read_workbook(name: str, data: bytes) -> list[Document]:
     if problems:
         raise ContentError(problems)
     return documents
+
+
+def _is_notes(name: str, records: list[Record]) -> bool:
+    """Whether a sheet is only lines of text. Of all tables, only a list of tags has one column."""
+    cells = [cell.lower() for _, row in records for cell in row.values()]
+    return len(cells) == len(records) and "tag" not in cells and not split_word(name.strip())[1]
 
 
 def _sheets(name: str, data: bytes) -> Iterator[tuple[str, list[Record]]]:
