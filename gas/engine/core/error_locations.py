@@ -28,15 +28,16 @@ class RunawayError(GasError):
 def explained(error: E) -> E | GasError:
     """The error to raise in place of `error`. Those from a game's own code stay as they are."""
     frames = list(traceback.walk_tb(error.__traceback__))
-    ours = [(frame, line) for frame, line in frames if _origin(frame, line)]
+    ours = {step: origin for step in frames if (origin := _origin(*step))}
     original = error
     if not ours and isinstance(error, RecursionError) and _is_engine(frames[len(frames) // 2][0]):
         return RunawayError(_TOO_DEEP)  # Reactions caused one another, with no task in between.
     if not ours or not isinstance(error, Exception) or getattr(error, "placed", False):
         return error
-    after = [frame for frame, _ in frames[frames.index(ours[-1]) + 1 :]]
+    *_, innermost = ours
+    after = [frame for frame, _ in frames[frames.index(innermost) + 1 :]]
     foreign = not all(map(_is_engine, after))
-    origins = [origin for frame, line in ours if (origin := _origin(frame, line))]
+    origins = [*ours.values()]
     _, place, formula = origins[-1]
     result: GasError
     if isinstance(error, RunawayError | RecursionError):
@@ -52,7 +53,7 @@ def explained(error: E) -> E | GasError:
         return original
     else:
         quoted = f" in {shown(formula)}" if formula else ""
-        result = GasError(f"{place}: {_describe(error, ours[-1][0])}{quoted}")
+        result = GasError(f"{place}: {_describe(error, innermost[0])}{quoted}")
     result.placed = True  # type: ignore[attr-defined]
     result.__cause__ = error.__cause__
     return result

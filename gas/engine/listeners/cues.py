@@ -88,8 +88,8 @@ class Handlers:
         """A tag's handlers, some of whose objects may be gone."""
         found = self._found.get(tag)
         if found is None:
-            nearest = next((own for each in tag_and_parents(tag) if (own := self._own(each))), [])
-            found = self._found[tag] = tuple(nearest)
+            own = (tuple(self._own(each)) for each in tag_and_parents(tag))
+            found = self._found[tag] = next((each for each in own if each), ())
             if any(each.plain for each in found):
                 self.certain[tag] = found
         return found

@@ -1,0 +1,135 @@
+"""The shortcuts that the compiler takes change nothing that a game can see."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import gas
+from tests.scene import content, scene
+
+PACKS = Path(__file__).parents[2] / "content"
+HIT = """
+[events."Damage.Ice"]
+params = ["amount"]
+do = [
+  { finish = true, if = "event.amount <= 0" },
+  "event.amount = min(event.amount, target.Health)",
+  { cue = "Cue.Hit.Ice", magnitude = "event.amount" },
+  "target.Health -= event.amount",
+]
+
+[effects.hit]
+params = ["damage"]
+on_apply = [{ emit = "Damage.Ice", params = { amount = "damage" } }]
+
+[effects.ward]
+duration = 10
+vars = { pool = 5 }
+triggers = [{ before = "Damage.Ice", do = [
+  "soaked = min(pool, event.amount)",
+  "event.amount -= soaked",
+  "pool -= soaked",
+  { remove = "this", if = "pool <= 0" },
+] }]
+
+[effects.tally]
+duration = "infinite"
+triggers = [{ after = "Damage.Ice", do = ["owner.X += 1", "owner.Gold += event.amount"] }]
+
+[effects.mortal]
+duration = "infinite"
+active_while = "owner.Health <= 0"
+grants = ["Stunned"]
+"""
+WATCHERS = {
+    "nobody": lambda world: None,
+    "a health bar": lambda world: world.on_attribute("Health", lambda change: None),
+    "an event listener": lambda world: world.on_event("Damage", lambda event: None),
+    "a trace": lambda world: world.trace(),
+}
+
+
+@pytest.mark.parametrize("watch", WATCHERS.values(), ids=WATCHERS)
+def test_a_hit_is_the_same_whoever_watches(watch):
+    world, unit = scene(HIT)
+    unit.body, cues, seen = watch(world), [], []
+    world.on_cue("Cue.Hit", lambda cue: cues.append(cue.magnitude))
+    for name in ("ward", "tally", "mortal"):
+        unit.apply_effect(name)
+    for damage in (3, 12, 500):
+        unit.apply_effect("hit", params={"damage": damage})
+        seen.append((unit["Health"], unit.stacks("ward"), "Stunned" in unit.tags))
+    assert seen == [(100, 1, False), (90, 0, False), (0, 0, True)]
+    assert (cues, unit["X"], unit["Gold"]) == ([10, 90], 3, 100)
+
+
+def test_a_threshold_follows_both_of_the_attributes_that_it_compares():
+    _, unit = scene(
+        """
+        effects.pay = { params = ["gold"], on_apply = ["owner.Gold += gold"] }
+        effects.raise = { on_apply = ["owner.X += 10"] }
+        effects.rich = { duration = "infinite", active_while = "owner.Gold > 2 * owner.X" }
+        """
+    )
+    rich, states = unit.apply_effect("rich"), []
+    for gold in (1, 14, 0, 5, 1, -21):
+        unit.apply_effect("pay", params={"gold": gold}) if gold else unit.apply_effect("raise")
+        states.append(rich.inhibited)
+    assert states == [False, False, True, True, False, True]
+
+
+def test_a_lasting_cue_reaches_a_handler_or_a_listener_that_comes_beside_another_handler():
+    class Glow(gas.LastingCue):
+        def start(self, cue):
+            heard.append("start")
+
+        def stop(self, cue):
+            heard.append("stop")
+
+    (world, unit), heard = scene('effects.glow = { duration = 1, cues = ["Cue.Glow"] }'), []
+    world.on_lasting_cue("Cue.Heal", Glow)
+    unit.apply_effect("glow")
+    assert heard == []
+    with world.on_lasting_cue("Cue", Glow):
+        world.tick(1)
+        assert heard == ["start", "stop"]
+    trace = world.trace()
+    unit.apply_effect("glow")
+    assert [each.phase for each in trace if isinstance(each, gas.GameplayCue)] == ["start"]
+
+
+def test_an_effect_has_no_code_for_the_keys_that_it_lacks():
+    rules = content(
+        """
+        effects.bare = { duration = "infinite" }
+        effects.full = { duration = 1, on_end = ["owner.X += 1"], cancels = "Ab" }
+        """
+    )
+    bare, full = (rules.generated_code(f"effects.{name}") for name in ("bare", "full"))
+    for step in (".arm(", "on_end", "cancel_runs"):
+        assert step in full and step not in bare
+
+
+def test_the_code_that_is_compiled_on_first_use_is_valid_in_every_bundled_pack():
+    folders = [PACKS / "arena", *(each.parent for each in PACKS.glob("recipes/*/rules.toml"))]
+    sources = set()
+    for rules in map(gas.load, folders):
+        for section in ("effects", "abilities"):
+            sources |= {rules.generated_code(f"{section}.{n}") for n in getattr(rules, section)}
+    assert len(sources) > 200
+    for source in sources:
+        compile(source, "content", "exec")
+
+
+def test_worlds_on_several_threads_can_be_the_first_to_use_one_pack():
+    def play(seed):
+        unit = gas.World(rules, seed=seed).spawn("unit")
+        for name in ("ward", "tally", "mortal"):
+            unit.apply_effect(name)
+        unit.apply_effect("hit", params={"damage": 12})
+        return unit["Health"], unit["Gold"]
+
+    rules = content(HIT)
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(play, range(8))) == {(93, 7)}
