@@ -16,10 +16,11 @@ from gas.engine.compiler.standalone import CompiledFormula
 from gas.engine.core.error_locations import explained
 from gas.engine.core.values import number
 from gas.engine.listeners.records import ActorChange
+from gas.engine.listeners.subscriptions import Subscription
 from gas.engine.priorities.agent import RECHECK
 from gas.engine.time.clocks import WORLD
 from gas.engine.time.flicks import MILLISECOND, SECOND, to_flicks
-from gas.engine.tooling import Actor, Kernel, is_alive, kernel_of
+from gas.engine.tooling import Actor, Kernel, kernel_of
 from gas.errors import GasError
 from gas.sim.counting import Counter
 from gas.sim.fight_stats import Account, Key
@@ -59,6 +60,9 @@ class Fight:
         self._instants = 0  # so far
         self._players: dict[AbilitySystemComponent, Player] = {}
         self._in: list[Player] = []  # in the order that they act within one instant
+        self._unjudged: set[Player] = set()  # whose health has changed
+        self._uncharted = True  # whether anyone's has
+        self._admitting: Subscription | None = None  # from the first summon on
         self._fell: dict[str, float] = {}
         self._timeline: Timeline | None = [] if charted else None
 
@@ -67,14 +71,15 @@ class Fight:
         self.kernel.new_actor = self._new_summon
         self.kernel.observe(counter)
         try:
-            with self.world.on_actor(self._admit):
-                self._spawn()
-                return self._result(*self._run())
+            self._spawn()
+            return self._result(*self._run())
         except Exception as error:
             raise explained(error) from error.__cause__
         finally:
             self.kernel.stop_observing(counter)
             self.kernel.new_actor = new_component
+            if self._admitting:
+                self._admitting.cancel()
 
     def evaluate(self, formula: CompiledFormula, owner: Actor | None = None) -> object:
         names = self.teams.names if owner is None else self.teams.names_for(owner)
@@ -95,6 +100,10 @@ class Fight:
         for actor in actors:
             if actor.alive:
                 actor.advance_clock(name)
+
+    def note_health(self, player: Player) -> None:
+        self._unjudged.add(player)
+        self._uncharted = True
 
     def _stand_in(self, name: str, *given: object) -> object:
         """Its `owner` is the first actor that it was given."""
@@ -128,6 +137,7 @@ class Fight:
 
     def _new_summon(self, kernel: Kernel, kind: ActorRule, source: Actor | None) -> Actor:
         """It has its side at once, since it may strike before any listener hears of it."""
+        self._admitting = self._admitting or self.world.on_actor(self._admit)
         actor = new_component(kernel, kind, source)
         if source is not None and (team := self.teams.team_of.get(source)):
             self.accounts[actor] = self.accounts[source].of_summon()
@@ -161,7 +171,7 @@ class Fight:
                 acting = self._next_act()
                 if acting or self.setup.policies:  # Python may have changed the world by itself.
                     ending = self._judge()
-            if self._timeline is not None:
+            if self._timeline is not None and self._uncharted:
                 self._chart(self._timeline)
             if ending is not None:
                 return ending
@@ -230,18 +240,20 @@ class Fight:
 
     def _fallen(self) -> list[Player]:
         defeated, health = self.plan.defeated, self.plan.written.health
-        fallen = []
-        for player in self._in:
-            actor = player.actor
-            if not is_alive(actor) or (
-                self.evaluate(defeated, actor) if defeated else actor[health] <= 0
-            ):
-                fallen.append(player)
-        return fallen
+        if not defeated:
+            unjudged, self._unjudged = self._unjudged, set()
+            if all(each.actor.alive and each.actor[health] > 0 for each in unjudged):
+                return []
+        return [
+            player
+            for player in self._in
+            if not player.actor.alive
+            or (self.evaluate(defeated, player.actor) if defeated else player.actor[health] <= 0)
+        ]
 
     def _judge(self) -> tuple[str, str | None] | None:
         """Take out the defeated. Returns the outcome and the winner once the fight is over."""
-        while fallen := self._fallen():
+        while (self._unjudged or self.plan.defeated) and (fallen := self._fallen()):
             self._in = [player for player in self._in if player not in fallen]
             for player in fallen:
                 self._fell[player.role.name] = self.world.now
@@ -270,7 +282,7 @@ class Fight:
                 prop.follow(prop.following, teams.foes[team], teams.standing[team])
 
     def _chart(self, timeline: Timeline) -> None:
-        health = self.plan.written.health
+        health, self._uncharted = self.plan.written.health, False
         healths = tuple([actor[health] for actor in self.teams.cast])
         if not timeline or timeline[-1][1] != healths:
             timeline.append((self.world.now, healths))

@@ -12,7 +12,9 @@ from gas.engine.abilities.activation import Run
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actions.press import Press
 from gas.engine.actors.actor import Actor
+from gas.engine.core.instance import ACTIVE, Instance
 from gas.engine.core.results import Reason
+from gas.engine.formula.changes import LAYOUT_CHANGE, LIFE_CHANGE
 from gas.engine.priorities.agent import Agent, Choice
 from gas.engine.priorities.following import checked_choice
 from gas.engine.time.flicks import FRAME
@@ -27,6 +29,20 @@ if TYPE_CHECKING:
     from gas.sim.fight import Fight
 
 NEVER: Final = math.inf
+
+
+class _HealthWatcher(Instance):
+    """Tells the fight that a player may have fallen. It takes no id, so it leaves no mark."""
+
+    def __init__(self, player: Player) -> None:
+        self.player, self.owner, self.age = player, player.owner, player.age
+        self.state, self.due, self.links = ACTIVE, None, ()
+        for key in (player.fight.plan.written.health, LIFE_CHANGE, LAYOUT_CHANGE):
+            self.link(self.owner, key)
+        self.wake()
+
+    def wake(self) -> None:
+        self.player.fight.note_health(self.player)
 
 
 class Player(Agent):
@@ -47,6 +63,7 @@ class Player(Agent):
 
     def _join(self) -> None:
         self.start(self.actor, self.role.priorities)
+        _HealthWatcher(self)
         self.wake()
 
     def take_sides(self, allies: tuple[Actor, ...], enemies: tuple[Actor, ...]) -> None:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Sequence
 from fractions import Fraction
+from operator import itemgetter
 from typing import NamedTuple
 
 from gas.engine.actors.actor import Actor
@@ -139,15 +141,22 @@ class Countdown(ActiveRule):
         put(log, self, "pace", pace._replace(anchor=now, local=local))
         put(log, self, "ready", {key: due + now - before for key, due in self.ready.items()})
 
-    def set_stack_ends(self, timers: Iterable[tuple[int, int]], most: int) -> None:
-        """Keep the `most` stacks that end last. The effect lasts as long as they do."""
-        kept: dict[int, int] = {}
-        for due, count in sorted(timers, reverse=True):
-            if most:
-                kept[due] = kept.get(due, 0) + min(count, most)
-                most -= min(count, most)
+    def set_stack_ends(self, timers: Sequence[tuple[int, int]], most: int) -> None:
+        """Keep the `most` stacks that end last. The effect lasts as long as they do.
+
+        All but the last of `timers` are in order already.
+        """
+        *kept, (due, count) = timers
+        place = bisect_left(kept, (due,))
+        if place < len(kept) and kept[place][0] == due:
+            count += kept.pop(place)[1]
+        kept.insert(place, (due, count))
+        first, surplus = 0, sum(map(itemgetter(1), kept)) - most
+        while surplus >= kept[first][1]:
+            first, surplus = first + 1, surplus - kept[first][1]
+        kept[first] = kept[first][0], kept[first][1] - max(surplus, 0)
         log = self.owner._kernel.log
-        put(log, self, "stack_ends", tuple(reversed(kept.items())))
+        put(log, self, "stack_ends", tuple(kept[first:]))
         put(log, self, "ends", self.stack_ends[-1][0])
         self.reschedule()
 
