@@ -153,16 +153,18 @@ def arm(timer: Instance, clock: str | None, due: int | None, phase: int) -> None
     owner = timer.owner
     kernel = owner._kernel
     schedule = kernel.schedule
-    if timer.due is not None:
-        schedule.cancel(timer)
     timer.armed_clock = own = owner._clock
-    if due is None:
-        return
-    if clock is not None or own is not None:
+    if (clock is not None or own is not None) and due is not None:
         if clock is None and own is not None and own.lag is not None:
             due += own.lag
-        elif (due := world_time(owner, clock, due)) is None:
-            return
+        else:
+            due = world_time(owner, clock, due)
+    if timer.due is not None:
+        if timer.due == due and timer.phase == phase and due - kernel.now >= MILLISECOND:
+            return  # As for most timers after a restore.
+        schedule.cancel(timer)
+    if due is None:
+        return
     if due - kernel.now < MILLISECOND:
         due = kernel.count_short_timer(due)
     timer.due, timer.phase = due, phase
