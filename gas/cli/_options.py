@@ -5,17 +5,21 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from gas.definitions import AbilityTask
 from gas.errors import GasError
-from gas.loading.files import is_loaded_with
 from gas.outputs import FileKind, check_writable
+
+if TYPE_CHECKING:
+    from gas.definitions import AbilityTask
 
 
 def check_output(file: Path, kind: FileKind, packs: Iterable[Path]) -> None:
     """Refuse a file that cannot be written, or that would become part of one of the packs."""
+    from gas.loading.files import is_loaded_with
+
     if any(is_loaded_with(file, pack) for pack in packs):
         raise GasError(f"{file} would be loaded as part of the pack; write it outside")
     check_writable(file, kind)

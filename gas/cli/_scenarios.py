@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gas.errors import ContentError, GasError, shown, unknown
-from gas.loading import Content
-from gas.loading.content import OwnTasks
 
 if TYPE_CHECKING:
+    from gas.loading import Content
+    from gas.loading.content import OwnTasks
     from gas.testing.discovery import FoundPack
 
 

@@ -6,12 +6,14 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from attrs import evolve
 
-from gas.loading import Content
 from gas.outputs import FileKind, writing
+
+if TYPE_CHECKING:
+    from gas.loading import Content
 
 CSV = FileKind("a table of runs", r'"?(variant|run)\W+(run|seed)', streams=True)
 

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 import click
 
 from gas.cli._options import tasks_option
-from gas.loading.content import OwnTasks
 
 if TYPE_CHECKING:
     from gas.authoring import CheckReport
+    from gas.loading.content import OwnTasks
 
 
 @click.command()

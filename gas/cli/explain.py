@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from gas.cli._options import tasks_option
 from gas.cli._scenarios import content_with, packs_by_name
 from gas.errors import printable_lines
-from gas.loading.content import OwnTasks
+
+if TYPE_CHECKING:
+    from gas.loading.content import OwnTasks
 
 
 @click.command()

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+import gas
 from gas.cli._options import check_output, tasks_option
-from gas.loading import load
-from gas.loading.content import OwnTasks
 from gas.outputs import FileKind, write_text
+
+if TYPE_CHECKING:
+    from gas.loading.content import OwnTasks
 
 _SVG = FileKind("an SVG picture", "<svg", ".svg", streams=True)
 _COLOURS = {"active": "red", "route": "green", "window": "blue", "notify": "yellow"}
@@ -55,7 +58,7 @@ def command(
 
     if svg:
         check_output(svg, _SVG, [pack])
-    content = load(pack, tasks=tasks)
+    content = gas.load(pack, tasks=tasks)
     in_use = dict.fromkeys(each.moveset for each in content.actors.values() if each.moveset)
     names = [moveset] if moveset or actor or not in_use else list(in_use)
     tables = [

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from gas.cli._options import tasks_option
-from gas.loading.content import OwnTasks
+
+if TYPE_CHECKING:
+    from gas.loading.content import OwnTasks
 
 _PATH = click.Path(path_type=Path)
 

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+import gas
 from gas.cli._options import check_output, tasks_option
 from gas.errors import counted
-from gas.loading import load
-from gas.loading.content import OwnTasks
 from gas.outputs import FileKind, write_text
+
+if TYPE_CHECKING:
+    from gas.loading.content import OwnTasks
 
 # A `.po` file starts just as its template does, and holds a translator's work.
 _POT = FileKind("a .pot file", "(?!)", ".pot", streams=True)
@@ -45,7 +48,7 @@ def command(
 
     if translations and (output or keys):
         raise click.UsageError("--check writes nothing, so it takes no --output or --key")
-    content = load(*packs, tasks=tasks)
+    content = gas.load(*packs, tasks=tasks)
     if translations:
         problems = [each for file in translations for each in check_translation(content, file)]
         summary = counted(len(problems), "error") if problems else "no problems"

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from gas.cli._options import tasks_option
 from gas.errors import printable
-from gas.loading.content import OwnTasks
+
+if TYPE_CHECKING:
+    from gas.loading.content import OwnTasks
 
 
 @click.group(invoke_without_command=True)

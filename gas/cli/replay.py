@@ -10,9 +10,9 @@ import click
 import gas
 from gas.cli._options import tasks_option
 from gas.errors import printable
-from gas.loading.content import OwnTasks
 
 if TYPE_CHECKING:
+    from gas.loading.content import OwnTasks
     from gas.replay import Replay
 
 _MOST_CHANGES = 20

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from gas.cli._options import tasks_option
-from gas.loading.content import OwnTasks
 from gas.outputs import FileKind, write_text
+
+if TYPE_CHECKING:
+    from gas.loading.content import OwnTasks
 
 # Another tool's schema has the same suffix, so the title tells them apart.
 _SCHEMA = FileKind("a schema of gas", r'\{"\$schema":"[^"]*","title":"Afileofagaspack"')

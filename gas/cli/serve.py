@@ -11,10 +11,11 @@ import click
 import gas
 from gas.cli._options import tasks_option
 from gas.errors import GasError, printable, unknown
-from gas.loading.content import OwnTasks
 
 if TYPE_CHECKING:
     from ssl import SSLContext
+
+    from gas.loading.content import OwnTasks
 
 
 def _player_kind(content: gas.Content, kind: str | None) -> str:

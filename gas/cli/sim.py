@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+import gas
 from gas.cli._options import check_output, tasks_option
 from gas.cli._sim_options import function, number, numbers, pairs_option
 from gas.errors import GasError
-from gas.loading import Content, load
-from gas.loading.content import OwnTasks
 from gas.outputs import write_text
+
+if TYPE_CHECKING:
+    from gas.loading import Content
+    from gas.loading.content import OwnTasks
 
 _PACK = click.Path(path_type=Path)
 _OUTPUT = click.Path(path_type=Path, dir_okay=False, writable=True, readable=False)
@@ -71,7 +74,7 @@ def command(
     from gas import sim
 
     _check_together(name, given)
-    content = load(pack, tasks=tasks)
+    content = gas.load(pack, tasks=tasks)
     content = sim.with_numbers(content, edits) if edits else content
     if name is None:
         _list(content)
@@ -147,7 +150,7 @@ def _report(
         if given["vary"]:
             outcome = sim.sweep(content, name, given["vary"], **options)
         elif given["compare"]:
-            outcome = sim.compare(load(given["compare"], tasks=tasks), content, name, **options)
+            outcome = sim.compare(gas.load(given["compare"], tasks=tasks), content, name, **options)
         elif given["builds"] is not None:
             outcome = sim.builds(content, name, given["builds"], **options)
         elif given["weights"] is not None:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from gas.cli._options import tasks_option
 from gas.errors import ContentError, printable
-from gas.loading.content import OwnTasks
+
+if TYPE_CHECKING:
+    from gas.loading.content import OwnTasks
 
 
 @click.command()

@@ -30,7 +30,7 @@ class Counter(Observer):
     def records_posted(self, records: Sequence[Record]) -> None:
         accounts = self.accounts
         for record in records:
-            account = accounts.get(record.actor)
+            account = None if record.actor is None else accounts.get(record.actor)
             if type(record) is EventEdit:
                 self._edit(record)
             elif account is None:

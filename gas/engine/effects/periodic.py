@@ -36,11 +36,9 @@ class PeriodicEffect(ActiveEffect):
         self.next_tick, self.period, self.ticks, self.alarm = self.started, 1, 0, None
         self.start_period(self.started)
 
-    def _expiry(self) -> int | None:
-        return self.stack_ends[0][0] if self.stack_ends else self.ends
-
     def next_time(self) -> tuple[int | None, int]:
-        due, expiry = self.next_tick if self.alarm is None else self.beat()[0], self._expiry()
+        due = self.beat()[0] if self.alarm else self.next_tick
+        expiry = self.stack_ends[0][0] if self.stack_ends else self.ends
         if expiry is None or due <= expiry:
             return due, TICK
         return expiry, TICK if expiry == self.ends and self._owed() else EXPIRY
@@ -88,7 +86,7 @@ class PeriodicEffect(ActiveEffect):
 
     def built_up(self, until: int) -> float:
         """The share of the period in progress that has passed at this reading."""
-        due = self.beat()[0]
+        due = self.beat()[0] if self.alarm else self.next_tick
         early = due - until
         noise = self._rounding(due) + 1 if early else 0
         return 1 - early / self.period if self.period - early > noise else 0.0
@@ -170,11 +168,12 @@ class PeriodicEffect(ActiveEffect):
 
     def _try_to_sleep(self) -> None:
         """The tick that it has just run wrote nothing."""
-        rule, kernel, expiry = self.rule, self.owner._kernel, self._expiry()
+        rule, kernel = self.rule, self.owner._kernel
         if kernel.notices or kernel.observers or kernel.woken or kernel.unsettled:
             return
         if rule.clock not in (None, WORLD) or self.period < _SHORTEST_ASLEEP:
             return
+        expiry, _ = super().next_time()
         if not kernel.may_sleep or (expiry is not None and expiry < self.next_tick + self.period):
             return
         reads = kernel.rules.tick_reads[rule]
@@ -254,7 +253,8 @@ class MeteredEffect(PeriodicEffect):
 
         The period restarts first, so a tick that stops its own effect is not paid twice.
         """
-        self.stir()
+        if self.alarm:
+            self.stir()
         now = self.reading()
         until = min(now, self.next_tick, now if self.ends is None else self.ends)
         if not (share := self.built_up(until)):
