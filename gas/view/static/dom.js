@@ -38,9 +38,8 @@ export function meter(kind, share) {
   return made;
 }
 
-/** A cleared context that draws in CSS pixels, with the canvas's size as `width` and `height`. */
-export function surface(canvas) {
-  const { clientWidth: width, clientHeight: height } = canvas;
+/** A cleared context that draws in CSS pixels, with its `width` and `height`. */
+export function surface(canvas, width = canvas.clientWidth, height = canvas.clientHeight) {
   canvas.width = Math.round(width * devicePixelRatio);
   canvas.height = Math.round(height * devicePixelRatio);
   const pen = canvas.getContext("2d");
@@ -49,6 +48,10 @@ export function surface(canvas) {
   pen.textBaseline = "middle";
   return { pen, width, height };
 }
+
+/** Whether two lists hold the very same things. */
+export const areSame = (one, other) =>
+  one.length === other.length && one.every((each, index) => each === other[index]);
 
 const themed = new Map();
 

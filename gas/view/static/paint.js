@@ -127,9 +127,13 @@ export class Painter {
     pen.fillStyle = theme(entry.kind);
     const isBright = ["ability", "window"].includes(entry.kind);
     pen.globalAlpha = isFaint ? 0.13 : isBright || width < 4 ? 1 : 0.5;
-    pen.beginPath();
-    pen.roundRect(x, box.top + 2, width, box.height - 4, width > 6 ? 2.5 : 0);
-    pen.fill();
+    if (width > 6) {
+      pen.beginPath();
+      pen.roundRect(x, box.top + 2, width, box.height - 4, 2.5);
+      pen.fill();
+    } else {
+      pen.fillRect(x, box.top + 2, width, box.height - 4); // Much quicker, and there can be many.
+    }
     pen.globalAlpha = 1;
     const { ended } = entries[index + 1]?.detail ?? {};
     if (entry.kind === "ability" && ended && !["finished", "replaced"].includes(ended)) {
@@ -203,30 +207,32 @@ export class Painter {
     this.#outline(entry, x - size - 1, 2 * size + 2 + textWidth, box);
   }
 
+  /** Values that share a pixel make one upright stroke, from the least of them to the greatest. */
   #graph({ entries, low, high, name }, { top, height }) {
     const { pen, scale } = this;
     const y = (value) => top + height - 3 - ((value - low) / (high - low || 1)) * (height - 7);
-    const [line, area] = [new Path2D(), new Path2D()];
+    const pixelOf = (index) => Math.max(Math.round(scale.endOf(entries, index - 1)), -2);
+    const [strokes, areas] = [[], []];
     let index = Math.max(scale.indexAt(entries, 0), 0);
-    let joined = null; // the height at which the line last stopped
-    while (index < entries.length && scale.xOf(entries[index]) <= scale.width) {
-      const x = Math.max(scale.xOf(entries[index]), -1);
-      const last = Math.max(scale.indexAt(entries, Math.floor(x) + 1), index);
-      const end = Math.min(scale.endOf(entries, last), scale.width + 1);
-      let [least, most] = [joined ?? Infinity, joined ?? -Infinity];
-      for (; index <= last; index++) {
-        joined = isEnd(entries[index]) ? null : y(entries[index].detail.value);
-        [least, most] = [Math.min(least, joined ?? least), Math.max(most, joined ?? most)];
+    let level = null; // the height at which the line last stopped
+    while (index < entries.length && pixelOf(index) <= scale.width) {
+      const x = pixelOf(index);
+      let [least, most] = [level ?? Infinity, level ?? -Infinity];
+      for (; index < entries.length && pixelOf(index) === x; index++) {
+        level = isEnd(entries[index]) ? null : y(entries[index].detail.value);
+        least = Math.min(least, level ?? least);
+        most = Math.max(most, level ?? most);
       }
-      if (least < most) line.rect(x - 0.75, least - 0.75, 1.5, most - least + 1.5);
-      if (joined === null) continue;
-      line.rect(x, joined - 0.75, end - x, 1.5);
-      area.rect(x, joined, end - x, y(0) - joined);
+      if (most - least > 0.5) strokes.push([x - 0.75, least - 0.75, 1.5, most - least + 1.5]);
+      if (level === null) continue;
+      const width = Math.min(pixelOf(index), scale.width) - x;
+      strokes.push([x, level - 0.75, width, 1.5]);
+      areas.push([x, level, width, y(0) - level]);
     }
     pen.fillStyle = theme(name === this.view.header.health ? "healing" : "value");
-    pen.fill(line);
+    for (const each of strokes) pen.fillRect(...each);
     pen.globalAlpha = 0.13;
-    pen.fill(area);
+    for (const each of areas) pen.fillRect(...each);
     pen.globalAlpha = 1;
   }
 }

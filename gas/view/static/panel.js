@@ -1,6 +1,6 @@
 // The side panel and its tabs.
 
-import { byId, element, explanation, refill } from "dom";
+import { areSame, byId, element, explanation, refill } from "dom";
 import { statePanel } from "state";
 import { totalsPanel } from "totals";
 import { whyPanel } from "why";
@@ -47,7 +47,7 @@ export class Panel {
     }
     const [fill, inputsOf] = TABS[view.tab];
     const [before, inputs] = [this.#shown, [view.tab, ...inputsOf(view)]];
-    if (inputs.every((each, index) => each === before[index])) return;
+    if (areSame(inputs, before)) return;
     this.#shown = inputs;
     const panel = byId("panel");
     panel.setAttribute("aria-busy", true);

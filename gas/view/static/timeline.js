@@ -1,6 +1,6 @@
 // The rows in sight: their labels as elements, and their lanes on one canvas.
 
-import { byId, element, surface, theme } from "dom";
+import { areSame, byId, element, surface, theme } from "dom";
 import { countWhile, entryAt } from "fight";
 import { Painter, Scale, entryNear } from "paint";
 import { lanesOf } from "rows";
@@ -9,17 +9,18 @@ import { rounded } from "words";
 
 const FOLDED_GRAPH = 14; // the pixels of a folded actor's row that go to its health
 
-/** Where a lane is drawn within a row whose top is at `top`. */
-function boxOf(row, lane, top) {
-  if (row.lane) return { top, height: row.height };
-  if (lane.kind === "value") return { top: top - 1, height: FOLDED_GRAPH + 3 };
-  return { top: top + FOLDED_GRAPH - 2, height: row.height - FOLDED_GRAPH + 2 };
+/** Where a lane is drawn within its row. */
+function boxOf(row, lane) {
+  if (row.lane) return { top: 0, height: row.height };
+  if (lane.kind === "value") return { top: -1, height: FOLDED_GRAPH + 3 };
+  return { top: FOLDED_GRAPH - 2, height: row.height - FOLDED_GRAPH + 2 };
 }
 
 export class Timeline {
   scroller = byId("scroller");
   canvas = byId("lanes");
   #revealed = {};
+  #pictures = new Map(); // of the rows in sight, by id
 
   constructor(view) {
     this.view = view;
@@ -124,10 +125,31 @@ export class Timeline {
     }
     pen.fillStyle = theme("grid");
     for (const { x } of gridOf(scale)) pen.fillRect(x, 0, 1, height);
-    const painter = new Painter(pen, scale, view);
-    for (const row of rows) {
-      for (const lane of lanesOf(view, row)) painter.lane(lane, boxOf(row, lane, topOf(row)));
+    this.#pictures = new Map(rows.map((row) => [row.id, this.#picture(row, scale)]));
+    for (const row of width ? rows : []) {
+      const { canvas } = this.#pictures.get(row.id);
+      const top = Math.round(topOf(row) * devicePixelRatio) / devicePixelRatio;
+      pen.drawImage(
+        canvas,
+        0,
+        top,
+        canvas.width / devicePixelRatio,
+        canvas.height / devicePixelRatio
+      );
     }
     drawMarkers(view, sheet, scale);
+  }
+
+  /** A row is painted again only when it would look different, so scrolling and scrubbing copy. */
+  #picture(row, scale) {
+    const { view } = this;
+    const selection = view.selection?.actor.id === row.actor.id && view.selection;
+    const inputs = [row, view.axis, ...view.range, scale.width, devicePixelRatio, selection];
+    const old = this.#pictures.get(row.id);
+    if (old && areSame(old.inputs, inputs)) return old;
+    const canvas = old?.canvas ?? element("canvas");
+    const painter = new Painter(surface(canvas, scale.width, row.height).pen, scale, view);
+    for (const lane of lanesOf(view, row)) painter.lane(lane, boxOf(row, lane));
+    return { canvas, inputs };
   }
 }
