@@ -144,7 +144,8 @@ def test_it_serves_a_replay_until_interrupted(reader, monkeypatch):
 def test_a_report_links_to_its_shortest_typical_and_longest_fights(reader, tmp_path):
     pytest.importorskip("matplotlib")
     run("sim pack brawl --runs 9 -j 1 --html report.html")
-    lengths = sorted(row["duration"] for row in sim_rows())
+    rows = sim.simulate(gas.load("pack"), "brawl", runs=9, keep_rows=True).rows
+    lengths = sorted(row["duration"] for row in rows)
     for kind, length in {
         "shortest": lengths[0],
         "typical": lengths[4],
@@ -155,10 +156,8 @@ def test_a_report_links_to_its_shortest_typical_and_longest_fights(reader, tmp_p
     reader.choose('a[href$="longest.html"]')
     seed = reader.text("#title").removeprefix("brawl, seed ")
     assert viewed(f"pack brawl --seed {seed}") == fight_in("report-longest.html")
-
-
-def sim_rows():
-    return sim.simulate(gas.load("pack"), "brawl", runs=9, jobs=1, keep_rows=True).rows
+    run(f"sim pack brawl --replay {seed} --html again.html")
+    assert fight_in("again.html") == fight_in("report-longest.html")
 
 
 def test_a_report_replaces_no_page_that_it_did_not_write():
