@@ -72,6 +72,13 @@ def test_revoking_takes_the_newest_grant():
     assert levels == [2, 1, 1, False]
 
 
+def test_a_kept_grant_is_newer_than_those_before_it():
+    _, unit = hero()
+    unit.grant_ability("fireball", 1)
+    unit.remove_effect(unit.apply_effect("lesson", level=3))
+    assert unit.revoke_ability("fireball") and unit.abilities == {"fireball": 1}
+
+
 def test_an_ability_of_an_inhibited_effect_is_suppressed_rather_than_missing(carry):
     world, unit = hero()
     unit.apply_effect("wand")

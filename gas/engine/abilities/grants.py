@@ -191,8 +191,10 @@ def hook_lender(effect: ActiveEffect) -> None:
 def _lend(actor: Actor, rule: AbilityRule, level: float, on_revoke: str) -> None:
     """A grant that outlasts its effect is not repeated: the effect takes up the one it left."""
     levels = actor._abilities.get(rule.name, ())
-    if on_revoke != "keep" or levels.count(level) < max(lent_levels(actor, rule).count(level), 1):
+    if on_revoke != "keep":
         _set_grants(actor, rule, (level, *levels))
+    elif levels.count(level) < max(lent_levels(actor, rule).count(level), 1):
+        _set_grants(actor, rule, (*levels, level))  # It will be the newest of the actor's own.
 
 
 def follow_level(effect: ActiveEffect, old: float) -> None:
