@@ -92,6 +92,7 @@ class Auras:
             raise OutOfScope("an aura need not try again")
         else:
             self.saw("an aura gives its effect")
+            self.react()
 
     def _hold(self, effect, child):
         terms = self._terms(effect, child.owner)
@@ -100,6 +101,7 @@ class Auras:
         for name, value in terms.items():
             if name != "source":
                 self.set_field(child, name, value)
+        self.react()
 
     def _let_go(self, child):
         child.held_by = None

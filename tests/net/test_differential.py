@@ -11,6 +11,7 @@ from gas.net.patches import difference
 from gas.net.secrets.levels import EVERYONE, OWNER, TEAM
 from gas.net.wire import unpack
 from gas.state import despawned_in_use
+from tests.differential.conftest import small_and_quiet
 from tests.differential.packs import content_for, seeds
 from tests.differential.player import Glows, Hoarder, Player, host_for, params_for
 from tests.net.oracle import secrets_of, view_of
@@ -19,6 +20,7 @@ from tests.net.test_agreement import Witness, disturb
 from tests.state.play import run_on
 
 FRAMES = 200
+pytestmark = pytest.mark.usefixtures(small_and_quiet.__name__)
 
 
 class Listener(Witness):
@@ -133,7 +135,7 @@ def test_clients_agree_with_the_server_on_all_that_they_may_see(seed, mode):
     content, dice = content_for(seed, mode == "secrets"), random.Random(seed)
     fog = Fog() if mode == "fog" else None
     table = Table(content, seed=SEED, host=host_for(content), on_join=None, sees=fog)
-    game, marks, listeners = Hoarder(table.world, ticks=False), [], []
+    game, marks, listeners = Hoarder(table.world, ticks=False, listens=seed % 2), [], []
     for name in ("spectator", "ann", "bob"):
         line = {"latency": dice.uniform(0, 0.3), "jitter": dice.uniform(0, 0.08), "seed": seed}
         listeners.append(Listener(table.sit(name, **line).world))
@@ -189,7 +191,8 @@ def test_clients_agree_with_the_server_on_all_that_they_may_see(seed, mode):
 def test_a_client_that_knows_everything_predicts_what_the_server_goes_on_to_do(seed):
     content, dice = content_for(seed), random.Random(seed)
     table = Table(content, seed=SEED, host=host_for(content), on_join=None, share_rolls=True)
-    game, seat = Player(table.world, ticks=False), table.sit("ann", latency=dice.uniform(0, 0.3))
+    game = Player(table.world, ticks=False, listens=seed % 2)
+    seat = table.sit("ann", latency=dice.uniform(0, 0.3))
     if secrets_of(content)[0].names:
         pytest.skip("the pack has secrets")
     for _ in range(6):
