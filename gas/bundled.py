@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+__all__ = ["bundled_pack"]
+
 
 def bundled_pack(name: str) -> Path:
     """The folder of `arena` or `recipes`: inside a wheel, or beside the package in a checkout."""

@@ -73,3 +73,15 @@ def test_the_contents_list_every_page():
     linked = set(re.findall(r"\]\(([^)#]+)", read("README.md")))
     pages = {page.relative_to(DOCS).as_posix() for page in DOCS.rglob("*.md")}
     assert pages - linked == {"README.md"}
+
+
+def test_all_that_the_manual_and_the_examples_import_is_listed(refresh):
+    listed = {module.__name__: module.__all__ for module in refresh["public_modules"]()}
+    files = [*DOCS.rglob("*.md"), *(DOCS.parent / "examples").rglob("*.py")]
+    text = "\n".join(file.read_text(encoding="utf-8") for file in files)
+    imports = re.findall(r"^from (gas[\w.]*) import ([\w, ]+)$", text, re.M)
+    used = {(module, name.split()[0]) for module, names in imports for name in names.split(",")}
+    assert ("gas.net.websocket", "serve") in used
+    unlisted = {(module, name) for module, name in used if name not in listed.get(module, ())}
+    modules = {*listed, "gas.limits"}  # The limits have a page of their own.
+    assert {f"{module}.{name}" for module, name in unlisted} <= modules

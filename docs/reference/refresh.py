@@ -156,8 +156,10 @@ def keys_page(tables):
 
 
 def public_modules():
-    names = {each.name for each in pkgutil.iter_modules(gas.__path__)} - INTERNAL_PACKAGES
-    found = [importlib.import_module(f"gas.{name}") for name in sorted(names - {"__main__"})]
+    """Each module that has an `__all__`, outside the internal packages."""
+    names = [each.name for each in pkgutil.walk_packages(gas.__path__, "gas.")]
+    hidden = INTERNAL_PACKAGES | {"__main__", "pyinstaller", "runtime"}
+    found = [importlib.import_module(name) for name in names if name.split(".")[1] not in hidden]
     return [gas, *(module for module in found if hasattr(module, "__all__"))]
 
 

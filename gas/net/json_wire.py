@@ -8,6 +8,8 @@ from typing import Final
 from gas.errors import GasError
 from gas.net.protocol import Message
 
+__all__ = ["pack", "unpack"]
+
 SUBPROTOCOL: Final = "gas.json"
 """The WebSocket subprotocol by which a client asks for this format."""
 

@@ -14,6 +14,8 @@ from gas import limits
 from gas.errors import GasError
 from gas.net.protocol import Message
 
+__all__ = ["pack", "unpack"]
+
 _BIG_INTEGER: Final = 1  # A time of more than four centuries does not fit in 64 bits.
 _BIG_BYTES: Final = 16
 _FLOATS: Final = 2

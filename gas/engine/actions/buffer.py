@@ -32,8 +32,6 @@ from gas.engine.formula.changes import ANY_CHANGE
 from gas.engine.time.clocks import WORLD
 from gas.engine.time.flicks import FRAME
 
-__all__ = ["Buffer", "Press", "press", "release"]
-
 _CANCELLED: Final = (Reason("cancelled", "a trigger cancelled it"),)
 
 
