@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+import gas
 from gas.cli._options import check_output, tasks_option
 from gas.cli._scenarios import content_with, packs_by_name
 from gas.errors import printable_lines
-from gas.loading import load
-from gas.loading.content import OwnTasks
 from gas.outputs import write_text
 
 if TYPE_CHECKING:
+    from gas.loading.content import OwnTasks
     from gas.testing.discovery import FoundPack
     from gas.view.feed import Feed
 
@@ -69,7 +69,7 @@ def command(
     play: Callable[[], None] | None = None
     if not is_pack:
         _refuse("a replay", case=case, seed=seed)
-        replay = Replay(source, load(*names, tasks=tasks) if names else None, tasks)
+        replay = Replay(source, gas.load(*names, tasks=tasks) if names else None, tasks)
         feed = replay_feed(replay, source.name, health, fps)
         play = partial(play_replay, replay, feed)
     elif len(names) == 1:
