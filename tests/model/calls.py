@@ -140,3 +140,8 @@ class Calls:
 
     def call_reload(self, effect, changes):
         self.pack = edited(self.pack, effect, changes)
+        listed = [each.get("modifiers", []) for each in self.pack["effects"].values()]
+        movable = [each["of"] for each in sum(listed, []) if each.get("stat") == "stack_limit"]
+        for each in [each for actor in self.living() for each in actor.effects]:
+            if not each.slot and not any(self.picked(of, [each]) for of in movable):
+                self.drop_stacks(each, max(each.stacks - self.stacking(each).get("limit", 1), 0))

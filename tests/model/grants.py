@@ -41,12 +41,13 @@ class Grants:
 
     def learn(self, actor, name, level):
         self.saw("a rank is learned" if level > 0 else "an ability is forgotten")
-        for grant in self.learned(actor, name):
+        own = [grant for grant in self.learned(actor, name) if not grant.held_by]
+        for grant in own:
             if level > 0:
                 grant.level = level
-            elif not grant.held_by:
+            else:
                 self.take_back(actor, grant)
-        if level > 0 and not self.learned(actor, name):
+        if level > 0 and not own:
             self.grant(actor, name, level)
 
     def lend_abilities(self, effect):

@@ -57,7 +57,7 @@ def build_steps(maker, naive, actor, other):
         ("handle", holder.id, effect.name, pick(["enter", "enter", "leave"]), actor)
         for holder in naive.living()
         for effect in holder.effects
-        if "to" not in naive.written(effect).get("aura", ["to"])
+        if "to" not in naive.pack["effects"][effect.name].get("aura", ["to"])
     ]
     return [
         (20, maker.call(actor, other)),

@@ -11,6 +11,7 @@ import pytest
 
 import gas
 from gas.engine.core.error_locations import RunawayError
+from tests.model.build_packs import BuildMaker
 from tests.model.observed import TracedWorld
 from tests.model.packs import PackMaker
 from tests.model.steps import random_call, random_step
@@ -37,10 +38,10 @@ REFUSALS = (
 class Game(TracedWorld):
     """The same seed gives the same pack, and the same steps for as long as the state agrees."""
 
-    def __init__(self, seed, edit=lambda pack: None):
+    def __init__(self, seed, edit=lambda pack: None, builds=True):
         rng, self.actors = random.Random(seed), {}
         while not self.actors:  # A few packs run away as soon as an actor spawns.
-            self.maker = maker = PackMaker(rng)
+            self.maker = maker = (BuildMaker if builds and seed % 2 else PackMaker)(rng)
             pack = maker.pack()
             add_dice(pack)
             edit(pack)
@@ -51,6 +52,7 @@ class Game(TracedWorld):
     def steps(self, count):
         """Calls and ticks. Each is chosen once the one before has been played."""
         facts = SimpleNamespace(
+            pack=self.pack,
             living=lambda: self.world.actors,
             actor=lambda actor_id: SimpleNamespace(loose=self.world[actor_id]._loose),
         )

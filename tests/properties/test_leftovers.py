@@ -72,7 +72,7 @@ def add_seal(pack):
 
 @seeds
 def test_removing_every_effect_leaves_no_tag_modifier_timer_or_cue(seed, monkeypatch):
-    game = Game(seed, add_seal)
+    game = Game(seed, add_seal, builds=False)
     game.play_on(60)
     world, game.listener = game.world, None
     monkeypatch.undo()  # Ending 30 effects that hear one another end passes the lowered limits.
