@@ -223,6 +223,19 @@ def test_a_game_of_turns_is_laid_out_by_event(reader, tmp_path):
     assert reader.keys(Keys.LEFT).state(1)[2:] == ["poison = 2 turn left", "turn = 1"]
 
 
+def test_a_bar_is_not_cut_where_nothing_about_it_changed(reader, tmp_path):
+    world = gas.World(gas.loads(RULES))
+    orc = world.spawn("orc")
+    capture = Capture(world)
+    orc.apply_effect("might")
+    world.tick(0.7)
+    orc.equip("finger", ["ring"])
+    world.tick(0.3)
+    reader.open(saved(Feed(capture, "Ring"), tmp_path))
+    pixels = {tuple(reader.colour(0.7 + step / 1000, 1, "might")) for step in range(-3, 4)}
+    assert min(each[3] for each in pixels) > 100
+
+
 def test_a_crowd_starts_folded_and_only_the_rows_in_sight_exist(reader, tmp_path):
     world = gas.World(gas.loads(RULES))
     for _ in range(300):

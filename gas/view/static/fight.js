@@ -73,7 +73,7 @@ export class Fight {
   hits = [];
 
   add([number, time, rows, timer, restated]) {
-    const step = { number, time };
+    const step = { number, time, restates: restated.length > 0 };
     this.steps.push(step);
     // The span whose timer this was. It is looked up first, since the step may end it.
     step.timer = timer && this.actors.get(timer[1])?.open.get(`${timer[0]} ${timer[2]}`);

@@ -9,6 +9,7 @@ import { barText, isLost, outcome } from "words";
 
 const REACH = 6; // pixels from which a click still finds a mark
 const LABEL_REACH = 45; // the same, on the side where its label is
+const MOST_LABELS = 3;
 const THINNEST = 2;
 const LEAST_TEXT_ROOM = 14;
 const LOOK_BACK = 200; // pixels left of the canvas from which a label or a TTL may reach into it
@@ -49,6 +50,13 @@ export function colourOf(entry) {
 }
 
 const isSame = (one, other) => one.step.number === other?.step.number && one.place === other.place;
+
+/** Some calls list an actor's whole state again. What they left as it was stays one bar. */
+function repeats(entries, index) {
+  const [before, entry] = [entries[index - 1], entries[index]];
+  if (!entry?.step.restates || isEnd(entry) || before?.span !== entry.span) return false;
+  return barText(before) === barText(entry) && before.detail.off === entry.detail.off;
+}
 
 export class Painter {
   constructor(pen, scale, view) {
@@ -119,6 +127,8 @@ export class Painter {
   #bar(entries, index, box) {
     const { pen, scale } = this;
     const entry = entries[index];
+    if (repeats(entries, index) && scale.xOf(entry) > -LOOK_BACK) return;
+    while (repeats(entries, index + 1)) index += 1;
     const x = Math.max(scale.xOf(entry), -THINNEST);
     const end = Math.min(scale.endOf(entries, index), scale.width + 5);
     if (end < 0) return;
@@ -201,7 +211,12 @@ export class Painter {
     pen.fill();
     const room = this.#roomAfter(entries, index, x + 2 * size);
     const colour = entry.kind === "event" ? "muted" : colourOf(entry);
-    const text = barText(entry);
+    // Marks at one moment cover one another, so the last carries all their labels.
+    const together = entries
+      .slice(Math.max(index - MOST_LABELS, 0), index + 1)
+      .filter((each) => this.scale.xOf(each) === x && this.view.filter.allows(each))
+      .map(barText);
+    const text = (together.length > MOST_LABELS ? together.fill("…", 0, 1) : together).join(" ");
     const textWidth =
       this.#text(text, x + size, box, room, colour) && pen.measureText(text).width + 5;
     this.#outline(entry, x - size - 1, 2 * size + 2 + textWidth, box);
