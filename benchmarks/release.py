@@ -82,8 +82,8 @@ def offline(days: float) -> Timed:
     return Work("world.tick(seconds)", world=world, seconds=days * DAY)
 
 
-def importing() -> Timed:
-    return tools.Python("-c", "import gas", folder=Path(gas.__file__).parent.parent)
+def starting(program: str) -> Timed:
+    return tools.Python("-c", program, folder=Path(gas.__file__).parent.parent)
 
 
 def loading(pack: Path) -> Timed:
@@ -142,7 +142,8 @@ def run(bench: Bench) -> None:
         saving = partial(save_and_load, count, Path(folder, "world.save"))
         compare(f"Save and load of {count:,} actors", saving, 2)
         compare(f"{days} days offline, for a rested hero", partial(offline, days), 100, 1)
-        compare("Starting Python and importing gas", importing, 2)
+        for program in ("import gas", "from gas import World, load"):
+            compare(f"Starting Python to run `{program}`", partial(starting, program), 2)
         pack = write_pack(Path(folder, "pack"), many)
         compare(f"Loading {many:,} definitions", partial(loading, pack), 2, 2)
 
