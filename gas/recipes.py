@@ -17,6 +17,7 @@ from gas.definitions.keys import Unchecked
 from gas.engine.compiler.catalog import attributes_of
 from gas.errors import ContentError, GasError, dotted, shown, unknown
 from gas.loading import Content, load
+from gas.loading.sources import sources_of
 from gas.loading.structure import checked_tasks
 from gas.outputs import as_path
 from gas.testing.discovery import files_under
@@ -76,7 +77,7 @@ def add_recipe(
         raise GasError(f"{shown(str(folder))} already exists, so nothing was written")
     own: Definitions = {}
     if pack.is_dir() and files_under(pack):
-        own = _definitions(load(pack, tasks=tasks)._sources.written)
+        own = _definitions(sources_of(load(pack, tasks=tasks)).written)
     texts = {file.name: file.read_text("utf-8") for file in recipes[name].folder.glob("*.toml")}
     offered: dict[tuple[str, str], object] = {}
     for text in texts.values():

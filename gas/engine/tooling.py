@@ -106,11 +106,6 @@ def runs_of(actor: Actor) -> tuple[Run, ...]:
     return actor._runs
 
 
-def grants_of(actor: Actor) -> Mapping[str, tuple[float, ...]]:
-    """For each granted ability, the level of each of its grants."""
-    return actor._abilities
-
-
 def cooldowns_of(actor: Actor) -> Mapping[str, Cooldown]:
     return actor._cooldowns
 
@@ -134,11 +129,6 @@ def hand_clocks_of(keeper: Actor | Kernel) -> Mapping[str, int]:
 def random_state_of(actor: Actor) -> int | None:
     """None until the actor's first draw."""
     return actor._random
-
-
-def tables_of(actor: Actor) -> tuple[object, ...]:
-    """The actor, and the lists and dicts in which the journal sees its state written."""
-    return actor.containers()
 
 
 def written_since(snapshot: Snapshot) -> Iterator[Entry]:

@@ -15,6 +15,7 @@ from gas.engine.core.instance import INHIBITED, by_age
 from gas.engine.effects import ranking, rates
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.time.flicks import SECOND
+from gas.engine.tooling import effects_of, kernel_of
 from gas.errors import counted
 from gas.explain.wording import Explanation, Wording, condition_text, number
 
@@ -111,7 +112,7 @@ def _inhibition(effect: ActiveEffect) -> str | None:
         return None
     rule, owner = effect.rule, effect.owner
     if rule.active_while and not rule.active_while(effect):
-        written = owner._kernel.rules.pack.effects[rule.name].active_while
+        written = kernel_of(owner).rules.pack.effects[rule.name].active_while
         return f"`active_while` does not hold: {condition_text(written)}"
     if suppressor := effect.suppressor():
         return f"{suppressor.rule.name} suppresses it"
@@ -120,6 +121,6 @@ def _inhibition(effect: ActiveEffect) -> str | None:
 
 
 def explain_effect(actor: Actor, name: str) -> EffectExplanation:
-    rule = actor._kernel.rules.effects.named(name)
-    instances = tuple(instance_of(each) for each in actor._effects if each.rule is rule)
+    rule = kernel_of(actor).rules.effects.named(name)
+    instances = tuple(instance_of(each) for each in effects_of(actor) if each.rule is rule)
     return EffectExplanation(actor, rule.name, instances)

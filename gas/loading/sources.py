@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import Protocol
 
 import attrs
 
@@ -144,6 +145,15 @@ class Sources:
     def place(self, path: Path) -> str:
         file, line = self.position(path)
         return file if line is None else f"{file}:{line}"
+
+
+class _Loaded(Protocol):
+    _sources: Sources
+
+
+def sources_of(content: _Loaded) -> Sources:
+    """For tools: what a `Content` was loaded from, before `extends` and checking."""
+    return content._sources
 
 
 def section_entries(section: str, table: dict[str, Plain]) -> Iterator[tuple[str, Path, Plain]]:

@@ -17,7 +17,6 @@ from gas.engine.tooling import buffer_of, effects_of, kernel_of, kind_of, runs_o
 from gas.errors import GasError, unknown
 from gas.loading import Content, load
 from gas.loading.content import OwnTasks
-from gas.loading.digest import NOT_RULES
 from gas.loading.files import check_bulk
 from gas.state import Encoder, Plain, despawned_in_use, schema
 from gas.state.decode import Decoder
@@ -30,8 +29,7 @@ Listing = Callable[[Actor], Iterable[Instance]]
 
 def rules_text(content: Content) -> str:
     """The definitions as they were written. It is kept as text because their order can matter."""
-    written = content._sources.written.items()
-    return json.dumps({key: each for key, each in written if each and key not in NOT_RULES})
+    return json.dumps(content.to_data())
 
 
 def written_rules(text: str) -> dict[str, dict[str, object]]:

@@ -14,7 +14,7 @@ from gas.errors import GasError, Path, dotted, shown, unknown
 from gas.loading import Content
 from gas.loading.content import checked_content
 from gas.loading.documents import Document
-from gas.loading.sources import NAME_LISTS, Sources
+from gas.loading.sources import NAME_LISTS, Sources, sources_of
 from gas.sim.plan import make_plan
 
 _STEP: Final = re.compile(r"""\.?(?:"([^"]*)"|'([^']*)'|([^.\[\]"']+))|\[(\d{1,9})\]""")
@@ -31,12 +31,12 @@ def with_numbers(content: Content, numbers: Mapping[str, float]) -> Content:
     `"abilities.fireball.cost.Mana"` is one; `"effects.burn.vars.heat#2"` is the second number in
     that formula.
     """
-    return Content(edited_documents(content, numbers), content._tasks)
+    return Content(edited_documents(content, numbers), content.tasks)
 
 
 def with_build(content: Content, name: str, fighter: str, build: str) -> Content:
     """A copy of `content` in which a fighter of the simulation `name` has one of its `builds`."""
-    return Content(documents_with_build(content, name, fighter, build), content._tasks)
+    return Content(documents_with_build(content, name, fighter, build), content.tasks)
 
 
 def builds_of(content: Content, name: str, fighter: str) -> list[str]:
@@ -52,18 +52,18 @@ def builds_of(content: Content, name: str, fighter: str) -> list[str]:
 def documents_with_build(content: Content, name: str, fighter: str, build: str) -> list[Document]:
     if build not in (known := builds_of(content, name, fighter)):
         raise GasError(unknown("build", build, known))
-    simulation = copy.deepcopy(content._sources.resolved("simulations", name, report=False))
+    simulation = copy.deepcopy(sources_of(content).resolved("simulations", name, report=False))
     own = simulation["fighters"][fighter]
     changes = own["builds"][build]
     for key in ("equipped", "attributes"):
         own[key] = {**own.get(key, {}), **changes.get(key, {})}
     if "priorities" in changes:
         own["priorities"] = changes["priorities"]
-    return _replaced(content._sources.documents, "simulations", name, simulation)
+    return _replaced(sources_of(content).documents, "simulations", name, simulation)
 
 
 def edited_documents(content: Content, numbers: Mapping[str, float]) -> list[Document]:
-    documents = list(checked_content(content)._sources.documents)
+    documents = list(sources_of(checked_content(content)).documents)
     if not isinstance(numbers, Mapping):
         raise GasError(f"expected a dict of numbers by path, got {shown(numbers)}")
     for where, value in numbers.items():

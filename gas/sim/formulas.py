@@ -11,6 +11,7 @@ from gas.engine.formula.scope import ACTOR, ANY, LIST, NUMBER, FormulaError
 from gas.engine.formula.syntax import is_name
 from gas.errors import Path, Problem
 from gas.loading import Content
+from gas.loading.sources import sources_of
 
 _OF_A_FIGHTER = {"owner": ACTOR, "source": ACTOR, "allies": LIST, "enemies": LIST}
 
@@ -39,10 +40,10 @@ class Formulas:
         self._kinds: dict[str, str] = {}
 
     def report(self, path: Path, message: str, between_keys: bool = False) -> None:
-        self.problems[self.content._sources.problem(path, message)] = None
+        self.problems[self.content.problem(path, message)] = None
 
     def place(self, path: Path) -> str:
-        return self.content._sources.place(path)
+        return sources_of(self.content).place(path)
 
     def exists(self, path: Path, kind: str, name: str, known: Collection[str]) -> bool:
         if name not in known:

@@ -13,6 +13,7 @@ from gas.engine.tooling import rules_of
 from gas.errors import ContentError, GasError, Path, Problem, unknown
 from gas.loading import Content
 from gas.loading.content import checked_content
+from gas.loading.sources import sources_of
 from gas.loading.structure import structurer
 from gas.sim.definitions import Simulation
 from gas.sim.formulas import Formulas
@@ -69,7 +70,7 @@ class _Planner:
         self.path: Path = ("simulations", name)
 
     def read(self, name: str) -> Simulation | None:
-        raw = self.content._sources.resolved("simulations", name, report=False)
+        raw = sources_of(self.content).resolved("simulations", name, report=False)
         written: Simulation | None
         written, mismatches = structurer().structure(raw, Simulation)
         for mismatch in mismatches:

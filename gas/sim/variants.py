@@ -13,6 +13,7 @@ from gas.errors import GasError, shown, unknown
 from gas.loading import Content
 from gas.loading.content import checked_content
 from gas.loading.documents import Document
+from gas.loading.sources import sources_of
 from gas.sim.plan import Plan, make_plan
 from gas.sim.policies import Policy
 from gas.sim.roles import Role
@@ -69,8 +70,8 @@ def check_raisable(content: Content, role: Role, attribute: str) -> None:
 
 
 def variant_of(content: Content, label: str, raised: Raised | None = None) -> Variant:
-    documents = checked_content(content)._sources.documents
-    return Variant(label, documents, content._tasks, raised or {}, content)
+    documents = sources_of(checked_content(content)).documents
+    return Variant(label, documents, content.tasks, raised or {}, content)
 
 
 def _check_functions(kind: str, functions: object, known: Mapping[str, object]) -> None:

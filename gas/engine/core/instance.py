@@ -39,7 +39,6 @@ ACTIVE: Final = 2
 WINDOW_CLOSE, WINDOW_OPEN, TICK, EXPIRY, WINDOW_HOOK, WAIT, BUFFER = range(7)
 
 # Hook keys for instances that must be found, rather than woken.
-BINDERS: Final = "*binds"
 BLOCKERS: Final = "*blocks"
 IMMUNITIES: Final = "*immune"
 CLOCK_FACTORS: Final = "*clock"
