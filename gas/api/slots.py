@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from gas import limits
 from gas.engine.actors.actor import Actor
 from gas.engine.core.fields import Value
 from gas.engine.core.kernel import Kernel
+from gas.engine.core.pack_rules import Rules
 from gas.engine.core.results import Allowed, Refusal
 from gas.engine.core.values import checked_params, number
 from gas.engine.effects import operations, slots
 from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.effects.rules import EffectRule
 from gas.errors import GasError, shown, unknown
 
 SlotEntry = str | dict[str, Value]
@@ -57,6 +59,12 @@ def _checked_name(slot: object) -> str:
 
 
 def _checked_entry(kernel: Kernel, written: object) -> slots.Entry:
+    rule, level, params = read_entry(kernel.rules, written)
+    return slots.Entry(rule, level, checked_params(kernel, rule.signature, params))
+
+
+def read_entry(rules: Rules, written: object) -> tuple[EffectRule, float, object]:
+    """Its effect, level and unchecked params. It may have been stored before a rename."""
     entry = {"effect": written} if isinstance(written, str) else written
     if not isinstance(entry, Mapping):
         raise GasError(f"an entry is an effect's name or a dict, not {shown(written)}")
@@ -66,9 +74,21 @@ def _checked_entry(kernel: Kernel, written: object) -> slots.Entry:
             raise GasError(unknown("key", key, _KEYS, advice))
     if "effect" not in entry:
         raise GasError(f"an entry needs an `effect`: {shown(written)}")
-    rule = kernel.rules.effects.named(entry["effect"])
-    level = number(entry.get("level", 1.0), "the level")
-    return slots.Entry(rule, level, checked_params(kernel, rule.signature, entry.get("params")))
+    rule = rules.effects.named(_renamed(rules, entry["effect"], rules.effects))
+    params = entry.get("params")
+    if rules.redirects and isinstance(params, Mapping):
+        known = (*rule.signature.required, *rule.signature.optional)
+        params = {
+            _renamed(rules, name, known): _renamed(rules, value, rules.words)
+            for name, value in params.items()
+        }
+    return rule, number(entry.get("level", 1.0), "the level"), params
+
+
+def _renamed(rules: Rules, value: object, known: Container[str]) -> object:
+    if isinstance(value, list | tuple) and known is rules.words:
+        return [rules.renamed(each, known) if isinstance(each, str) else each for each in value]
+    return rules.renamed(value, known) if isinstance(value, str) else value
 
 
 def _plain_entry(effect: ActiveEffect) -> SlotEntry:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from typing import cast
 
 from attrs import evolve
 
 from gas.api.emitting import Params
+from gas.api.slots import read_entry
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.queries import learned_level
 from gas.engine.attributes.stat_table import Owner
@@ -18,8 +20,6 @@ from gas.engine.effects.handles import EffectHandle, effect_handle
 from gas.engine.tooltips.filling import fill
 from gas.engine.tooltips.templates import Pieces, Template
 from gas.errors import GasError, shown, unknown
-
-_ENTRY_KEYS = ("effect", "level", "params")
 
 
 class TooltipMethods(Actor):
@@ -57,7 +57,7 @@ class TooltipMethods(Actor):
             return ""
         pieces = template.translated(translate(template.text)) if translate else template.pieces
         if not applied and level is None and params is None:
-            applied = self._held_with_params(owner)
+            applied = self._held(owner)
         if applied:
             return self._applied_tooltip(applied, template, pieces)
         given = self._given(owner, target, level, params)
@@ -66,21 +66,18 @@ class TooltipMethods(Actor):
     def _entry_tooltip(
         self, entry: Mapping[str, object], target: Actor, translate: Callable[[str], str] | None
     ) -> str:
-        for key in entry:
-            if key not in _ENTRY_KEYS:
-                raise GasError(unknown("key of an entry", key, _ENTRY_KEYS))
-        name = self._kernel.rules.effects.named(entry.get("effect")).name
-        level = number(entry.get("level", 1), "the level")
-        params = cast(Params, entry.get("params", {}))
-        return self.tooltip(f"effects.{name}", target, translate, level=level, params=params)
+        rule, level, params = read_entry(self._kernel.rules, entry)
+        given = cast(Params, {} if params is None else params)
+        return self.tooltip(f"effects.{rule.name}", target, translate, level=level, params=given)
 
-    def _held_with_params(self, owner: Owner) -> EffectHandle | None:
-        """Only an instance knows an effect's params, so its name means the newest one held."""
-        rule = self._kernel.rules.effects[owner[1]] if owner[0] == "effects" else None
-        if rule is None or not rule.signature.required:
-            return None
-        held = (effect for effect in reversed(self._effects) if effect.rule is rule)
-        return next(map(effect_handle, held), None)
+    def _held(self, owner: Owner) -> EffectHandle | None:
+        """The newest instance, if the name stands for one: it needs params, or it is equipped."""
+        if owner[0] == "effects":
+            rule = self._kernel.rules.effects[owner[1]]
+            for effect in reversed(self._effects):
+                if effect.rule is rule and (effect.slot or rule.signature.required):
+                    return effect_handle(effect)
+        return None
 
     def _applied_tooltip(self, effect: EffectHandle, template: Template, pieces: Pieces) -> str:
         if not effect.active:
@@ -89,7 +86,8 @@ class TooltipMethods(Actor):
         source = effect.source or holder
         given: dict[str, object] = {"source": source, "owner": holder, "target": holder}
         given |= {"level": effect.level, "stacks": float(effect.stacks)}
-        given |= {"duration": effect.duration, **effect.vars}
+        remaining = effect.remaining if math.isfinite(effect.remaining) else effect.duration
+        given |= {"duration": effect.duration, "remaining": remaining, **effect.vars}
         return fill(self._kernel, source, template, pieces, given)
 
     def _given(
@@ -115,6 +113,7 @@ class TooltipMethods(Actor):
 
 def find_owner(rules: Rules, name: object) -> Owner:
     """Of an ability and an effect with one name, the first that has a tooltip."""
-    if not (isinstance(name, str) and (owners := rules.stats.named(name))):
+    owners = isinstance(name, str) and rules.stats.named(rules.renamed(name, rules.words))
+    if not owners:
         raise GasError(unknown("ability or effect", name, [*rules.abilities, *rules.effects]))
     return owners[0] if owners[0] in rules.tooltips else owners[-1]

@@ -143,6 +143,16 @@ class Content:
         """
         return self._displays[name if isinstance(name, str) else shown(name)]
 
+    def renamed(self, name: str) -> str:
+        """What `[redirects]` leads an old name to, for names that your game has stored itself.
+
+        A name with no redirect comes back as it is, and so does one that has been used again.
+        """
+        if not isinstance(name, str):
+            raise GasError(f"a name must be text, not {shown(name)}")
+        rules = self._rules
+        return name if name in rules.actors else rules.renamed(name, rules.words)
+
     @cached_property
     def _displays(self) -> Mapping[str, Display]:
         return _by_name("name", displays_by_name(self._pack))

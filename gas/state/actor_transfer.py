@@ -91,7 +91,7 @@ def export(
     heading = files.heading("actor")
     if members is not None:
         heading = files.heading("party") | {"members": members}
-    noted = outline.outline(content, state)
+    noted = outline.outline(content, state, party, encoder)
     return heading | {
         "content": content.digest,
         "outline": noted,

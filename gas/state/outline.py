@@ -3,32 +3,35 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import attrs
 
 from gas.definitions import AbilityTask, tasks
+from gas.engine.actors.actor import Actor
 from gas.engine.compiler.task_list import has_waits
 from gas.engine.effects.rules import EffectRule
 from gas.errors import Path, dotted
 from gas.loading import Content
 from gas.loading.digest import plain_rules
-from gas.state.encode import digest
+from gas.state import unchanged_vars
+from gas.state.encode import Encoder, digest
 from gas.state.montage_matching import Parts
 from gas.state.renaming import redirects_of
 from gas.state.shapes import Plain, flag, listed, maybe, named, real, row, table, text
 
 _STEPS = listed(row(text, text, text, listed(text), maybe(text)))
 SHAPE = table(
-    ["trails", "triggers"],
+    ["trails", "triggers", "unchanged_vars"],
     redirects=named(text),
     actors=named(table(abilities=named(listed(real)), grants=listed(text))),
     loans=listed(row(text, real, text, real, flag)),
     tasks=named(_STEPS),
     triggers=table(effects=named(_STEPS), abilities=named(_STEPS)),
     montages=named(named(row(real, listed(text), listed(text), listed(maybe(text))))),
+    unchanged_vars=unchanged_vars.SHAPE,
     trails=named(named(text)),  # what format 1 noted in place of tasks and montages
 )
 
@@ -49,8 +52,11 @@ class Step(NamedTuple):
 _steps: WeakKeyDictionary[Content, dict[str, list[Step]]] = WeakKeyDictionary()
 
 
-def outline(content: Content, state: Plain) -> Plain:
-    """What the definitions in use have granted, and the tasks of the abilities that are running."""
+def outline(content: Content, state: Plain, living: Iterable[Actor], encoder: Encoder) -> Plain:
+    """What the definitions in use have granted, and the tasks of the abilities that are running.
+
+    `state` is what `encoder` has made of the `living` actors.
+    """
     rules, actors = content._rules, [actor for actor in state["actors"] if actor["alive"]]
     kinds = [rules.actors[name] for name in sorted({actor["kind"] for actor in actors})]
     runs = sorted({run["name"] for actor in actors for run in actor.get("runs", ())})
@@ -68,6 +74,7 @@ def outline(content: Content, state: Plain) -> Plain:
             for name, level in effect_levels(actors)
             for loan in loans(rules.effects[name], level)
         ],
+        "unchanged_vars": [*unchanged_vars.note(living, encoder)],
         "tasks": {name: _rows(steps(content, name)) for name in runs},
         "triggers": {
             "effects": _cooling_triggers(content, actors, "effects", "effects"),

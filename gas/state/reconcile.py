@@ -18,6 +18,7 @@ from gas.engine.core.instance import ACTIVE, CLOCK_FACTORS, Instance, by_age
 from gas.engine.core.kernel import Job, Kernel
 from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.time import clock_rates
+from gas.state import unchanged_vars
 from gas.state.decode import Decoder
 from gas.state.instances import active_rules_of, instances_of
 from gas.state.migrate import Migrator
@@ -55,6 +56,9 @@ def reconcile(decoder: Decoder, migrated: Migrator) -> None:
     for effect in [each for actor in living for each in actor._effects]:
         if effect.state:
             effect.fit_to_rule()
+    for owner, effect_id, names in migrated.noted.get("unchanged_vars", ()):
+        if migrated.is_patch and isinstance(effect := decoded(owner, effect_id), ActiveEffect):
+            kernel.woken.append(partial(unchanged_vars.refresh, effect, names, migrated))
     for owner, name, old, new in sorted(migrated.regrants, key=lambda each: each[3] is None):
         _regrant(decoder.actor(owner), name, old, new)
     for reference, stacks in migrated.unbound:

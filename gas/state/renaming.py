@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Mapping
 
 from gas.loading import Content
 from gas.state.adjustments import UNDEFINED, Adjustment, Outcome
 from gas.state.shapes import Item, Plain
 
+# A built-in event, and the name of what it is about: `Gas.Ability.Ended.fireball`.
+_NARROWED_EVENT = re.compile(r"(Gas\.\w+\.\w+\.)(.+)", re.DOTALL)
+
 
 def redirects_of(content: Content) -> dict[str, str]:
     """Each old name, case-folded, with the name that it finally leads to."""
-    return {old.casefold(): new for old, new in content._compiled.redirects.items()}
+    return dict(content._rules.redirects)
 
 
 class Renamer:
@@ -88,6 +92,8 @@ class Renamer:
     def value(self, plain: Item) -> Item:
         if isinstance(plain, str):
             rules = self.rules
+            if narrowed := _NARROWED_EVENT.fullmatch(plain):
+                return f"{narrowed[1]}{self.value(narrowed[2])}"
             return self.find(plain, rules.words) or rules.tags.find(plain) or self.redirected(plain)
         if isinstance(plain, list):
             return [*map(self.value, plain)]

@@ -62,7 +62,7 @@ def encode_save(kernel: Kernel, content: Content, encoder: Encoder) -> Plain:
     state = encode_world(kernel, encoder)
     return files.heading("world") | {
         "content": content.digest,
-        "outline": outline.outline(content, state),
+        "outline": outline.outline(content, state, kernel.actors.values(), encoder),
         "world": state,
         "watches": encode_watches(kernel),
         "carry": kernel.carry,

@@ -349,3 +349,30 @@ def test_a_misspelt_cost_in_a_template_is_named_as_it_was_written():
 def test_a_whole_item_is_asked_for_entry_by_entry(hero):
     with pytest.raises(gas.GasError, match="for e in entries"):
         hero.tooltip(["burn"])
+
+
+def test_the_name_of_an_equipped_effect_shows_its_counter():
+    content = gas.loads(
+        """
+        effects.nib = { display.text = "{count}/3", duration = "infinite", vars.count = 0 }
+        actors.hero = {}
+        """
+    )
+    hero = gas.World(content).spawn("hero")
+    hero.equip("relics", ["nib"])
+    hero.effects[0].set_var("count", 2)
+    assert [hero.tooltip(each) for each in hero.equipped["relics"]] == ["2/3"]
+    assert hero.tooltip({"effect": "nib"}) == "0/3"
+
+
+def test_a_buff_shows_the_time_that_it_has_left():
+    content = gas.loads(
+        """
+        effects.weak = { display.text = "{remaining} of {duration}", duration = 3 }
+        actors.hero = {}
+        """
+    )
+    hero = gas.World(content).spawn("hero")
+    weak = hero.apply_effect("weak")
+    hero.world.tick(1)
+    assert (hero.tooltip(weak), hero.tooltip("weak")) == ("2 of 3", "3 of 3")

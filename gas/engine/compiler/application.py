@@ -198,7 +198,12 @@ def _fix(applying: Writer, path: Path, rule: EffectRule) -> Code:
     w.receive(path, Signature("", rule.signature.required), {})
     w.line("fixed = {**given}")
     later = {"owner", "target", "stacks"}
+    varying = {*later, "source", "now"}
     for name, code, w.function.origin, used, impurities in applying.defaults:
+        if impurities or varying & used:
+            varying.add(name)
+        else:
+            rule.constant_vars += (name,)
         if RANDOM in impurities:
             rule.rolled += (name,)
         if later & used:

@@ -34,7 +34,6 @@ class Compiled:
     rules: Rules
     curves: Mapping[str, CurveFunction]
     tables: Mapping[str, Table]
-    redirects: Mapping[str, str]  # each old name, with the name that it finally leads to
     units: Mapping[Path, Unit]  # the generated code of each definition
     usage: Mapping[Path, Usage]  # of each formula, assignment and name, by its place
     formulas: FormulaCompiler
@@ -49,6 +48,7 @@ def compile_pack(pack: Pack, broken: Mapping[str, Collection[str]], reporter: Re
     catalog = Catalog(pack, tags, broken)
     build = Build(pack, catalog, reporter)
     rules = build.rules
+    rules.redirects = {old.casefold(): new for old, new in redirects.items()}
 
     declare_lookups(build)
     for name in pack.visibility:
@@ -85,4 +85,4 @@ def compile_pack(pack: Pack, broken: Mapping[str, Collection[str]], reporter: Re
 
     usage, formulas = build.usage, FormulaCompiler(catalog, reporter.place)
     rules.compiler, rules.tick_reads = formulas, TickReadsTable(build)
-    return Compiled(rules, catalog.curves, catalog.tables, redirects, build.units, usage, formulas)
+    return Compiled(rules, catalog.curves, catalog.tables, build.units, usage, formulas)

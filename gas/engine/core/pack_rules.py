@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import TYPE_CHECKING
 
 from attrs import Factory, define, field
@@ -32,6 +33,7 @@ class Rules:
     tags: TagRegistry
     no_tags: GameplayTagContainer
     words: frozenset[str] = frozenset()  # text that is a value without being a tag
+    redirects: dict[str, str] = Factory(dict)  # the final name of each case-folded old one
     effects: Names[EffectRule] = Factory(lambda: Names("effect"))
     quick_effects: dict[str, EffectRule] = Factory(dict)  # the same: a plain dict is read faster
     abilities: Names[AbilityRule] = Factory(lambda: Names("ability"))
@@ -57,6 +59,10 @@ class Rules:
 
     def __attrs_post_init__(self) -> None:
         self.stats = StatTable(self.pack, self.tags)
+
+    def renamed(self, name: str, known: Container[str]) -> str:
+        """What a name that the game has stored is now called. One that is `known` stays."""
+        return name if name in known else self.redirects.get(name.casefold(), name)
 
     def event(self, name: str) -> EventRule:
         return self.events[self.tags.canonical(name)]

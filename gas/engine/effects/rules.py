@@ -116,6 +116,7 @@ class EffectRule(LastingRule):
     fix: Callable[[Actor, float, Values], Values] | None = None  # the vars that a spec fixes
     prepare: Callable[[Actor, Actor, float, Values, int], Values] | None = None  # all its vars
     rolled: tuple[str, ...] = ()  # the vars that draw random numbers
+    constant_vars: tuple[str, ...] = ()  # those that read no actor, dice, time or host function
     handle: EffectHandle | None = None  # what every success of an instant effect returns
     duration: Formula[float] | None = None
     source_clock: str | None = None  # the hand clock of its source that it runs on

@@ -98,4 +98,6 @@ def _by_name(stats: Iterable[WrittenStat], params: Iterable[str]) -> dict[str, W
         name = stat.name.removeprefix(VAR).replace("cost.", _COST_NAME)
         if name != "level" and name.isidentifier() and name not in params:
             named.setdefault(name, stat)
+        if stat.name == "duration":
+            named["remaining"] = stat  # All of it is left, until the effect has been applied.
     return named
