@@ -9,11 +9,12 @@ from attrs import frozen
 
 from gas.engine.abilities import activation
 from gas.engine.core.results import Reason
+from gas.engine.core.values import living
 from gas.engine.priorities.agent import Agent
+from gas.engine.priorities.following import follow
 from gas.engine.priorities.rules import PriorityRule
 from gas.engine.time.flicks import SECOND
 from gas.engine.tooling import Actor, agent_of, kernel_of
-from gas.errors import GasError, shown
 from gas.explain.wording import Explanation, Wording, columns
 
 
@@ -35,10 +36,12 @@ class PriorityListExplanation(Explanation):
     name: str
     acts_in: float | None  # what is left of its reaction time
     priorities: tuple[LineStatus, ...]
+    followed: bool = True  # False if it says what would happen
 
     def lines(self, say: Wording) -> Iterator[str]:
         reacting = "" if self.acts_in is None else f", and acts in {say(self.acts_in)} s"
-        yield f"{say(self.actor)} follows {self.name}{reacting}"
+        who = f"{say(self.actor)} follows" if self.followed else f"if {say(self.actor)} followed"
+        yield f"{who} {self.name}{reacting}"
         yield from columns([(each.name, _verdict(each, say)) for each in self.priorities], "  ")
 
 
@@ -50,14 +53,18 @@ def _verdict(line: LineStatus, say: Wording) -> str:
     return say.reasons(line.reasons) or f"can be taken, on {say(line.target)}"
 
 
-def explain_priorities(actor: Actor, name: str) -> PriorityListExplanation:
+def explain_priorities(actor: Actor, name: str, enemy: Actor | None) -> PriorityListExplanation:
     """Call it inside `kernel.probe`, since reading the list makes its agent watch."""
-    agent = agent_of(actor)
-    if agent is None or agent.rule.name != name:
-        raise GasError(f"{actor} does not follow {shown(name)}")
+    agent, rule = agent_of(actor), kernel_of(actor).rules.priority_lists.named(name)
+    followed = agent is not None and agent.rule is rule
+    if enemy is not None or not followed:
+        enemies, allies = (agent.enemies, agent.allies) if agent else ((), ())
+        follow(living(actor), rule, enemies if enemy is None else (enemy,), allies)
+        agent = agent_of(actor)
+    assert agent
     left = None if agent.acts_at is None else (agent.acts_at - kernel_of(actor).now) / SECOND
     lines = tuple(_status(agent, line) for line in agent.rule.lines)
-    return PriorityListExplanation(actor, name, left, lines)
+    return PriorityListExplanation(actor, name, left, lines, followed)
 
 
 def _status(agent: Agent, line: PriorityRule) -> LineStatus:

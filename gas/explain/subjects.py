@@ -56,6 +56,8 @@ def explain(
     if not isinstance(subject, str):
         raise GasError(f"expected a name, a refusal, an event or a press, got {shown(subject)}")
     section, name = _section_of(actor, subject)
+    if section == "priority_lists" and params is None and not tags:
+        return kernel.probe(explain_priorities, actor, name, target)
     if section != "abilities" and (target is not None or params is not None):
         raise GasError(f"only an ability takes a target or params, and {name!r} is in {section}")
     if section != "attributes" and tags:
@@ -72,8 +74,6 @@ def explain(
         instances = kernel.probe(explain_effect, actor, name)
         stats = explain_stats(actor, ("effects", instances.effect), actor, {})
         return evolve(instances, stats=stats)
-    if section == "priority_lists":
-        return kernel.probe(explain_priorities, actor, name)
     return kernel.probe(explain_tag, actor, name)
 
 

@@ -220,3 +220,35 @@ def test_explain_says_what_stands_in_the_way_of_each_line():
     heading, bolt, bite = str(wolf.explain("priority_lists.wolf")).splitlines()
     assert heading == "wolf#1 follows wolf"
     assert "needs 10 Mana, has 0" in bolt and "bite has 1 s left" in bite
+
+
+WORM = """
+attribute_sets.Stats = { Health = 10 }
+abilities.chomp = {}
+priority_lists.hungry.priorities = [{ ability = "chomp", if = "target.Health > 5" }]
+actors.worm = { attribute_sets = ["Stats"], abilities = ["chomp"] }
+"""
+
+
+def test_a_list_can_be_explained_between_turns():
+    world = gas.World(gas.loads(WORM))
+    worm, strong, weak = (
+        world.spawn("worm"),
+        world.spawn("worm"),
+        world.spawn("worm", {"Health": 1}),
+    )
+    before = world.checksum()
+    assert str(worm.explain("hungry", target=strong)).splitlines() == [
+        "if worm#1 followed hungry",
+        "  chomp  can be taken, on worm#2",
+    ]
+    assert worm.explain("hungry", target=weak).priorities[0].obstacle == "if"
+    assert worm.explain("hungry").priorities[0].obstacle == "target"
+    world.tick(0)
+    assert worm.following is None and world.checksum() == before
+
+
+def test_a_list_that_never_runs_out_is_named():
+    world = gas.World(gas.loads(WORM))
+    with pytest.raises(gas.GasError, match="list hungry on <worm #1> never runs out of things"):
+        world.spawn("worm").follow("hungry", enemies=[world.spawn("worm")])

@@ -16,6 +16,7 @@ from gas.engine.actions import buffer
 from gas.engine.actions.press import Press
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import watch
+from gas.engine.core.error_locations import RunawayError
 from gas.engine.core.fields import NameIn, Tag, WorldReading, derived, saved, stateful
 from gas.engine.core.instance import BUFFER, Instance
 from gas.engine.core.journal import EMPTY, put, without
@@ -32,6 +33,7 @@ RECHECK: Final = 100 * MILLISECOND
 _PHASE: Final = BUFFER + 1  # An agent chooses after all else that is due at that instant.
 _ABOUT_ABILITIES: Final = frozenset({"not_granted", "running", "blocked"})
 _ABOUT_OWNER: Final = frozenset({"cooldown", "cost", "requires", "blocked_by", "interrupted_by"})
+_LIMIT_IT: Final = "give its abilities a cost, a cooldown or a wait, or give the list a `reaction`"
 _Input = Annotated[str, "value"]  # the name of an ability or a command
 
 
@@ -160,7 +162,10 @@ class Agent(Instance):
             put(kernel.log, self, "looks_at", kernel.now if acted else self.recheck_at())
             if not acted:
                 watch(self, self.owner, ABILITIES_CHANGE)
-            self.reschedule()
+            try:
+                self.reschedule()
+            except RunawayError:
+                raise RunawayError(f"{self} never runs out of things to do; {_LIMIT_IT}") from None
 
     def recheck_at(self) -> int | None:
         return self.owner._kernel.now + RECHECK if self.unwatched or self.reads_time else None
