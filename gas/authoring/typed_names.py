@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Final
 
 import gas
@@ -37,8 +37,24 @@ _PARAMETERS: Final = {
     "spawn.actor": "Kind",
     "host_changed.name": "HostFunction",
 }
-_ACTORS: Final = ("Actor", "AbilitySystemComponent")
-_NOT_IN_GAS: Final = {"Params": "Mapping[str, object] | None"}
+# The type of the names in each property that gives some.
+_PROPERTIES: Final = {
+    "Actor.kind": "Kind",
+    "Actor.attributes": "Attribute",
+    "Actor.attribute_sets": "AttributeSet",
+    "Actor.abilities": "Ability",
+    "Actor.suppressed_abilities": "Ability",
+    "Actor.following": "PriorityList",
+    "EffectHandle.name": "Effect",
+    "AbilityHandle.name": "Ability",
+}
+# What the module calls the types that it narrows, where they are results.
+_RESULTS: Final = {
+    **dict.fromkeys(("Actor", "AbilitySystemComponent"), "Actor"),
+    **{each: each for each in ("World", "EffectHandle", "AbilityHandle", "SlotEntry")},
+    "ActionBufferComponent": "Buffer",
+}
+_ARGUMENTS: Final = {"Actor": "gas.AbilitySystemComponent", "Params": "Mapping[str, object] | None"}
 _IDENTIFIER: Final = re.compile(r"\b[A-Z]\w+")
 _NAMED_TYPES: Final = ("Callable", "Iterable", "Iterator", "Mapping", "Sequence", "None")
 
@@ -52,12 +68,13 @@ _HEAD: Final = '''"""The names in a pack, for editors and type checkers."""
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Literal, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
 
 import gas
 '''
 _TAIL: Final = '''else:
     Actor, World = gas.AbilitySystemComponent, gas.World
+    EffectHandle, AbilityHandle = gas.EffectHandle, gas.AbilityHandle
 
 
 def typed(actor: gas.AbilitySystemComponent) -> Actor:
@@ -69,16 +86,16 @@ def typed(actor: gas.AbilitySystemComponent) -> Actor:
 def typed_module(content: Content) -> str:
     """The source of a module with a `Literal` for each kind of name, and classes that use them."""
     aliases = [_alias(*each) for each in _names(checked_content(content)).items()]
+    aliases.append("SlotEntry: TypeAlias = Effect | dict[str, Any]")
     classes = [
         *_subclass("Tags", "gas.OwnedTags", OwnedTags),
         "    def __contains__(self, tag: Tag) -> bool: ...",
         *_subclass("Buffer", "gas.ActionBufferComponent", gas.ActionBufferComponent),
         *_subclass("Actor", "gas.AbilitySystemComponent", gas.AbilitySystemComponent),
         "    tags: Tags",
-        *_property("buffer", "Buffer"),
-        *_property("world", "World"),
+        *_subclass("EffectHandle", "gas.EffectHandle", gas.EffectHandle),
+        *_subclass("AbilityHandle", "gas.AbilityHandle", gas.AbilityHandle),
         *_subclass("World", "gas.World", gas.World),
-        *_property("actors", "tuple[Actor, ...]"),
     ]
     checked = [f"    {line}".rstrip() for line in classes[1:]]
     return "\n".join([_HEAD, *aliases, "", "if TYPE_CHECKING:", *checked, _TAIL])
@@ -118,25 +135,37 @@ def _alias(name: str, values: Iterable[str]) -> str:
     return "\n".join([f"{name}: TypeAlias = Literal[", *lines, "]"])
 
 
-def _property(name: str, kind: str) -> list[str]:
-    return ["    @property", f"    def {name}(self) -> {kind}: ..."]
+def _property(owner: str, name: str, getter: Callable[..., object]) -> list[str]:
+    written = inspect.signature(getter).return_annotation
+    kind = _qualified(written, _RESULTS)
+    if names := _PROPERTIES.get(f"{owner}.{name}"):
+        kind = re.sub(r"\bstr\b", names, kind, count=1)
+    narrowed = names or _is_narrowed(written)
+    return ["    @property", f"    def {name}(self) -> {kind}: ..."] if narrowed else []
+
+
+def _is_narrowed(result: str) -> bool:
+    return not _RESULTS.keys().isdisjoint(_IDENTIFIER.findall(result))
 
 
 def _subclass(name: str, base: str, real: type) -> Iterator[str]:
-    """A class with each method of `real` that takes a name or returns an actor."""
+    """A class with each member of `real` that takes a name, or gives one or a narrowed type."""
     yield from ("", f"class {name}({base}):")
     for method_name, method in inspect.getmembers(real, inspect.isfunction):
         is_public = not method_name.startswith("_") or method_name in ("__getitem__", "__iter__")
         if is_public and method_name != "explain" and (line := _method(method_name, method)):
             yield f"    {line}"
+    for field, each in inspect.getmembers(real, lambda each: isinstance(each, property)):
+        if not field.startswith("_"):
+            yield from _property(name, field, each.fget)
 
 
 def _method(name: str, method: Callable[..., object]) -> str | None:
     signature = inspect.signature(method)
-    returns = _qualified(signature.return_annotation, "Actor")
-    narrowed, parts = bool(re.search(r"\bActor\b", returns)), ["self"]
+    returns = _qualified(signature.return_annotation, _RESULTS)
+    narrowed, parts = _is_narrowed(signature.return_annotation), ["self"]
     for each in list(signature.parameters.values())[1:]:
-        kind = _qualified(each.annotation, "gas.AbilitySystemComponent")
+        kind = _qualified(each.annotation, _ARGUMENTS)
         if names := _PARAMETERS.get(f"{name}.{each.name}") or _PARAMETERS.get(each.name):
             kind, count = re.subn(r"\bstr\b", names, kind, count=1)
             narrowed |= bool(count)
@@ -147,13 +176,11 @@ def _method(name: str, method: Callable[..., object]) -> str | None:
     return f"def {name}({', '.join(parts)}) -> {returns}: ..." if narrowed else None
 
 
-def _qualified(annotation: str, actor: str) -> str:
+def _qualified(annotation: str, names: Mapping[str, str]) -> str:
     """An annotation of the library's, with the names that the module has for its classes."""
 
     def known_as(match: re.Match[str]) -> str:
         name = match[0]
-        if name in _ACTORS:
-            return actor
-        return name if name in _NAMED_TYPES else _NOT_IN_GAS.get(name, f"gas.{name}")
+        return name if name in _NAMED_TYPES else names.get(name, f"gas.{name}")
 
     return _IDENTIFIER.sub(known_as, annotation)

@@ -40,6 +40,17 @@ def play(world: names.World) -> float:
     return sum(actor["Health"] for actor in world)
 
 
+def what_it_gives_can_be_passed_back(mage: names.Actor) -> None:
+    for ability in mage.abilities:
+        print(mage.tooltip(ability), mage.can_activate(ability))
+    for effect in mage.effects:
+        print(mage.tooltip(effect), mage.stacks(effect.name))
+    for run in mage.running:
+        print(mage.cooldown(run.name), run.target.world.spawn(mage.kind))
+    print([mage.base(each) for each in mage.attributes])
+    mage.equip("ring", [*mage.equipped["ring"], *mage.unequip("neck"), "burn"])
+
+
 def mistakes(world: names.World, mage: names.Actor) -> None:
     print(mage["Helth"])  # wrong
     print(world.actors[0].base("Helth"))  # wrong
@@ -47,6 +58,7 @@ def mistakes(world: names.World, mage: names.Actor) -> None:
     mage.activate("firebal")  # wrong
     mage.apply_effect("fireball")  # wrong
     mage.buffer.press("Command.Lihgt")  # wrong
+    print(mage.running[0].target["Helth"])  # wrong
     world.spawn("gobiln")  # wrong
     world.on_cue("State.Stunned", print)  # wrong
 
