@@ -132,7 +132,7 @@ def _never_granted(survey: Survey) -> Found:
         for tag in survey.lineages(set(effect.tags))
     }
     needed = ("requires", "target_requires", "active_while")
-    tested: list[tuple[Path, object]] = [
+    tested: list[tuple[Path, d.GameplayEffect | d.GameplayAbility]] = [
         *survey.all(d.GameplayEffect),
         *survey.all(d.GameplayAbility),
     ]
@@ -145,6 +145,13 @@ def _never_granted(survey: Survey) -> Found:
                     yield (*path, key), f"{message}; {effect} has it in `tags`, not `grants`"
                 elif key in needed:
                     yield (*path, key), f"{message}, so only the game can meet this"
+    described = survey.lineages({tag for _, each in tested for tag in each.tags})
+    for path, trigger in survey.all(d.Trigger):
+        query = _as_query(trigger.if_, survey)
+        for tag in _missing(query, lambda t: survey.tags.find(t) in granted) if query else ():
+            if survey.tags.find(tag) in described:
+                advice = f"to test the event, write \"'{tag}' in event.tags\""
+                yield (*path, "if"), f"this tests the holder, and nothing grants {tag!r}; {advice}"
 
 
 def _never_emitted(survey: Survey) -> Found:

@@ -177,3 +177,21 @@ def test_what_is_no_mistake(rules):
 def test_the_bundled_packs_raise_no_alarm(name):
     report = check_packs(bundled_pack(name))
     assert not report.errors and not report.warnings, str(report)
+
+
+def test_a_trigger_that_tests_its_holder_for_the_tag_of_an_ability():
+    def warnings(condition):
+        trigger = {"after": "Gas.Ability.Started", "if": condition, "do": [{"remove": "this"}]}
+        pack = {
+            "tags": {"Card.Attack": ""},
+            "abilities": {"strike": {"tags": ["Card.Attack"]}},
+            "effects": {"relic": {"duration": 1, "triggers": [trigger]}},
+        }
+        found = check(pack).warnings
+        return [each.problem.message for each in found if each.code == "never-granted"]
+
+    assert warnings("Card") == [
+        "this tests the holder, and nothing grants 'Card'; "
+        "to test the event, write \"'Card' in event.tags\""
+    ]
+    assert warnings("'Card' in event.tags") == []
