@@ -152,10 +152,11 @@ class AttributeWriter:
 
     def _write_waking(self, w: Writer, rule: AttributeRule, last: bool) -> None:
         name, wake = repr(rule.name), f"notify(actor, {rule.name!r})"
-        w.line("hooks = actor._hooks")
         if not last or rule.cascade or rule.name not in self.build.thresholds:
-            w.line(f"if hooks and ({name} in hooks or {ANY_CHANGE!r} in hooks): {wake}")
+            watched = f"{name} in actor._hooks or {ANY_CHANGE!r} in actor._hooks"
+            w.line(f"if actor._hooks and ({watched}): {wake}")
             return
+        w.line("hooks = actor._hooks")
         # With other reactions queued, even a needless one could decide the order of the rest.
         w.line(f"if kernel.woken or {ANY_CHANGE!r} in hooks: {wake}")
         with w.block(f"elif {name} in hooks"), w.block(f"for watcher in hooks[{name}]"):
@@ -204,10 +205,11 @@ class AttributeWriter:
             )
             return
         w.line("if not actor._alive: return")
-        self._write_base(w, plan, [])
+        if plan.has_moving_bounds:
+            self._write_base(w, plan, [])
         w.at(plan.path)
-        w.line("old = base")
-        w.line(f"base = wanted = base{'' if adding else ' * scale'} + offset")
+        w.line("old = base" if plan.has_moving_bounds else f"old = cells[{rule.slot}]")
+        w.line(f"base = wanted = old{'' if adding else ' * scale'} + offset")
         w.line("if base - base: finite(base)")
         allowed = "wanted"
         if rule.changed and rule.changed.before:
