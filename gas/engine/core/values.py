@@ -165,7 +165,7 @@ def _single(kernel: Kernel, value: object, what: str) -> object:
     rules = kernel.rules
     text = str(value) if value in rules.words else rules.tags.find(value)
     if text is None:
-        raise GasError(f"{what}: " + unknown("tag", value, [*rules.tags, *rules.words]))
+        raise GasError(f"{what}: " + unknown("tag or name", value, [*rules.tags, *rules.words]))
     return text
 
 
