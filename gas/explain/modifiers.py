@@ -84,13 +84,14 @@ def _instance(actor: Actor, effect: Placed) -> EffectInstance:
 def _share(
     actor: Actor, effect: Placed, modifier: Modifier, channel: str, amount: Amount | None
 ) -> ModifierShare:
-    instance = _instance(actor, effect)
-    share = ModifierShare(instance, channel, modifier.amounts[channel], None)
+    instance, written = _instance(actor, effect), modifier.amounts[channel]
     if amount is None:
         unmet = f"`if` does not hold: {condition_text(modifier.if_)}"
-        return evolve(share, off=instance.off or unmet)
+        return ModifierShare(instance, channel, written, None, off=instance.off or unmet)
     priority, rank, value = amount if isinstance(amount, tuple) else (0.0, 0, amount)
-    return evolve(share, amount=float(value), priority=float(priority), rank=rank)
+    return ModifierShare(
+        instance, channel, written, float(value), priority=float(priority), rank=rank
+    )
 
 
 def _oldest_first(actor: Actor, placed: Sequence[Placed]) -> list[Placed]:

@@ -10,7 +10,7 @@ from gas import limits
 from gas.engine.abilities.branches import Branch, Pause, drive, sprout
 from gas.engine.abilities.cooldowns import cooling, spend_charge
 from gas.engine.abilities.levels import level_of
-from gas.engine.abilities.requirements import obstacles, passive_key, runs_of, shortfall
+from gas.engine.abilities.requirements import passive_key, runs_of, shortfall
 from gas.engine.abilities.rules import AbilityRule, Costs
 from gas.engine.actors.actor import Actor
 from gas.engine.core.active_rule import ActiveRule, cancel_runs
@@ -187,7 +187,7 @@ def check(owner: Actor, rule: AbilityRule, target: Actor, given: Values) -> list
     else:  # AI asks all the time, and most requirements read only the actors.
         run = Run()
         run.rule, run.owner, run.target = rule, owner, target
-    return obstacles(run, rule.amounts(run) if rule.costs else EMPTY)
+    return rule.obstacles(run, rule.amounts(run) if rule.costs else EMPTY)
 
 
 def _pay(run: Run, amounts: Costs, cost: bool, cooldowns: bool) -> None:
@@ -275,7 +275,7 @@ def consider(
     savepoint = kernel.savepoint() if rule.rolls else None
     run = draft(owner, rule, target, given, event, level, free)
     amounts = rule.amounts(run) if rule.costs and not free else EMPTY
-    reasons = obstacles(run, amounts)
+    reasons = rule.obstacles(run, amounts)
     if free:
         reasons = [each for each in reasons if each.kind not in _WAIVED]
     # A refusal takes back its draws, unless it was the luck of the draw: that would repeat forever.

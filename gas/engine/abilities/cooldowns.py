@@ -13,6 +13,7 @@ from gas.engine.abilities.rules import CooldownRule
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.owned_tags import shift_tags
 from gas.engine.core.fields import Id, Length, Period, Rate, Reading, Stacks, saved, stateful
+from gas.engine.core.helpers import helper
 from gas.engine.core.instance import ACTIVE, EXPIRY, Instance, notify
 from gas.engine.core.journal import ABSENT, put, put_entry
 from gas.engine.core.results import Fields, Reason
@@ -204,6 +205,7 @@ def _time_left(fields: Fields) -> str:
     return f"{fields['cooldown']} has {left if left < limits.SECONDS else math.inf:g} {unit} left"
 
 
+@helper
 def cooling(rule: CooldownRule, run: Run) -> Reason | None:
     """Why the cooldown is in the way. Its tag counts whoever grants it."""
     owner, tag = run.owner, rule.tag

@@ -1,18 +1,18 @@
-"""What stands in the way of an ability."""
+"""What can stand in the way of an ability. Its compiled `obstacles` function asks these."""
 
 from __future__ import annotations
 
 from functools import lru_cache
 from typing import TYPE_CHECKING, Final
 
-from gas.engine.abilities.cooldowns import cooling
 from gas.engine.abilities.levels import suppressed_lender
-from gas.engine.abilities.rules import AbilityRule, Costs
+from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actors.actor import Actor
 from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.helpers import helper
 from gas.engine.core.instance import ACTIVE, BLOCKERS, hooked
 from gas.engine.core.journal import EMPTY
-from gas.engine.core.results import DESPAWNED, Reason
+from gas.engine.core.results import Reason
 from gas.engine.core.rules import Picker
 from gas.errors import GasError
 
@@ -35,29 +35,7 @@ def runs_of(owner: Actor, rule: AbilityRule) -> list[Run]:
     return [run for run in owner._runs if run.rule is rule]
 
 
-def obstacles(run: Run, amounts: Costs) -> list[Reason]:
-    """Every reason why a drafted run cannot start."""
-    rule, owner = run.rule, run.owner
-    if not owner._alive:
-        return [DESPAWNED]
-    reasons = []
-    for cooldown in rule.cooldowns:
-        if (cooldown.tag or cooldown.key in owner._cooldowns) and (why := cooling(cooldown, run)):
-            reasons.append(why)
-    for name in amounts:
-        if why := shortfall(run, name, amounts[name]):
-            reasons.append(why)
-    if rule.name not in owner._abilities:
-        reasons.append(_missing(owner, rule))
-    if rule.unmet:
-        reasons += rule.unmet(run)
-    if owner._hooks.get(BLOCKERS) and (holder := blocker(owner, rule)):
-        reasons.append(_blocked_by(holder.rule.name))
-    if owner._runs and is_occupied(owner, rule):
-        reasons.append(_running(rule.name))
-    return reasons
-
-
+@helper
 def blocker(owner: Actor, rule: AbilityRule) -> ActiveRule | None:
     """The oldest effect or run whose `blocks` picks the ability."""
     kernel, holders = owner._kernel, owner._hooks.get(BLOCKERS, EMPTY)
@@ -72,6 +50,7 @@ def blocker(owner: Actor, rule: AbilityRule) -> ActiveRule | None:
     return None
 
 
+@helper
 def is_occupied(owner: Actor, rule: AbilityRule) -> bool:
     """Whether an ability that runs only once at a time is running."""
     if rule.allowed:
@@ -82,22 +61,21 @@ def is_occupied(owner: Actor, rule: AbilityRule) -> bool:
     return False
 
 
+@helper
 @lru_cache
-def _blocked_by(holder: str) -> Reason:
+def blocked_by(holder: str) -> Reason:
     return Reason("blocked", f"{holder} blocks it", {"by": holder})
 
 
-@lru_cache
-def _running(ability: str) -> Reason:
-    return Reason("running", f"{ability} is already running", {"ability": ability})
-
-
-def _missing(owner: Actor, rule: AbilityRule) -> Reason:
+@helper
+def not_granted(run: Run) -> Reason:
+    owner, rule = run.owner, run.rule
     if lender := suppressed_lender(owner, rule):
         return Reason.suppressed(rule.name, lender.rule.name)
     return Reason("not_granted", lambda _: f"{owner} does not have {rule}", {"ability": rule.name})
 
 
+@helper
 def shortfall(run: Run, name: str, amount: float) -> Reason | None:
     """Why a run cannot pay this much of an attribute."""
     owner = run.owner

@@ -76,7 +76,8 @@ class AbilityRule(LastingRule):
     prepare: Callable[[Run, Values], Values] | None = None  # vars, from the caller's values
     # The names that each var reads, directly or not. So too `*cost.Mana`, `*cooldown`, `*charges`.
     inputs: dict[str, frozenset[str]] = Factory(dict)
-    unmet: Callable[[Run], list[Reason]] | None = None
+    obstacles: Callable[[Run, Costs], list[Reason]] = field(init=False)  # why a draft cannot start
+    has_requirements: bool = False
     rolls: bool = False  # whether checking it draws random numbers
     calls_out: bool = False  # whether checking it may draw, or ask the host
     notes_waits: bool = True  # whether any formula reads `woke` or `waited`

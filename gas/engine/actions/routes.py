@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from gas.engine.abilities.activation import Run, draft, launch, vetoes
-from gas.engine.abilities.requirements import obstacles
 from gas.engine.abilities.rules import Costs
 from gas.engine.actions.playback import Playback, jump, playbacks
 from gas.engine.actions.rules import MovesetRule, RouteRule
@@ -148,7 +147,7 @@ def _start(press: Press, route: RouteRule, action: Run | None) -> tuple[Reason, 
     savepoint = kernel.savepoint()
     run = draft(owner, rule, press.target, _given(press, route))
     amounts = rule.amounts(run) if rule.costs else EMPTY
-    reasons = obstacles(run, amounts)
+    reasons = rule.obstacles(run, amounts)
     if rule.chancy and reasons == ["if"]:  # One press is one roll.
         press.finish("rejected", tuple(reasons))
         return press.reasons
@@ -171,7 +170,7 @@ def _make_way(action: Run, run: Run, amounts: Costs, before: list[Reason]) -> li
     action.end("replaced")
     if before:
         run.owner._kernel.react()
-    after = obstacles(run, amounts)
+    after = run.rule.obstacles(run, amounts)
     if own := [reason for reason in before if reason not in _MAY_BE_THE_ACTIONS]:
         return own + [each for each in after if each in before and each not in own]
     return [reason for reason in after if reason in before or reason not in ("requires", "if")]

@@ -12,16 +12,16 @@ from gas.engine.compiler.ability_numbers import (
     compile_cooldowns,
     compile_costs,
     compile_vars,
-    note_impurities,
     standing_scope,
 )
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.client_params import check_client_params, client_params
 from gas.engine.compiler.lasting import Frame, cue_tags, fill_lasting_rule, lasting_magnitudes
+from gas.engine.compiler.obstacles import compile_obstacles
 from gas.engine.compiler.requirements import unmet
 from gas.engine.compiler.task_list import Setting, has_waits, kept_in
 from gas.engine.compiler.writer import actor, held, names_of, number
-from gas.engine.formula.scope import EVENT, RANDOM, TIME, Term
+from gas.engine.formula.scope import EVENT, TIME, Term
 
 _PAID = Term("this.paid", "paid", shadowable=True)
 
@@ -51,14 +51,9 @@ def compile_ability(build: Build, rule: AbilityRule, written: GameplayAbility) -
     if names_of(rule.signature):
         compile_vars(frame, rule, written)
     scope.names |= {name: held(name, rule.signature) for name in names_of(rule.signature)}
-    read = _requirements(frame, rule, written)
     compile_costs(frame, rule, written)
     compile_cooldowns(frame, rule, written)
-    numbers = ("*charges", *(f"*cost.{name}" for name in rule.costs))
-    inputs = {each for name in numbers for each in rule.inputs.get(name, ())}
-    rule.asks_of_target |= not inputs <= {"owner", "source", "level"}
-    read |= inputs
-    rule.check_reads_run = not read <= {"owner", "source", "target", "now", TIME}
+    compile_obstacles(frame, rule, written)
     if written.passive:
         _passive(frame, rule, written)
     rule.interrupted = frame.standing("interrupted_by", written.interrupted_by, "any")
@@ -114,39 +109,6 @@ def _activated_by(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> 
         for param in rule.signature.required:
             if keys and param not in fields:
                 build.conflict((*path, index), f"{name} has no field to give the param {param!r}")
-
-
-def _requirements(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> set[str]:
-    """Returns the names that they read."""
-    conditions = {
-        "requires": written.requires,
-        "blocked_by": written.blocked_by,
-        "interrupted_by": written.interrupted_by,
-        "target_requires": written.target_requires,
-        "target_blocked_by": written.target_blocked_by,
-        "if": written.if_,
-    }
-    given = {key: condition for key, condition in conditions.items() if condition is not None}
-    read: set[str] = set()
-    if not given:
-        return read
-    w = frame.writer((*frame.path, "requires"))
-    w.line("reasons = []")
-    for key, condition in given.items():
-        about = "target" if key.startswith("target") else "owner"
-        test, reason = unmet(w, frame.path, key, condition, about)
-        read |= w.used
-        if about == "owner":
-            rule.asks_of_target |= key == "if" or not w.used <= {"owner", "source"}
-        # A tag that both blocks and interrupts is one reason.
-        once = " and 'blocked_by' not in reasons" if key == "interrupted_by" else ""
-        w.line(f"if {test}{once}: reasons.append({reason})")
-    rule.chancy = RANDOM in w.impurities
-    rule.timed = bool(w.impurities - {RANDOM})
-    rule.reads_time = TIME in w.impurities
-    note_impurities(rule, w)
-    rule.unmet = w.finish("reasons", rule)
-    return read
 
 
 def _passive(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> None:

@@ -34,7 +34,7 @@ def _check_paced(build: Build, path: Path, written: PriorityList, rule: Priority
         ability = build.rules.abilities.get(line.name)
         if ability is None or line.test or written.target != "enemies":
             continue
-        if not (ability.waits or ability.cooldowns or ability.costs or ability.unmet):
+        if not (ability.waits or ability.cooldowns or ability.costs or ability.has_requirements):
             fix = "give it a cooldown or a wait, or give the list a `reaction`"
             build.conflict((*path, "priorities", place), f"{line.name!r} takes no time; {fix}")
 
