@@ -78,8 +78,8 @@ class CombatLog:
         if change.ability in ROUTINE:
             return
         if change.kind == "activated":
-            aim = (" on ", _name(change.target)) if change.target else ()
-            self._line(change, actor, f" starts {ability}", *aim)
+            aim = Text.assemble(" on ", _name(change.target)) if change.target else ""
+            self._line(change, actor, f" starts {ability}", aim)
         elif change.reason == "interrupted" and "State.Dead" not in change.actor.tags:
             self._line(change, actor, (f"'s {ability} is interrupted", "italic"))
 

@@ -81,7 +81,7 @@ def point_listeners_at(kernel: Kernel, content: Content) -> None:
         return next(filter(None, map(find, choices)), name)
 
     def subject(topics: int, name: str) -> str:
-        return follow(attributes.get if topics & ATTRIBUTES else tags.find, name)
+        return follow(attributes.get, name) if topics & ATTRIBUTES else follow(tags.find, name)
 
     dispatcher = kernel.dispatcher
     for table in (dispatcher._listeners, *(actor._listeners for actor in kernel.actors.values())):
