@@ -273,7 +273,10 @@ class Transactions(Budgets):
 
     def rebuild_schedule(self) -> None:
         self.schedule.clear()
-        self._reschedule([timer for actor in self.actors.values() for timer in actor._timers()])
+        timers = [timer for actor in self.actors.values() for timer in actor._timers()]
+        for timer in timers:
+            timer.due = None  # An interrupt may have left one armed but not listed.
+        self._reschedule(timers)
 
     def _reschedule(self, timers: Iterable[Instance]) -> None:
         was_busy = self.busy
