@@ -59,6 +59,7 @@ class Attribute:
 class AttributeSet(Extendable):
     """Attributes that actors take together. In a file, each other key is an attribute."""
 
+    visible_to: Visibility = key("Hides all of its attributes in a networked game.", "everyone")
     attributes: Mapping[str, Number | Attribute] = field(
         factory=dict,
         metadata={"doc": "An initial value, a formula (derived), or a table.", "rest": True},

@@ -19,7 +19,7 @@ from gas.loading.structure import Mismatch, Structurer
 T = TypeVar("T")
 
 _REPAIR_ROUNDS = 4
-_SET_KEYS = ("extends", "description")  # the keys of an attribute set that are not attributes
+_SET_KEYS = ("extends", "description", "visible_to")  # the keys of a set that are not attributes
 _NUMBER = re.compile(r"\s*[-+]?(?:\d+(?:_\d+)*+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?\s*")
 
 

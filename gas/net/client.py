@@ -205,9 +205,7 @@ class Client:
         check(protocol.FROM_CLIENT, message, "the request")
         # Listeners may make requests of their own, which must come after this one.
         with self._mirror.presenter.holding():
-            result = requests.carry_out(order)
-            if result.outcome not in (None, "started"):
-                request.reasons = tuple(result.reasons)
+            request.reasons = self._mirror.predict(order)
             # The server may know better than a refusal here, so it is asked if there is room.
             if request.reasons and self._allowance.left < self._allowance.most / 2:
                 request.outcome = "refused"

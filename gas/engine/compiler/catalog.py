@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Mapping
 from copy import copy
-from typing import TypeVar
+from typing import TypeVar, get_args
+
+from attrs import evolve
 
 from gas.definitions import Attribute, AttributeSet, Pack, tasks
+from gas.definitions.keys import Visibility
 from gas.engine.core.pack_rules import Rules
 from gas.engine.core.results import END_REASONS, REFUSAL_KINDS, WAKE_REASONS
 from gas.engine.core.rules import Picker
@@ -34,19 +37,21 @@ SECTIONS = {
 }
 # Tags match in any case, so these reasons give way to a pack's tag such as `Suppressed`.
 _SHADOWABLE_WORDS = ("suppressed", "undone", "unequipped")
+_VISIBILITIES = get_args(Visibility)
 _QUOTED = re.compile(r"""['"](\w+)['"]""")
 _SUGGESTION_BUDGET = 100_000  # names compared, so that many mistakes in a large pack load quickly
 
 
 def attributes_of(attribute_set: AttributeSet) -> Iterator[tuple[str, Attribute]]:
-    """A set's attributes, with the short forms written out."""
-    for name, written in attribute_set.attributes.items():
-        if isinstance(written, Attribute):
-            yield name, written
-        elif isinstance(written, str):
-            yield name, Attribute(derived=written)
-        else:
-            yield name, Attribute(initial=written)
+    """A set's attributes, with the short forms written out, each at least as hidden as the set."""
+    hidden = attribute_set.visible_to
+    for name, each in attribute_set.attributes.items():
+        if isinstance(each, str):
+            each = Attribute(derived=each)
+        elif not isinstance(each, Attribute):
+            each = Attribute(initial=each)
+        is_too_open = _VISIBILITIES.index(each.visible_to) < _VISIBILITIES.index(hidden)
+        yield name, evolve(each, visible_to=hidden) if is_too_open and not each.meta else each
 
 
 def _wait_names(listed: tasks.Tasks) -> Iterator[str]:

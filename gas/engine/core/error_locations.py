@@ -25,6 +25,11 @@ class RunawayError(GasError):
     """Rules that keep causing one another were stopped. The message shows the chain."""
 
 
+def is_placed(error: BaseException) -> bool:
+    """Whether an error came from running the rules, and so names its place in them."""
+    return getattr(error, "placed", False)
+
+
 def explained(error: E) -> E | GasError:
     """The error to raise in place of `error`. Those from a game's own code stay as they are."""
     frames = list(traceback.walk_tb(error.__traceback__))
@@ -32,7 +37,7 @@ def explained(error: E) -> E | GasError:
     original = error
     if not ours and isinstance(error, RecursionError) and _is_engine(frames[len(frames) // 2][0]):
         return RunawayError(_TOO_DEEP)  # Reactions caused one another, with no task in between.
-    if not ours or not isinstance(error, Exception) or getattr(error, "placed", False):
+    if not ours or not isinstance(error, Exception) or is_placed(error):
         return error
     *_, innermost = ours
     after = [frame for frame, _ in frames[frames.index(innermost) + 1 :]]

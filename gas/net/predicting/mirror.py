@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import logging
+import re
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 
 from gas import limits
 from gas.api import AbilitySystemComponent, World
 from gas.api.world import Host
+from gas.engine.core.error_locations import is_placed
+from gas.engine.core.results import Reason
 from gas.engine.listeners.records import AttributeChange, GameplayCue, Record
 from gas.engine.time.flicks import SECOND
 from gas.engine.tooling import Actor, buffer_of, is_alive, kernel_of, kind_of, topics_of, values_of
@@ -31,6 +34,8 @@ from gas.tags import GameplayTagContainer
 
 logger = logging.getLogger("gas.net")
 
+_NUMBERS = re.compile(r"\d+")
+
 MakeBody = Callable[[AbilitySystemComponent], object]
 
 
@@ -51,6 +56,7 @@ class Mirror:
             self.world.on_actor(lambda change: self._embody(change.actor))
         self._writes = Writes(kernel)
         self._told: dict[Actor, Summary] = {}
+        self._logged: set[str] = set()
 
     def _follow_rules(self) -> None:
         self._secrecy = Secrecy(self.world.content)
@@ -201,6 +207,25 @@ class Mirror:
 
     # Prediction
 
+    def predict(self, order: requests.Order) -> tuple[Reason, ...]:
+        """Run a new request, and give the reasons for which the server is expected to refuse it."""
+        try:
+            result = requests.carry_out(order)
+        except GasError as error:
+            if not is_placed(error):  # a mistake in the call itself
+                raise
+            self._log_failure(error, logging.WARNING)
+            return ()
+        return () if result.outcome in (None, "started") else tuple(result.reasons)
+
+    def _log_failure(self, error: GasError, level: int) -> None:
+        """Rules may fail for want of what only the server has, and then do so again and again."""
+        if level > logging.DEBUG:
+            fault = _NUMBERS.sub("", str(error))
+            level = logging.DEBUG if fault in self._logged else level
+            self._logged.add(fault)
+        logger.log(level, "while predicting: %s", error)
+
     def _replay(self, message: Message) -> None:
         self.advance(message["at"], logging.DEBUG)
         order = requests.read_order(self.world, message)
@@ -213,8 +238,8 @@ class Mirror:
         time = min(time, self.confirmed + self.horizon)
         try:
             self.world.advance_to(max(time, self._kernel.now) / SECOND)
-        except GasError as error:  # A formula may fail on the blank that stands for a secret.
-            logger.log(level, "while predicting: %s", error)
+        except GasError as error:
+            self._log_failure(error, level)
 
     # Listeners
 

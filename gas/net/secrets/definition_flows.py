@@ -111,7 +111,7 @@ class _DefinitionFlows(TaskFlows):
         if modifier.attribute:
             self._attribute(path, sources, modifier.attribute, "owner", control)
         else:
-            self._add(path, sources, Shown(EVERYONE, "the numbers that it modifies"))
+            self._add(path, sources, Shown(EVERYONE, "the number that it modifies"))
 
     def ability(self, name: str, ability: GameplayAbility) -> None:
         path, inside = ("abilities", name), list(parts(ability))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, Literal, NamedTuple
 
 from gas.definitions import GameplayAbility, GameplayEffect
+from gas.engine.formula.changes import LAYOUT_CHANGE, watched_part
 from gas.engine.formula.usage import COMPUTED, Ref
 from gas.errors import Path
 from gas.net.secrets.levels import EVERYONE, SERVER, Level, Levels
@@ -166,6 +167,11 @@ class Reads:
             picks = [each for each in reads if each.kind in ("effect", "ability", "tag")]
             for name in [each.name for each in picks if not each.whose] or [COMPUTED]:
                 yield from self._secrets(ref.name, name, ref.whose)
+        elif ref.whose and (ref.kind, ref.name) == watched_part(LAYOUT_CHANGE):  # `has_attribute`
+            asked = {each.name for each in reads if each.kind == "attribute" and not each.whose}
+            for name, level in self._secrecy.sets.items():
+                if asked & self._content.pack.attribute_sets[name].attributes.keys():
+                    yield Secret(level, name, ref.whose)
         elif ref.kind == "variable":
             yield scope.place(ref.name)
         elif ref.kind == "event field":

@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Mapping
 
-from gas.definitions import Attribute
+from gas.definitions import AttributeSet
 from gas.engine.actions.records import MontageChange
+from gas.engine.actors.rules import ActorRule
+from gas.engine.compiler.catalog import attributes_of
 from gas.engine.core.results import Reason
 from gas.engine.listeners import records
 from gas.engine.tooling import Actor, kind_of, rules_of
 from gas.loading import Content
+from gas.net.secrets.hidden_sets import as_told
 from gas.net.secrets.levels import EVERYONE, OWNER, Level, Levels
 
 LevelOf = Callable[[Actor], Level]
@@ -23,6 +26,12 @@ def montages_of(content: Content, ability: str) -> list[str]:
     return list(dict.fromkeys(each.montage.name for each in waits if each.montage))
 
 
+def _set_level(written: AttributeSet) -> Level:
+    """A set is hidden from whoever may see none of its values. A meta attribute holds none."""
+    held = [Level.of(each.visible_to) for _, each in attributes_of(written) if not each.meta]
+    return min(held, default=Level.of(written.visible_to))
+
+
 class Secrecy:
     """`names` holds every name that is hidden from someone, whatever it names."""
 
@@ -30,6 +39,9 @@ class Secrecy:
         self.content = content
         self.tags = self._tag_levels()
         self.attributes = self._attribute_levels(content.pack.attribute_sets)
+        self.sets = Levels(
+            (name, _set_level(each)) for name, each in content.pack.attribute_sets.items()
+        )
         self.effects = Levels(
             (name, max(Level.of(effect.visible_to), self._granting(effect.grants)))
             for name, effect in content.effects.items()
@@ -40,6 +52,7 @@ class Secrecy:
         self.names = Levels(each for levels in self.by_table.values() for each in levels.items())
         self._hidden_names = {each: self._pattern(each) for each in (EVERYONE, OWNER)}
         self._by_sets: dict[frozenset[str], Levels[str]] = {}
+        self._told_kinds: dict[tuple[ActorRule, Level], ActorRule] = {}
         hides_rules = self.effects or self.abilities or self.tags
         self.topics_for_cues = records.CAUSES if hides_rules else 0  # for `shows_cue` to work
 
@@ -55,8 +68,7 @@ class Secrecy:
         return Levels(
             (name, Level.of(attribute.visible_to))
             for each in sets
-            for name, attribute in self.content.pack.attribute_sets[each].attributes.items()
-            if isinstance(attribute, Attribute)
+            for name, attribute in attributes_of(self.content.pack.attribute_sets[each])
         )
 
     def attributes_of(self, actor: Actor) -> Levels[str]:
@@ -64,6 +76,14 @@ class Secrecy:
         if (sets := kind_of(actor).sets) not in self._by_sets:
             self._by_sets[sets] = self._attribute_levels(sets)
         return self._by_sets[sets]
+
+    def kind_as_told(self, actor: Actor, viewer: Level) -> ActorRule:
+        """An actor's kind, less the hidden sets that it has gained, and with those it has lost."""
+        kind = kind_of(actor)
+        if (kind, viewer) not in self._told_kinds:
+            defined = rules_of(self.content).actors.get(kind.name, kind)
+            self._told_kinds[kind, viewer] = as_told(defined, kind, self.sets.above(viewer))
+        return self._told_kinds[kind, viewer]
 
     def _granting(self, tags: Iterable[str]) -> Level:
         """A client has the rules, so to see what grants a tag is to see the tag."""
@@ -92,9 +112,9 @@ class Secrecy:
         return re.compile(rf"(?<!\w)({'|'.join(names) or '(?!)'})(?!\w)", re.IGNORECASE)
 
     def of(self, kind: str, name: str) -> Level:
-        """The level of an `effect`, an `ability`, or else a tag, which is what names an event."""
-        levels = {"effect": self.effects, "ability": self.abilities}.get(kind, self.tags)
-        return levels[name]
+        """The level of a definition, or else of a tag, which is what names an event."""
+        levels = {"effect": self.effects, "ability": self.abilities, "attribute set": self.sets}
+        return levels.get(kind, self.tags)[name]
 
     def counts(self, counts: Mapping[str, int], viewer: Level) -> dict[str, int]:
         """Tag counts as they would be without the hidden tags, which also count for parents."""

@@ -124,7 +124,7 @@ class TaskFlows:
             cue = self._cue(scope, (*path, key))
             return cue if cue.level == scope.level else cue._replace(whose=whose)
         at = (*path, "effects" if isinstance(task, tasks.Equip) else key)
-        named = self._reads.named(at, "effect", "ability", "event", "tag")
+        named = self._reads.named(at, "effect", "ability", "event", "tag", "attribute set")
         levels = [self._seen_level(ref) for ref in named] or [EVERYONE]
         if getattr(task, key) == "this":
             return Shown(scope.level, scope.name, "owner")

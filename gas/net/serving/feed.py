@@ -115,5 +115,7 @@ class Feed:
         reader = self._readers.get(key)
         if reader is None:
             levels = self.secrecy.attributes_of(actor)
-            reader = self._readers[key] = AttributeReader(actor, lambda name: levels[name] <= level)
+            told = self.secrecy.kind_as_told(actor, level).layout.attributes
+            shown = {name for name in told if levels[name] <= level}
+            reader = self._readers[key] = AttributeReader(actor, shown.__contains__)
         return reader

@@ -101,6 +101,10 @@ class Viewer(Encoder):
     def rest(self) -> Plain:
         plain = self.actor(self._subject)
         del plain["bases"], plain["values"]
+        if self._secrecy.sets and (changes := plain.pop("set_changes", None)):
+            sets = self._secrecy.kind_as_told(self._subject, self._level).sets
+            if told := {name: adds for name, adds in changes.items() if adds == (name in sets)}:
+                plain["set_changes"] = told
         if self._secrecy.abilities:
             renumbering.renumber_grants(plain)
         if self._secrecy.effects:
