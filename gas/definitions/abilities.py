@@ -26,14 +26,19 @@ class Cooldown:
 
 
 @frozen(kw_only=True)
-class ClientTag:
-    """The tags that a client may send as a param."""
+class ClientChoice:
+    """The values that a client may send as a param. Give one key."""
 
-    tag: str = key("This tag, or any below it.")
+    tag: str | None = key("This tag, or any below it.", None)
+    effect: Abilities | None = key(
+        "The name of an effect that this name, tag or query picks.", None
+    )
+    ability: Abilities | None = key("The name of an ability that it picks, likewise.", None)
+    whole: Sequence[float] | None = key("A whole number in the range [low, high].", None)
 
 
-FromClient = Mapping[str, Sequence[float] | Literal["boolean", "actor"] | ClientTag]
-"""By param: `[low, high]`, `boolean`, `actor` or `{ tag = "Parent" }`."""
+FromClient = Mapping[str, Sequence[float] | Literal["boolean", "actor"] | ClientChoice]
+"""By param: `[low, high]`, `boolean`, `actor` or a table such as `{ tag = "Parent" }`."""
 
 
 @frozen(kw_only=True)

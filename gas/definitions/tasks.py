@@ -134,7 +134,7 @@ class EffectEntry:
 class Equip(AbilityTask):
     """Replace what a slot holds. If an effect is refused, the slot keeps what it had."""
 
-    equip: str = key("The slot's name, which is any text.")
+    equip: str = key("The slot's name, which is any text, or a formula that gives it.")
     effects: Sequence[str | EffectEntry] = key("The lasting effects that it is to hold.")
     keep: bool = key("Whether they join what the slot holds, instead of replacing it.", False)
     into: str | None = key("A local that is set to whether they were equipped.", None)
@@ -144,7 +144,7 @@ class Equip(AbilityTask):
 class Unequip(AbilityTask):
     """Empty a slot."""
 
-    unequip: str = key("The slot's name.")
+    unequip: str = key("The slot's name, or a formula that gives it.")
 
 
 @frozen(kw_only=True)

@@ -151,7 +151,7 @@ def _why_forbidden(world: World, order: Order) -> str | None:
     for param, value in order.params.items():
         if param not in allowed:
             return f"{shown(param)} is not in the `from_client` of {name}"
-        if not allowed[param].allows(value, content.tags):
+        if not allowed[param].allows(value, rules_of(content)):
             return f"{shown(value)} is outside what `from_client` allows for {param}"
     return None
 

@@ -25,7 +25,7 @@ def test_each_entry_allows_only_values_within_its_limits():
     values = [-180, 180.0, 181, float("nan"), True, unit, None, "Damage.Fire", "Wet", [1]]
 
     allowed = {
-        name: [value for value in values if limit.allows(value, loaded.tags)]
+        name: [value for value in values if limit.allows(value, loaded._rules)]
         for name, limit in loaded._rules.abilities["shot"].from_client.items()
     }
     assert allowed == {
@@ -46,6 +46,11 @@ def test_each_entry_allows_only_values_within_its_limits():
         ('aim = "number"', "'number'"),
         ('aim = "actor"', "use it as number"),
         ('element = { tag = "Damag" }', "'Damage'"),
+        ('element = { effect = "nothing" }', "unknown effect or tag 'nothing'"),
+        ('element = { tag = "Damage", whole = [1, 2] }', "give one of"),
+        ("element = {}", "give one of"),
+        ("aim = { whole = [5, 1] }", r"write \[1, 5\]"),
+        ('aim = { ability = "shot" }', "allows abilities, but formulas use it as number"),
     ],
 )
 def test_a_mistaken_entry_is_a_load_error(rules, entry, message):

@@ -26,7 +26,9 @@ tick_modifiers = [{ attribute = "Doom", add = 1 }]
 
 [abilities]
 sin = { tasks = ["owner.Doom += 1", "owner.Health -= 5"] }
-stab = { params = ["n"], from_client = { n = [0, 9] }, tasks = ["target.Health -= n / target.Guard"] }
+stab.params = ["n"]
+stab.from_client = { n = [0, 9] }
+stab.tasks = ["target.Health -= n / target.Guard"]
 
 [actors.mage]
 attribute_sets = ["Body", "Purse"]

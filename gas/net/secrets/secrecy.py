@@ -51,6 +51,10 @@ class Secrecy:
         self.by_table: dict[str, Levels[str]] = {each: getattr(self, each) for each in tables}
         self.names = Levels(each for levels in self.by_table.values() for each in levels.items())
         self._hidden_names = {each: self._pattern(each) for each in (EVERYONE, OWNER)}
+        self.client_params = frozenset[str]().union(
+            *(each.from_client for each in content.pack.abilities.values()),
+            *(each.from_client for each in content.pack.commands.values()),
+        )
         self._by_sets: dict[frozenset[str], Levels[str]] = {}
         self._told_kinds: dict[tuple[ActorRule, Level], ActorRule] = {}
         hides_rules = self.effects or self.abilities or self.tags

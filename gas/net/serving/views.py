@@ -17,6 +17,7 @@ from gas.engine.abilities.branches import Branch
 from gas.engine.abilities.cooldowns import Cooldown
 from gas.engine.abilities.custom_tasks import TaskWait
 from gas.engine.abilities.grants import Standby
+from gas.engine.actions.press import Press
 from gas.engine.core.instance import Instance
 from gas.engine.core.results import Reason
 from gas.engine.effects.active_effect import ActiveEffect, Slot
@@ -210,7 +211,13 @@ class Viewer(Encoder):
 
     def values(self, values: Mapping[str, object], holder: object = None, field: str = "") -> Plain:
         hidden = [name for name in values if self._is_hidden(holder, name)] if self._tainted else ()
-        return self._blanked(values, hidden)
+        plain = self._blanked(values, hidden)
+        if self._level >= OWNER and isinstance(holder, Run | Press):
+            # What a player chose, such as a hidden item to buy, is no secret from that player.
+            for name in self._secrecy.client_params.intersection(values).difference(hidden):
+                if isinstance(value := values[name], str) and self._secrecy.names[value] <= OWNER:
+                    plain[name] = super().value(value)
+        return plain
 
     def _blanked(self, values: Mapping[str, object], hidden: Collection[str]) -> Plain:
         """Formulas need every name to have a value, so a hidden one is given a blank."""
