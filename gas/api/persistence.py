@@ -140,6 +140,7 @@ class Persistence(ActorTransfer):
         """
         kernel, host = self._kernel, checked_host(content, host)
         kernel.require_rest("reload")
+        kernel.dispatcher.check_reload()
         old_host = dict(kernel.host)
         kernel.host.update(host)
         self._reloaded = True

@@ -8,20 +8,22 @@ from typing import Any
 from gas import limits
 from gas.api import AbilitySystemComponent, World
 from gas.api.checks import check_hooks, checked_world
-from gas.engine.core.values import number, time_step, whole_number
+from gas.engine.core.values import member, number, time_step, whole_number
 from gas.engine.listeners.subscriptions import Subscription
 from gas.engine.time.flicks import SECOND
 from gas.engine.tooling import kernel_of
 from gas.errors import GasError
 from gas.net.game_data import checked_copy
 from gas.net.hooks import Hooks
+from gas.net.predicting.presenter import Presenter
 from gas.net.requests import Order
 from gas.net.serving.admission import Admission, guest
 from gas.net.serving.connection import Connection
 from gas.net.serving.feed import Feed
-from gas.net.serving.players import Players
+from gas.net.serving.players import Players, checked_player
 from gas.net.serving.referee import Referee
 from gas.net.serving.sessions import Sessions
+from gas.state.roster import roster_of
 
 Actor = AbilitySystemComponent
 
@@ -57,7 +59,8 @@ class Server:
         max_players: int = limits.NET_PLAYERS,
         max_per_address: int = limits.NET_PER_ADDRESS,
     ) -> None:
-        checked_world(world)
+        if isinstance(kernel_of(checked_world(world)).dispatcher, Presenter):
+            raise GasError("a client's world cannot be served; give the server a World of its own")
         check_hooks(identify=identify, on_join=on_join, on_leave=on_leave, allow=allow, sees=sees)
         if not 1 <= number(rate, "the rate") <= 1000:
             raise GasError(f"the rate must be from 1 to 1000 updates a second, not {rate:g}")
@@ -69,6 +72,7 @@ class Server:
         self._referee = Referee(world, self._players, allow)
         self._admission = Admission(
             identify,
+            roster_of(world).digests,
             whole_number(max_players, "max_players", 1),
             whole_number(max_per_address, "max_per_address", 1),
         )
@@ -91,11 +95,11 @@ class Server:
 
     def actors_of(self, player: str) -> tuple[Actor, ...]:
         """The player's actors that are in the world, with those that they have summoned."""
-        return self._players.actors_of(player)
+        return self._players.actors_of(checked_player(player))
 
     def owner_of(self, actor: Actor) -> str | None:
         """The player who owns an actor, if one does."""
-        return self._players.owner_of(actor)
+        return self._players.owner_of(member(self._kernel, actor, "what a player owns"))
 
     def set_team(self, player: str, team: str | None) -> None:
         """Put a player, connected or not, in a team, or with None in none."""
@@ -103,11 +107,11 @@ class Server:
 
     def team_of(self, player: str) -> str | None:
         """The team that a player is in, if any."""
-        return self._players.team_of(player)
+        return self._players.team_of(checked_player(player))
 
     def kick(self, player: str, reason: str = "kicked") -> None:
         """End a player's connection, if there is one. The player keeps its actors."""
-        self._sessions.kick(player, str(reason))
+        self._sessions.kick(checked_player(player), str(reason))
 
     def connect(self, address: str | None = None) -> Connection:
         """Open a connection, for a transport to carry. `address` is where it comes from."""
@@ -121,7 +125,7 @@ class Server:
         """Send plain data with the next update. It is False if the player is not connected."""
         self._kernel.require_real("send a message")
         copy = checked_copy(data, limits.NET_SERVER_DATA_BYTES)
-        if session := self._sessions.by_player.get(player):
+        if session := self._sessions.by_player.get(checked_player(player)):
             session.messages.append(copy)
         return session is not None
 
@@ -194,6 +198,9 @@ class Server:
                 connection.close("the server's world was restored")
             self._latest = 0
         if restored or self.world.content is not self._feed.content:
-            self._feed.cues.subscription.cancel()
-            self._feed = Feed(self.world, self._share_rolls)
+            former, self._feed = self._feed, Feed(self.world, self._share_rolls)
+            former.cues.subscription.cancel()
+            if self.players and self._feed.differs_only_in_text(former):
+                for session in self._sessions.by_player.values():
+                    session.digest = None
             self._admission.digests.add(self.world.content.digest)

@@ -1,9 +1,9 @@
-"""Which player owns each actor, and which team each player is in."""
+"""What a server keeps with its world: who owns each actor, the teams, and the rules it has run."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from typing import Protocol, TypedDict
+from typing import NotRequired, Protocol, TypedDict
 
 from attrs import Factory, define
 
@@ -13,6 +13,7 @@ from gas.engine.actors.actor import Actor
 class SavedRoster(TypedDict):
     owners: dict[str, list[int]]  # the ids of each player's actors
     teams: dict[str, str]
+    rules: NotRequired[list[str]]
 
 
 @define
@@ -21,6 +22,7 @@ class Roster:
 
     owners: dict[Actor, str] = Factory(dict)  # Write it through `assign`.
     teams: dict[str, str] = Factory(dict)
+    digests: set[str] = Factory(set)  # of the rules that a server has run, which a client may hold
     _by_player: dict[str, dict[Actor, None]] = Factory(dict)
 
     def __bool__(self) -> bool:
@@ -44,12 +46,13 @@ class Roster:
         return {
             "owners": {key: each for key, each in ids.items() if each},
             "teams": dict(self.teams),
+            "rules": sorted(self.digests),
         }
 
     @classmethod
     def from_data(cls, data: SavedRoster, actors: Mapping[int, Actor]) -> Roster:
         """An actor that the load left out has no owner to keep."""
-        roster = cls(teams=dict(data["teams"]))
+        roster = cls(teams=dict(data["teams"]), digests=set(data.get("rules", ())))
         for player, ids in data["owners"].items():
             for each in ids:
                 if each in actors:

@@ -40,7 +40,9 @@ _SAVE = table(
     watches=schema.WATCHES,
     carry=between(-1, 1),
     specs=specs.SHAPE,
-    players=table(owners=named(listed(schema.ID)), teams=named(text)),
+    players=table(
+        ["rules"], owners=named(listed(schema.ID)), teams=named(text), rules=listed(text)
+    ),
 )
 
 

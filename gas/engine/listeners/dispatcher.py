@@ -53,6 +53,9 @@ class Dispatcher:
         self.delivering = False
         self.silent = False  # records reach traces, but no listener or cue handler
 
+    def check_reload(self) -> None:
+        """A client's dispatcher raises here, since its world takes its rules from the server."""
+
     # Subscribing
 
     def listen(

@@ -71,10 +71,12 @@ class Inbox:
     def take(self, update: Message) -> None:
         """Note an update. Any number of them cost one correction."""
         if "player" in update:
+            # The server sends rules once, and may begin again before the client has loaded them.
+            waiting = self.doubt().rules if self.digest == update["content"] else None
             self.views, self.scalars, self.digest = {}, {}, update["content"]
             self.owned = self.allied = frozenset()
             self.fog = update.get("fog", False)
-            self._backlog = Backlog(first=True, rules=update.get("rules"))
+            self._backlog = Backlog(first=True, rules=update.get("rules", waiting))
         backlog, views = self.doubt(), self.views
         self.scalars = patched(self.scalars, update["world"])
         for key, patch in update.get("actors", {}).items():

@@ -125,7 +125,7 @@ class Mirror:
         known = replica.known
         if backlog.first:
             backlog.forgotten.update(known.keys() - {UNSEEN})
-            if self.inbox.digest != self.world.content.digest:
+            if backlog.rules or self.inbox.digest != self.world.content.digest:
                 self._reload(backlog.rules)
         # After a gap, an actor may be long gone, or its id may belong to another kind.
         gone = [

@@ -10,6 +10,7 @@ from gas.engine.listeners.cues import CuePlayer
 from gas.engine.listeners.dispatcher import Dispatcher
 from gas.engine.listeners.records import GameplayCue, Record
 from gas.engine.tooling import Actor, Kernel
+from gas.errors import GasError
 from gas.net.predicting.cue_ledger import Caused, CueLedger
 from gas.state.instances import active_rules_of
 from gas.state.replication.timers import firing
@@ -50,6 +51,12 @@ class Presenter(Dispatcher):
         self._replayed: list[Caused] | None = None
         kernel.dispatcher = self
         kernel.follow_rules()
+
+    def check_reload(self) -> None:
+        if self._replayed is None:
+            raise GasError(
+                "a client's world cannot be reloaded; reload the server's, which tells it"
+            )
 
     @contextmanager
     def replaying(self) -> Iterator[list[Caused]]:

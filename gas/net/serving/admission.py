@@ -22,10 +22,14 @@ class Admission:
     """Holds the open connections. `digests` are those of the rules that the server has run."""
 
     def __init__(
-        self, identify: Callable[[str], str | None], max_players: int, max_per_address: int
+        self,
+        identify: Callable[[str], str | None],
+        digests: set[str],
+        max_players: int,
+        max_per_address: int,
     ) -> None:
         self.connections: dict[Connection, str | None] = {}  # oldest first, with its address
-        self.digests: set[str] = set()
+        self.digests = digests
         self._identify = identify
         self._max_players, self._max_per_address = max_players, max_per_address
         self._joins: dict[tuple[str, str], Allowance] = {}  # by player, and by address

@@ -49,6 +49,10 @@ class Feed:
     def rules(self) -> Plain:
         return self.content.to_data()
 
+    def differs_only_in_text(self, other: Feed) -> bool:
+        """Whether the two have the same rules, but not the same tooltips, say."""
+        return self.content.digest == other.content.digest and self.rules != other.rules
+
     @property
     def undone(self) -> bool:
         """Whether a restore has taken back something that clients have been told."""

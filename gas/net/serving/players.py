@@ -21,6 +21,13 @@ def _check_name(name: object, what: str) -> None:
         raise GasError(f"{what} is named by text, not {shown(name)}")
 
 
+def checked_player(player: str) -> str:
+    """For a look-up. None passes, since `owner_of` gives it for an actor that nobody owns."""
+    if player is not None:
+        _check_name(player, "a player")
+    return player
+
+
 class Players:
     """It keeps owners and teams in the world's roster, so that they are saved with the world."""
 

@@ -16,10 +16,11 @@ from gas.state import Plain
 
 
 class Session:
-    """`digest` is that of the rules which the client has, or has been sent."""
+    """`digest` is that of the rules which the client has or has been sent, or None to send them."""
 
     def __init__(self, connection: Connection, player: str, digest: str) -> None:
-        self.connection, self.player, self.digest = connection, player, digest
+        self.connection, self.player = connection, player
+        self.digest: str | None = digest
         self.asked = self.reached = 0  # requests that have come, and that have been run
         self.last_at = 0  # when the latest of its requests and messages is to run
         self.lag = 0  # how far in the past the player was looking, at the latest to have run
