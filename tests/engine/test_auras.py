@@ -208,3 +208,13 @@ def test_a_mistaken_call_names_the_fix():
         a.apply_effect("buff", params={"size": 1}).leave(a)
     with pytest.raises(gas.GasError, match="near"):
         world.host_changed("naer")
+
+
+def test_an_effect_that_is_about_to_be_unbound_cannot_be_copied_to_last_for_ever():
+    pass_on = 'on_end = [{ copy = "buff", on = "source", to = "owner" }]'
+    _, bearer, a, _ = party(buff=pass_on)
+    aura = bearer.apply_effect("aura")
+    aura.enter(a)
+    aura.enter(bearer)
+    bearer.remove_effect(aura)
+    assert not a.effects and not bearer.effects

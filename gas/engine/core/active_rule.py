@@ -155,14 +155,13 @@ class ActiveRule(Instance):
             effect.binders += (self,)
 
     def release_bound(self) -> None:
-        kernel = self.owner._kernel
+        """One at a time, so that the hooks of each still see the rest as bound."""
         order = self.bind_order
-        bound = sorted(self.bound.items(), key=lambda it: (order.get(it[0], 0), it[0].age))
-        for effect, _ in bound:
-            self.set_bound(effect, 0)
-        with kernel.nested:
-            for effect, stacks in bound:
-                effect.unbind(stacks)
+        with self.owner._kernel.nested:
+            for effect in sorted(self.bound, key=lambda it: (order.get(it, 0), it.age)):
+                if stacks := self.bound.get(effect):
+                    self.set_bound(effect, 0)
+                    effect.unbind(stacks)
 
     # Triggers
 
