@@ -67,6 +67,11 @@ class Attributes:
             base, cut = high, (max(base, cut[0]) if cut else base, high)
         return base, cut
 
+    def follow_maximums(self):
+        for actor in self.living():
+            if "Health" in actor.bases and actor.full is None:
+                actor.bases["Health"], actor.cuts["Health"] = self.fitted(actor, "Health")
+
     def amounts(self, effect, modifiers, times):
         """Each modifier that counts, with its channel, its amount and its rank among overrides."""
         for modifier in modifiers:

@@ -90,6 +90,8 @@ class Auras:
             self.saw("an aura is refused")
         elif is_unchanged:
             raise OutOfScope("an aura need not try again")
+        elif not effect.active:
+            raise OutOfScope("an aura stopped while it was applying its effect")
         else:
             self.saw("an aura gives its effect")
             self.react()

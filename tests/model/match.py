@@ -31,8 +31,8 @@ def agree(real, naive, *path):
 class Match:
     """One pack, played in the model and in several worlds that must all agree with it."""
 
-    def __init__(self, pack, listener, save_file, kinds=WORLDS):
-        self.naive = NaiveWorld(pack, listener)
+    def __init__(self, pack, listener, save_file, kinds=WORLDS, orders=300):
+        self.naive, self.orders = NaiveWorld(pack, listener), orders
         self.worlds = [kind(pack, listener) for kind in kinds]
         self.save_file = save_file
         self.marks = []
@@ -79,7 +79,7 @@ class Match:
         except AssertionError:
             # The order of reactions may matter after all. `OutOfScope` then ends the match.
             again, again.state = before[0], pickle.loads(before[1])
-            again.play(step, orders=300)
+            again.play(step, self.orders)
             raise
         return True
 

@@ -14,6 +14,7 @@ class Reactions:
     def react(self):
         """Test every standing condition again, until none calls for a change."""
         outer = self.queued
+        self.follow_maximums()
         while changes := [each for each in self._changes(self.equipping) if each not in outer]:
             self.spend()
             action, *arguments = self.choose(changes)

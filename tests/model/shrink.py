@@ -19,7 +19,7 @@ REMOVABLE += [("pack", "abilities")]
 def failure(case, save_file, kinds=WORLDS):
     """The error that a case ends with, if any."""
     try:
-        match = Match(case["pack"], case["listener"], save_file, kinds)
+        match = Match(case["pack"], case["listener"], save_file, kinds, orders=1)
         for step in case["steps"]:
             match.play(step)
     except Exception as error:
