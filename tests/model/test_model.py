@@ -1,6 +1,6 @@
 """The runtime agrees with a naive model, step by step, on random packs.
 
-`GAS_FUZZ_RUNS=5000` makes it a long run. A failure names its seed, which `-k` then picks out.
+`GAS_FUZZ_RUNS=5000` makes it a long run. A failure names its seed, for `shrink.py`.
 """
 
 import os
