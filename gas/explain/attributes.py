@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 
@@ -68,6 +69,10 @@ class AttributeExplanation(Explanation):
                     notes.append(f"clamps {number(self.unclamped)}")
                 rows.append((name, number(bound.value), "; ".join(filter(None, notes))))
         yield from columns(rows, "  ")
+        worked_out = min(self.unclamped, self.max.value) if self.max else self.unclamped
+        worked_out = max(worked_out, self.min.value) if self.min else worked_out
+        if not math.isclose(worked_out, self.value, abs_tol=1e-6):
+            yield f"  that makes {number(worked_out)}; the rest is not known here"
 
 
 def _filled(formula: str, values: Mapping[str, float]) -> str:

@@ -19,6 +19,14 @@ Fame = { Renown = "Progress * 2" }
 [events."Event.Dread"]
 params = ["amount"]
 
+[effects.blessed]
+duration = "infinite"
+
+[effects.vigour]
+duration = "infinite"
+visible_to = "owner"
+modifiers = [{ attribute = "Health", add = 20 }]
+
 [effects.creeping]
 duration = "infinite"
 period = 0.25
@@ -144,5 +152,35 @@ def test_check_knows_what_shows_a_hidden_set_and_what_does_not():
         """,
     )
     warned = {path[1:]: text for path, text in exposures(content) if path[0] == "effects"}
+    del warned["vigour", "modifiers", 0]
     assert warned.keys() == {("hex", "on_apply", 1), ("smite", "on_apply", 0)}
     assert "gives away Curse" in warned["smite", "on_apply", 0]
+
+
+def test_a_despawned_actors_hidden_set_stays_hidden_through_a_reload():
+    table = Table(CONTENT)
+    ann, bob = table.pair()
+    imp = table.world.spawn("mage")
+    imp.add_attribute_set("Curse")
+    bob.real.apply_effect("blessed", source=imp)
+    table.run(0.5)
+    table.world.despawn(imp)
+    table.run(0.5)
+    assert b"Curse" not in b"".join(bob.received)
+
+    table.world.reload(gas.loads(RULES.replace("Health = 100", "Health = 90")))
+    table.run(0.5)
+    assert bob.me.effects[0].source.attribute_sets == ("Body", "Purse")
+
+
+def test_a_clients_explanation_says_when_it_does_not_add_up():
+    table = Table(CONTENT)
+    ann, bob = table.pair()
+    ann.real.apply_effect("vigour")
+    table.run(0.5)
+    assert str(bob.sees(ann).explain("Health")).splitlines() == [
+        "Health of mage#1 is 120",
+        "  base  100",
+        "  that makes 100; the rest is not known here",
+    ]
+    assert "not known" not in str(ann.me.explain("Health"))
