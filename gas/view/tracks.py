@@ -140,7 +140,7 @@ def window(actor: Actor, run: int, montage: str, name: str, reason: str | None =
 def priority_list(actor: Actor) -> Iterator[Row]:
     agent = tooling.agent_of(actor)
     if agent is not None and agent.rule.lines:
-        why = attempt(explain_priorities, actor, agent.rule.name)
+        why = attempt(explain_priorities, actor, agent.rule.name, None)
         yield Row("list", actor.id, "", agent.rule.name, NO_DETAIL, why)
 
 
