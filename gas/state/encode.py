@@ -194,9 +194,13 @@ def encode_watches(kernel: Kernel) -> list[list[object]]:
             isinstance(watcher, ActiveRule) or watcher in saved(watcher.owner)
         )
 
+    def attributes_among(fed: tuple[str, ...], owner: Actor) -> list[str]:
+        """Anything else that it feeds is noted again when its formula is next worked out."""
+        return [name for name in fed if name in owner._values]
+
     hosts: list[tuple[int, Actor | Kernel]] = [(0, kernel), *kernel.actors.items()]
     return sorted(
-        [host_id, key, watcher.owner.id, watcher.id, list(fed)]
+        [host_id, key, watcher.owner.id, watcher.id, attributes_among(fed, watcher.owner)]
         for host_id, host in hosts
         for key, table in host._hooks.items()
         if table and is_watch(host, key)

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, Final, Protocol
 from attrs import frozen
 
 from gas.engine.actors.actor import Actor
+from gas.engine.attributes.cycles import refuse_cycle
 from gas.engine.attributes.rules import AttributeRule
 from gas.engine.core.fields import stateful
 from gas.engine.core.helpers import helper
-from gas.engine.core.instance import ACTIVE, Instance, by_age, hooked, notify
+from gas.engine.core.instance import ACTIVE, Instance, by_age, notify
 from gas.engine.core.journal import put
 from gas.engine.formula.maths import total
-from gas.errors import GasError
 from gas.tags import GameplayTagContainer
 
 if TYPE_CHECKING:
@@ -193,7 +193,7 @@ def value_for(actor: Actor, name: str, tags: GameplayTagContainer, base: float |
 
 @helper
 def watch(watcher: Instance, actor: Actor, key: str, feeds: str | None = None) -> Actor:
-    """Note that a live formula reads `key` of `actor`, perhaps to make the attribute `feeds`."""
+    """Note that a live formula reads `key` of `actor`, perhaps to work out `feeds`."""
     if not isinstance(actor, Actor):  # `has` and `alive` take other values too.
         return actor
     hooks = actor._hooks
@@ -204,30 +204,8 @@ def watch(watcher: Instance, actor: Actor, key: str, feeds: str | None = None) -
     elif feeds not in (fed := hooks[key][watcher] if linked else ()) and watcher.state:
         watcher.link(actor, key, (*fed, feeds))
         if key in actor._values:
-            _refuse_cycle((watcher.owner, feeds), (actor, key))
+            refuse_cycle(watcher.owner, feeds)
     return actor
-
-
-def _refuse_cycle(start: tuple[Actor, str], goal: tuple[Actor, str]) -> None:
-    """Raise if `goal` already depends on `start`, which is about to depend on it."""
-    came_from: dict[tuple[Actor, str], tuple[Actor, str] | None] = {start: None}
-    frontier = [start]
-    for node in frontier:
-        actor, name = node
-        if node == goal:
-            chain = [goal]
-            while previous := came_from[chain[-1]]:
-                chain.append(previous)
-            names = " -> ".join(f"{actor}.{name}" for actor, name in [*chain, goal])
-            raise GasError(f"attributes would depend on one another in a cycle: {names}")
-        attribute = actor._kind.layout.attributes.get(name)  # Its set may have been removed.
-        readers = [(actor, each.name) for each in attribute.dependents] if attribute else []
-        for watcher in hooked(actor, name):
-            readers += [(watcher.owner, fed) for fed in actor._hooks[name][watcher]]
-        for reader in readers:
-            if reader not in came_from:
-                came_from[reader] = node
-                frontier.append(reader)
 
 
 @stateful()

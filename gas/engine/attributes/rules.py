@@ -13,6 +13,7 @@ from gas.tags import GameplayTagContainer
 
 if TYPE_CHECKING:
     from gas.engine.actors.actor import Actor
+    from gas.engine.attributes.stat_table import Stat
 
 
 Initial = tuple[float, bool, int | None]
@@ -84,6 +85,7 @@ class AttributeRule:
     maximum_slot: int | None = None  # holds the last `max`, if it keeps its share
     dependents: tuple[AttributeRule, ...] = ()  # those that read it directly
     cascade: tuple[AttributeRule, ...] = ()  # all that depend on it, each after what it reads
+    stats_read: tuple[Stat, ...] = ()  # by its live formulas, of those that modifiers can change
     meta: str | None = None  # the event that it emits, if it holds nothing
     changed: EventRule | None = None
     initial: Callable[[Actor], float] | None = None  # if that formula reads the actor

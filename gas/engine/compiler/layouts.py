@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from gas.definitions import Attribute
 from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE
 from gas.engine.attributes.rules import AttributeRule, Layout
+from gas.engine.attributes.stat_table import Stat
 from gas.engine.attributes.stats import EMPTY_STAT_CELLS, SHARES_CELL, STATS
 from gas.engine.compiler import builtin_events
 from gas.engine.compiler.attribute_code import AttributeWriter, Plan
@@ -68,10 +69,13 @@ class _LayoutWriter:
         if written is None:
             return
         w = self.code.writer(plan.path, "unused", "")
-        w.scope = Scope(self.build.sibling_terms, "actor", live=key != "initial", reads=reads)
+        live, stats = key != "initial", list[Stat]()
+        w.scope = Scope(self.build.sibling_terms, "actor", live=live, reads=reads, stats_read=stats)
         with w.scope.rebound({"owner": actor("actor"), "now": NOW} | own):
             plan.formulas[key] = w.formula((*plan.path, key), written)
         reads += sorted((w.used - set(own)) & self.build.sibling_terms.keys())
+        if live:
+            plan.rule.stats_read += tuple(stats)
 
     def write(self) -> Layout:
         layout, plans, needs = self.layout, self.plans, self.needs

@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from gas.definitions import Attribute, Modifier
 from gas.definitions.attributes import DEFAULT_CHANNELS
 from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE
+from gas.engine.attributes.cycles import modifier_name
 from gas.engine.attributes.stats import STATS
 from gas.engine.compiler.assignments import check_writable, write_change
 from gas.engine.compiler.build import Build
@@ -163,6 +164,8 @@ def _write_share(
     tests = [] if modifier.if_ is None else [w.condition((*path, "if"), modifier.if_)]
     if tests or isinstance(written, str) or isinstance(modifier.priority, str):
         rule.live = True
+        if (fed := w.scope.feeds) and fed not in rule.feeds:
+            rule.feeds += (fed,)
         # While it waits for its attribute, its formulas may read others of the same set.
         tests[:0] = [f"{name!r} in owner._values"] if name else []
     factors = ["this.stacks"] if rule.stacking and modifier.per_stack else []
@@ -189,9 +192,11 @@ def compile_lasting(frame: Frame, rule: EffectRule, modifiers: Sequence[Modifier
     w = frame.writer(path)
     shares: dict[str | None, dict[str, list[str]]] = {}
     for at, modifier, channel in _amounts(w, path, modifiers, lasting=True):
-        w.scope = frame.scope.watching("this", modifier.attribute)
+        modifier_id = (rule.name, int(at[-1]))
+        fed = modifier.attribute or modifier_name(*modifier_id)
+        w.scope = frame.scope.watching("this", fed)
         if modifier.attribute is None:
-            w.scope.functions = {"stat": stat_within((rule.name, int(at[-1])))}
+            w.scope.functions = {"stat": stat_within(modifier_id)}
         key, share = _write_share(w, at, rule, modifier, channel)
         shares.setdefault(modifier.attribute, {}).setdefault(key, []).append(share)
     w.at(path)

@@ -10,6 +10,7 @@ from typing import Annotated, Final, NamedTuple
 from gas.engine.abilities import grants
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actors.actor import Actor
+from gas.engine.attributes.cycles import refuse_cycle
 from gas.engine.core.active_rule import AFFECTED, MAGNITUDES, ActiveRule, trim_bindings
 from gas.engine.core.causes import Cause
 from gas.engine.core.fields import Between, Count, Stacks, derived, saved, stateful
@@ -181,6 +182,9 @@ class ActiveEffect(Countdown):
             self.report("resumed" if on else "inhibited")
             if self.rule.strength:
                 ranking.note_state(self)
+            if on:
+                for fed in self.rule.feeds:  # Its old watches did not count while it was off.
+                    refuse_cycle(self.owner, fed)
             self.rule.hold(self, on)
 
     def _notify(self) -> None:

@@ -129,6 +129,7 @@ class EffectRule(LastingRule):
     period_on_resume: Literal["keep", "restart", "tick"] = "keep"
     periodic: type[PeriodicEffect] | None = None  # the class of its instances, if it ticks
     place: Formula[None] | None = None  # puts its modifiers in their channels
+    feeds: tuple[str, ...] = ()  # what its live modifiers help to work out
     channels: tuple[tuple[str, bool], ...] = ()  # (key, whether last for its attribute)
     ranks_overrides: bool = False
     live: bool = False  # whether anything must be worked out again when the world changes

@@ -14,6 +14,7 @@ from gas.engine.formula.usage import Noted
 from gas.tags import TagRegistry
 
 if TYPE_CHECKING:
+    from gas.engine.attributes.stat_table import Stat
     from gas.engine.core.pack_rules import Rules
     from gas.engine.formula.functions import Function
 
@@ -104,9 +105,10 @@ class Scope:
     event_fields: dict[str, Term] = Factory(dict)  # their code is filled in from `event`
     live: bool = False
     watcher: str | None = None  # code for the instance to wake when something read changes
-    feeds: str | None = None  # the owner's attribute that the formula helps to make
+    feeds: str | None = None  # the owner's attribute or modifier that the formula helps to make
     reads: list[str] | None = None  # instead of a watcher: collects the hook keys of `owner`
     functions: Mapping[str, Function] | None = None  # that a tool adds to the built-in ones
+    stats_read: list[Stat] | None = None  # beside `reads`: collects the stats with modifiers
 
     def watching(self, watcher: str, feeds: str | None = None) -> Scope:
         return Scope(dict(self.names), self.roller, self.event_fields, True, watcher, feeds)

@@ -116,10 +116,21 @@ class StatReader:
             term = t.want(term, NUMBER)
         if found := self.table.find(self.owner, stat.name, stat.cooldown_tag):
             self.read.append(found)
-            term = under_modifiers(t.unit, t.watched(self.source, EFFECTS_CHANGE), found, term)
+            term = under_modifiers(t.unit, self._source_for(found), found, term)
         if stat.name in COUNTS:
             term = Term(f"float(stack_count({term.code}) or 1)", NUMBER, stored=True)
         return term
+
+    def _source_for(self, stat: Stat) -> str:
+        """Code for the actor whose modifiers of `stat` are about to be read."""
+        t, scope = self.t, self.t.scope
+        code = t.watched(self.source, EFFECTS_CHANGE)
+        if scope.stats_read is not None:
+            scope.stats_read.append(stat)
+        if scope.watcher and scope.feeds:
+            about = f"{t.unit.ref(stat, 'stat')}, {scope.feeds!r}"
+            return f"feed_from_stat({scope.watcher}, {code}, {about})"
+        return code
 
 
 def _find(t: Translator, name: str, stat: str) -> WrittenStat:
