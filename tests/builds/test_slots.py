@@ -131,3 +131,34 @@ def test_the_hooks_of_a_swap_do_not_end_what_needs_either_item(play):
     assert (play.hero.stacks("stance"), play.hero["Mana"]) == (1, 97)
     play.hero.unequip("hand")
     assert play.hero.stacks("stance") == 0
+
+
+WEAPONS = (
+    """[abilities.swing]
+    tasks = [{ wait = 1 }, "target.Health -= 10"]
+    on_end = ["owner.Mana -= 1 if reason == 'revoked'"]""",
+    *(lasting(name, 'abilities = ["swing"]') for name in ("sword", "axe")),
+    lasting("sheath", 'on_apply = [{ equip = "hand", effects = ["axe"] }]'),
+)
+
+
+@pytest.mark.parametrize(
+    "slot, new, health, mana",
+    [
+        ("hand", ["axe"], 90, 100),
+        ("hand", [entry("ring", 1), "axe"], 90, 100),
+        ("belt", ["sheath"], 90, 100),
+        ("hand", [entry("ring", 1)], 100, 99),
+        ("hand", [], 100, 99),
+    ],
+)
+def test_a_swing_outlasts_a_swap_if_the_new_item_grants_it_too(play, slot, new, health, mana):
+    begin(play, *WEAPONS)
+    play.hero.equip("hand", ["sword"])
+    play.hero.activate("swing", target=play.foe)
+    play.pause()
+    play.hero.equip(slot, new)
+    play.pause()
+    assert (len(play.hero.running), play.hero["Mana"]) == (health < 100, mana)
+    play.tick(1)
+    assert play.foe["Health"] == health

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
-from gas.engine.abilities.activation import activate, consider, launch
+from gas.engine.abilities.activation import Run, activate, consider, launch
 from gas.engine.abilities.levels import (
     base_level,
     lenders_key,
@@ -132,8 +133,19 @@ def _keep_only(actor: Actor, rule: AbilityRule, levels: list[float], cancel: boo
     """Leave the actor these grants. With none, the ability's runs end."""
     _set_grants(actor, rule, tuple(levels))
     if not levels and actor._runs and (cancel or rule.allowed):
+        kernel = actor._kernel
         for run in runs_of(actor, rule):
-            run.end("revoked")
+            if kernel.held is None or rule.allowed:
+                run.end("revoked")
+            else:  # A slot is being filled, and the new item may grant the ability too.
+                put(kernel.log, kernel, "held", (*kernel.held, partial(_end_if_revoked, run)))
+
+
+def _end_if_revoked(run: Run) -> None:
+    actor = run.owner
+    revoked = run.state and run.rule.name not in actor._abilities
+    if revoked and not actor._kernel.defer(partial(_end_if_revoked, run)):
+        run.end("revoked")
 
 
 @helper
