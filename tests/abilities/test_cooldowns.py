@@ -132,6 +132,27 @@ def test_retime_resets_a_cooldown_that_is_not_recovering():
     assert unit.activate("dash") and unit.activate("reset") and unit.activate("dash")
 
 
+@pytest.mark.parametrize("change", ["by = -20", 'to = "remaining - 20"'])
+def test_retime_shortens_a_cooldown_that_is_not_recovering(change):
+    world, unit = scene(
+        f"""
+        [abilities.flask]
+        cooldown = {{ time = 30, charges = 3, recovery = "owner.X" }}
+        [abilities.kill]
+        tasks = [{{ retime.cooldown = "flask", {change} }}]
+        """,
+        X=0,
+    )
+    assert all(unit.activate("flask") for _ in range(3))
+    charges = []
+    for _ in range(4):
+        world.tick(100)
+        unit.activate("kill")
+        charges.append(unit.cooldown("flask").charges)
+    unit.set_base("X", 1)
+    assert (charges, unit.cooldown("flask").remaining) == ([0, 1, 2, 2], 10)
+
+
 @pytest.mark.parametrize("picked", ['{ none = ["Ab.Aim"] }', '["Ab.Shoot", "heal"]'])
 def test_a_refresher_resets_every_cooldown_but_its_own(picked):
     reset = f"[{{ retime.cooldown = {picked}, to = 0 }}]"

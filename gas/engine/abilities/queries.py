@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from attrs import frozen
+
 from gas import limits
 from gas.engine.abilities.cooldowns import (
     Cooldown,
@@ -18,6 +20,7 @@ from gas.engine.abilities.status import cooldown_draft
 from gas.engine.actors.actor import Actor
 from gas.engine.core.helpers import helper
 from gas.engine.core.rules import Picker
+from gas.engine.time.flicks import SECOND
 
 
 @helper
@@ -31,14 +34,35 @@ def cooldown_of(actor: Actor, picker: Picker) -> float:
     return min(max((each.remaining() for each in empty), default=0.0), limits.SECONDS)
 
 
+@frozen
+class StoppedCooldown:
+    """What `retime` finds in place of a cooldown whose `recovery` is 0: its time at a rate of 1."""
+
+    cooldown: Cooldown
+
+    def remaining(self) -> float:
+        return self.cooldown.work / SECOND
+
+    def elapsed(self) -> float:
+        return self.cooldown.elapsed()
+
+    def retime(self, remaining: float) -> None:
+        self.cooldown.retime(remaining)
+
+
 @helper
-def select_cooldowns(actor: Actor, picker: Picker) -> list[Cooldown | ReadyCooldown]:
+def select_cooldowns(
+    actor: Actor, picker: Picker
+) -> list[Cooldown | StoppedCooldown | ReadyCooldown]:
     """The cooldowns that `retime` changes: those that are running, then those that are ready."""
     ready: dict[str, ReadyCooldown] = {}
     for ability, rule in _startable(actor, picker):
         if rule.key not in actor._cooldowns and rule.key not in ready:
             ready[rule.key] = ReadyCooldown(rule, partial(cooldown_draft, actor, ability))
-    return [*running_cooldowns(actor, picker), *ready.values()]
+    running: list[Cooldown | StoppedCooldown] = [
+        each if each.rate else StoppedCooldown(each) for each in running_cooldowns(actor, picker)
+    ]
+    return [*running, *ready.values()]
 
 
 def _startable(actor: Actor, picker: Picker) -> Iterator[tuple[AbilityRule, CooldownRule]]:
