@@ -17,8 +17,8 @@ from gas.engine.attributes.stats import modify
 from gas.engine.core.pack_rules import Rules
 from gas.engine.core.values import checked_params, member, number
 from gas.engine.effects.handles import EffectHandle, effect_handle
-from gas.engine.tooltips.filling import fill
-from gas.engine.tooltips.templates import Pieces, Template
+from gas.engine.tooltips.filling import Translate, fill
+from gas.engine.tooltips.templates import Template
 from gas.errors import GasError, shown, unknown
 
 
@@ -55,16 +55,15 @@ class TooltipMethods(Actor):
         owner = find_owner(kernel.rules, f"effects.{applied.name}" if applied else name)
         if not (template := kernel.rules.tooltips.get(owner)) or not template.text:
             return ""
-        pieces = template.translated(translate(template.text)) if translate else template.pieces
         if not applied and level is None and params is None:
             applied = self._held(owner)
         if applied:
-            return self._applied_tooltip(applied, template, pieces)
+            return self._applied_tooltip(applied, template, translate)
         given = self._given(owner, target, level, params)
-        return fill(kernel, self, template, pieces, given)
+        return fill(kernel, self, template, translate, given)
 
     def _entry_tooltip(
-        self, entry: Mapping[str, object], target: Actor, translate: Callable[[str], str] | None
+        self, entry: Mapping[str, object], target: Actor, translate: Translate | None
     ) -> str:
         rule, level, params = read_entry(self._kernel.rules, entry)
         given = cast(Params, {} if params is None else params)
@@ -79,7 +78,9 @@ class TooltipMethods(Actor):
                     return effect_handle(effect)
         return None
 
-    def _applied_tooltip(self, effect: EffectHandle, template: Template, pieces: Pieces) -> str:
+    def _applied_tooltip(
+        self, effect: EffectHandle, template: Template, translate: Translate | None
+    ) -> str:
         if not effect.active:
             raise GasError(f"{effect.name} has ended; pass its name for a tooltip")
         holder = member(self._kernel, effect._instance.owner, "the effect's holder")
@@ -87,8 +88,8 @@ class TooltipMethods(Actor):
         given: dict[str, object] = {"source": source, "owner": holder, "target": holder}
         given |= {"level": effect.level, "stacks": float(effect.stacks)}
         remaining = effect.remaining if math.isfinite(effect.remaining) else effect.duration
-        given |= {"duration": effect.duration, "remaining": remaining, **effect.vars}
-        return fill(self._kernel, source, template, pieces, given)
+        given |= {"duration": effect.duration, "remaining": remaining, **effect._instance.vars}
+        return fill(self._kernel, source, template, translate, given)
 
     def _given(
         self, owner: Owner, target: Actor, level: float | None, params: Params

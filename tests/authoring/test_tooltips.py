@@ -376,3 +376,16 @@ def test_a_buff_shows_the_time_that_it_has_left():
     weak = hero.apply_effect("weak")
     hero.world.tick(1)
     assert (hero.tooltip(weak), hero.tooltip("weak")) == ("2 of 3", "3 of 3")
+
+
+def test_a_name_in_a_tooltip_reads_as_its_display_name():
+    rules = """
+    abilities = { ice_shard.display.name = "Ice Shard", zap = {} }
+    effects.gem = { duration = 1, params = ["skill"], display.text = "Supports {skill}" }
+    actors.witch = {}
+    """
+    witch = gas.World(gas.loads(rules)).spawn("witch")
+    german = {"Supports {skill}": "Verstärkt {skill}", "Ice Shard": "Eissplitter"}
+    linked = {"effect": "gem", "params": {"skill": ["ice_shard", "zap"]}}
+    assert witch.tooltip(linked) == "Supports Ice Shard, zap"
+    assert witch.tooltip(linked, translate=german.get) == "Verstärkt Eissplitter, zap"

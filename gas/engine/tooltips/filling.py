@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Final
 
+from gas.definitions import Pack
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.stats import modify_if_number
 from gas.engine.core.dice import Dice
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.previews import FixedDice
 from gas.engine.core.values import stack_count
-from gas.engine.tooltips.templates import Pieces, Template, filled
+from gas.engine.tooltips.templates import Template, filled
 from gas.errors import GasError
+
+Translate = Callable[[str], str]
 
 _MOST_PASSES: Final = 64  # every combination of six draws
 _EXTREMES: Final = (FixedDice("min"), FixedDice("max"))
@@ -78,9 +82,14 @@ class _Names(dict[str, object]):
 
 
 def fill(
-    kernel: Kernel, source: Actor, template: Template, pieces: Pieces, given: Mapping[str, object]
+    kernel: Kernel,
+    source: Actor,
+    template: Template,
+    translate: Translate | None,
+    given: Mapping[str, object],
 ) -> str:
-    """The text of `pieces`, which are the template's or a translation's. Nothing is changed."""
+    """The text of a template, or of its translation. Nothing is changed."""
+    pieces = template.translated(translate(template.text)) if translate else template.pieces
     dice, outcomes = _ExtremeDice(), list[dict[str, object]]()
 
     def work_out() -> None:
@@ -97,4 +106,12 @@ def fill(
     kernel.probe_with(dice, try_combinations)
     if dice.highs:  # Some combinations are left.
         kernel.probe_with(_EXTREMES[True], work_out)
-    return filled(pieces, outcomes)
+    return filled(pieces, outcomes, partial(_display_name, kernel.rules.pack, translate))
+
+
+def _display_name(pack: Pack, translate: Translate | None, name: str) -> str:
+    """Players know a definition by its `display.name`. Any other text stays as it is."""
+    for section in (pack.abilities, pack.effects, pack.actors):
+        if name in section and isinstance(text := section[name].display.get("name"), str) and text:
+            return str(translate(text)) if translate else text
+    return name

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -37,6 +37,7 @@ class Field:
 
 
 Pieces = tuple[str | Field, ...]
+Wording = Callable[[str], str]  # gives the text to show for a tag or a name
 
 
 @lru_cache(maxsize=4096)
@@ -104,37 +105,37 @@ class Template:
         return pieces
 
 
-def filled(pieces: Pieces, outcomes: Sequence[Mapping[str, object]]) -> str:
+def filled(pieces: Pieces, outcomes: Sequence[Mapping[str, object]], word: Wording) -> str:
     """Each of `outcomes` has the value of every formula for one way that the dice can fall."""
     return "".join(
         [
             piece
             if isinstance(piece, str)
-            else _shown_range([each[piece.formula] for each in outcomes], piece)
+            else _shown_range([each[piece.formula] for each in outcomes], piece, word)
             for piece in pieces
         ]
     )
 
 
-def _shown_range(values: list[object], field: Field) -> str:
+def _shown_range(values: list[object], field: Field, word: Wording) -> str:
     if values.count(values[0]) == len(values):
-        return _shown_value(values[0], field)
+        return _shown_value(values[0], field, word)
     numbers = [each for each in values if isinstance(each, float)]
     if len(numbers) < len(values):
-        return "/".join(dict.fromkeys(_shown_value(each, field) for each in values))
-    low, high = _shown_value(min(numbers), field), _shown_value(max(numbers), field)
+        return "/".join(dict.fromkeys(_shown_value(each, field, word) for each in values))
+    low, high = _shown_value(min(numbers), field, word), _shown_value(max(numbers), field, word)
     return low if low == high else f"{low}{_RANGE}{high}"
 
 
-def _shown_value(value: object, field: Field) -> str:
+def _shown_value(value: object, field: Field, word: Wording) -> str:
     if isinstance(value, float):
         if math.isinf(value):
             return "∞" if value > 0 else "-∞"
         return format(value, field.format) if field.format else _plain_number(value)
     if isinstance(value, tuple) and not field.format:
-        return ", ".join(_shown_value(item, field) for item in value)
+        return ", ".join(_shown_value(item, field, word) for item in value)
     if isinstance(value, str | bool) and not field.format:
-        return str(value).lower() if isinstance(value, bool) else value
+        return str(value).lower() if isinstance(value, bool) else word(value)
     wanted = "a number" if field.format else "a number, a tag or a list of these"
     raise GasError(f"the tooltip's field {shown(field.formula)} must give {wanted}")
 
