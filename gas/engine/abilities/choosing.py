@@ -13,7 +13,7 @@ from gas.engine.core.helpers import helper
 from gas.engine.core.operations import Arg, operation
 from gas.engine.core.pack_rules import Rules
 from gas.engine.core.results import DESPAWNED, Allowed, Reason, Refusal
-from gas.engine.core.rules import Signature
+from gas.engine.core.rules import Signature, other_kind
 from gas.engine.core.values import fitting_params
 from gas.errors import GasError, unknown
 
@@ -38,7 +38,7 @@ def find_tag(rules: Rules, name: str) -> tuple[str, Signature]:
     """The tag that a caller has given in place of an ability, and the params that it takes."""
     tag = rules.tags.find(name) if isinstance(name, str) else None
     if tag is None:
-        raise GasError(unknown("ability", name, rules.abilities))
+        raise GasError(unknown("ability", name, rules.abilities, other_kind(rules.pack, name)))
     if not (matching := tagged(rules, tag)):
         raise GasError(f"no ability has the tag {tag!r}")
     return tag, shared_signature(tag, matching)

@@ -59,6 +59,8 @@ class Rules:
 
     def __attrs_post_init__(self) -> None:
         self.stats = StatTable(self.pack, self.tags)
+        self.effects.pack = self.abilities.pack = self.actors.pack = self.pack
+        self.attribute_sets.pack = self.movesets.pack = self.priority_lists.pack = self.pack
 
     def renamed(self, name: str, known: Container[str]) -> str:
         """What a name that the game has stored is now called. One that is `known` stays."""

@@ -6,7 +6,7 @@ The compiler fills these in. After loading, only their caches change.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Final, Protocol, TypeVar
 
 from attrs import Factory, define, field
 
@@ -14,6 +14,7 @@ from gas.errors import GasError, unknown
 from gas.tags import GameplayTagContainer, TagQuery
 
 if TYPE_CHECKING:
+    from gas.definitions import Pack
     from gas.engine.actors.actor import Actor
     from gas.engine.attributes.stat_table import Stat
     from gas.engine.core.active_rule import ActiveRule
@@ -41,6 +42,25 @@ class Magnitudes(Protocol):
         """One for each cue. `watcher` is woken when they may have moved."""
 
 
+_KINDS: Final = {
+    "abilities": "an ability",
+    "effects": "an effect",
+    "actors": "an actor",
+    "attribute_sets": "an attribute set",
+    "priority_lists": "a priority list",
+    "movesets": "a moveset",
+    "montages": "a montage",
+}
+
+
+def other_kind(pack: Pack, name: object) -> str:
+    """Advice for a name that is not of the kind that was wanted, if it is of another."""
+    for section, kind in _KINDS.items():
+        if isinstance(name, str) and name in getattr(pack, section):
+            return f"that is {kind}"
+    return ""
+
+
 class Names(dict[str, T]):
     """A table whose missing key is a user's mistake."""
 
@@ -48,9 +68,11 @@ class Names(dict[str, T]):
         super().__init__()
         self.kind = kind
         self.advice = advice
+        self.pack: Pack | None = None  # if its names are those of definitions
 
     def __missing__(self, name: object) -> T:
-        raise GasError(unknown(self.kind, name, self, self.advice))
+        advice = self.pack and other_kind(self.pack, name)
+        raise GasError(unknown(self.kind, name, self, advice or self.advice))
 
     def named(self, name: object) -> T:
         """As `[name]`, for a name from outside, which may be any object at all."""
