@@ -5,8 +5,7 @@ from __future__ import annotations
 from gas.engine.actors.actor import Actor
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.values import member
-from gas.engine.effects.handles import effect_handle
-from gas.engine.effects.references import EffectRef
+from gas.engine.effects.references import for_game
 from gas.engine.formula.scope import ACTOR, NUMBER, FormulaError
 from gas.errors import GasError, shown
 from gas.loading import Content
@@ -27,17 +26,7 @@ def evaluate(
         compiled = content.formulas.cached(formula, *names.items())
     except FormulaError as error:
         raise GasError(f"{error}{'' if actors else _advice(str(error))}") from None
-    return _for_game(compiled.evaluate(kernel, source, actors | {"level": 1.0}))
-
-
-def _for_game(value: object) -> object:
-    """A game knows a running effect by its handle."""
-    if isinstance(value, tuple):
-        return tuple(map(_for_game, value))
-    if isinstance(value, EffectRef):
-        effect = value.find()
-        return effect and effect_handle(effect)
-    return value
+    return for_game(compiled.evaluate(kernel, source, actors | {"level": 1.0}))
 
 
 def _advice(message: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 
 from gas.engine.actions.records import CommandChange, MontageChange
 from gas.engine.core.results import Reason
+from gas.engine.effects.handles import EffectHandle
 from gas.engine.listeners import records
 from gas.engine.listeners.records import Record
 from gas.errors import printable
@@ -60,6 +61,8 @@ def plain(value: object) -> object:
         return value if math.isfinite(value) else None
     if isinstance(value, Reason):
         return value.kind
+    if isinstance(value, EffectHandle):
+        return plain(value._as_value("an argument"))
     if isinstance(value, tuple):
         return [*map(plain, value)]
     if isinstance(value, Mapping):

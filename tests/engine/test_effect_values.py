@@ -1,5 +1,6 @@
 """What rules can read of a running effect, and what they can do to it."""
 
+import attrs
 import pytest
 
 import gas
@@ -253,6 +254,54 @@ def test_a_game_can_pass_a_handle_as_a_param(tmp_path):
     ]
     world = play_twins(CURSE + PURGE, steps, tmp_path)
     assert (world[1]["Gold"], [it.level for it in world[2].effects]) == (7, [1, 3])
+
+
+def test_a_game_gets_a_handle_back_and_none_once_the_effect_has_ended():
+    world, unit = scene(CURSE + PURGE + '[events."Event.Pick"]\nparams = ["chosen"]')
+    curse = unit.apply_effect("curse")
+    run = unit.activate("purge", params={"chosen": curse})
+    assert run.vars == unit.ability("purge", params={"chosen": curse}).vars == {"chosen": curse}
+    assert unit.emit("Event.Pick", params={"chosen": [curse, 1]})["chosen"] == (curse, 1)
+    unit.remove_effect(curse)
+    assert run.vars == {"chosen": None}
+
+
+def test_a_host_function_gets_handles(tmp_path):
+    rules = """[host.worth]
+    params = ["best", "all"]
+    returns = "number"
+    [effects.appraise]
+    on_apply = ["owner.Gold += worth(instance(owner, 'curse'), instances(owner, 'curse'))"]"""
+    steps = [
+        lambda world: [world[1].apply_effect("curse", level=level) for level in (2, 7)],
+        lambda world: world[1].apply_effect("appraise"),
+    ]
+    host = {"worth": lambda best, others: best.level * sum(each.level for each in others)}
+    assert play_twins(CURSE + rules, steps, tmp_path, host)[1]["Gold"] == 18
+
+
+def test_a_task_of_the_game_gets_handles():
+    @attrs.frozen(kw_only=True)
+    class Ripen(gas.AbilityTask):
+        waits = True
+        ripen: gas.Value
+
+        def run(self, context):
+            context.data["kept"] = self.ripen
+            self.ripen.set_level(2)
+            context.wait(time=1)
+
+        def resume(self, context):
+            context.data["kept"].set_level(self.ripen.level + 1)
+
+    rules = CURSE + """[abilities.tend]\ntasks = [{ ripen = "instance(owner, 'curse')" }]"""
+    world = gas.World(content(rules, tasks=[Ripen]))
+    unit = world.spawn("unit")
+    curse = unit.apply_effect("curse")
+    unit.grant_ability("tend")
+    unit.activate("tend")
+    world.tick(1)
+    assert curse.level == 3
 
 
 def test_a_handle_that_stands_for_no_effect_of_this_world_is_refused():

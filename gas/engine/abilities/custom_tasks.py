@@ -19,6 +19,7 @@ from gas.engine.core.fields import (
 from gas.engine.core.helpers import helper
 from gas.engine.core.journal import EMPTY
 from gas.engine.core.values import game_value, number
+from gas.engine.effects.references import values_for_game
 from gas.engine.listeners.records import GameplayEvent
 from gas.errors import GasError
 
@@ -74,12 +75,12 @@ class TaskWait(Wait):
 
     def _task(self) -> AbilityTask:
         assert self.rule.task
-        return evolve(self.rule.task, **self.arguments)
+        return evolve(self.rule.task, **values_for_game(self.arguments))
 
     def _context(self) -> TaskContext:
         run = self.branch.run
         context = TaskContext(run.owner, run.source, self.target, run.level)
-        context.data = dict(self.data)
+        context.data = values_for_game(self.data)
         return context
 
     def resume(self, woke: str, event: GameplayEvent | None = None) -> None:
@@ -98,7 +99,7 @@ class TaskWait(Wait):
 
 @helper
 def run_task(task: AbilityTask, arguments: Values, context: TaskContext) -> None:
-    evolve(task, **arguments).run(context)
+    evolve(task, **values_for_game(arguments)).run(context)
     if context._waiting and not task.waits:
         raise GasError(f"{type(task).__name__} must set `waits = True` before it can wait")
 

@@ -14,6 +14,7 @@ from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actors.actor import Actor
 from gas.engine.core.fields import Value, Values
 from gas.engine.core.journal import EMPTY
+from gas.engine.effects.references import values_for_game
 
 
 @frozen
@@ -70,7 +71,7 @@ def ability_status(actor: Actor, rule: AbilityRule, target: Actor, given: Values
         base_level=base_level(actor, rule),
         cost=rule.amounts(run) if known else {},
         cooldown=max(times, default=None),
-        vars=known_vars(run, given),
+        vars=values_for_game(known_vars(run, given)),
         granted=rule.name in actor._abilities,
         suppressed=suppressed_lender(actor, rule) is not None,
     )

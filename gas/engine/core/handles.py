@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 from gas.engine.core.fields import Value
 from gas.engine.core.results import Reason
+from gas.engine.effects.references import values_for_game
 from gas.errors import GasError
 
 if TYPE_CHECKING:
@@ -47,8 +48,8 @@ class Handle:
 
     @property
     def vars(self) -> Mapping[str, Value]:
-        """Its params, vars and lasting locals, as they are now."""
-        return MappingProxyType(self._instance.vars)
+        """Its params, vars and lasting locals, as they are now. An effect is given as a handle."""
+        return MappingProxyType(values_for_game(self._instance.vars))
 
     def _as_value(self, what: str) -> Value:
         """What formulas hold when the game passes this handle as `what`."""

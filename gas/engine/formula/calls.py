@@ -12,8 +12,10 @@ from gas.engine.formula.functions import FUNCTIONS, Nodes
 from gas.engine.formula.scope import (
     ACTOR,
     ANY,
+    BOOLEAN,
     HOST,
     LIST,
+    NUMBER,
     STANDARD_NAMES,
     TAG,
     FormulaError,
@@ -54,13 +56,19 @@ def call(t: Translator, name: str, nodes: Nodes) -> Term:
         return _inline(t, name, params, formula.value, arguments, once)
     assert host
     t.impure(HOST)
-    codes = "".join(f", {argument.code}" for argument in arguments)
+    codes = "".join(f", {_for_game(argument)}" for argument in arguments)
     asked = f"ask_host(kernel, {name!r}{codes})"
     kind = _HOST_KINDS[host.returns]
     if host.default is not None:
         default = _inline(t, name, params, host.default, arguments, once)
         asked = f"({asked} if {name!r} in kernel.host else {t.storable(t.want(default, kind))})"
     return Term(asked, kind, stored=True)
+
+
+def _for_game(argument: Term) -> str:
+    """Code for an argument of a host function. Only some kinds can hold an effect."""
+    plain = argument.kind in (NUMBER, BOOLEAN, TAG, ACTOR)
+    return argument.code if plain else f"for_game({argument.code})"
 
 
 def _inline(

@@ -9,6 +9,7 @@ from attrs import define, evolve, field, fields
 
 from gas.engine.actors.actor import Actor
 from gas.engine.core.results import Reason
+from gas.engine.effects.references import for_game
 from gas.errors import GasError, unknown
 from gas.tags import GameplayTagContainer
 
@@ -248,7 +249,7 @@ class GameplayEvent(Record):
     def __getitem__(self, name: str) -> Any:
         if name not in self.fields:
             raise GasError(f"{self.tag}: {unknown('field', name, self.fields)}")
-        return self.fields[name]
+        return for_game(self.fields[name])
 
 
 @define(eq=False)
