@@ -20,3 +20,8 @@ def test_the_error_says_what_the_name_is(call, message):
     _, unit = scene("[abilities.zap]\n[effects.curse]")
     with pytest.raises(gas.GasError, match=message):
         call(unit)
+
+
+def test_a_pack_is_told_the_same():
+    with pytest.raises(gas.ContentError, match="unknown effect 'zap'; that is an ability"):
+        scene('[abilities.zap]\ntasks = [{ apply = "zap" }]')

@@ -13,7 +13,7 @@ from gas.definitions import Attribute, AttributeSet, Pack, tasks
 from gas.definitions.keys import Visibility
 from gas.engine.core.pack_rules import Rules
 from gas.engine.core.results import END_REASONS, REFUSAL_KINDS, WAKE_REASONS
-from gas.engine.core.rules import Picker
+from gas.engine.core.rules import Picker, other_kind
 from gas.engine.formula.lookups import CurveFunction, Table
 from gas.engine.formula.scope import FormulaError
 from gas.engine.formula.usage import Noted
@@ -119,7 +119,8 @@ class Catalog:
         if name in self.broken.get(section, ()):
             raise FormulaError()
         if name not in known:
-            raise FormulaError(self.unknown(kind, name, known, f"define it in [{section}]"))
+            advice = other_kind(self.pack, name) or f"define it in [{section}]"
+            raise FormulaError(self.unknown(kind, name, known, advice))
         self.reads.append((kind, name, None))
         return name
 
