@@ -22,6 +22,7 @@ from gas.net import Client
 from gas.net.websocket import connect, frames, serve
 from gas.net.wire import pack, unpack
 from tests.net.table import CONTENT, RULES, Table
+from tests.processes import hear_ctrl_c
 
 HELLO = {"kind": "hello", "version": 2, "content": CONTENT.digest, "sent": 0}
 
@@ -31,8 +32,7 @@ def start(*arguments):
         [sys.executable, *map(str, arguments)],
         stdout=subprocess.PIPE,
         text=True,
-        # A test run that was started in the background passes on its deafness to Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=hear_ctrl_c,
     )
 
 

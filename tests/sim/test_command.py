@@ -14,6 +14,7 @@ from click.testing import CliRunner
 
 from gas.cli import main
 from gas.cli._sim_options import numbers
+from tests.processes import hear_ctrl_c
 from tests.sim.packs import BASE, BRAWL
 
 
@@ -162,7 +163,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_reports_the_runs_so_far():
         stderr=terminal,
         env={**os.environ, "TERM": "xterm", "NO_COLOR": "1"},
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=hear_ctrl_c,
     )
     os.close(terminal)
     shown = b""

@@ -16,6 +16,7 @@ import gas
 from gas import replay, sim
 from gas.cli import main
 from tests.browser import wait_for
+from tests.processes import hear_ctrl_c
 from tests.view.fights import RULES, new_world, play
 
 NODE = Path(__file__).parents[1] / "node"
@@ -131,7 +132,9 @@ def test_a_mistake_is_a_clear_error(line, code, message):
 def test_it_serves_a_replay_until_interrupted(reader, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(NODE.parents[1]))
     command = [sys.executable, "-m", "gas", "view", "fight.replay", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c
+    ) as process:
         try:
             reader.open(process.stdout.readline().strip())
             wait_for(lambda: reader.text("#status") == "")
