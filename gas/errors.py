@@ -7,7 +7,7 @@ import reprlib
 from collections.abc import Iterable
 from heapq import nlargest
 
-from attrs import frozen
+from gas._classes import frozen
 
 Path = tuple[str | int, ...]
 """A place in a pack: section, definition, then keys and list positions."""

@@ -10,8 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from attrs import frozen
-
+from gas._classes import frozen
 from gas.errors import GasError, printable, shown
 
 FilePath = str | os.PathLike[str]

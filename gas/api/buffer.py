@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from gas._classes import frozen
 from gas.api.emitting import Params
 from gas.engine.abilities.activation import Run
 from gas.engine.actions import animation, buffer, playback

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from attrs import frozen
-
+from gas._classes import frozen
 from gas.definitions.keys import Condition, Number, Parameterised, Tags, Visibility, key
 from gas.definitions.tasks import Abilities, Cue, Tasks, Trigger
 

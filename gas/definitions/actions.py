@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
-from attrs import frozen
-
+from gas._classes import frozen
 from gas.definitions.abilities import FromClient
 from gas.definitions.keys import Condition, Definition, Number, Tags, key
 from gas.definitions.tasks import Tasks

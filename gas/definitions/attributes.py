@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Literal
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
+from gas._classes import frozen
 from gas.definitions.keys import (
     Condition,
     Display,

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar, cast, get_origin
 
 import attrs
 
+from gas._classes import frozen
 from gas.tags import TagQuery
 
 T = TypeVar("T")
@@ -91,7 +92,7 @@ def takes_other_keys(kind: type[T]) -> type[T]:
     return kind
 
 
-@attrs.frozen(kw_only=True)
+@frozen(kw_only=True)
 class Extendable:
     """A named entry of a pack. An attribute set is only this, as its other keys are attributes."""
 
@@ -99,14 +100,14 @@ class Extendable:
     description: str = key("Text for people. The rules ignore it.", "")
 
 
-@attrs.frozen(kw_only=True)
+@frozen(kw_only=True)
 class Definition(Extendable):
     """What every other named definition has."""
 
     display: Display = display_key()
 
 
-@attrs.frozen(kw_only=True)
+@frozen(kw_only=True)
 class Parameterised(Definition):
     """A definition that takes values from its caller."""
 

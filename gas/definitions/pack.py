@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-from attrs import frozen
-
+from gas._classes import frozen
 from gas.definitions.abilities import GameplayAbility
 from gas.definitions.actions import Command, Montage, Moveset
 from gas.definitions.attributes import AttributeSet

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from attrs import frozen
-
+from gas._classes import frozen
 from gas.definitions.keys import Condition, Definition, Number, Values, key
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from attrs import fields, frozen
+from attrs import fields
 
+from gas._classes import frozen
 from gas.definitions.keys import Condition, Number, Tags, TagTest, Values, file_key, key
 from gas.tags import TagQuery
 

@@ -22,6 +22,7 @@ from cattrs.errors import (
 from cattrs.gen import make_dict_structure_fn, override
 
 from gas import limits
+from gas._classes import frozen
 from gas.definitions import AbilityTask
 from gas.definitions.keys import Annotation, Unchecked, file_key, origin_of
 from gas.definitions.tasks import BUILT_IN_TASKS
@@ -42,7 +43,7 @@ _WORDS: dict[object, str] = {
 }
 
 
-@attrs.frozen
+@frozen
 class Mismatch:
     path: Path
     message: str
@@ -246,7 +247,8 @@ def tasks_by_key(own_tasks: Iterable[type[AbilityTask]]) -> dict[str, type[Abili
     for task in own_tasks:
         if own.setdefault(task.task_key(), task) is not task:
             raise GasError(f"{task.__name__} has the key {task.task_key()!r} of another task")
-    return {task.task_key(): task for task in BUILT_IN_TASKS} | own
+    # `task_key` would complete every class, though a pack uses few.
+    return {next(iter(task.__annotations__)): task for task in BUILT_IN_TASKS} | own
 
 
 def checked_tasks(tasks: object) -> tuple[type[AbilityTask], ...]:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Final, Literal
 
-from attrs import frozen
-
+from gas._classes import frozen
 from gas.errors import GasError, printable, shown
 
 Outcome = Literal["missing", "dropped", "ended", "restarted", "clamped"]

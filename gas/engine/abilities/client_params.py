@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from attrs import frozen
-
+from gas._classes import frozen
 from gas.engine.actors.actor import Actor
 from gas.engine.core.rules import Picker
 

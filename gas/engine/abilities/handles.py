@@ -7,8 +7,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, cast
 
-from attrs import frozen
-
+from gas._classes import frozen
 from gas.engine.abilities import activation
 from gas.engine.abilities.activation import Run
 from gas.engine.abilities.branches import Join, Pause

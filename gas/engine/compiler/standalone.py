@@ -7,8 +7,7 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import NoReturn, Protocol
 
-from attrs import frozen
-
+from gas._classes import frozen
 from gas.definitions.keys import Condition
 from gas.engine.actors.actor import Actor
 from gas.engine.compiler.build import Build

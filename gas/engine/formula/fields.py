@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Final
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from gas._classes import frozen
 from gas.engine.formula.scope import ACTOR, ANY, EVENT, NUMBER, TAG, TAGS, FormulaError, Term
 
 if TYPE_CHECKING:
