@@ -41,6 +41,7 @@ T = TypeVar("T")
 Source = str | os.PathLike[str] | Mapping[str, object] | Pack
 OwnTasks = Iterable[type[AbilityTask]]
 
+_MOST_COMPILED_AT_LOAD = 2_000  # effects and abilities, which take about a second
 _IN_SHEETS = re.compile("unknown (?:table|curve|actor|effect|ability|attribute set|definition)")
 
 
@@ -80,6 +81,8 @@ class Content:
         self._effects = _by_name("effect", self._pack.effects)
         self._abilities = _by_name("ability", self._pack.abilities)
         self._actors = _by_name("actor", self._pack.actors)
+        if len(self._effects) + len(self._abilities) <= _MOST_COMPILED_AT_LOAD:
+            self.compile_all()
 
     @property
     def pack(self) -> Pack:
@@ -174,6 +177,15 @@ class Content:
         """The rules as plain data, which `gas.load` reads. Tests and file names are left out."""
         sections = self._sources.written.items()
         return deepcopy({name: each for name, each in sections if each and name not in NOT_RULES})
+
+    def compile_all(self) -> None:
+        """Compile now what would otherwise be compiled on first use, in the middle of a fight.
+
+        Loading does this itself, unless the pack has more than 2,000 effects and abilities.
+        """
+        with in_bulk():
+            for unit in self._compiled.units.values():
+                unit.compile_all()
 
     def generated_code(self, name: str) -> str:
         """The Python that a definition was compiled to: `generated_code("effects.burn")`."""

@@ -1,11 +1,13 @@
 """The shortcuts that the compiler takes change nothing that a game can see."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import gas
+from gas.engine.formula.code import Unit
 from tests.scene import content, scene
 
 PACKS = Path(__file__).parents[2] / "content"
@@ -42,6 +44,7 @@ duration = "infinite"
 active_while = "owner.Health <= 0"
 grants = ["Stunned"]
 """
+VERY_LARGE = HIT + "".join(f"[effects.filler_{index}]\n" for index in range(2001))
 WATCHERS = {
     "nobody": lambda world: None,
     "a health bar": lambda world: world.on_attribute("Health", lambda change: None),
@@ -111,25 +114,51 @@ def test_an_effect_has_no_code_for_the_keys_that_it_lacks():
         assert step in full and step not in bare
 
 
-def test_the_code_that_is_compiled_on_first_use_is_valid_in_every_bundled_pack():
-    folders = [PACKS / "arena", *(each.parent for each in PACKS.glob("recipes/*/rules.toml"))]
-    sources = set()
-    for rules in map(gas.load, folders):
-        for section in ("effects", "abilities"):
-            sources |= {rules.generated_code(f"{section}.{n}") for n in getattr(rules, section)}
-    assert len(sources) > 200
-    for source in sources:
-        compile(source, "content", "exec")
+def play_a_hit(rules, seed=0):
+    unit = gas.World(rules, seed=seed).spawn("unit")
+    for name in ("ward", "tally", "mortal"):
+        unit.apply_effect(name)
+    unit.apply_effect("hit", params={"damage": 12})
+    return unit["Health"], unit["Gold"]
 
 
-def test_worlds_on_several_threads_can_be_the_first_to_use_one_pack():
-    def play(seed):
-        unit = gas.World(rules, seed=seed).spawn("unit")
-        for name in ("ward", "tally", "mortal"):
-            unit.apply_effect(name)
-        unit.apply_effect("hit", params={"damage": 12})
-        return unit["Health"], unit["Gold"]
+def forbid_compiling(monkeypatch):
+    monkeypatch.setattr(Unit, "define", lambda unit, function: pytest.fail(function.name))
 
-    rules = content(HIT)
+
+def test_a_fight_in_an_ordinary_pack_compiles_nothing(monkeypatch):
+    rules = gas.load(PACKS / "arena")
+    forbid_compiling(monkeypatch)
+    world = gas.World(rules)
+    warrior, mage = world.spawn("warrior"), world.spawn("mage")
+    for caster, name, target in ((warrior, "rend", mage), (mage, "fireball", warrior)):
+        assert caster.activate(name, target=target)
+        world.tick(5)
+        assert target["Health"] < target["MaxHealth"]
+
+
+def test_a_very_large_pack_is_compiled_when_the_game_asks(monkeypatch):
+    rules = content(VERY_LARGE)
+    rules.compile_all()
+    forbid_compiling(monkeypatch)
+    assert play_a_hit(rules) == (93, 7)
+
+
+def test_a_very_large_pack_still_has_its_mistakes_found_at_load():
+    deep = "{ if = true, do = [{ repeat = 2, do = [" * 9 + "'owner.X += 1'" + "] }] }" * 9
+    mistakes = f"""
+        effects.typo = {{ on_apply = ["owner.Helth -= 1"] }}
+        effects.deep = {{ on_apply = [{deep}] }}
+        effects.deaf = {{ duration = 1, triggers = [{{ after = "Damage.Ise", do = [] }}] }}
+        """
+    found = []
+    for text in (HIT, VERY_LARGE):
+        with pytest.raises(gas.ContentError) as caught:
+            content(mistakes + text)
+        found.append([(each.path, each.message) for each in caught.value.problems])
+    assert found[0] == found[1] and len(found[0]) >= 2
+
+
+def test_worlds_on_several_threads_can_be_the_first_to_use_a_very_large_pack():
     with ThreadPoolExecutor(8) as pool:
-        assert set(pool.map(play, range(8))) == {(93, 7)}
+        assert set(pool.map(partial(play_a_hit, content(VERY_LARGE)), range(8))) == {(93, 7)}

@@ -8,12 +8,14 @@ written into it, its fields are Python locals, and it makes a record only for a 
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping
+from functools import partial
 
 from attrs import Factory, define
 
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.writer import names_of
 from gas.engine.core.rules import ON_SOURCE, ON_TARGET, ON_WORLD, Signature
+from gas.engine.events.emitting import resolve_unheard, send_unheard
 from gas.engine.events.rules import EventRule, HookKeys
 from gas.engine.formula.code import MACHINERY, Function, Unit, field_call
 from gas.engine.formula.deferred import held_by
@@ -165,7 +167,11 @@ class _Sending(_Resolving):
 
 
 def write_event(rule: EventRule, body: EventBody) -> None:
-    """Give an event both variants. They are written on first use, when its hearers are known."""
+    """Give an event both variants, once its hearers are known."""
+    if not (rule.before or rule.after or rule.do or names_of(rule.signature)):
+        # Every tag is an event, and most are never raised.
+        rule.send, rule.resolve = partial(send_unheard, rule), resolve_unheard
+        return
 
     def resolving(name: str) -> Function:
         params = "kernel, target, source, tags, fields, event, edits"

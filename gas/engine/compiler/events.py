@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from gas.definitions import Event
 from gas.engine.compiler import builtin_events
@@ -60,7 +61,7 @@ def compile_events(build: Build) -> None:
         parent = next((each for each in rule.heard_as if each in bodies), None)
         if parent:
             rule.fill, rule.do = rules[parent].fill, held_by(rule, rules[parent].do)
-        write_event(rule, bodies[parent] if parent else empty)
+        build.last.append(partial(write_event, rule, bodies[parent] if parent else empty))
 
 
 def connect_events(build: Build) -> None:

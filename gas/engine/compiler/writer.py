@@ -127,7 +127,7 @@ class Writer:
         self.function.origin = (path, "")
 
     def finish(self, result: str | None = None, holder: Holder | None = None) -> Code:
-        """End the function. One that `holder` will keep is compiled when it is first called."""
+        """End the function. One that `holder` will keep is compiled later; see `Deferred`."""
         function = self.function
         if result is not None:
             self.line(f"return {result}")

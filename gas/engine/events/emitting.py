@@ -104,6 +104,18 @@ def raise_event(
     return event
 
 
+def send_unheard(
+    rule: EventRule, kernel: Kernel, target: Actor, source: Actor | None, tags: GameplayTagContainer
+) -> None:
+    """The `send` of an event that has no fields, tasks or triggers."""
+    if kernel.woken or target._subscribed_topics & EVENTS:
+        raise_event(kernel, rule, target, source, {}, tags, True)
+
+
+def resolve_unheard(*arguments: object) -> None:
+    """The `resolve` of such an event."""
+
+
 @helper
 def event_record(
     kernel: Kernel,

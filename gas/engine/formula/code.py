@@ -146,7 +146,7 @@ class Unit:
 
     __slots__ = (
         *("path", "namespace", "_place", "_functions", "_cache", "_origins", "_references"),
-        "_counts",
+        *("_counts", "_located"),
     )
 
     def __init__(
@@ -166,6 +166,7 @@ class Unit:
         self._origins: dict[str, list[Origin]] = {}
         self._references: dict[int, str] = {}
         self._counts: dict[str, int] = {}
+        self._located: dict[Path, tuple[str, str]] = {}  # A timer may fail again on every tick.
 
     def fresh(self, stem: str) -> str:
         """A name not yet used in this unit."""
@@ -182,7 +183,7 @@ class Unit:
         return name
 
     def defer(self, name: str, function: Function | Callable[[str], Function]) -> Code:
-        """A stand-in that compiles a function when it is first called.
+        """A stand-in that compiles a function in `compile_all`, or when it is first called.
 
         `function` may instead be what writes it then, given its name. That must find no mistakes.
         """
@@ -195,6 +196,13 @@ class Unit:
         if not isinstance(function, Function):
             function = self._functions[name] = function(name)
         return function
+
+    def compile_all(self) -> None:
+        """Compile each function that still has a stand-in."""
+        with Deferred.lock:
+            for name in [*self._functions]:
+                if isinstance(waiting := self.namespace[name], Deferred):
+                    waiting.compile()
 
     def sources(self) -> list[str]:
         with Deferred.lock:
@@ -222,5 +230,7 @@ class Unit:
         where, formula = found = self._origins[filename][line - 1]
         if found == MACHINERY:
             return None
-        located = f"{self._place(where)}: {dotted(where)}" if where else "a formula"
-        return dotted(where[:2]), located, formula
+        if where not in self._located:
+            located = f"{self._place(where)}: {dotted(where)}" if where else "a formula"
+            self._located[where] = dotted(where[:2]), located
+        return *self._located[where], formula

@@ -1,6 +1,7 @@
-"""Generated functions that are compiled only when they are first called.
+"""Generated functions that are compiled after the whole pack has been checked.
 
-Compiling is much of the time of loading, and a game never runs most of a large pack's code.
+That is at the end of loading, unless the pack is very large. A game never runs most of the code
+of such a pack, so there each function waits for its first call.
 """
 
 from __future__ import annotations
@@ -22,7 +23,7 @@ Holder = AttrsInstance | dict[str, Any]
 
 
 class Deferred:
-    """Stands in for a function. Its first call puts the function itself in each of its holders."""
+    """Stands in for a function. Compiling puts the function itself in each of its holders."""
 
     __slots__ = ("holders", "_unit", "_name", "_code")
 
@@ -34,9 +35,9 @@ class Deferred:
         self._code: Code | None = None
 
     def __call__(self, *arguments: object) -> object:
-        return (self._code or self._compile())(*arguments)
+        return (self._code or self.compile())(*arguments)
 
-    def _compile(self) -> Code:
+    def compile(self) -> Code:
         with self.lock:
             code = self._code or self._unit.define(self._unit.written(self._name))
             for holder in self.holders:
