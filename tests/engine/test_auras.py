@@ -218,3 +218,34 @@ def test_an_effect_that_is_about_to_be_unbound_cannot_be_copied_to_last_for_ever
     aura.enter(bearer)
     bearer.remove_effect(aura)
     assert not a.effects and not bearer.effects
+
+
+def test_what_an_aura_gives_back_as_the_operation_settles_costs_no_health():
+    _, unit = scene(
+        effect("frail", "add = -20", attribute="MaxHealth")
+        + effect("sickly", "add = -20", attribute="MaxHealth", more='grants = ["Wet"]')
+        + """
+        [effects.fumes]
+        duration = "infinite"
+        aura = { apply = "frail", to = "[owner]", if = { none = ["Wet"] } }
+        """
+    )
+    unit.apply_effect("fumes")
+    unit.apply_effect("sickly")
+    assert (unit["Health"], unit["MaxHealth"]) == (80, 80)
+
+
+def test_a_new_aura_reads_values_that_count_what_its_own_effect_grants():
+    _, unit = scene(
+        effect("wet_power", 'add = 7, if = ["Wet"]', attribute="Power")
+        + effect("buff", 'add = "size"', more='vars = { size = "source.Power" }')
+        + """
+        [effects.rain]
+        duration = "infinite"
+        grants = ["Wet"]
+        aura = { apply = "buff", to = "[owner]" }
+        """
+    )
+    unit.apply_effect("wet_power")
+    unit.apply_effect("rain")
+    assert unit["X"] == 12

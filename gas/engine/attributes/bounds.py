@@ -14,28 +14,18 @@ from gas.engine.actors.actor import Actor
 from gas.engine.attributes.changes import forget_change
 from gas.engine.attributes.rules import AttributeRule, Initial, Initials
 from gas.engine.core.helpers import helper
+from gas.engine.core.transactions import Note
 
 
 @define
-class _Note:
-    """Waits among the jobs for the end of the operation, only so as to be dropped then.
-
-    A savepoint may hold one, so it is replaced and never written.
-    """
-
-    def __call__(self) -> None:
-        pass
-
-
-@define
-class _Cut(_Note):
+class _Cut(Note):
     uncut: float  # the base, had the bound not moved
     bound: float  # where the bound stood when it last cut or gave back
     side: int  # 1 for the maximum, and -1 for the minimum
 
 
 @define
-class _Spawning(_Note):
+class _Spawning(Note):
     """The base follows its initial value while the actor's starting effects are applied."""
 
     initial: Initial

@@ -24,6 +24,18 @@ Job = Callable[[], object]
 Savepoint = tuple[int, int, list[Job], int, dict[Hashable, Job], int]
 
 
+class Note:
+    """Waits among the jobs for the end of the operation, only so as to be dropped after the last.
+
+    A savepoint may hold one, so it is replaced and never written.
+    """
+
+    __slots__ = ()
+
+    def __call__(self) -> None:
+        pass
+
+
 class Transactions(Budgets):
     __slots__ = (
         *("log", "history", "schedule", "dispatcher", "observers", "dice", "damage"),
@@ -339,7 +351,9 @@ class Transactions(Budgets):
         """Run all that waits for the end of the operation."""
         self.react()
         while self.unsettled:
-            jobs, self.unsettled = self.unsettled, {}
+            jobs = self.unsettled
+            notes: dict[Hashable, Job] = {k: it for k, it in jobs.items() if isinstance(it, Note)}
+            self.unsettled = notes if len(notes) < len(jobs) else {}
             self.spend(len(jobs))
             for job in jobs.values():
                 job()

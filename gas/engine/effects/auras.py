@@ -121,6 +121,7 @@ def match_later(effect: ActiveEffect) -> bool:
 
 
 def match_now(effect: ActiveEffect) -> None:
+    effect.owner._kernel.react()  # What it applies must read values that count its own start.
     effect.owner._kernel.unsettled.pop((effect, "aura"), None)
     _match(effect)
 
