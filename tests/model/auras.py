@@ -22,7 +22,10 @@ class Auras:
         for actor in list(self.state.actors):
             while move := self._next_move(effect, actor):
                 self.spend()
+                source = effect.source
                 move()
+                if effect.source is not source:
+                    raise OutOfScope("another source stacked an aura while it was being matched")
 
     def _next_move(self, effect, actor):
         if "aura" not in self.written(effect) or (actor.remains and effect.active):

@@ -2,7 +2,7 @@
 
 import math
 
-from tests.model.state import ActiveRule, Countdown
+from tests.model.state import ActiveRule, Countdown, OutOfScope
 
 
 class Effects:
@@ -75,7 +75,9 @@ class Effects:
         if self.should_be_active(effect):
             self.switch(effect, True)
         self.rank(effect)
-        self.match_aura(effect)
+        if effect.active and "aura" in self.written(effect):
+            self.react()
+            self.match_aura(effect)
         if self.written(effect).get("tick_on_apply"):
             self.tick_at_once(effect)
         return effect
@@ -132,6 +134,8 @@ class Effects:
             self.tick(effect, 1)
 
     def tick(self, effect, fraction):
+        if self.equipping and self.test(effect, "ends_when"):
+            raise OutOfScope("an effect that is waiting to end need not follow live values")
         if effect.active:
             effect.ticks += 1
             modifiers = self.written(effect).get("tick_modifiers", [])

@@ -33,7 +33,10 @@ class Grants:
             actor.grants.remove(grant)
             if grant.ability not in self.abilities(actor):
                 actor.known.remove(grant.ability)
-                self.cancel(actor, ends_runs and grant.ability, reason="revoked")
+                for run in self.picked(grant.ability, actor.runs) if ends_runs else []:
+                    run.revoked = True
+                    if not self.equipping:
+                        self.end(run, "revoked")
 
     def revoke(self, actor, name):
         for grant in [each for each in self.learned(actor, name) if not each.held_by][-1:]:

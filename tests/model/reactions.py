@@ -35,7 +35,7 @@ class Reactions:
             for effect in actor.effects:
                 if not only_values and self.test(effect, "ends_when"):
                     yield self.end, effect, "ends_when"
-                elif not only_values and self._has_lost_its_clock(effect):
+                elif not only_values and self.has_lost_its_clock(effect):
                     yield self.end, effect, "expired"
                 elif effect.active != self.should_be_active(effect):
                     waits = only_values and self._runs_tasks(self.switch, effect)
@@ -43,7 +43,7 @@ class Reactions:
             if not only_values:
                 yield from self._changes_of_runs(actor)
 
-    def _has_lost_its_clock(self, effect):
+    def has_lost_its_clock(self, effect):
         is_timed = effect.left != math.inf
         return (
             is_timed
@@ -55,6 +55,8 @@ class Reactions:
         if "aura" in actor.known and not self.obstacles(self.new_run("aura", actor, actor)):
             yield self.activate, "aura", actor, actor
         for run in actor.runs:
+            if run.revoked:
+                yield self.end, run, "revoked"
             if self.test(run, "interrupted_by") or not self.test(run, "requires"):
                 yield self.end, run, "interrupted"
                 continue

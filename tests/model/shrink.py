@@ -30,7 +30,9 @@ def parts(data, path=()):
     """The path of everything in a list or a table, outermost and last first."""
     if isinstance(data, dict | list | tuple):
         keys = list(data if isinstance(data, dict) else range(len(data)))[::-1]
-        yield from [(*path, key) for key in keys if not isinstance(data, tuple)]
+        yield from [
+            (*path, key) for key in keys if not isinstance(data, tuple) and key != "duration"
+        ]
         for key in keys:
             yield from parts(data[key], (*path, key))
 

@@ -47,6 +47,8 @@ class Stacking:
         self.lend_abilities(effect)
         if self.test(effect, "ends_when"):
             self.end(effect, "ends_when")
+        elif self.has_lost_its_clock(effect):
+            self.end(effect, "expired")
         elif effect.active != self.should_be_active(effect):
             self.switch(effect, not effect.active)
         self.rank(effect)

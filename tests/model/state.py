@@ -76,6 +76,7 @@ class ActiveRule:
     branches: list = field(default_factory=list)
     paid: float = 0
     free: bool = False
+    revoked: bool = False  # it lost its last grant while a slot was being filled
     released: bool = False
 
     # Of an effect

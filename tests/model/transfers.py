@@ -16,6 +16,8 @@ class Transfers:
             return self._swap(actor, slot, entries)
         finally:
             self.equipping = outer
+            for run in [] if outer else [run for each in self.living() for run in each.runs]:
+                run.revoked &= run.name not in self.abilities(run.owner)
 
     def _swap(self, actor, slot, entries):
         undo, incoming, outgoing = checkpoint(self.state), list(entries), []
