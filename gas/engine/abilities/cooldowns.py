@@ -202,7 +202,9 @@ def charges_of(rule: CooldownRule, run: Run) -> int:
 def _time_left(fields: Fields) -> str:
     unit = "s" if fields["clock"] == WORLD else fields["clock"]
     left = cast(float, fields["remaining"])
-    return f"{fields['cooldown']} has {left if left < limits.SECONDS else math.inf:g} {unit} left"
+    if left >= limits.SECONDS:
+        return f"{fields['cooldown']} is not recharging"
+    return f"{fields['cooldown']} has {left:g} {unit} left"
 
 
 @helper

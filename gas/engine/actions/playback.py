@@ -10,7 +10,7 @@ from gas.engine.abilities.branches import Branch, Pause
 from gas.engine.abilities.rules import WaitRule
 from gas.engine.actions.records import MontageChange, MontageKind
 from gas.engine.actions.rules import MontageRule, SectionRule, WindowRule
-from gas.engine.actions.timeline import Mark, next_frame
+from gas.engine.actions.timeline import ENDLESS, Mark, Step, next_frame
 from gas.engine.actions.windows import Window
 from gas.engine.core.fields import (
     Between,
@@ -64,38 +64,54 @@ class Playback(Pause):
         reached = self.origin + passed * speed.numerator // speed.denominator
         return int(min(reached, self.section.end))
 
-    def _reading_at(self, position: float) -> int | None:
-        if position == math.inf:
+    def _reading_at(self, position: int) -> int | None:
+        if position == ENDLESS:
             return None
-        ahead, rate = int(position) - self.origin, self.rate * self.section.rate
+        ahead, rate = position - self.origin, self.rate * self.section.rate
         if rate == 1.0 or ahead <= 0:
             return self.anchor + ahead
         speed = ratio(rate)
         return self.anchor - (-ahead * speed.denominator // speed.numerator) if speed else None
 
-    def _next(self) -> Mark:
-        done, end, montage = self.done, self.section.end, self.rule.montage
-        assert montage
-        timeline = montage.fixed if self.frames is None else montage.timeline(self.frames)
-        mark = timeline.following.get(done) or timeline.mark_after(done)
-        if self.owed and done[1] < WINDOW_HOOK and (done[0], WINDOW_HOOK) < mark:
-            mark = done[0], WINDOW_HOOK
+    def _next(self) -> Step:
+        """Where the playhead next stops. That is most often known from earlier playbacks."""
+        done, section, montage = self.done, self.section, self.montage
+        known = section.steps_if_owed if self.owed else section.steps
+        if self.frames is None and done in known:
+            return known[done]
+        timeline, end = montage.timeline(self.frames), int(min(section.end, ENDLESS))
+        mark = timeline.mark_after(done)
+        if self.owed and done[1] < WINDOW_HOOK:
+            mark = min(mark, (done[0], WINDOW_HOOK))
         if montage.polls and any(window.rule.hits for window in self.windows):
             polled = done[0] if done[1] < WINDOW_HOOK else next_frame(done[0], montage.fps)
             mark = min(mark, (polled, WINDOW_HOOK)) if polled < end else mark
-        if mark[0] < end:
-            return mark
-        turns = (self.queued or self.section.next) and done < (end, WINDOW_OPEN)
-        return min(mark, (end, WINDOW_OPEN if turns else WAIT))
+        settled = mark < (end, WINDOW_OPEN)  # Whether another section follows is no matter yet.
+        if not settled:
+            turns = (self.queued or section.next) and done < (end, WINDOW_OPEN)
+            mark = min(mark, (end, WINDOW_OPEN if turns else WAIT))
+        # What starts where this section ends is the next section's.
+        its_own = settled or end == montage.length
+        step = mark, timeline.steps.get(mark, ()) if its_own else ()
+        if settled and self.frames is None and not montage.polls:
+            known[done] = step
+        return step
 
     def next_due(self) -> tuple[str | None, int | None, int]:
-        position, phase = self._next()
+        position, phase = self._next()[0]
         return self.rule.clock, self._reading_at(position), phase
 
     def _go_on(self) -> None:
         """Be due at the next mark, unless it has ended."""
-        if self.state:
-            position, phase = self._next()
+        if not self.state:
+            return
+        section = self.section
+        step = (section.steps_if_owed if self.owed else section.steps).get(self.done)
+        if step and self.frames is None and self.rate * section.rate == 1.0:
+            position, phase = step[0]
+            self.arm(self.rule.clock, self.anchor + position - self.origin, phase)
+        else:
+            position, phase = self._next()[0]
             self.arm(self.rule.clock, self._reading_at(position), phase)
 
     def remaining(self) -> float:
@@ -110,7 +126,7 @@ class Playback(Pause):
         return left / self.rate / SECOND if self.rate and following is None else math.inf
 
     def _hooks_are_next(self) -> bool:
-        position, phase = self._next()
+        position, phase = self._next()[0]
         due = self._reading_at(position) if phase == WINDOW_HOOK else None
         return due is not None and due <= reading(self.owner, self.rule.clock)
 
@@ -123,38 +139,38 @@ class Playback(Pause):
         self.fire() if self._hooks_are_next() else self.run_hooks()
 
     def fire(self) -> None:
-        montage, section = self.rule.montage, self.section
-        assert montage
-        position, phase = mark = self._next()
-        at_end = position == section.end
-        if at_end and phase in (WINDOW_OPEN, WAIT):
+        section = self.section
+        step = (section.steps_if_owed if self.owed else section.steps).get(self.done)
+        mark, indexes = step if step and self.frames is None else self._next()
+        position, phase = mark
+        if position == section.end and phase in (WINDOW_OPEN, WAIT):
             following, combo = self.queued or (section.next, None)
             if following is not None:
-                self._enter(montage.sections[following], "finished", combo)
+                self._enter(self.montage.sections[following], "finished", combo)
                 return
             if phase == WAIT:
                 self.resume("time")
                 return
         self.owner._kernel.log.append((self, "done", self.done))
-        self.done = mark  # type: ignore[assignment]  # Only a mark that never comes is infinite.
-        timeline = montage.fixed if self.frames is None else montage.timeline(self.frames)
-        indexes = timeline.steps.get(mark, ())
-        if phase == WINDOW_CLOSE:
+        self.done = mark
+        if phase == WINDOW_OPEN:
+            montage = self.rule.montage
+            assert montage
+            for index in indexes:
+                if self.done is mark and self.state:
+                    self.open(montage.windows[index])
+        elif phase == WINDOW_CLOSE:
             for window in self.windows:
                 if window.rule.index in indexes:
                     self.shut(window, "finished")
         else:
-            if phase == WINDOW_HOOK:
-                self.run_hooks()
-                for window in self.windows if montage.polls else ():
+            self.run_hooks()
+            for window in self.windows:
+                if window.rule.hits:
                     window.look_for_hits()
-            # What starts where this section ends is the next section's.
-            for index in indexes if not at_end or position == montage.length else ():
+            for index in indexes:
                 if self.done is mark and self.state:
-                    if phase == WINDOW_OPEN:
-                        self.open(montage.windows[index])
-                    else:
-                        self.notify(index)
+                    self.notify(index)
         self._go_on()
 
     def jump(self, section: str, queue: bool, combo: int | None = None) -> None:
@@ -198,9 +214,9 @@ class Playback(Pause):
         """Open the windows that cover the start of the section."""
         if self.section.name is not None and self.done is mark and self.state:
             self._report("section", self.section.name)
-        start, montage = mark[0], self.montage
-        for index, (opens, closes) in montage.timeline(self.frames).spans.items():
-            if opens <= start < closes and self.done is mark and self.state:
+        montage = self.montage
+        for index in montage.timeline(self.frames).covering(mark[0]):
+            if self.done is mark and self.state:
                 self.open(montage.windows[index])
         self._go_on()
 
@@ -252,11 +268,12 @@ class Playback(Pause):
             window.release_bound()
 
     def run_hooks(self) -> None:
-        kernel, branch = self.owner._kernel, self.branch
-        while self.owed:
-            index, reason = self.owed[0]
-            put(kernel.log, self, "owed", self.owed[1:])
-            rule = self.montage.windows[index]
+        kernel, branch, montage = self.owner._kernel, self.branch, self.rule.montage
+        assert montage
+        while owed := self.owed:
+            index, reason = owed[0]
+            kernel.log.append((self, "owed", owed))
+            self.owed, rule = owed[1:], montage.windows[index]
             with kernel.nested:
                 if reason is None and rule.on_open and not kernel.muted:
                     for window in self.windows:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
+from collections.abc import Sequence
 from typing import Final
 
 from gas import limits
@@ -13,11 +14,14 @@ from gas.engine.time.flicks import SECOND
 Frames = tuple[float | None, ...]
 """Each window's open and close, then each notify's frame. None where the game decides."""
 
-Mark = tuple[float, int]
+Mark = tuple[int, int]
 """A position, and a phase of the instant at which the playhead is there."""
 
-NEVER: Final[Mark] = (math.inf, WAIT)
-_PHASES: Final = (WINDOW_CLOSE, WINDOW_OPEN, WINDOW_HOOK)
+Step = tuple[Mark, Sequence[int]]
+"""A mark, and the windows that open or close there, or else its notifies."""
+
+ENDLESS: Final = 2**200  # the position of a mark that never comes
+NEVER: Final[Mark] = (ENDLESS, WAIT)
 
 
 def position(frame: float, fps: float) -> int:
@@ -32,7 +36,7 @@ def next_frame(after: float, fps: float) -> int:
 
 
 class Timeline:
-    __slots__ = ("spans", "steps", "marks", "following")
+    __slots__ = ("spans", "steps", "marks", "_covering")
 
     def __init__(self, frames: Frames, windows: int, fps: float) -> None:
         positions = [None if frame is None else position(frame, fps) for frame in frames]
@@ -48,9 +52,13 @@ class Timeline:
             if moment is not None:
                 self.steps.setdefault((moment, WINDOW_HOOK), []).append(index)
         self.marks = [*sorted(self.steps), NEVER]
-        stops = {0, *(place for place, _ in self.steps)}
-        usual = [(place, phase) for place in stops for phase in _PHASES]
-        self.following: dict[Mark, Mark] = {mark: self.mark_after(mark) for mark in usual}
+        self._covering: dict[int, list[int]] = {}
+
+    def covering(self, start: int) -> list[int]:
+        """The windows that are open at the start of a section."""
+        if start not in self._covering:
+            self._covering[start] = [at for at, (a, b) in self.spans.items() if a <= start < b]
+        return self._covering[start]
 
     def mark_after(self, mark: Mark) -> Mark:
         return self.marks[bisect_right(self.marks, mark)]

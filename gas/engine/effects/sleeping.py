@@ -43,12 +43,14 @@ class Alarm(Instance):
         if self.effect.alarm is self:
             self.effect.stir()
 
-    def outlasts_clock_change(self) -> bool:
-        """Whether the effect will still need no timer. A tick that is due now wakes it."""
+    def wake_if_due(self) -> None:
+        """Its actor's clock is about to change, which must not move a tick that is due now."""
         effect = self.effect
         if effect.is_yet_to_tick() and effect.beat()[0] <= effect.reading():
             self.wake()
-            return False
+
+    def needs_no_timer(self) -> bool:
+        effect = self.effect
         return effect.ends is None and effect not in self.owner._kernel.schedule.roused
 
     def reschedule(self) -> None:

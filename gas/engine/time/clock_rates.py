@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from heapq import heappop, heappush
@@ -10,7 +11,7 @@ from gas import limits
 from gas.engine.actors.actor import Actor
 from gas.engine.core.budgets import CROWD
 from gas.engine.core.helpers import helper
-from gas.engine.core.instance import ACTIVE, CLOCK_FACTORS, FOLLOWERS, Instance, hooked
+from gas.engine.core.instance import ACTIVE, CLOCK_FACTORS, FOLLOWERS, TICK, Instance, hooked
 from gas.engine.core.journal import put, put_entry
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.operations import Arg, operation, optional
@@ -22,7 +23,8 @@ from gas.engine.time.schedule import SLEEPERS
 from gas.errors import GasError
 
 _FINEST = 10**6
-_KEEPING_WORLD_TIME = Clock(0, 0, 1, 1, Fraction(1))
+_FULL_RATE = Fraction(1)
+_KEEPING_WORLD_TIME = Clock(0, 0, 1, 1, _FULL_RATE)
 
 
 @lru_cache(maxsize=256)
@@ -33,34 +35,65 @@ def ratio(rate: float) -> Fraction:
     return Fraction(rate).limit_denominator(_FINEST)
 
 
+@lru_cache(maxsize=256)
+def _ticks_per(rate: float) -> tuple[int, int]:
+    return ratio(rate).as_integer_ratio()
+
+
 @operation("set_clock_rate", actor=Arg.LIVING, rate=Arg.NUMBER)
 def retune(actor: Actor, own_rate: float | None = None) -> None:
     """Work out the actor's rate again, from the game's setting and its active effects."""
     kernel, old = actor._kernel, actor._clock or _KEEPING_WORLD_TIME
     own = old.own_rate if own_rate is None else ratio(own_rate)
-    rate = 1.0 if own is _KEEPING_WORLD_TIME.own_rate else float(own)
-    factors = hooked(actor, CLOCK_FACTORS)
-    if len(factors) > CROWD:
-        kernel.spend_on_crowd(len(factors))
-    for effect in factors:
-        if effect.state == ACTIVE:
-            ratio(factor := effect.rule.clock_rate(effect))
-            rate *= factor
-    ticks, per = ratio(rate).as_integer_ratio()
+    rate = 1.0 if own is _FULL_RATE else float(own)
+    if actor._hooks.get(CLOCK_FACTORS):
+        rate = _with_effects(actor, rate)
+    ticks, per = _ticks_per(rate)
     if ticks == old.ticks and per == old.per:
         if own is not old.own_rate and own != old.own_rate:
             put(kernel.log, actor, "_clock", Clock(old.anchor, old.local, ticks, per, own))
         return
-    asleep = [each.effect for each in hooked(actor, SLEEPERS) if each.outlasts_clock_change()]
+    if kernel.reached and kernel.reached[1] <= TICK:
+        for alarm in hooked(actor, SLEEPERS):
+            alarm.wake_if_due()
     kernel.log.append((actor, "_clock", actor._clock))
-    actor._clock = Clock(kernel.now, reading(actor, None), ticks, per, own)
+    actor._clock = new = Clock(kernel.now, reading(actor, None), ticks, per, own)
     # A timer that would now fire early is put right then, so hit-stop leaves long ones alone.
-    for timer in actor._timers() if ticks * old.per > old.ticks * per else ():
-        armed_at = timer.due is not None and (timer.armed_clock or _KEEPING_WORLD_TIME)
-        if ticks * armed_at.per > armed_at.ticks * per if armed_at else timer not in asleep:
-            timer.reschedule()
+    if ticks * old.per > old.ticks * per:
+        known = old.delayed if ticks <= per else None
+        _hasten(_waking_timers(actor) if known is None else known, new)
+    elif old.lag is not None:
+        new.delayed = []
     if actor._subscribed_topics & ACTORS:
         kernel.notices.append(ActorChange(kernel.seconds, actor, "clock", ticks / per))
+
+
+def _with_effects(actor: Actor, rate: float) -> float:
+    factors = hooked(actor, CLOCK_FACTORS)
+    if len(factors) > CROWD:
+        actor._kernel.spend_on_crowd(len(factors))
+    for effect in factors:
+        if effect.state == ACTIVE:
+            ratio(factor := effect.rule.clock_rate(effect))
+            rate *= factor
+    return rate
+
+
+def _waking_timers(actor: Actor) -> list[Instance]:
+    asleep = {alarm.effect for alarm in hooked(actor, SLEEPERS) if alarm.needs_no_timer()}
+    return [timer for timer in actor._timers() if timer not in asleep]
+
+
+def _hasten(timers: Iterable[Instance], clock: Clock) -> None:
+    """Arm again those that would now fire late."""
+    for timer in timers:
+        if timer.due is None:
+            if timer.state:
+                timer.reschedule()
+        else:
+            armed_at = timer.armed_clock or _KEEPING_WORLD_TIME
+            if clock.ticks * armed_at.per > armed_at.ticks * clock.per:
+                timer.reschedule()
 
 
 def _step(kernel: Kernel, holder: Actor | None, clock: str, goal: int) -> list[Instance]:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from gas.engine.actors.actor import Actor
+
+if TYPE_CHECKING:
+    from gas.engine.core.instance import Instance
 
 WORLD: Final = "world"
 
@@ -13,10 +16,10 @@ WORLD: Final = "world"
 class Clock:
     """An actor's clock read `local` at world time `anchor`, and runs at `ticks / per`.
 
-    It is replaced, never written.
+    It is replaced when its rate changes.
     """
 
-    __slots__ = ("anchor", "local", "ticks", "per", "own_rate", "lag")
+    __slots__ = ("anchor", "local", "ticks", "per", "own_rate", "lag", "delayed")
 
     def __init__(self, anchor: int, local: int, ticks: int, per: int, own_rate: Fraction) -> None:
         self.anchor = anchor
@@ -25,6 +28,8 @@ class Clock:
         self.per = per
         self.own_rate = own_rate  # the share of the rate that the game set, rather than effects
         self.lag = anchor - local if ticks == per else None  # behind the world, if that is steady
+        # If it has just slowed from the world's rate: the few timers that were armed since.
+        self.delayed: list[Instance] | None = None
 
     def shown_after(self, passed: int) -> int:
         """How far it moves in that much world time.
@@ -50,7 +55,7 @@ def reading(actor: Actor, clock: str | None) -> int:
             return kernel.now
         if own.lag is not None:
             return kernel.now - own.lag
-        return own.local + own.shown_after(kernel.now - own.anchor)
+        return own.local + own.shown_after(kernel.now - own.anchor) if own.ticks else own.local
     if clock == WORLD:
         return kernel.now
     return (kernel._turns if kernel.rules.clocks[clock] == WORLD else actor._turns).get(clock, 0)

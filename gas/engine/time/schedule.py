@@ -30,6 +30,7 @@ NEVER: Final = 2**200  # A float would be slower to compare with.
 SLEEPERS: Final = "*sleepers"  # a hook key: the alarms of effects that sleep while nobody listens
 
 _FEW: Final = 64
+_MOST_DELAYED: Final = 16
 _BUCKET_BITS: Final = 24  # 24 ms
 
 
@@ -154,10 +155,15 @@ def arm(timer: Instance, clock: str | None, due: int | None, phase: int) -> None
     kernel = owner._kernel
     schedule = kernel.schedule
     timer.armed_clock = own = owner._clock
-    if (clock is not None or own is not None) and due is not None:
-        if clock is None and own is not None and own.lag is not None:
-            due += own.lag
-        else:
+    if own is None:
+        if clock is not None and due is not None:
+            due = world_time(owner, clock, due)
+    elif clock is None and own.lag is not None and due is not None:
+        due += own.lag
+    else:
+        if own.delayed is not None:
+            own.delayed = [*own.delayed, timer] if len(own.delayed) < _MOST_DELAYED else None
+        if due is not None:
             due = world_time(owner, clock, due)
     if timer.due is not None:
         if timer.due == due and timer.phase == phase and due - kernel.now >= MILLISECOND:
