@@ -11,15 +11,13 @@ from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Final, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
 
-import attrs
-
 from gas.engine.abilities.branches import Branch
 from gas.engine.abilities.grants import Standby
 from gas.engine.abilities.rules import AbilityRule, CooldownRule, WaitRule
 from gas.engine.actions.playback import Playback
 from gas.engine.actions.rules import CommandRule, SectionRule, WindowRule
 from gas.engine.actors.actor import Actor
-from gas.engine.core.fields import CLASSES, REQUIRED, Between, Declaration, NameIn, Value, Viewer
+from gas.engine.core.fields import CLASSES, REQUIRED, Between, NameIn, Value, Viewer, declarations
 from gas.engine.core.instance import Instance
 from gas.engine.core.results import Reason
 from gas.engine.effects.periodic import PeriodicEffect
@@ -135,25 +133,24 @@ def record_of(cls: type) -> Record:
     keys: list[Key] = []
     assigned: dict[str, str] = {}
     initial: dict[str, object] = {}
-    for field in attrs.fields(cls):
-        declared: Declaration = field.metadata[Declaration]
-        key = declared.key or field.name.lstrip("_")
+    for field, declared in declarations(cls).items():
+        key = declared.key or field.lstrip("_")
         if declared.role == "parent":
-            is_actor = _annotation(cls, field.name) is Actor
-            assigned = {field.name: "owner" if is_actor else "parent"} | assigned
+            is_actor = _annotation(cls, field) is Actor
+            assigned = {field: "owner" if is_actor else "parent"} | assigned
         elif declared.role == "derived":
-            initial |= {} if declared.default is REQUIRED else {field.name: declared.default}
+            initial |= {} if declared.default is REQUIRED else {field: declared.default}
         elif key in by_hand:
             continue
-        elif (hint := _annotation(cls, field.name)) in _PLACED:
+        elif (hint := _annotation(cls, field)) in _PLACED:
             method, parts = _PLACED[hint]
-            assigned[field.name] = f"d.{method}(this, plain, parent)"
+            assigned[field] = f"d.{method}(this, plain, parent)"
             for part, (name, kind) in parts.items():
-                value = f"this.{field.name}.{part}"
+                value = f"this.{field}.{part}"
                 keys.append(Key(name or key, kind, value, None, REQUIRED, declared.visible_to))
         else:
-            kind, value = _kind(hint, declared.most or _UNLIMITED), f"this.{field.name}"
-            keys.append(Key(key, kind, value, field.name, declared.default, declared.visible_to))
+            kind, value = _kind(hint, declared.most or _UNLIMITED), f"this.{field}"
+            keys.append(Key(key, kind, value, field, declared.default, declared.visible_to))
     keys += [*by_hand.values(), *_clock_key(cls, keys)]
     return Record(cls, tuple(keys), assigned, initial, _kind_name(cls))
 
@@ -164,7 +161,7 @@ def _clock_key(cls: type, keys: list[Key]) -> Iterator[Key]:
     def on_rule_clock(kind: Kind) -> bool:
         return isinstance(kind, kinds.ClockReading) and kind.clock == "rule"
 
-    if any(key.kind.contains(on_rule_clock) for key in keys) and hasattr(cls, "rule"):
+    if "rule" in declarations(cls) and any(key.kind.contains(on_rule_clock) for key in keys):
         yield Key("clock", _MAYBE_TEXT, "getattr(this.rule, 'clock', None)", None, None)
 
 

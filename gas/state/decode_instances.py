@@ -18,13 +18,14 @@ from gas.engine.actions.rules import CommandRule, SectionRule, WindowRule
 from gas.engine.actions.windows import Window
 from gas.engine.actors.actor import Actor
 from gas.engine.core.active_rule import ActiveRule
+from gas.engine.core.fields import declarations
 from gas.engine.core.instance import Instance
 from gas.engine.core.journal import EMPTY
 from gas.engine.core.kernel import Kernel
 from gas.engine.core.results import Reason
 from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.effects.classes import effect_class
 from gas.engine.effects.references import EffectRef
-from gas.engine.effects.rules import EffectRule
 from gas.engine.listeners.records import GameplayEvent
 from gas.engine.time.clocks import Clock
 from gas.errors import shown
@@ -36,12 +37,6 @@ from gas.tags import GameplayTagContainer
 
 _Decoded = list[tuple[Any, Plain]]  # the objects of one class, each with its data
 _Sort = tuple[type, Reader, _Decoded]
-
-
-def effect_class(rule: EffectRule) -> type[ActiveEffect]:
-    if rule.period is None or rule.periodic is None:
-        return ActiveEffect
-    return rule.periodic
 
 
 class InstanceDecoder:
@@ -128,6 +123,8 @@ class InstanceDecoder:
                 raise damaged(f"{owner} has an id or age that is used twice, or not yet given out")
             self._ages.add(age)
             this = self.instances[key] = (self.former and self._reused(key, cls, plain)) or cls()
+            if type(this) is not cls:
+                read = reader_of(type(this))
             read(self, plain, this, owner, parent)
             this.age = age
         decoded.append((this, plain))
@@ -144,7 +141,7 @@ class InstanceDecoder:
 
     def _reused(self, key: tuple[int, int], cls: type, plain: Plain) -> Instance | None:
         former = self.former.get(key)
-        if former is None or former.__class__ != cls:
+        if former is None or declarations(type(former)) is not declarations(cls):
             return None
         # A client may have predicted something else under the same id.
         name = former.rule.name if isinstance(former, ActiveRule) else None

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, Final, get_args
 
 from gas.engine.actors.actor import Actor
-from gas.engine.core.fields import REQUIRED, Viewer
+from gas.engine.core.fields import REQUIRED, Viewer, shared_fields
 from gas.engine.core.instance import Instance
 from gas.state.declarations import Key, per_class, record_of
 from gas.state.kinds import Kind, Owned, Source
@@ -78,7 +78,13 @@ def _is_read_last(kind: Kind) -> bool:
 def reader_of(cls: type) -> Reader:
     """It sets the fields directly. The caller journals them, if the object is in use."""
     record, source = record_of(cls), Source()
-    lines = [f"this.{name} = {source.constant(each)}" for name, each in record.initial.items()]
+    shared = shared_fields(cls)
+
+    def reset(field: str, default: object) -> str:
+        line = f"this.{field} = {(value := source.constant(default))}"
+        return f"if this.{field} is not {value}: {line}" if field in shared else line
+
+    lines = [reset(name, each) for name, each in record.initial.items()]
     lines += [f"this.{name} = {value}" for name, value in record.assigned.items()]
     for key in sorted(record.keys, key=owns_instances):  # What it owns may need its rule.
         if key.field is None:
@@ -93,7 +99,7 @@ def reader_of(cls: type) -> Reader:
             lines += body
         else:
             lines += [f"if {key.name!r} in plain:", *(f"    {line}" for line in body)]
-            lines += ["else:", f"    {target} = {source.constant(key.default)}"]
+            lines += ["else:", f"    {reset(key.field, key.default)}"]
     parameters = "d, plain, this, owner, parent"
     reader: Reader = source.function(f"read_{cls.__name__}", parameters, lines)
     return reader

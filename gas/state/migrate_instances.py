@@ -19,10 +19,10 @@ from gas.engine.compiler.durations import is_timed
 from gas.engine.core.instance import ACTIVE, INHIBITED
 from gas.engine.core.rules import LastingRule
 from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.effects.classes import effect_class
 from gas.loading import Content
 from gas.state import outline
 from gas.state.declarations import class_in, defaults_of, record_of
-from gas.state.decode_instances import effect_class
 from gas.state.kinds import Gone, Name
 from gas.state.montage_matching import moved_playback
 from gas.state.rewriting import FieldRewriter, completed

@@ -5,7 +5,6 @@ from __future__ import annotations
 import subprocess
 import sys
 
-import attrs
 import pytest
 
 import gas
@@ -13,10 +12,10 @@ from gas.engine.abilities.branches import Wait
 from gas.engine.core.fields import (
     CLASSES,
     REQUIRED,
-    Declaration,
     Reading,
     Ref,
     Values,
+    declarations,
     saved,
     stateful,
 )
@@ -42,9 +41,9 @@ def test_every_slot_of_the_state_is_declared():
         module = sys.modules[cls.__module__]
         if cls.__module__.startswith("gas.engine.") and vars(module).get(cls.__name__) is cls:
             assert cls in CLASSES, f"{cls.__name__} needs @stateful()"
-            declared = {each.name for each in attrs.fields(cls) if Declaration in each.metadata}
             slots = {name for each in cls.__mro__ for name in vars(each).get("__slots__", ())}
-            assert slots - {"__weakref__"} == declared and not hasattr(cls(), "__dict__")
+            assert slots - {"__weakref__"} <= declarations(cls).keys()
+            assert not hasattr(cls(), "__dict__")
 
 
 @pytest.mark.parametrize("cls", ENGINE, ids=lambda cls: cls.__name__)
@@ -127,3 +126,34 @@ def test_a_misshapen_field_is_refused_with_its_place():
     data["world"]["actors"][0]["runs"][0]["branches"][0]["pause"]["pulses"] = ["soon"]
     with pytest.raises(gas.GasError, match=r"pause.pulses\[0\]: expected a whole number"):
         gas.World.from_data(data, CONTENT)
+
+
+BUFFS = """
+attribute_sets.Body = { Power = 10 }
+effects.might = { duration = 10, modifiers = [{ attribute = "Power", add = 5 }] }
+effects.rage = { duration = 10, stacking = { limit = 3 } }
+actors.orc = { attribute_sets = ["Body"] }
+"""
+
+
+def test_a_simple_buff_has_no_room_for_what_it_does_not_use():
+    world = gas.World(gas.loads(BUFFS))
+    orc = world.spawn("orc")
+    orc.apply_effect("might")
+    orc.apply_effect("rage")
+    for each in (world, gas.World.from_data(world.to_data(), world.content)):
+        might, rage = each[orc.id]._effects
+        assert vars(might) == {} and sys.getsizeof(might) < sys.getsizeof(rage) - 64
+
+
+def test_a_simple_buff_keeps_its_handle_when_a_patch_gives_it_more_to_do():
+    world = gas.World(gas.loads(BUFFS))
+    orc = world.spawn("orc")
+    might = orc.apply_effect("might", level=2)
+    world.reload(gas.loads(BUFFS.replace("might = {", "might = { rate = 2, stacking.limit = 3,")))
+    snapshot = world.snapshot()
+    orc.apply_effect("might", level=2)
+    world.tick(1)
+    assert (might.stacks, might.level, might.remaining, orc["Power"]) == (2, 2, 8, 20)
+    world.restore(snapshot)
+    assert (might.stacks, might.remaining, orc["Power"]) == (1, 10, 15)

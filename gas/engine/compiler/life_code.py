@@ -10,10 +10,10 @@ from collections.abc import Callable
 from gas.engine.abilities import grants
 from gas.engine.attributes.channels import FOR_TAGS, rank_last
 from gas.engine.core.active_rule import AFFECTED
-from gas.engine.core.fields import REQUIRED, declarations
+from gas.engine.core.fields import REQUIRED, declarations, shared_fields
 from gas.engine.core.instance import EXPIRY, INHIBITED, Instance
 from gas.engine.effects import auras, effect_list, ranking
-from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.effects.classes import effect_class
 from gas.engine.effects.rules import EffectRule
 from gas.engine.formula.changes import ANY_CHANGE, EFFECTS_CHANGE
 from gas.engine.formula.code import MACHINERY, Function, Unit
@@ -79,16 +79,21 @@ class _Life:
 
     def _make(self) -> None:
         rule = self.rule
-        kind = rule.periodic or ActiveEffect
+        kind = effect_class(rule)
+        fields, shared = declarations(kind), shared_fields(kind)
         self.line(f"this = {self._name(kind)}()")
         for field, code in {"rule": self.this, **_GIVEN}.items():
-            self.line(f"this.{field} = {code}")
-        for field, (_, default, *_) in declarations(kind).items():
-            if default is not REQUIRED and field not in _SET_APART:
+            default = fields[field].default
+            differs = f"if {code} != {default!r}: " if default else f"if {code}: "
+            self.line(f"{differs if field in shared else ''}this.{field} = {code}")
+        for field, (_, default, *_) in fields.items():
+            if default is not REQUIRED and field not in _SET_APART and field not in shared:
                 literal = default is None or isinstance(default, int | float)
                 code = repr(default) if literal else self.unit.ref(default, "default")
                 self.line(f"this.{field} = {code}")
-        self.line("this.ability, this.caster = kernel.causes.cast")
+        self.line("ability, caster = kernel.causes.cast")
+        is_cast = "if ability or caster: " if "caster" in shared else ""
+        self.line(f"{is_cast}this.ability, this.caster = ability, caster")
         self.line("this.begin(owner)")
         now = "this.clock_reading()"
         if rule.clock is None:

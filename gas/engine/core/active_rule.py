@@ -43,7 +43,7 @@ NOBODY: Final = Instance()  # as a formula's watcher, it watches nothing
 NOBODY.state = ENDED
 
 
-@stateful()
+@stateful(abstract=True)
 class ActiveRule(Instance):
     """A running effect, ability or window. It is the `this` of generated code."""
 

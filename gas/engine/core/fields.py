@@ -20,7 +20,8 @@ has ended. The code that makes an object must set each of its fields.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from types import MemberDescriptorType
 from typing import Annotated, Any, Final, Literal, NamedTuple, TypeVar
 
 import attr
@@ -80,16 +81,26 @@ class Declaration(NamedTuple):
 
 CLASSES: Final[dict[type, str | None]] = {}
 """Each stateful class, with the `kind` that tells it from its base class in a save."""
+_DECLARED: Final[dict[type, dict[str, Declaration]]] = {}
 
 
-def stateful(kind: str | None = None, *, weakref: bool = False) -> Callable[[type[T]], type[T]]:
-    """Give a class a slot for each field that it declares.
+def stateful(
+    kind: str | None = None, *, weakref: bool = False, abstract: bool = False
+) -> Callable[[type[T]], type[T]]:
+    """Give a class a slot for each field that it declares or inherits.
 
     A subclass that adds saved fields needs a `kind`, if one field can hold both it and its base.
+    An `abstract` class leaves the slots to its subclasses, so that one of them can be `sparse`.
     """
 
     def declare(cls: type[T]) -> type[T]:
+        own = {name: each for name, each in vars(cls).items() if isinstance(each, Declaration)}
+        for name in own:
+            delattr(cls, name)
+        inherited = declarations(cls)
+        fields = {name: each for name, each in inherited.items() if name not in own} | own
         slotted = attr.s(
+            these={} if abstract else {name: attr.ib() for name in _lacking_slots(cls, fields)},
             slots=True,
             weakref_slot=weakref,
             init=False,
@@ -97,9 +108,8 @@ def stateful(kind: str | None = None, *, weakref: bool = False) -> Callable[[typ
             repr=False,
             match_args=False,
             getstate_setstate=False,
-            collect_by_mro=True,
         )(cls)
-        CLASSES[slotted] = kind
+        CLASSES[slotted], _DECLARED[slotted] = kind, fields
         return slotted
 
     return declare
@@ -107,11 +117,40 @@ def stateful(kind: str | None = None, *, weakref: bool = False) -> Callable[[typ
 
 def declarations(cls: type) -> dict[str, Declaration]:
     """The fields of a stateful class, by name."""
-    return {each.name: each.metadata[Declaration] for each in attr.fields_dict(cls).values()}
+    return next((_DECLARED[each] for each in cls.__mro__ if each in _DECLARED), {})
 
 
-def _field(declaration: Declaration) -> Any:
-    return attr.ib(metadata={Declaration: declaration})
+def _lacking_slots(cls: type, names: Iterable[str]) -> list[str]:
+    return [name for name in names if type(getattr(cls, name, None)) is not MemberDescriptorType]
+
+
+def _subclass(prefix: str, cls: type[T], body: dict[str, object]) -> type[T]:
+    made = type(prefix + cls.__name__, (cls,), body | {"__module__": cls.__module__})
+    CLASSES[made] = None
+    return made
+
+
+def full(cls: type[T]) -> type[T]:
+    """A subclass of an abstract class, with a slot for each field."""
+    return _subclass("Full", cls, {"__slots__": _lacking_slots(cls, declarations(cls))})
+
+
+def sparse(cls: type[T], *usual: str) -> type[T]:
+    """A smaller subclass, with slots only for the `usual` fields and those with no default.
+
+    Each other default is an attribute of the class. An object can still be given a value of its
+    own, which goes in its `__dict__` and is slower to read.
+    """
+    fields = declarations(cls)
+    defaults = {name: fields[name].default for name in _lacking_slots(cls, fields)}
+    slots = [name for name, each in defaults.items() if each is REQUIRED or name in usual]
+    shared = {name: each for name, each in defaults.items() if name not in slots}
+    return _subclass("Sparse", cls, {"__slots__": [*slots, "__dict__"], **shared})
+
+
+def shared_fields(cls: type) -> list[str]:
+    """The fields whose defaults a `sparse` class holds. Setting one costs room, so avoid it."""
+    return [name for name in _lacking_slots(cls, declarations(cls)) if hasattr(cls, name)]
 
 
 def saved(
@@ -126,14 +165,14 @@ def saved(
     `default` is its value in saves that lack it, and on clients that may not see it. `key` is its
     name in saves, if that is not the field's own. `most` limits the length of a tuple or dict.
     """
-    return _field(Declaration("saved", default, visible_to, key, most))
+    return Declaration("saved", default, visible_to, key, most)
 
 
 def derived(initial: object = REQUIRED) -> Any:
     """A field that is not saved. Loading sets it to `initial`, if that is given."""
-    return _field(Declaration("derived", initial))
+    return Declaration("derived", initial)
 
 
 def parent() -> Any:
     """A field that points back at the nearest object of its type that owns this one."""
-    return _field(Declaration("parent"))
+    return Declaration("parent")

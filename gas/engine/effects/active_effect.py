@@ -46,7 +46,7 @@ class Slot(NamedTuple):
 
 
 @helper
-@stateful()
+@stateful(abstract=True)
 class ActiveEffect(Countdown):
     """One instance of a lasting effect."""
 

@@ -45,7 +45,7 @@ class Pace(NamedTuple):
         return self.anchor if due <= self.local else None
 
 
-@stateful()
+@stateful(abstract=True)
 class Countdown(ActiveRule):
     """The timing half of `ActiveEffect`. Its times are values of `reading()`."""
 

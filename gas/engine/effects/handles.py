@@ -15,6 +15,7 @@ from gas.engine.core.journal import EMPTY
 from gas.engine.core.values import game_value, member, number
 from gas.engine.effects import operations, queries
 from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.effects.classes import FULL
 from gas.engine.effects.references import EffectRef
 from gas.engine.effects.rules import EffectRule
 from gas.errors import GasError, unknown
@@ -148,7 +149,7 @@ def effect_handle(effect: ActiveEffect) -> EffectHandle:
 
 def instant_handle(rule: EffectRule) -> EffectHandle:
     """The one handle that every application of an instant effect returns."""
-    ended = ActiveEffect()
+    ended = FULL[ActiveEffect]()
     ended.rule, ended.state, ended.id, ended.level, ended.vars = rule, ENDED, 0, 0.0, EMPTY
     return effect_handle(ended)
 
