@@ -249,3 +249,18 @@ def test_a_new_aura_reads_values_that_count_what_its_own_effect_grants():
     unit.apply_effect("wet_power")
     unit.apply_effect("rain")
     assert unit["X"] == 12
+
+
+def test_an_aura_that_ends_while_it_changes_its_source_applies_nothing_more():
+    world, unit = scene(
+        """
+        [effects]
+        banner = { duration = 9, stacking = {}, aura = { apply = "rally", to = "[owner]" } }
+        rally.duration = "infinite"
+        rally.on_apply = ["owner.X += 1"]
+        rally.on_end = [{ remove = "banner" }]
+        """
+    )
+    unit.apply_effect("banner")
+    unit.apply_effect("banner", source=world.spawn("unit"))
+    assert (unit["X"], unit.effects) == (1, ())

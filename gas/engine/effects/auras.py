@@ -191,7 +191,9 @@ def _reach(effect: ActiveEffect, actor: Actor) -> None:
     offer = rule.offer(effect, actor) if effect.state == ACTIVE else None
     if child and (offer is None or child.rule is not rule.effect or child.source is not offer[0]):
         _release(effect, actor)
-        child = None
+        if offer is not None:
+            _reach(effect, actor)  # Afresh, since the child's hooks may have changed the aura.
+        return
     if offer is None or (child and offer[1:] == member[1:]):
         return
     _, level, params = offer
