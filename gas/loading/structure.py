@@ -200,7 +200,12 @@ class Structurer:
             return self._task
         fields = attrs.fields(attrs.resolve_types(kind))
         rest = next((field.name for field in fields if field.metadata.get("rest")), None)
-        keys = {file_key(field) for field in fields if field.name != rest}
+        choices = {file_key(field): _choices(field.type) for field in fields if field.name != rest}
+
+        def is_own(key: str, item: object) -> bool:
+            """A key that lists its values, and has none of them, names an attribute instead."""
+            return key in choices and (not choices[key] or item in choices[key])
+
         renames: dict[str, Any] = {
             field.name: override(rename=file_key(field))
             for field in fields
@@ -214,8 +219,8 @@ class Structurer:
             if not isinstance(value, dict):
                 raise _wrong(value, [kind])
             if rest:
-                others = {key: item for key, item in value.items() if key not in keys}
-                value = {key: value[key] for key in keys & value.keys()} | {rest: others}
+                others = {key: item for key, item in value.items() if not is_own(key, item)}
+                value = {key: value[key] for key in value.keys() - others} | {rest: others}
             return build(value, kind)
 
         return hook

@@ -235,3 +235,13 @@ def test_a_natural_but_wrong_spelling_is_given_the_right_one(written, fix):
         gas.loads(f'tags."State.Wet" = ""\n{written}')
     [problem] = caught.value.problems
     assert fix in problem.message
+
+
+@pytest.mark.parametrize("written, value", [("5", 5), ("{ initial = 3 }", 3), ('"Health * 2"', 2)])
+def test_an_attribute_may_be_named_visible_to(written, value):
+    content = gas.loads(
+        f"attribute_sets.Body = {{ Health = 1, visible_to = {written}, Mana = 1 }}\n"
+        'actors.orc.attribute_sets = ["Body"]'
+    )
+    assert list(content.pack.attribute_sets["Body"].attributes) == ["Health", "visible_to", "Mana"]
+    assert gas.World(content).spawn("orc")["visible_to"] == value

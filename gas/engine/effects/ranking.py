@@ -6,7 +6,9 @@ ones. So a rival that comes or goes is compared with those few, and not with all
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from itertools import islice
+from operator import itemgetter
 from typing import TYPE_CHECKING, cast
 
 from attrs import define
@@ -20,7 +22,10 @@ if TYPE_CHECKING:
 
 Rank = tuple[bool, float, int]  # The lowest is the best: able, then strong, then old.
 
+Entry = tuple[Rank, "ActiveEffect"]  # It is stale once the effect has ended, or has another rank.
+
 _UNABLE = (True, 0.0, 0)
+_MOST_LATE = 16  # entries that wait outside the queue, before it is sorted afresh
 
 
 def _ranks(effect: ActiveEffect) -> dict[ActiveEffect, Rank]:
@@ -33,8 +38,9 @@ class Contest:
     """What is known about the rivals on one actor. It is undone like state, but never saved."""
 
     active: tuple[ActiveEffect, ...] = ()  # and some that have since stopped being so
-    queue: tuple[ActiveEffect, ...] | None = None  # best first; None once a rank has changed
-    gone: int = 0  # how many at the head of the queue have ended
+    queue: tuple[Entry, ...] | None = None  # best first; None until it is next needed
+    gone: int = 0  # how many at the head of the queue are stale
+    late: tuple[Entry, ...] = ()  # the ranks that have been given since the queue was sorted
 
 
 def _contest(effect: ActiveEffect) -> Contest:
@@ -47,7 +53,6 @@ def _contest(effect: ActiveEffect) -> Contest:
 
 def hook_up(effect: ActiveEffect) -> None:
     effect.link(effect.owner, effect.rule.rank_key, _UNABLE)
-    put(effect.owner._kernel.log, _contest(effect), "queue", None)
     note_state(effect)
 
 
@@ -72,8 +77,22 @@ def measure(effect: ActiveEffect) -> bool:
     changed = rank != _ranks(effect)[effect]
     if changed:
         effect.link(effect.owner, rule.rank_key, rank)
-        put(effect.owner._kernel.log, _contest(effect), "queue", None)
+        if rank != _UNABLE:
+            _enqueue(effect, rank)
     return changed
+
+
+def _enqueue(effect: ActiveEffect, rank: Rank) -> None:
+    log, contest = effect.owner._kernel.log, _contest(effect)
+    if contest.queue is not None:
+        late = (*_current(contest.late, _ranks(effect)), (rank, effect))
+        put(log, contest, "late", late)
+        if len(late) > _MOST_LATE:
+            put(log, contest, "queue", None)
+
+
+def _current(entries: Iterable[Entry], ranks: dict[ActiveEffect, Rank]) -> Iterator[Entry]:
+    return (each for each in entries if ranks.get(each[1]) == each[0])
 
 
 def _measure_all(effect: ActiveEffect) -> None:
@@ -122,6 +141,7 @@ def leave(effect: ActiveEffect, was_active: bool) -> None:
     """It has ended, so the next best may take its place."""
     if not _ranks(effect):
         put(effect.owner._kernel.log, _contest(effect), "queue", None)
+        put(effect.owner._kernel.log, _contest(effect), "late", ())
     if was_active:
         note_state(effect)
         if effect.owner._kernel.woken:
@@ -135,14 +155,18 @@ def _best(effect: ActiveEffect) -> list[ActiveEffect]:
     queue, gone = contest.queue, contest.gone
     if queue is None:
         kernel.spend_on_crowd(len(ranks))
-        able = (each for each, rank in ranks.items() if rank != _UNABLE)
-        queue, gone = tuple(sorted(able, key=ranks.__getitem__)), 0
+        able = ((rank, each) for each, rank in ranks.items() if rank != _UNABLE)
+        queue, gone = tuple(sorted(able, key=itemgetter(0))), 0
         put(kernel.log, contest, "queue", queue)
-    while gone < len(queue) and queue[gone] not in ranks:
+        put(kernel.log, contest, "late", ())
+    while gone < len(queue) and ranks.get(queue[gone][1]) != queue[gone][0]:
         gone += 1
     put(kernel.log, contest, "gone", gone)
     waiting = map(queue.__getitem__, range(gone, len(queue)))
-    return list(islice(filter(ranks.__contains__, waiting), effect.rule.rank_count))
+    count = effect.rule.rank_count
+    # A dict, since an effect that has gone back to an earlier rank is listed twice.
+    entries = dict((*islice(_current(waiting, ranks), count), *_current(contest.late, ranks)))
+    return [entries[rank] for rank in sorted(entries)[:count]]
 
 
 def _switch(effect: ActiveEffect, best: list[ActiveEffect]) -> None:
