@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from attrs import frozen
+import attrs
 
+from gas._classes import frozen
 from gas.engine.actors.actor import Actor
 from gas.engine.core.fields import Value
 from gas.engine.core.instance import INHIBITED, by_age
@@ -46,23 +47,26 @@ class EffectInstance:
         notes = [f"{self.effect} from {say(self.source)}"]
         if self.slot is not None:
             notes.append(f"in slot {self.slot}")
-        notes += [f"bound to {name} on {say(holder)}" for name, holder in self.bound_to]
+        for name, holder in self.bound_to:
+            notes.append(f"bound to {name} on {say(holder)}")
         if self.stacks > 1:
             notes.append(counted(self.stacks, "stack"))
         if self.level != 1:
             notes.append(f"level {number(self.level)}")
         if math.isfinite(self.remaining):
             notes.append(f"{number(self.remaining)} left")
-        if len(self.stack_times) > 1:
-            notes += [f"{count} ending in {number(left)}" for left, count in self.stack_times[:-1]]
-        notes += [f"triggers[{index}] ready in {number(left)}" for index, left in self.cooling]
+        for left, count in self.stack_times[:-1]:
+            notes.append(f"{count} ending in {number(left)}")
+        for index, left in self.cooling:
+            notes.append(f"triggers[{index}] ready in {number(left)}")
         if self.rate != 1:
             notes.append(f"at rate {number(self.rate)}" if self.rate else "paused")
-        notes += [f"rate x {number(factor)} from {name}" for name, factor in self.rate_factors]
+        for name, factor in self.rate_factors:
+            notes.append(f"rate x {number(factor)} from {name}")
         return ", ".join(notes)
 
 
-@frozen(repr=False)
+@attrs.frozen(repr=False)
 class EffectExplanation(Explanation):
     """The instances of one effect on an actor, oldest first."""
 
@@ -86,25 +90,39 @@ class EffectExplanation(Explanation):
 
 
 def instance_of(effect: ActiveEffect) -> EffectInstance:
-    binders = sorted(effect.binders, key=by_age)
-    ready, now = sorted(effect.ready.items()), effect.clock_reading()
-    factors = rates.factors_on(effect) if effect.rule.rate_affected else ()
     return EffectInstance(
-        effect=effect.rule.name,
-        source=effect.source,
-        stacks=effect.stacks,
-        level=effect.level,
-        remaining=effect.remaining(),
-        vars=dict(effect.vars),
-        off=_inhibition(effect),
-        slot=effect.slot.name if effect.slot else None,
-        rate=effect.rate(),
-        rate_factors=tuple((other.rule.name, factor) for other, factor in factors),
-        stack_times=tuple((effect.seconds_until(due), count) for due, count in effect.stack_ends),
-        bound_to=tuple((each.rule.name, each.owner) for each in binders),
-        cooling=tuple((index, (due - now) / SECOND) for index, due in ready if due > now),
-        inside=tuple(sorted(effect.aura.inside, key=attrgetter("id"))) if effect.aura else None,
+        effect.rule.name,
+        effect.source,
+        effect.stacks,
+        effect.level,
+        effect.remaining(),
+        dict(effect.vars),
+        _inhibition(effect),
+        effect.slot.name if effect.slot else None,
+        effect.rate(),
+        _rate_factors(effect) if effect.rule.rate_affected else (),
+        _stack_times(effect) if effect.stack_ends else (),
+        _bound_to(effect) if effect.binders else (),
+        _cooling(effect) if effect.ready else (),
+        tuple(sorted(effect.aura.inside, key=attrgetter("id"))) if effect.aura else None,
     )
+
+
+def _rate_factors(effect: ActiveEffect) -> tuple[tuple[str, float], ...]:
+    return tuple((other.rule.name, factor) for other, factor in rates.factors_on(effect))
+
+
+def _stack_times(effect: ActiveEffect) -> tuple[tuple[float, int], ...]:
+    return tuple((effect.seconds_until(due), count) for due, count in effect.stack_ends)
+
+
+def _bound_to(effect: ActiveEffect) -> tuple[tuple[str, Actor], ...]:
+    return tuple((each.rule.name, each.owner) for each in sorted(effect.binders, key=by_age))
+
+
+def _cooling(effect: ActiveEffect) -> tuple[tuple[int, float], ...]:
+    ready, now = sorted(effect.ready.items()), effect.clock_reading()
+    return tuple((index, (due - now) / SECOND) for index, due in ready if due > now)
 
 
 def _inhibition(effect: ActiveEffect) -> str | None:

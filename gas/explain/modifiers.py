@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from gas._classes import frozen
 from gas.definitions import Modifier
 from gas.engine.actors.actor import Actor
 from gas.engine.actors.remains import FrozenEffect
@@ -73,6 +74,15 @@ def _written(actor: Actor, effect: Placed) -> Iterator[tuple[int, Modifier, str]
             yield position, modifier, channel
 
 
+def _aimed_at(
+    attribute: AttributeRule, actor: Actor, effect: Placed
+) -> list[tuple[int, Modifier, str, int]]:
+    """As `_written`, for one attribute. Each adds how many from it on may have a plain amount."""
+    written = [each for each in _written(actor, effect) if each[1].attribute == attribute.name]
+    plain = [channel if modifier.for_ is None else None for _, modifier, channel in written]
+    return [(*each, plain[index:].count(each[2])) for index, each in enumerate(written)]
+
+
 def _instance(actor: Actor, effect: Placed) -> EffectInstance:
     if isinstance(effect, ActiveEffect):
         return instance_of(effect)
@@ -89,9 +99,7 @@ def _share(
         unmet = f"`if` does not hold: {condition_text(modifier.if_)}"
         return ModifierShare(instance, channel, written, None, off=instance.off or unmet)
     priority, rank, value = amount if isinstance(amount, tuple) else (0.0, 0, amount)
-    return ModifierShare(
-        instance, channel, written, float(value), priority=float(priority), rank=rank
-    )
+    return ModifierShare(instance, channel, written, float(value), float(priority), None, rank)
 
 
 def _oldest_first(actor: Actor, placed: Sequence[Placed]) -> list[Placed]:
@@ -127,17 +135,17 @@ def shares(
             for_tags[id(effect), position, channel] = kept, query.test(tags.has)
         else:
             plain.setdefault((id(effect), channel), []).append(entry)
-    found = []
+    found, aimed = [], {}
     for effect in _oldest_first(actor, placed):
-        written = [each for each in _written(actor, effect) if each[1].attribute == attribute.name]
-        for index, (position, modifier, channel) in enumerate(written):
+        if effect.rule not in aimed:
+            aimed[effect.rule] = _aimed_at(attribute, actor, effect)
+        for position, modifier, channel, claims in aimed[effect.rule]:
             off = None
             if modifier.for_ is not None:
                 amount, matches = for_tags.get((id(effect), position, channel), (None, True))
                 off = None if matches else f"only for {condition_text(modifier.for_)}"
             else:
                 left = plain.get((id(effect), channel), [])
-                claims = sum(c == channel and m.for_ is None for _, m, c in written[index:])
                 counts = left and (len(left) == claims or _holds(effect, modifier))
                 amount = left.pop(0) if counts else None
             if channel not in attribute.slots:

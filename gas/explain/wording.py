@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from gas.engine.actors.actor import Actor
 from gas.engine.effects.references import EffectRef
@@ -34,6 +35,8 @@ class Wording:
         self._names, self._fps = names or {}, fps
 
     def __call__(self, value: object) -> str:
+        if type(value) is float:
+            return number(value)
         if isinstance(value, Actor):
             return self._actor(kind_of(value).name, value.id)
         if isinstance(value, EffectRef):
@@ -78,7 +81,8 @@ def columns(
     rows: Sequence[Sequence[str]], indent: str = "", right: Container[int] = ()
 ) -> list[str]:
     """Lines with each cell padded to its column. The columns in `right` are set to the right."""
-    rows = [[*map(printable, row)] for row in rows]
+    if not "".join(chain(*rows)).isprintable():
+        rows = [[*map(printable, row)] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     forms = (f"{{:{'>' if n in right else '<'}{width}}}" for n, width in enumerate(widths))
     form = "  ".join(forms)

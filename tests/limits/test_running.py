@@ -60,10 +60,9 @@ TOO_MUCH_AT_ONCE = {
         "2,000 steps",
     ),
     "ranking many effects": (
-        times(199) + ", " + times(150, '{ apply = "best" }'),
+        times(199) + ', { apply = "best" }, ' + times(150, '"owner.Count += 1"'),
         'effects.e = { duration = 9, strongest = { by = "1", group = "g" } }\n'
-        'effects.best = { duration = 9, strongest = { by = "2", group = "g" },'
-        ' on_apply = [{ remove = "this" }] }',
+        'effects.best = { duration = 9, strongest = { by = "owner.Count", group = "g" } }',
         "2,000 steps",
     ),
 }

@@ -49,10 +49,11 @@ def entry_of(effect: ActiveEffect) -> Entry:
 def _is_unchanged(effect: ActiveEffect, entry: Entry) -> bool:
     """An entry may leave out what its effect rolled for itself."""
     assert effect.slot
-    _, level, params = entry_of(effect)
     wanted: Mapping[str, object] = entry.params
-    complete = all(name in wanted for name in effect.slot.given if name in params)
-    return level == entry.level and complete and wanted.items() <= params.items()
+    if effect.slot.level != entry.level or not wanted.items() <= effect.vars.items():
+        return False
+    kept = entry_of(effect).params.keys()
+    return wanted.keys() <= kept and kept & effect.slot.given <= wanted.keys()
 
 
 @helper
