@@ -11,9 +11,10 @@ from gas.engine.abilities import grants
 from gas.engine.attributes.channels import FOR_TAGS, rank_last
 from gas.engine.core.active_rule import AFFECTED
 from gas.engine.core.fields import REQUIRED, declarations, shared_fields
-from gas.engine.core.instance import EXPIRY, INHIBITED, Instance
+from gas.engine.core.instance import EXPIRY, INHIBITED, TICK, Instance
 from gas.engine.effects import auras, effect_list, ranking
 from gas.engine.effects.classes import effect_class
+from gas.engine.effects.periodic import MeteredEffect
 from gas.engine.effects.rules import EffectRule
 from gas.engine.formula.changes import ANY_CHANGE, EFFECTS_CHANGE
 from gas.engine.formula.code import MACHINERY, Function, Unit
@@ -103,8 +104,15 @@ class _Life:
 
     def _set_timers(self) -> None:
         rule = self.rule
-        if rule.periodic:
-            self.line("this.begin_ticking()")
+        if rule.fixed_period and not rule.source_clock:
+            self.line(f"this.period = {rule.fixed_period}")
+            self.line(f"this.next_tick = due = now + {rule.fixed_period}")
+            if self.timed:
+                self.line("if due > ends: this.reschedule()")
+            self.line(f"{'else: ' * self.timed}this.arm({rule.clock!r}, due, {TICK})")
+        elif rule.periodic:
+            self.line("this.next_tick, this.period = now, 1")
+            self.line("this.start_period(now)")
         elif rule.source_clock:
             self.line("this.reschedule()")
         elif self.timed:
@@ -195,6 +203,8 @@ class _Life:
 
     def end(self, name: str) -> Function:
         rule, function = self.rule, self._begin(name, "this, reason, by", _BINDINGS)
+        if rule.periodic is MeteredEffect:
+            self.line("this.pay_at_end(reason)")
         self.line("state = this.state")
         self.line("if not state: return")
         self.line("this.retire()")

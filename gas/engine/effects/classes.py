@@ -6,16 +6,18 @@ from typing import Final
 
 from gas.engine.core.fields import full, sparse
 from gas.engine.effects.active_effect import ActiveEffect
+from gas.engine.effects.periodic import PeriodicEffect
 from gas.engine.effects.rules import EffectRule
 
 _TIMES: Final = ("ends", "duration")
 
 # There are only these few, since code that meets many classes reads their fields more slowly.
 FULL: Final[dict[type[ActiveEffect], type[ActiveEffect]]] = {
-    each: full(each) for each in (ActiveEffect,)
+    each: full(each) for each in (ActiveEffect, PeriodicEffect)
 }
 SPARSE: Final[dict[type[ActiveEffect], type[ActiveEffect]]] = {
     ActiveEffect: sparse(ActiveEffect, *_TIMES),
+    PeriodicEffect: sparse(PeriodicEffect, *_TIMES, "ticks", "alarm", "pace", "stack_ends"),
 }
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Final
 
 from gas import limits
-from gas.engine.actors.actor import Actor
 from gas.engine.core.fields import Count, Period, Reading, derived, saved, stateful
 from gas.engine.core.instance import ACTIVE, EXPIRY, INHIBITED, TICK
 from gas.engine.core.journal import put
@@ -19,7 +18,7 @@ from gas.engine.time.flicks import to_flicks
 _SHORTEST_ASLEEP: Final = 2 * limits.CLOCK_RATE**2  # Shorter periods could share an instant.
 
 
-@stateful("periodic")
+@stateful("periodic", abstract=True)
 class PeriodicEffect(ActiveEffect):
     """While it sleeps, `next_tick` and `ticks` stand still. `beat` gives their true values."""
 
@@ -27,14 +26,6 @@ class PeriodicEffect(ActiveEffect):
     period: Period = saved(visible_to="everyone")  # the length of the one in progress
     ticks: Count = saved(0, visible_to="everyone")  # how many it has run
     alarm: Alarm | None = derived(None)  # while it sleeps
-
-    def begin(self, owner: Actor, state: int = ACTIVE) -> None:
-        self.alarm = None
-        super().begin(owner, state)
-
-    def begin_ticking(self) -> None:
-        self.next_tick, self.period, self.ticks, self.alarm = self.started, 1, 0, None
-        self.start_period(self.started)
 
     def next_time(self) -> tuple[int | None, int]:
         due = self.beat()[0] if self.alarm else self.next_tick
@@ -228,7 +219,8 @@ class PeriodicEffect(ActiveEffect):
         super().reschedule()
 
     def retire(self) -> None:
-        self._catch_up()
+        if self.alarm:
+            self._catch_up()
         super().retire()
 
     def assign(self, name: str, value: object) -> None:
@@ -278,8 +270,7 @@ class MeteredEffect(PeriodicEffect):
             kernel.woken.append(self.wake)  # The tick may have undone the reason to stop.
         super().switch(on)
 
-    def end(self, reason: str, by: Actor | None = None) -> None:
+    def pay_at_end(self, reason: str) -> None:
         owner = self.owner
         if self.state == ACTIVE and owner._alive and reason != "error" and not owner._kernel.muted:
             self._pay()
-        super().end(reason, by)
