@@ -67,6 +67,31 @@ def test_a_hit_is_the_same_whoever_watches(watch):
     assert (cues, unit["X"], unit["Gold"]) == ([10, 90], 3, 100)
 
 
+TRIGGERS = {
+    "cancels": ('before = "Damage.Ice", do = [{ cancel = "event" }]', 100, 0),
+    "reads its tag": ('after = "Damage", if = "event.tag == \'Damage.Ice\'", do = [PAY]', 96, 1),
+    "reads its tags": ('after = "Damage", if = "\'Damage\' in event.tags", do = [PAY]', 96, 1),
+    "reads actors": (
+        'after = "Damage", if = "event.source == event.target", do = [PAY]',
+        96,
+        1,
+    ),
+    "lists it twice": ('after = ["Damage", "Damage.Ice"], do = [PAY]', 96, 1),
+    "orders by a part": ('after = "Damage", order = "event.source.X", do = [PAY]', 96, 1),
+}
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+@pytest.mark.parametrize(("trigger", "health", "gold"), TRIGGERS.values(), ids=TRIGGERS)
+def test_a_trigger_gets_each_part_of_an_event_that_it_uses(trigger, health, gold, copies):
+    trigger = trigger.replace("PAY", '"owner.Gold += 1"')
+    _, unit = scene(f"{HIT}\n[effects.probe]\nduration = 9\ntriggers = [{{ {trigger} }}]")
+    for _ in range(copies):
+        unit.apply_effect("probe")
+    unit.apply_effect("hit", params={"damage": 4})
+    assert (unit["Health"], unit["Gold"]) == (health, gold * copies)
+
+
 def test_a_threshold_follows_both_of_the_attributes_that_it_compares():
     _, unit = scene(
         """

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.rules import AttributeRule
 from gas.engine.core.helpers import helper
 from gas.engine.events.emitting import announce, propose
 from gas.engine.listeners.records import ATTRIBUTES, AttributeChange, Record
+from gas.engine.time.flicks import SECOND
 from gas.tags import GameplayTagContainer
 
 
@@ -18,9 +20,11 @@ def changed(actor: Actor, attribute: AttributeRule, old: float, new: float, sour
     kernel = actor._kernel
     if actor._subscribed_topics & ATTRIBUTES:
         kernel.changes_noted += 1
-        kernel.notices.append(
-            AttributeChange(kernel.seconds, actor, attribute.name, old, new, source)
-        )
+        change: Any = object.__new__(AttributeChange)  # This takes half the time of `__init__`.
+        change.time, change.actor, change.attribute = kernel.now / SECOND, actor, attribute.name
+        change.old, change.new, change.source = old, new, source
+        change.cause = None
+        kernel.notices.append(change)
     if attribute.changed and attribute.changed.after:
         # Held back so that a buff which goes and comes within one operation is no change.
         job = partial(_announce_change, actor, attribute, old, source)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from gas.definitions import tasks
 from gas.engine.actors.lifecycle import check_settable
 from gas.engine.compiler.choices import choose, choose_tag
+from gas.engine.compiler.cues import write_cue
 from gas.engine.compiler.event_code import constant_fields, send_code
 from gas.engine.compiler.task_list import TaskWriter, writes
 from gas.engine.formula.scope import ANY, LIST, TAG, TAGS, FormulaError
@@ -90,8 +91,7 @@ def _cue(w: TaskWriter, path: Path, task: tasks.PlayCue) -> None:
     magnitude = w.keep(size.code) if size.stored else w.keep_finite(size.code)
     tags = w.keep(_tags(w, path, task.tags))
     params = w.keep(w.arguments((*path, "params"), None, task.params)) if task.params else "EMPTY"
-    played = f"play_cue({subject}, {tag}, {source}, {magnitude}, {tags}, {params})"
-    w.line(f"if {subject}._subscribed_topics & CUES: {played}")
+    write_cue(w, subject, tag, source, magnitude, tags, params)
 
 
 @writes(tasks.Spawn)

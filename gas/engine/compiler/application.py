@@ -10,7 +10,7 @@ from gas.definitions import GameplayEffect
 from gas.definitions.keys import Condition
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.choices import choose_picker
-from gas.engine.compiler.cues import OneShotCues
+from gas.engine.compiler.cues import OneShotCues, write_cue
 from gas.engine.compiler.durations import duration_term, is_timed
 from gas.engine.compiler.effect_tasks import selection
 from gas.engine.compiler.effects import effect_frame
@@ -181,8 +181,7 @@ def _instant(
             reported = f"report_instant({this}, owner, source, stacks)"
             w.line(f"if owner._subscribed_topics & EFFECTS: {reported}")
             for tag, magnitude in zip(rule.cues, sizes, strict=True):
-                played = f"play_cue(owner, {tag!r}, source, {magnitude}, {w.setting.tags}, EMPTY)"
-                w.line(f"if owner._subscribed_topics & CUES: {played}")
+                write_cue(w, "owner", repr(tag), "source", magnitude, w.setting.tags)
 
     reacts = written.cancels is None and written.removes is None
     write_base_changes(w, (*path, "modifiers"), written.modifiers, "stacks", None, announce, reacts)

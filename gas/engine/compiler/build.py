@@ -8,6 +8,8 @@ from functools import cached_property
 from types import CodeType
 from typing import Protocol
 
+from attrs import define
+
 from gas import limits
 from gas.definitions import Pack
 from gas.definitions.keys import Parameterised, TagTest, Values
@@ -25,6 +27,14 @@ from gas.tags import GameplayTagContainer, TagQuery
 
 class TooLargeError(GasError):
     """Compiling was given up, and the reason has been reported."""
+
+
+@define
+class Hearer:
+    """A trigger, or else something that keeps the event that it hears, such as a wait."""
+
+    definition: Path | None = None  # that has the trigger
+    parts: set[str] | None = None  # of the event that it uses. None: it needs the whole record.
 
 
 class Reporter(Protocol):
@@ -69,7 +79,8 @@ class Build:
         self.rules = catalog.rules
         self.report = reporter.report
         self.units: dict[Path, Unit] = {}
-        self.heard: set[str] = set()  # hook keys of the events that some content listens to
+        # By the hook key of each event that some content listens to: all that listens there.
+        self.heard: dict[str, list[Hearer]] = {}
         self.hears_built_in = False
         self.hears_any_event = False  # a game's own task may wait for any
         self.event_vars: dict[Signature, Values] = {}  # as written

@@ -7,7 +7,7 @@ from functools import partial
 
 from attrs import evolve
 
-from gas.engine.compiler.build import Build
+from gas.engine.compiler.build import Build, Hearer
 from gas.engine.core.rules import ON_SOURCE, ON_TARGET, ON_WORLD, Signature
 from gas.engine.events.rules import EventRule
 from gas.engine.formula.scope import ACTOR, ANY, BOOLEAN, NUMBER, TAG, FormulaError, Term
@@ -57,7 +57,12 @@ def _field(name: str, kind: str, editable: bool) -> Term:
 
 
 def listen(
-    build: Build, path: Path, written: str | Sequence[str], timing: str, party: str
+    build: Build,
+    path: Path,
+    written: str | Sequence[str],
+    timing: str,
+    party: str,
+    hearer: Hearer | None = None,
 ) -> tuple[tuple[str, ...], dict[str, Term]]:
     """Note that content listens to these events. Returns the hook keys and the events' fields."""
     keys: list[str] = []
@@ -74,7 +79,8 @@ def listen(
                     term = evolve(term, kind=ANY)
                 fields[each] = term
             build.spend(path, len(own_fields))
-    build.heard.update(keys)
+    for key in dict.fromkeys(keys):
+        build.heard.setdefault(key, []).append(hearer or Hearer())
     return tuple(dict.fromkeys(keys)), fields
 
 

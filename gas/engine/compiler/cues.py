@@ -42,6 +42,20 @@ def magnitudes(w: Writer, path: Path, cues: Sequence[str | Cue], default: Callab
     return f"({''.join(code + ', ' for code in codes)})"
 
 
+def write_cue(
+    w: Writer, actor: str, tag: str, source: str, size: str, tags: str, params: str = "EMPTY"
+) -> None:
+    """Queue a one-shot cue, if anyone listens. It plays even on a despawned actor.
+
+    The record is made bare and then filled in, which takes a third of the time of a call.
+    """
+    with w.block(f"if {actor}._subscribed_topics & CUES"):
+        w.line("cue = bare(GameplayCue); cue.time = kernel.now / SECOND; cue.phase = 'burst'")
+        w.line(f"cue.actor = {actor}; cue.tag = {tag}; cue.source = {source}")
+        w.line(f"cue.magnitude = {size}; cue.tags = {tags}; cue.params = {params}")
+        w.line("cue.stacks = 1; cue.cause = cue.instance = None; kernel.notices.append(cue)")
+
+
 class OneShotCues:
     """The cues of an instant effect or of a tick.
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from gas.definitions import Event
 from gas.engine.compiler import builtin_events
-from gas.engine.compiler.build import Build
+from gas.engine.compiler.build import Build, Hearer
 from gas.engine.compiler.event_code import (
     EventBody,
     field_table,
@@ -61,13 +61,14 @@ def compile_events(build: Build) -> None:
         parent = next((each for each in rule.heard_as if each in bodies), None)
         if parent:
             rule.fill, rule.do = rules[parent].fill, held_by(rule, rules[parent].do)
-        build.last.append(partial(write_event, rule, bodies[parent] if parent else empty))
+        build.last.append(partial(write_event, build, rule, bodies[parent] if parent else empty))
 
 
 def connect_events(build: Build) -> None:
     rules = build.rules
     if build.hears_any_event:
-        build.heard.update(f"after target {tag}" for tag in rules.events)
+        for tag in rules.events:
+            build.heard.setdefault(f"after target {tag}", []).append(Hearer())
     for tag, rule in rules.events.items():
         builtin_events.connect(build, rule)
         kinds = (builtin_events.TAG_GAINED, builtin_events.TAG_LOST, builtin_events.TAG_COUNTED)

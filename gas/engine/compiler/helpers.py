@@ -87,6 +87,8 @@ HELPERS |= {each.__name__: each for each in _BY_OWN_NAME} | {
     "SECOND": SECOND,
     "ROUTINE": ROUTINE,
     "KeyError": KeyError,
+    "bare": object.__new__,
+    "GameplayCue": records.GameplayCue,
     **{name: getattr(records, name) for name in _TOPICS},
     "ACTIVE": instance.ACTIVE,
     "INFINITY": math.inf,

@@ -10,7 +10,7 @@ from gas.definitions import Cue, GameplayAbility, GameplayEffect, Trigger
 from gas.definitions.keys import Condition
 from gas.definitions.tasks import Abilities, Tasks
 from gas.engine.compiler import builtin_events
-from gas.engine.compiler.build import Build
+from gas.engine.compiler.build import Build, Hearer
 from gas.engine.compiler.choices import choose_picker
 from gas.engine.compiler.cues import has_formula_magnitude, magnitudes
 from gas.engine.compiler.task_list import Setting, TaskWriter
@@ -136,8 +136,10 @@ def _trigger(frame: Frame, path: Path, trigger: Trigger, position: int) -> Trigg
     heard = trigger.after if trigger.before is None else trigger.before
     keys: tuple[str, ...] = ()
     fields: dict[str, Term] = {}
+    hearer = Hearer(path[:-2], set())
     if heard is not None:
-        keys, fields = builtin_events.listen(build, (*path, timing), heard, timing, trigger.as_)
+        at = (*path, timing)
+        keys, fields = builtin_events.listen(build, at, heard, timing, trigger.as_, hearer)
     rule = TriggerRule(position, keys, trigger.as_ == "world")
     if not keys:
         return rule
@@ -147,14 +149,20 @@ def _trigger(frame: Frame, path: Path, trigger: Trigger, position: int) -> Trigg
         scope.roller = "owner"
         return frame.writer((*path, key), "event", scope)
 
+    def note_parts(w: Writer) -> None:
+        parts = w.function.parts_used("event")
+        hearer.parts = None if parts is None or hearer.parts is None else hearer.parts | parts
+
     w = hear = writer("if")
     tests = ["this.state == ACTIVE"]
     tests += [] if trigger.cooldown is None else [f"this.is_ready({position})"]
     tests += [] if trigger.if_ is None else [w.condition((*path, "if"), trigger.if_)]
     w.line(f"if not ({' and '.join(tests)}): return")
+    note_parts(w)
     if trigger.order != 0:
         w = writer("order")
         rule.order = w.finish(w.number((*path, "order"), trigger.order), rule)
+        note_parts(w)
     w = writer("do")
     w.setting = evolve(frame.setting, cancels_event=timing == "before")
     if trigger.cooldown is not None:
@@ -162,6 +170,7 @@ def _trigger(frame: Frame, path: Path, trigger: Trigger, position: int) -> Trigg
             build.report((*path, "cooldown"), "a cooldown is above zero; leave it out for none")
         w.line(f"this.cool_down({position}, {w.number((*path, 'cooldown'), trigger.cooldown)})")
     w.tasks((*path, "do"), trigger.do)
+    note_parts(w)
     rule.do = w.finish(None, rule)
     hear.function.origin = MACHINERY
     traced = f"trace_trigger(this, {w.ref(rule, 'trigger')}, event)"

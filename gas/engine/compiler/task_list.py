@@ -13,7 +13,7 @@ from gas.definitions import tasks as d
 from gas.definitions.tasks import Tasks
 from gas.engine.abilities.rules import AbilityRule, WaitRule
 from gas.engine.compiler.assignments import write_assignment
-from gas.engine.compiler.writer import Writer, held, local
+from gas.engine.compiler.writer import SETTLE, Writer, held, local
 from gas.engine.core.kernel import CROWD
 from gas.engine.core.rules import Code
 from gas.engine.formula.code import Function
@@ -140,7 +140,7 @@ class TaskWriter(Writer):
         """Write a list that starts part-way through a change, once that change has taken hold."""
         self.setting = setting
         if tasks:
-            self.line("if kernel.woken: kernel.react()")
+            self.line(SETTLE)
             self.tasks(path, tasks)
 
     def _task(self, path: Path, task: AbilityTask) -> None:
@@ -196,7 +196,7 @@ class TaskWriter(Writer):
 
     def settle(self) -> None:
         """Let a change take hold before the next task, which may find its run has ended."""
-        self.line("if kernel.woken: kernel.react()")
+        self.line(SETTLE)
         if self.setting.main:
             self.line(f"if not {'branch' if self.setting.branching else 'this'}.state: return")
 

@@ -21,6 +21,7 @@ from gas.tags import TagQuery
 
 _PARTIES = ("owner", "source", "target")
 
+SETTLE = "if kernel.woken: kernel.react()"
 NOW = Term("(kernel.now / SECOND)", NUMBER, stored=True, impurity=TIME)
 
 

@@ -17,7 +17,6 @@ from gas.engine.listeners.records import (
     DETAILS,
     EDITS,
     EVENTS,
-    GameplayCue,
     GameplayEvent,
     TriggerFired,
 )
@@ -38,6 +37,14 @@ class _Listening(Protocol):
 Hearer = tuple[Instance, _Listening]
 Hearers = Mapping[Instance, tuple[_Listening, ...]]
 """A hook table: each instance that listens, with the ways in which it does."""
+
+
+@helper
+class Unrecorded:
+    """What triggers get in place of an event's record, if they read only some of its parts."""
+
+    __slots__ = ("tag", "fields", "cancelled", "actor", "source", "tags")
+
 
 # The commonest records are made bare and then filled in, which takes half the time of `__init__`.
 _bare: Final = object.__new__
@@ -259,28 +266,3 @@ def _order(event: GameplayEvent, instance: Instance, listening: _Listening) -> f
 
 def _by_age(hearer: Hearer) -> tuple[int, int]:
     return hearer[0].age, hearer[1].position
-
-
-@helper
-def play_cue(
-    target: Actor,
-    tag: str,
-    source: Actor,
-    magnitude: float,
-    tags: GameplayTagContainer,
-    params: Mapping[str, object],
-) -> None:
-    """Queue a one-shot cue, which someone listens to. It plays even on a despawned actor."""
-    kernel = target._kernel
-    cue: Any = _bare(GameplayCue)
-    cue.time = kernel.now / SECOND
-    cue.actor = target
-    cue.tag = tag
-    cue.phase = "burst"
-    cue.source = source
-    cue.magnitude = magnitude
-    cue.tags = tags
-    cue.params = params
-    cue.stacks = 1
-    cue.cause = cue.instance = None
-    kernel.notices.append(cue)

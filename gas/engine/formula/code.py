@@ -72,6 +72,10 @@ class Function:
     def length(self) -> int:
         return len(self._lines)
 
+    def ends_with(self, text: str) -> bool:
+        """Whether this is the line that always runs just before the next one."""
+        return self._lines[-1:] == [self._indent + text]
+
     def block(self, header: str) -> Function:
         """Use this in a `with`, inside which lines are indented under `header`."""
         self.line(header + ":")
@@ -100,6 +104,11 @@ class Function:
         self._lines += other._lines[start:end]
         self._origins += other._origins[start:end]
         self.is_deep |= other.is_deep
+
+    def parts_used(self, name: str) -> set[str] | None:
+        """Each `x` of a `name.x` in its code, or None if it also uses that variable whole."""
+        parts = set(re.findall(rf"{_use_of(name).pattern}(?:\.(\w+))?", "\n".join(self._lines)))
+        return None if "" in parts else parts
 
     def copy(self) -> Function:
         twin = copy(self)

@@ -89,6 +89,9 @@ def _arithmetic(t: Translator, name: str, nodes: Nodes) -> Term:
     return Term(f"{name}({numbers(t, nodes)})", NUMBER)
 
 
+_COSTLY = re.compile(r"[\w)\]]\(| (?:if|for) ")  # a call, a choice or a loop
+
+
 @function(min="a, ...", max="a, ...")
 def _extreme(t: Translator, name: str, nodes: Nodes) -> Term:
     if len(nodes) == 1:
@@ -96,13 +99,13 @@ def _extreme(t: Translator, name: str, nodes: Nodes) -> Term:
         return Term(f"{name}({items}, default=0.0)", NUMBER)
     terms = [t.want(t.term(node), NUMBER) for node in nodes]
     codes = [term.code for term in terms]
-    if len(terms) == 2 and all(term.stored and "(" not in term.code for term in terms):
-        a, b = codes  # Reading a value twice costs less than the call.
-        return Term(
-            f"({b} if {b} {'<' if name == 'min' else '>'} {a} else {a})", NUMBER, None, True
-        )
+    stored = all(term.stored for term in terms)
+    if len(terms) == 2 and all(len(code) < 80 and not _COSTLY.search(code) for code in codes):
+        a, b = codes  # Working a little arithmetic out twice costs less than the call.
+        test = f"{a} {'>' if name == 'min' else '<'} {b}"
+        return Term(f"({b} if {test} else {a})", NUMBER, stored=stored)
     called = {"min": "lesser", "max": "greater"}[name] if len(terms) == 2 else name
-    return Term(f"{called}({', '.join(codes)})", NUMBER, stored=all(term.stored for term in terms))
+    return Term(f"{called}({', '.join(codes)})", NUMBER, stored=stored)
 
 
 @function(sum="list", product="list")

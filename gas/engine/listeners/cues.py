@@ -46,7 +46,7 @@ def log_failure(cue: GameplayCue) -> None:
 class Handlers:
     """A tag is played by its own handlers, or else by those of its nearest parent that has any."""
 
-    __slots__ = ("added", "certain", "_found", "_by_tag", "_renamed")
+    __slots__ = ("added", "certain", "_found", "_any_found", "_by_tag", "_renamed")
 
     def __init__(self) -> None:
         self.added = 0  # handlers so far
@@ -54,6 +54,7 @@ class Handlers:
         # rest on an object staying alive.
         self.certain: dict[str, tuple[Subscription, ...]] = {}
         self._found: dict[str, tuple[Subscription, ...]] = {}
+        self._any_found: dict[tuple[str, ...], bool] = {}
         self._by_tag: dict[str, dict[Subscription, None]] = {}
         self._renamed: dict[str, str] = {}  # what handlers' tags are called since a reload
 
@@ -83,6 +84,14 @@ class Handlers:
     def _forget(self) -> None:
         self.certain.clear()
         self._found.clear()
+        self._any_found.clear()
+
+    def play_any(self, tags: tuple[str, ...]) -> bool:
+        """Whether any of these tags has a handler."""
+        try:
+            return self._any_found[tags]
+        except KeyError:
+            return self._any_found.setdefault(tags, any(map(self.of, tags)))
 
     def of(self, tag: str) -> tuple[Subscription, ...]:
         """A tag's handlers, some of whose objects may be gone."""

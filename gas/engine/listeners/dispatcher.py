@@ -176,11 +176,11 @@ class Dispatcher:
             rouse(actor)
         actor._subscribed_topics = topics
 
-    def wants_lasting(self, tags: Iterable[str]) -> bool:
+    def wants_lasting(self, tags: tuple[str, ...]) -> bool:
         """Whether anyone would hear of these lasting cues, given that someone hears of some."""
         if self.traces or self._hearing_cues or self._served & LASTING_CUES:
             return True
-        return any(self.cues.lasting.of(tag) for tag in tags)
+        return self.cues.lasting.play_any(tags)
 
     def tune_all(self, at_once: bool = False) -> None:
         """Work out which records are wanted about every actor.

@@ -48,6 +48,7 @@ CAUSES: Final = 4096  # no records of its own: it has `cause` filled in on the o
 WRITES: Final = 8192
 EDITS: Final = 16384
 UPTIMES: Final = 32768  # the records of EFFECTS, less ticks and instant effects
+_MERGED: Final = (ATTRIBUTES, TAGS)
 
 Values = Mapping[str, Any]
 """Numbers, booleans, tags, actors and lists, by name."""
@@ -278,6 +279,9 @@ def altered(record: R, **changes: object) -> R:
 
 def merge_changes(records: list[Record]) -> list[Record]:
     """Fold the changes to each value into its last one, and drop those that came to nothing."""
+    changed = [(each.actor, each.subject()) for each in records if each.topic in _MERGED]
+    if len({*changed}) == len(changed):
+        return records
     latest: dict[tuple[object, ...], Record] = {}
     for index, record in enumerate(records):
         key: tuple[object, ...] = (index,)
