@@ -130,8 +130,10 @@ class ActiveRule(Instance):
         if not self.state:
             effect.unbind(stacks)
         elif stacks:
-            self.set_bound(effect, self.bound.get(effect, 0) + stacks)
-            trim_bindings(effect)
+            stacks += self.bound.get(effect, 0)
+            self.set_bound(effect, stacks)
+            if stacks > effect.stacks or len(effect.binders) > 1:
+                trim_bindings(effect)
 
     def set_bound(self, effect: ActiveEffect, stacks: int) -> None:
         log = self.owner._kernel.log
@@ -141,12 +143,14 @@ class ActiveRule(Instance):
             if effect in self.bind_order:
                 drop_item(log, self.bind_order, effect)
             if self in effect.binders:
-                put(log, effect, "binders", without(effect.binders, self))
+                log.append((effect, "binders", effect.binders))
+                effect.binders = without(effect.binders, self)
             return
         if effect not in self.bound:
-            log += (self, "bound", self.bound), (self, "bind_order", self.bind_order)
+            if not (self.bound and self.bind_order):
+                log += (self, "bound", self.bound), (self, "bind_order", self.bind_order)
+                self.bound, self.bind_order = self.bound or {}, self.bind_order or {}
             log.append((self, "binds", self.binds))
-            self.bound, self.bind_order = self.bound or {}, self.bind_order or {}
             self.binds += 1
             put_item(log, self.bind_order, effect, self.binds)
         put_item(log, self.bound, effect, stacks)

@@ -165,7 +165,7 @@ class ActiveEffect(Countdown):
             self.report("retimed")
         if rule.strength:
             ranking.follow(self)
-        else:
+        elif rule.active_while or rule.suppressible or self.state != ACTIVE:
             self.switch(self.is_able())
         if self.state == ACTIVE:
             self._exert()

@@ -108,7 +108,8 @@ def _differences(
         if same and same.slot:
             alike.remove(same)
             kept.add(same)
-            put(owner._kernel.log, same, "slot", same.slot._replace(position=position))
+            if same.slot.position != position:
+                put(owner._kernel.log, same, "slot", same.slot._replace(position=position))
         else:
             incoming.append((Slot(name, position, entry.level, tuple(sorted(entry.params))), entry))
     return [each for each in worn if each not in kept], incoming
