@@ -85,5 +85,10 @@ def shortfall(run: Run, name: str, amount: float) -> Reason | None:
     base, current, floor = attribute.base(owner), owner._values[name], attribute.bounds(owner)[0]
     spare = (base if base < current else current) - (floor if floor and floor > 0 else 0.0)
     if amount > 0 and amount > spare + _ROUNDING:
-        return Reason("cost", _NEEDS, {"attribute": name, "needed": amount, "have": spare})
+        return _too_dear(name, amount, spare + 0.0)
     return None
+
+
+@lru_cache(1024)  # AI asks on each frame, and what an actor has changes far less often.
+def _too_dear(name: str, amount: float, spare: float) -> Reason:
+    return Reason("cost", _NEEDS, {"attribute": name, "needed": amount, "have": spare})

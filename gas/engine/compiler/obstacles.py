@@ -5,6 +5,8 @@ AI asks all the time, so each ability's function has only the tests that it need
 
 from __future__ import annotations
 
+import sys
+
 from gas.definitions import GameplayAbility
 from gas.engine.abilities import requirements  # noqa: F401
 from gas.engine.abilities.rules import AbilityRule
@@ -35,7 +37,8 @@ def compile_obstacles(frame: Frame, rule: AbilityRule, written: GameplayAbility)
     w.line(f"if {rule.name!r} not in owner._abilities: reasons.append(not_granted(this))")
     read = _write_requirements(w, path, rule, written)
     w.at(path)
-    blocked = f"owner._hooks.get({BLOCKERS!r}) and (holder := blocker(owner, this.rule))"
+    blockers = f"{BLOCKERS!r} in owner._hooks and owner._hooks[{BLOCKERS!r}]"
+    blocked = f"{blockers} and (holder := blocker(owner, this.rule))"
     w.line(f"if {blocked}: reasons.append(blocked_by(holder.rule.name))")
     if rule.instancing == "single":
         reason = Reason("running", f"{rule.name} is already running", {"ability": rule.name})
@@ -52,13 +55,14 @@ def compile_obstacles(frame: Frame, rule: AbilityRule, written: GameplayAbility)
 def _write_cost(w: Writer, path: Path, name: str) -> None:
     """`shortfall` decides. It is not asked if all of the attribute can be spent, and is enough."""
     w.at(path)
-    test = f"(why := shortfall(this, {name!r}, amounts[{name!r}]))"
+    amount, doubt = f"amounts[{name!r}]", ""
     declared = w.build.catalog.declarations.get(name, ())
     if all(each.min in (None, 0) and each.derived is None and not each.meta for each in declared):
-        current = f"owner._values.get({name!r}, -INFINITY)"
+        current = f"owner._values.get({name!r}, {-sys.float_info.max})"
         base = f"owner._cells[owner._kind.layout.attributes[{name!r}].slot]"
-        test = f"not {current} >= amounts[{name!r}] <= {base} and {test}"
-    w.line(f"if amounts and {test}: reasons.append(why)")
+        amount, doubt = "cost", f"not {current} >= (cost := {amount}) <= {base} and "
+    why = f"shortfall(this, {name!r}, {amount})"
+    w.line(f"if amounts and {doubt}(why := {why}): reasons.append(why)")
 
 
 def _write_requirements(
@@ -84,7 +88,8 @@ def _write_requirements(
         if about == "owner":
             rule.asks_of_target |= key == "if" or not w.used <= {"owner", "source"}
         # A tag that both blocks and interrupts is one reason.
-        once = " and 'blocked_by' not in reasons" if key == "interrupted_by" else ""
+        may_repeat = key == "interrupted_by" and written.blocked_by is not None
+        once = " and 'blocked_by' not in reasons" if may_repeat else ""
         w.line(f"if {test}{once}: reasons.append({reason})")
     rule.chancy = RANDOM in w.impurities
     rule.timed = bool(w.impurities - {RANDOM})
