@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
+from functools import cache
 from typing import Final
 
 from attrs import evolve
@@ -32,9 +33,10 @@ def _inert(kind: ActorRule) -> ActorRule:
     """A copy of a kind of actor, whose current values are never worked out again."""
     layout = copy(kind.layout)
     layout.attributes = Names("attribute")
+    still = cache(_still)
     for name, attribute in kind.layout.attributes.items():
-        layout.attributes[name] = _still(attribute)
-    channels = {key: (slot, _still(each)) for key, (slot, each) in kind.channels.items()}
+        layout.attributes[name] = still(attribute)
+    channels = {key: (slot, still(each)) for key, (slot, each) in kind.channels.items()}
     return evolve(kind, layout=layout, channels=channels)
 
 
@@ -109,22 +111,29 @@ def _fill_channels(log: Log, effects: list[ActiveEffect], guard: Guard) -> None:
     try:
         # A read for tags looks into the channels themselves, so it can take another round.
         for _ in range(limits.NESTING):
-            before = [actor._cells.copy() for actor in kinds]
-            written = len(log)
-            for count, effect in enumerate(effects, 1):
-                assert effect.rule.place
-                with guard:
-                    effect.rule.place(effect)
-                # Keeping each stage of a channel would take memory by the square of its length.
-                if not count % 64 or count == len(effects):
-                    log[written:] = [each for each in log[written:] if id(each[0]) not in copies]
-                    written = len(log)
-            if before == [actor._cells for actor in kinds]:
+            live = [effect for effect in effects if effect.rule.live]
+            before = [actor._cells.copy() for actor in kinds] if live else None
+            # Keeping each stage of a channel would take memory by the square of its length.
+            for start in range(0, len(effects), 64):
+                written = len(log)
+                _place_each(effects[start : start + 64], guard)
+                log[written:] = [each for each in log[written:] if id(each[0]) not in copies]
+            if not live or before == [actor._cells for actor in kinds]:
                 break
-            effects = [effect for effect in effects if effect.rule.live]
+            effects = live
     finally:
         for actor, kind in kinds.items():
             actor._kind = kind
+
+
+def _place_each(effects: list[ActiveEffect], guard: Guard) -> None:
+    waiting = effects[::-1]
+    while waiting:  # The guard is entered again only after it has let an error go.
+        with guard:
+            while waiting:
+                effect = waiting.pop()
+                assert effect.rule.place
+                effect.rule.place(effect)
 
 
 def keeping_results(instances: Iterable[Instance]) -> list[ActiveRule]:

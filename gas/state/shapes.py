@@ -144,6 +144,18 @@ def named(item: Shape, most: int = 2**31) -> Shape:
     return shape
 
 
+_named_reals = named(real)
+
+
+def numbers_by_name(value: object) -> None:
+    """As `named(real)`, but quick for floats, as it checks every attribute of every actor."""
+    if type(value) is not dict:
+        return _named_reals(value)
+    for key, each in value.items():
+        if type(key) is not str or type(each) is not float or each - each:
+            return _named_reals(value)
+
+
 def table(optional: Collection[str] = (), /, **fields: Shape) -> Shape:
     """A table with these keys and no others. It may lack those that are `optional`."""
     required = fields.keys() - optional
