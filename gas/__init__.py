@@ -4,6 +4,7 @@ Its names are listed in `gas._public`. They are imported on first use, so that `
 other code that runs no rules need not wait for the engine.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ else:
                 for each in names:
                     globals().setdefault(each, getattr(_public, each))
                 return globals()[name]
+        elif name in ("api", "definitions", "errors", "limits", "loading", "state", "tags"):
+            return import_module(f"gas.{name}")
         raise AttributeError(f"module 'gas' has no attribute {name!r}")
 
     def __dir__():

@@ -17,9 +17,9 @@ __all__ = ["frozen"]
 
 T = TypeVar("T")
 
-# All that attrs adds. Unpickling skips `__init__`, so any of them may be the first to be wanted.
+# What attrs adds. Unpickling skips `__init__`, so any of them may be the first to be wanted.
 _ADDED: Final = (
-    *("__attrs_attrs__", "__init__", "__repr__", "__eq__", "__ne__"),
+    *("__attrs_attrs__", "__init__", "__eq__", "__ne__"),
     *("__hash__", "__setattr__", "__delattr__"),
 )
 _completing: Final = RLock()
@@ -37,6 +37,13 @@ class _Pending:
         return found.__get__(instance, owner) if callable(found) else found
 
 
+def _represent(value: attrs.AttrsInstance) -> str:
+    """As attrs would, which compiles a method for each class."""
+    kind = type(value)
+    parts = (f"{each.name}={getattr(value, each.name)!r}" for each in attrs.fields(kind))
+    return f"{kind.__qualname__.rpartition('>.')[2]}({', '.join(parts)})"
+
+
 def _postpone(kind: type[T], kw_only: bool) -> type[T]:
     assert vars(kind).keys().isdisjoint(_ADDED), "attrs would replace the class's own method"
 
@@ -44,8 +51,10 @@ def _postpone(kind: type[T], kw_only: bool) -> type[T]:
         with _completing:
             if isinstance(vars(kind)["__attrs_attrs__"], _Pending):
                 # Without `auto_detect`, attrs writes over the stand-ins and so leaves no gap.
-                attrs.frozen(slots=False, auto_detect=False, kw_only=kw_only)(kind)
+                attrs.frozen(slots=False, auto_detect=False, repr=False, kw_only=kw_only)(kind)
 
+    if "__repr__" not in vars(kind):
+        kind.__repr__ = _represent  # type: ignore[assignment, method-assign]
     for name in _ADDED:
         setattr(kind, name, _Pending(name, kind, complete))
     return kind

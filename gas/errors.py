@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import reprlib
 from collections.abc import Iterable
 from heapq import nlargest
@@ -89,6 +88,8 @@ def missing_extra(purpose: str, extra: str) -> GasError:
 
 def closest(name: object, known: Iterable[str]) -> str | None:
     """The known name that `name` is most likely a misspelling of."""
+    import difflib  # Only a mistake needs it.
+
     spellings = {candidate.casefold(): candidate for candidate in known}
     word = str(name)[:100].casefold()
     matcher = difflib.SequenceMatcher(b=word)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from attrs import field, frozen
+from attrs import field
 
+from gas._classes import frozen
 from gas.errors import GasError, shown
 
 

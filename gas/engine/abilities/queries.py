@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from attrs import frozen
-
 from gas import limits
+from gas._classes import frozen
 from gas.engine.abilities.cooldowns import (
     Cooldown,
     ReadyCooldown,

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from attrs import frozen
-
+from gas._classes import frozen
 from gas.engine.abilities.activation import Run, draft
 from gas.engine.abilities.cooldowns import charges_of, cooling
 from gas.engine.abilities.handles import CooldownStatus

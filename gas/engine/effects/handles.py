@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, cast
 
-from attrs import frozen
-
+from gas._classes import frozen
 from gas.engine.actors.actor import Actor
 from gas.engine.core.fields import Value
 from gas.engine.core.handles import Handle

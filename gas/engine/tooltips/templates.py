@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from attrs import frozen
-
 from gas import limits
+from gas._classes import frozen
 from gas.engine.attributes.stat_table import Owner, Stat
 from gas.errors import GasError, shown
 

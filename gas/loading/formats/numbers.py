@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from gas.errors import shown
 
 _CURRENCY = "[$€£¥₹]"
+_GROUPING = {".": ",", ",": "."}  # what sets thousands apart, by decimal mark
 _LONGEST = 400  # characters; a float has at most 309 digits before its mark
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0xFFE5: 0xA5, 0x3000: 0x20}
 
@@ -17,8 +19,9 @@ def narrow(text: str) -> str:
     return text if text.isascii() else text.translate(_FULL_WIDTH)
 
 
-def _pattern(mark: str, grouping: str) -> re.Pattern[str]:
-    gap = f"[{grouping} '’\u00a0\u202f\u2009]"
+@cache
+def _pattern(mark: str) -> re.Pattern[str]:
+    gap = f"[{_GROUPING[mark]} '’\u00a0\u202f\u2009]"
     whole = (
         rf"[1-9]\d{{0,2}}(?:{gap}\d{{3}})+|[1-9]\d?(?:{gap}\d\d)+{gap}\d{{3}}|\d+|(?=[{mark}]\d)"
     )
@@ -29,7 +32,6 @@ def _pattern(mark: str, grouping: str) -> re.Pattern[str]:
 
 
 _DATE = re.compile(r"\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2(?:\d\d){1,2}")
-_BY_MARK = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 
 def is_bracketed(text: str) -> bool:
@@ -40,12 +42,12 @@ def readings(text: str) -> dict[str, float]:
     """The value of `text` under each decimal mark that makes it a number."""
     text = narrow(text)
     if text.isdecimal():
-        return dict.fromkeys(_BY_MARK, float(text))
+        return dict.fromkeys(_GROUPING, float(text))
     if is_bracketed(text):  # how accounting formats show a negative
         text = f"-{text[1:-1]}"
     values = {}
-    for mark, pattern in _BY_MARK.items() if len(text) < _LONGEST else ():
-        if found := pattern.fullmatch(text):
+    for mark in _GROUPING if len(text) < _LONGEST else ():
+        if found := _pattern(mark).fullmatch(text):
             sign = "" if found["sign"] in "+" else "-"
             whole = "".join(filter(str.isdecimal, found["whole"]))
             power = int(found["power"] or 0) - (2 if found["percent"] else 0)
