@@ -64,8 +64,9 @@ class Standby(Instance):
         elif not running:
             run, amounts, reasons = consider(owner, rule, owner, EMPTY)
             if not reasons:
-                self.unlink()  # Having been refused once must not restart it when it finishes.
-                rule.allowed(self)
+                if self.links:  # Having been refused once must not restart it when it finishes.
+                    self.unlink()
+                    rule.allowed(self)
                 launch(run, amounts)
             if reasons or rule.cooldowns:
                 self.watch_obstacles()
@@ -93,7 +94,8 @@ def stand_by(actor: Actor, rule: AbilityRule) -> None:
     standby.rule = rule
     standby.begin(actor)
     _set_entry(actor, "_standby", EMPTY, rule.name, standby)
-    standby.hook_up()
+    if rule.activated_by:
+        standby.hook_up()
     actor._kernel.woken.append(standby.wake)
 
 

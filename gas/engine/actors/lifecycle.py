@@ -107,10 +107,17 @@ def enter(actor: Actor, given: dict[str, float], source: Actor | None = None) ->
         kernel.notices.append(ActorChange(kernel.seconds, actor, "spawned", source=source))
     for tag in kind.grants:
         shift_loose_tag(actor, tag, 1)
-    initials = kind.layout.fill(actor, kind.own(actor) | given)
+    if kind.filled and not given:
+        cells, values, initials = kind.filled
+        actor._cells, actor._values = cells.copy(), values.copy()
+    else:
+        initials = kind.layout.fill(actor, kind.own(actor) | given)
+        if kind.spawns_alike and not given:
+            kind.filled = actor._cells.copy(), actor._values.copy(), initials
     if kind.layout.watched:
         watch_formulas(actor)
-    wake_roster_watchers(kernel)
+    if kernel._hooks:
+        wake_roster_watchers(kernel)
     return initials
 
 
@@ -147,11 +154,15 @@ def start(
 def despawn(actor: Actor) -> None:
     """Freeze what formulas can read of an actor, then end all that it has running."""
     kernel = actor._kernel
+    log = kernel.log
     if actor._effects:
-        put(kernel.log, actor, "_remains", remains_of(actor))
-    put(kernel.log, actor, "_alive", False)
-    drop_item(kernel.log, kernel.actors, actor.id)
-    wake_roster_watchers(kernel)
+        log.append((actor, "_remains", actor._remains))
+        actor._remains = remains_of(actor)
+    log.append((actor, "_alive", actor._alive))
+    actor._alive = False
+    drop_item(log, kernel.actors, actor.id)
+    if kernel._hooks:
+        wake_roster_watchers(kernel)
     if actor._buffer is not None:
         actor._buffer.shut_down()
     if actor._agent is not None:
@@ -160,11 +171,15 @@ def despawn(actor: Actor) -> None:
         standby.retire()
     for holder in (*actor._runs, *actor._effects):
         holder.end("despawned")
-    for cooldown in actor._cooldowns.values():
-        cooldown.retire()
-    stop_watching_formulas(actor)
-    kernel.log += (actor, "_cooldowns", actor._cooldowns), (actor, "_standby", actor._standby)
-    actor._cooldowns = actor._standby = EMPTY
+    if actor._cooldowns:
+        for cooldown in actor._cooldowns.values():
+            cooldown.retire()
+        put(log, actor, "_cooldowns", EMPTY)
+    if actor._watcher:
+        stop_watching_formulas(actor)
+    if actor._standby:
+        log.append((actor, "_standby", actor._standby))
+        actor._standby = EMPTY
     notify(actor, LIFE_CHANGE)
     if actor._subscribed_topics & ACTORS:
         kernel.notices.append(ActorChange(kernel.seconds, actor, "despawned"))

@@ -49,8 +49,7 @@ def _frozen_modifiers(actor: Actor) -> dict[object, list[FrozenModifier]]:
     modifiers: dict[object, list[FrozenModifier]] = {}
     keys: dict[str, bool] = {}
     for holder in actor._effects:
-        if holder.rule.channels:
-            keys.update(holder.rule.channels)
+        keys.update(holder.rule.channels)
     for key in keys:
         if key not in actor._kind.channels:
             continue
@@ -67,15 +66,19 @@ def _frozen_modifiers(actor: Actor) -> dict[object, list[FrozenModifier]]:
 
 def remains_of(actor: Actor) -> tuple[FrozenEffect, ...]:
     """The record of a living actor's effects as they stand."""
-    modifiers, remains = _frozen_modifiers(actor), []
+    modifiers, remains = None, []
     for effect in actor._effects:
+        rule, numbers = effect.rule, effect.vars
+        placed: tuple[FrozenModifier, ...] = ()
+        if rule.channels:
+            modifiers = _frozen_modifiers(actor) if modifiers is None else modifiers
+            placed = tuple(modifiers.get(effect, ()))
         # With despawned sources, a plague would keep every actor that it had passed through.
         source = effect.source if effect.source._alive else None
-        numbers, placed = effect.vars, tuple(modifiers[effect]) if effect in modifiers else ()
         if numbers:
             numbers = {name: float(v) for name, v in numbers.items() if isinstance(v, float | int)}
         left = limits.SECONDS if effect.ends is None else min(effect.remaining(), limits.SECONDS)
-        rule, state, stacks, level = effect.rule, effect.state, effect.stacks, effect.level
+        state, stacks, level = effect.state, effect.stacks, effect.level
         remains.append(FrozenEffect(rule, source, state, stacks, level, numbers, left, placed))
     return tuple(remains)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from attrs import Factory, define
 
 from gas.engine.abilities.rules import AbilityRule
-from gas.engine.attributes.rules import Add, AttributeRule, Change, Layout
+from gas.engine.attributes.rules import Add, AttributeRule, Change, Initials, Layout
 
 if TYPE_CHECKING:
     from gas.engine.actions.rules import MovesetRule
@@ -31,4 +31,6 @@ class ActorRule:
     with_sets: Callable[[frozenset[str]], ActorRule] | None = None  # the kind, with those instead
     moveset: MovesetRule | None = None
     priority_list: PriorityListRule | None = None
+    spawns_alike: bool = False  # whether its first attributes are always the same
+    filled: tuple[list[object], dict[str, float], Initials] | None = None  # if so, once known
     add: dict[str, Add] = Factory(lambda kind: kind.layout.add or kind.change, takes_self=True)

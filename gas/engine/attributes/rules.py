@@ -111,3 +111,4 @@ class Layout:
     watched: tuple[str, ...] = ()  # tags and the like that its formulas read
     watching: tuple[AttributeRule, ...] = ()
     fill: Fill = _not_compiled
+    self_contained: bool = False  # whether its formulas read nothing but its own attributes

@@ -170,6 +170,8 @@ def _actor(build: Build, path: Path, written: Actor, layout: Layout, whole: bool
         standing=tuple(rule for rule in rules if rule.allowed or rule.activated_by),
         start=_starting_effects(build, (*path, "effects"), written),
         sets=frozenset(written.attribute_sets),
+        spawns_alike=layout.self_contained
+        and all(isinstance(each, int | float) for each in written.attributes.values()),
         priority_list=_priority_list(build, (*path, "priority_list"), written.priority_list),
         moveset=moveset_for(build, (*path, "moveset"), written.moveset, abilities)
         if written.moveset

@@ -104,6 +104,8 @@ class _LayoutWriter:
         for name in order:
             self.code.write_filling(w, plans[name])
         layout.fill = w.finish("initials", layout)
+        code = "".join(term.code for plan in plans.values() for term in plan.formulas.values())
+        layout.self_contained = "actor" not in code and "kernel" not in code
         return layout
 
     def _order(self, needs: Mapping[str, list[str]]) -> list[str]:
