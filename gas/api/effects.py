@@ -139,12 +139,16 @@ class EffectMethods(SlotMethods):
         if kernel.busy or kernel.observers:
             kernel.operate(operations.end_effect, instance, "removed", by)
             return instance.stacks
-        age = kernel.age
+        age, end = kernel.age, instance.rule.end
         try:  # As in `apply_effect`.
             kernel.busy = True
             kernel.steps = 0
-            instance.end("removed", by)
-            kernel.commit()
+            end(instance, "removed", by)
+            if kernel.woken or kernel.unsettled or kernel.history.recording:
+                kernel.commit()
+            else:
+                kernel.busy = False
+                kernel.log.clear()
         except BaseException as error:
             kernel.fail(age, error)
         if kernel.notices or kernel.due_now:

@@ -243,3 +243,24 @@ def test_a_failing_tick_is_skipped_and_other_effects_go_on():
     with pytest.raises(gas.GasError, match="division by zero"):
         world.tick(2)
     assert (world.now, a["X"], b["X"], log) == (2, 0, 10, [])
+
+
+def test_each_actor_of_a_kind_starts_afresh():
+    content = gas.loads(
+        """
+        attribute_sets.Body = { Max = 10, Health = { initial = "Max", max = "Max" } }
+        attribute_sets.Age = { Born = { initial = "now" } }
+        actors.orc = { attribute_sets = ["Body"] }
+        actors.troll = { attribute_sets = ["Body"], attributes = { Max = "random(10, 20)" } }
+        actors.elf = { attribute_sets = ["Age"] }
+        """
+    )
+    world = gas.World(content)
+    assert world.spawn("orc", {"Max": 30})["Health"] == 30
+    for seconds in (0, 1, 2):
+        orc, elf = world.spawn("orc"), world.spawn("elf")
+        assert (orc["Health"], elf["Born"]) == (10, seconds)
+        orc.set_base("Health", 3)
+        world.tick(1)
+    assert world.spawn("orc", {"Max": 20})["Health"] == 20
+    assert len({world.spawn("troll")["Health"] for _ in range(3)}) == 3

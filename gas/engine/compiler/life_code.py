@@ -84,9 +84,11 @@ class _Life:
         fields, shared = declarations(kind), shared_fields(kind)
         self.line(f"this = {self._name(kind)}()")
         for field, code in {"rule": self.this, **_GIVEN}.items():
-            default = fields[field].default
-            differs = f"if {code} != {default!r}: " if default else f"if {code}: "
-            self.line(f"{differs if field in shared else ''}this.{field} = {code}")
+            if field not in shared:
+                self.line(f"this.{field} = {code}")
+        if shared:  # It has no stacks and no vars.
+            self.line("if level != 1.0: this.level = level")
+            self.line("if slot: this.slot = slot")
         for field, (_, default, *_) in fields.items():
             if default is not REQUIRED and field not in _SET_APART and field not in shared:
                 literal = default is None or isinstance(default, int | float)
@@ -169,7 +171,9 @@ class _Life:
             self.line(f"this.hold({holding})")
         elif rule.cues:
             phase = "start" if holding else "stop"
-            self.line(f"if owner._subscribed_topics & {LASTING_CUES}: this.signal({phase!r})")
+            wanted = f"kernel.dispatcher.wants_lasting({self.unit.ref(rule.cues, 'cues')})"
+            with self.block(f"if owner._subscribed_topics & {LASTING_CUES} and {wanted}"):
+                self.line(f"this.signal({phase!r})")
         self._place() if holding else self._withdraw()
         if rule.clock_rate:
             self.line(f"{self._name(retune)}(owner)")
