@@ -157,7 +157,7 @@ class ActiveEffect(Countdown):
             return
         if self.aura and auras.match_later(self):
             self.forget_watches()  # It may still be watching actors who have left.
-        if reason := self.must_end():
+        if (rule.ends_when or rule.source_clock) and (reason := self.must_end()):
             if not self.owner._kernel.defer(self.wake):
                 self.end(reason)
             return

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from operator import itemgetter
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any
 
 from attrs import define
 
@@ -30,7 +30,8 @@ _MOST_LATE = 16  # entries that wait outside the queue, before it is sorted afre
 
 def _ranks(effect: ActiveEffect) -> dict[ActiveEffect, Rank]:
     """`effect` and its rivals."""
-    return cast("dict[ActiveEffect, Rank]", effect.owner._hooks.get(effect.rule.rank_key, EMPTY))
+    ranks: dict[Any, Rank] = effect.owner._hooks.get(effect.rule.rank_key, EMPTY)
+    return ranks
 
 
 @define(eq=False)
@@ -45,10 +46,11 @@ class Contest:
 
 def _contest(effect: ActiveEffect) -> Contest:
     # Kept as the payload of a hook that nothing else uses, so that other actors pay nothing.
-    table = effect.owner._hooks.setdefault(f"{effect.rule.rank_key} contest", {})
-    if NOBODY not in table:
-        table[NOBODY] = Contest()
-    return cast(Contest, table[NOBODY])
+    hooks, key = effect.owner._hooks, f"{effect.rule.rank_key} contest"
+    if key not in hooks:
+        hooks[key] = {NOBODY: Contest()}
+    contest: Contest = hooks[key][NOBODY]
+    return contest
 
 
 def hook_up(effect: ActiveEffect) -> None:
