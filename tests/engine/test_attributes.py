@@ -251,7 +251,7 @@ def test_each_actor_of_a_kind_starts_afresh():
         attribute_sets.Body = { Max = 10, Health = { initial = "Max", max = "Max" } }
         attribute_sets.Age = { Born = { initial = "now" } }
         actors.orc = { attribute_sets = ["Body"] }
-        actors.troll = { attribute_sets = ["Body"], attributes = { Max = "10 + rand()" } }
+        actors.troll = { attribute_sets = ["Body"], attributes = { Max = "rand(10, 20)" } }
         actors.elf = { attribute_sets = ["Age"] }
         """
     )
