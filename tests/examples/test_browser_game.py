@@ -70,12 +70,14 @@ def test_the_page_predicts_casts_and_takes_back_one_that_the_server_refuses(brow
     browser.execute_script(WATCH)
 
     predicted, answered = cast("#trap", 2)
-    assert predicted == ["fireball", "started", "...", 75]
+    # A tick of recovery, worth 2 mana, may fall before the page is drawn.
+    assert predicted[:3] == ["fireball", "started", "..."] and predicted[3] in (75, 77)
     assert answered[2].startswith("refused: interrupted_by") and answered[3] == 100
 
     wait_for(lambda: shown(".mine small") == "")  # The stun is over.
     predicted, answered = cast("[data-ability=frostbolt]", 4)
-    assert predicted == ["frostbolt", "started", "...", 94] and answered[2] == "started"
+    assert predicted[:3] == ["frostbolt", "started", "..."] and predicted[3] in (94, 96)
+    assert answered[2] == "started"
     wait_for(lambda: shown("#actor-1 small") == "chill")
     wait_for(lambda: shown("[data-ability=frostbolt] small") == "ready")
     assert shown("#actor-1 .health") == "385"
