@@ -65,7 +65,7 @@ class Run(ActiveRule):
     ending: bool = derived(False)  # true within an operation, while its last hooks run
 
     def hook_up(self) -> None:
-        super().hook_up()
+        ActiveRule.hook_up(self)
         if self.rule.allowed:
             self.link(self.owner, passive_key(self.rule))
 
@@ -83,7 +83,7 @@ class Run(ActiveRule):
     def wake(self) -> None:
         if not self.owner._alive or self.owner._kernel.defer(self.wake):
             return
-        if self.state:
+        if self.state and (self.rule.live_blocks or self.rule.live_cues):
             super().wake()
         if self.state and self.rule.interrupted and self.rule.interrupted(self):
             self.end("interrupted")
@@ -128,7 +128,7 @@ class Run(ActiveRule):
             self.report("ended", reason)
         if rule.grants or rule.blocks or rule.cues:
             self.hold(False)
-        if owner._hooks:
+        if owner._hooks and not rule.blocks:  # `hold` has told of those that block.
             notify(owner, ABILITIES_CHANGE)
         if rule.allowed and reason == "cancelled" and rule.name in owner._standby:
             kernel.woken.append(owner._standby[rule.name].wake)
@@ -199,7 +199,8 @@ def _pay(run: Run, amounts: Costs, cost: bool, cooldowns: bool) -> None:
         paid = amounts
         if run.paid:
             paid = {name: run.paid.get(name, 0.0) + amount for name, amount in amounts.items()}
-        put(owner._kernel.log, run, "paid", paid)
+        owner._kernel.log.append((run, "paid", run.paid))
+        run.paid = paid
         for name, amount in amounts.items():
             owner._kind.layout.attributes[name].change(owner, 1.0, -amount, owner, rule.tags)
     if rule.committed:
@@ -298,7 +299,8 @@ def launch(run: Run, amounts: Costs) -> bool:
     kernel = owner._kernel
     if kernel.causes.tracking and kernel.causes.running is not run:
         return tracked(run, launch, run, amounts)
-    with kernel.nested:
+    kernel.descend()
+    try:
         if rule.instancing == "retrigger":
             for earlier in runs_of(owner, rule):
                 earlier.end("retriggered")
@@ -314,6 +316,8 @@ def launch(run: Run, amounts: Costs) -> bool:
                 rule.body(run)
         if not run.branches:
             run.complete()
+    finally:
+        kernel.depth -= 1
     return True
 
 
@@ -332,7 +336,7 @@ def _begin(run: Run, amounts: Costs) -> None:
         run.hook_up()
     if rule.grants or rule.blocks or rule.cues:
         run.hold(True)
-    if owner._hooks:
+    if owner._hooks and not rule.blocks:
         notify(owner, ABILITIES_CHANGE)
     owes = rule.costs or rule.cooldowns or rule.committed
     if owes and not run.free and (rule.pays_at_start or rule.cools_at_start):
@@ -340,9 +344,20 @@ def _begin(run: Run, amounts: Costs) -> None:
     if rule.cancels:
         cancel_runs(owner, run.cancels(), run)
     if rule.interrupted:
-        run.wake()
+        _watch_for_interruption(run)
     if rule.started:
         announce(rule.started, owner, owner, run.event_fields())
+
+
+def _watch_for_interruption(run: Run) -> None:
+    """Waking reads `interrupted_by`, and so watches it. Tags that are absent need no reading."""
+    owner, tags = run.owner, run.rule.interrupting_tags
+    if not (tags and run.state and owner._alive) or owner._kernel.deferred is not None:
+        return run.wake()
+    for tag, key in tags:
+        if owner._counts[tag] > 0:
+            return run.wake()
+        run.link(owner, key)
 
 
 @operation("release_run", run=Arg.RUN)

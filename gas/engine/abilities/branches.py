@@ -60,7 +60,8 @@ class Branch(Transient):
             run = self.run
             log = run.owner._kernel.log
             log += (self, "state", self.state), (run, "branches", run.branches)
-            self.state, run.branches = ENDED, without(run.branches, self)
+            self.state = ENDED
+            run.branches = () if len(run.branches) == 1 else without(run.branches, self)
             if run.branches:
                 for child in self.children():
                     child.stop(reason)
@@ -118,7 +119,8 @@ class Pause(Instance):
     def resume(self, woke: str, event: GameplayEvent | None = None) -> None:
         if self.state:
             self.close("finished")
-            self.note(woke, event)
+            if event is not None or self.branch.run.rule.notes_waits:
+                self.note(woke, event)
             drive(self.branch, self.rule.resume)
 
     def note(self, woke: str, event: GameplayEvent | None = None) -> None:
@@ -234,11 +236,14 @@ def drive(branch: Branch, block: Block | None) -> None:
     """Run a branch until it is paused or over."""
     run = branch.run
     kernel = run.owner._kernel
-    with kernel.nested:
+    kernel.descend()
+    try:
         if kernel.muted and branch.state:
             run.end("error")  # It can neither go on now nor be woken again.
         while block is not None and branch.state:
             block = block(run, branch)
+    finally:
+        kernel.depth -= 1
 
 
 @helper

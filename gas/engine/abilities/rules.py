@@ -96,6 +96,7 @@ class AbilityRule(LastingRule):
     instancing: Literal["single", "retrigger", "parallel"] = "single"
     cancellable: bool = True
     interrupted: Callable[[Run], bool] | None = None
+    interrupting_tags: tuple[tuple[str, str], ...] = ()  # with their hook keys, if it lists tags
     allowed: Callable[[Standby], bool] | None = None  # for a passive
     activated_by: tuple[str, ...] = ()  # hook keys
     body: Code | None = None  # a `Block` if it has waits, or else a function of the run alone

@@ -26,6 +26,7 @@ def close_window(run: Run, name: str) -> bool:
             if window.rule.name == name:
                 playback.shut(window, "finished")
                 playback.run_hooks()
+                playback.reschedule()
                 return True
     return False
 

@@ -222,7 +222,8 @@ def press(owner: Actor, rule: CommandRule, target: Actor, params: Values) -> Pre
         buffer.follow_mirror()
     buffer.add(new)
     new.become(_as_mirrored(owner, rule) if rule.mirror else rule)
-    new.report("pressed")
+    if owner._subscribed_topics:
+        new.report("pressed")
     if event := kernel.rules.commands[new.rule.tag].pressed:
         fields = {"command": new.rule.tag, "aimed_at": target}
         if propose(event, owner, owner, fields, event.tags):

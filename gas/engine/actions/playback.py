@@ -18,6 +18,7 @@ from gas.engine.core.fields import (
     Length,
     Rate,
     Reading,
+    derived,
     saved,
     stateful,
 )
@@ -51,6 +52,7 @@ class Playback(Pause):
     windows: tuple[Window, ...] = saved((), visible_to="everyone")
     # Hooks to run: a window, and its reason if it closed.
     owed: tuple[tuple[Count, str | None], ...] = saved((), visible_to="everyone")
+    coming: Step = derived()  # what its timer is for, which like `due` is never journalled
 
     @property
     def montage(self) -> MontageRule:
@@ -76,43 +78,29 @@ class Playback(Pause):
     def _next(self) -> Step:
         """Where the playhead next stops. That is most often known from earlier playbacks."""
         done, section, montage = self.done, self.section, self.montage
-        known = section.steps_if_owed if self.owed else section.steps
-        if self.frames is None and done in known:
-            return known[done]
-        timeline, end = montage.timeline(self.frames), int(min(section.end, ENDLESS))
-        mark = timeline.mark_after(done)
+        timeline, key = montage.timeline(self.frames), (section.name, done, bool(self.owed))
+        if step := timeline.known.get(key):
+            return step
+        mark, end = timeline.mark_after(done), int(min(section.end, ENDLESS))
         if self.owed and done[1] < WINDOW_HOOK:
             mark = min(mark, (done[0], WINDOW_HOOK))
         if montage.polls and any(window.rule.hits for window in self.windows):
             polled = done[0] if done[1] < WINDOW_HOOK else next_frame(done[0], montage.fps)
             mark = min(mark, (polled, WINDOW_HOOK)) if polled < end else mark
-        settled = mark < (end, WINDOW_OPEN)  # Whether another section follows is no matter yet.
-        if not settled:
-            turns = (self.queued or section.next) and done < (end, WINDOW_OPEN)
-            mark = min(mark, (end, WINDOW_OPEN if turns else WAIT))
+        if mark < (end, WINDOW_OPEN):
+            step = Step(mark, timeline.steps.get(mark, ()), False, not montage.polls)
+            if step.shared:
+                timeline.known[key] = step
+            return step
+        turns = (self.queued or section.next) and done < (end, WINDOW_OPEN)
+        mark = min(mark, (end, WINDOW_OPEN if turns else WAIT))
         # What starts where this section ends is the next section's.
-        its_own = settled or end == montage.length
-        step = mark, timeline.steps.get(mark, ()) if its_own else ()
-        if settled and self.frames is None and not montage.polls:
-            known[done] = step
-        return step
+        indexes = timeline.steps.get(mark, ()) if end == montage.length else ()
+        return Step(mark, indexes, mark[1] != WINDOW_HOOK, False)
 
     def next_due(self) -> tuple[str | None, int | None, int]:
-        position, phase = self._next()[0]
-        return self.rule.clock, self._reading_at(position), phase
-
-    def _go_on(self) -> None:
-        """Be due at the next mark, unless it has ended."""
-        if not self.state:
-            return
-        section = self.section
-        step = (section.steps_if_owed if self.owed else section.steps).get(self.done)
-        if step and self.frames is None and self.rate * section.rate == 1.0:
-            position, phase = step[0]
-            self.arm(self.rule.clock, self.anchor + position - self.origin, phase)
-        else:
-            position, phase = self._next()[0]
-            self.arm(self.rule.clock, self._reading_at(position), phase)
+        self.coming = step = self._next()
+        return self.rule.clock, self._reading_at(step.position), step.phase
 
     def remaining(self) -> float:
         """At the present rate, through the sections that are linked or queued."""
@@ -126,8 +114,9 @@ class Playback(Pause):
         return left / self.rate / SECOND if self.rate and following is None else math.inf
 
     def _hooks_are_next(self) -> bool:
-        position, phase = self._next()[0]
-        due = self._reading_at(position) if phase == WINDOW_HOOK else None
+        _, due, phase = self.next_due()
+        if phase != WINDOW_HOOK:
+            return False
         return due is not None and due <= reading(self.owner, self.rule.clock)
 
     def has_due_hooks(self) -> bool:
@@ -139,39 +128,45 @@ class Playback(Pause):
         self.fire() if self._hooks_are_next() else self.run_hooks()
 
     def fire(self) -> None:
-        section = self.section
-        step = (section.steps_if_owed if self.owed else section.steps).get(self.done)
-        mark, indexes = step if step and self.frames is None else self._next()
-        position, phase = mark
-        if position == section.end and phase in (WINDOW_OPEN, WAIT):
-            following, combo = self.queued or (section.next, None)
-            if following is not None:
-                self._enter(self.montage.sections[following], "finished", combo)
-                return
-            if phase == WAIT:
-                self.resume("time")
-                return
+        step = self.coming
+        if step.leaves and self._leave_section(step):
+            return
         self.owner._kernel.log.append((self, "done", self.done))
-        self.done = mark
-        if phase == WINDOW_OPEN:
+        self.done = mark = step.mark
+        if step.phase == WINDOW_OPEN:
             montage = self.rule.montage
             assert montage
-            for index in indexes:
+            for index in step.indexes:
                 if self.done is mark and self.state:
                     self.open(montage.windows[index])
-        elif phase == WINDOW_CLOSE:
+        elif step.phase == WINDOW_CLOSE:
             for window in self.windows:
-                if window.rule.index in indexes:
+                if window.rule.index in step.indexes:
                     self.shut(window, "finished")
         else:
             self.run_hooks()
-            for window in self.windows:
-                if window.rule.hits:
-                    window.look_for_hits()
-            for index in indexes:
+            for window in () if step.shared else self.windows:
+                window.look_for_hits()
+            for index in step.indexes:
                 if self.done is mark and self.state:
                     self.notify(index)
-        self._go_on()
+        then = step.then_if_owed if self.owed else step.then
+        if then and self.done is mark and self.state and self.rate * self.section.rate == 1.0:
+            self.coming = then
+            self.arm(self.rule.clock, self.anchor + then.position - self.origin, then.phase)
+        elif self.state:
+            self.reschedule()
+            if self.done is mark and self.coming.shared:
+                setattr(step, "then_if_owed" if self.owed else "then", self.coming)
+
+    def _leave_section(self, step: Step) -> bool:
+        """Go on to the next section, or end. False if this one has more to do first."""
+        following, combo = self.queued or (self.section.next, None)
+        if following is not None:
+            self._enter(self.montage.sections[following], "finished", combo)
+        elif step.phase == WAIT:
+            self.resume("time")
+        return following is not None or step.phase == WAIT
 
     def jump(self, section: str, queue: bool, combo: int | None = None) -> None:
         """Go to a section, at once or when this one ends. The combo count changes on arriving."""
@@ -218,7 +213,7 @@ class Playback(Pause):
         for index in montage.timeline(self.frames).covering(mark[0]):
             if self.done is mark and self.state:
                 self.open(montage.windows[index])
-        self._go_on()
+        self.reschedule()
 
     def open(self, rule: WindowRule) -> bool:
         """Open a window, unless it is open. Its hook is left for `run_hooks`."""
@@ -235,7 +230,8 @@ class Playback(Pause):
         kernel.log.append((self, "windows", self.windows))
         self.windows += (window,)
         if rule.on_open:
-            put(kernel.log, self, "owed", (*self.owed, (rule.index, None)))
+            kernel.log.append((self, "owed", self.owed))
+            self.owed += ((rule.index, None),)
         if owner._subscribed_topics:
             self._report("opened", rule.name)
         if rule.grants:
@@ -274,13 +270,16 @@ class Playback(Pause):
             index, reason = owed[0]
             kernel.log.append((self, "owed", owed))
             self.owed, rule = owed[1:], montage.windows[index]
-            with kernel.nested:
+            kernel.descend()
+            try:
                 if reason is None and rule.on_open and not kernel.muted:
                     for window in self.windows:
                         if window.rule is rule:
                             rule.on_open(branch.run, branch, window)
                 elif reason and rule.on_close and not kernel.muted:
                     rule.on_close(branch.run, branch, reason)
+            finally:
+                kernel.depth -= 1
 
     def catch_up(self) -> None:
         """The game has opened a window, so frames count from where the playhead now is."""
@@ -288,7 +287,7 @@ class Playback(Pause):
         if self.state and self.montage.polls:
             done = max(self.done, (self.position(), WINDOW_OPEN))
             put(self.owner._kernel.log, self, "done", done)
-            self.reschedule()
+        self.reschedule()
 
     def notify(self, index: int) -> None:
         rule, kernel = self.montage.notifies[index], self.owner._kernel
@@ -298,7 +297,7 @@ class Playback(Pause):
                 rule.do(self.branch.run, self.branch)
 
     def close(self, reason: str) -> None:
-        super().close(reason)
+        Pause.close(self, reason)
         for window in self.windows:
             self.shut(window, reason)
         if self.owed:

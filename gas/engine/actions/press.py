@@ -141,7 +141,8 @@ class Press(Instance):
         if len(self.buffer.presses) > 1:
             self.buffer.make_room(rule)
         log, now = owner._kernel.log, reading(owner, rule.clock)
-        put(log, self, "stored", True)
+        log.append((self, "stored", self.stored))
+        self.stored = True
         if self.ends <= now:  # However late it was recognised, it gets this one instant.
             put(log, self, "ends", now + 1)
         if owner._subscribed_topics:
@@ -149,7 +150,7 @@ class Press(Instance):
         return True
 
     def start(self, ability: str) -> None:
-        repeats = self.repeats
+        repeats = self.rule.repeat and self.repeats
         fresh = not (repeats and self.lingers)
         self.finish("started", (), ability)
         for earlier in self.buffer.presses if fresh else ():
@@ -196,7 +197,8 @@ class Press(Instance):
         buffer.presses = without(buffer.presses, self)
         if buffer.links and not (buffer.presses or buffer.held):
             buffer.unlink()
-        self.report(outcome, ability)
+        if self.owner._subscribed_topics:
+            self.report(outcome, ability)
 
     def report(self, kind: CommandKind, ability: str | None = None) -> None:
         owner = self.owner
@@ -214,7 +216,7 @@ def unlisted(owner: Actor, rule: CommandRule, target: Actor, params: Values) -> 
     new.rule, new.buttons, new.target, new.params = rule, (rule.tag,), target, params
     new.let_go = new.let_go_world = new.decide_at = new.decide_at_world = new.outcome = None
     new.stored, new.reasons, new.charged_since = False, (), EMPTY
-    new.pressed = new.ends = reading(owner, None)
-    new.pressed_world = owner._kernel.now
+    new.pressed_world = now = owner._kernel.now
+    new.pressed = new.ends = now if owner._clock is None else reading(owner, None)
     new.ttl = 0
     return new

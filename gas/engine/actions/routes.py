@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from gas.engine.abilities.activation import Run, draft, launch, vetoes
-from gas.engine.abilities.rules import Costs
+from gas.engine.abilities.rules import AbilityRule, Costs
 from gas.engine.actions.playback import Playback, jump, playbacks
 from gas.engine.actions.rules import MovesetRule, RouteRule
 from gas.engine.actors.actor import Actor
@@ -48,7 +48,7 @@ def current_action(actor: Actor) -> Run | None:
     """The newest running ability that is a node of the actor's combo graph."""
     moveset = actor._kind.moveset
     if moveset is not None:
-        for run in reversed(actor._runs):
+        for run in actor._runs[::-1]:
             if run.rule in moveset.actions:
                 return run
     return None
@@ -131,11 +131,8 @@ def _go_to_section(press: Press, route: RouteRule, action: Run | None) -> tuple[
     return ()
 
 
-def _given(press: Press, route: RouteRule) -> Values:
-    assert route.ability
-    names = route.ability.signature.required + route.ability.signature.optional
-    if not names:
-        return EMPTY
+def _given(press: Press, rule: AbilityRule) -> Values:
+    names = rule.signature.required + rule.signature.optional
     carried = {**press.params, HELD: press.held()}
     return {name: carried[name] for name in names if name in carried}
 
@@ -145,7 +142,8 @@ def _start(press: Press, route: RouteRule, action: Run | None) -> tuple[Reason, 
     assert rule
     kernel = owner._kernel
     savepoint = kernel.savepoint()
-    run = draft(owner, rule, press.target, _given(press, route))
+    takes_values = rule.signature.required or rule.signature.optional
+    run = draft(owner, rule, press.target, _given(press, rule) if takes_values else EMPTY)
     amounts = rule.amounts(run) if rule.costs else EMPTY
     reasons = rule.obstacles(run, amounts)
     if rule.chancy and reasons == ["if"]:  # One press is one roll.
@@ -153,11 +151,13 @@ def _start(press: Press, route: RouteRule, action: Run | None) -> tuple[Reason, 
         return press.reasons
     replaced = None if route.beside else action
     if not reasons or (replaced and not _MAY_BE_THE_ACTIONS.isdisjoint(reasons)):
-        run.combo, run.buttons, run.released = _count(route, action), press.buttons, press.released
+        run.combo, run.buttons = _count(route, action), press.buttons
+        run.released = press.let_go is not None
         press.start(rule.name)
         if replaced:
             reasons = _make_way(replaced, run, amounts, reasons)
-        reasons = reasons or vetoes(run)
+        if rule.started and not reasons:
+            reasons = vetoes(run)
     if reasons:
         kernel.undo(savepoint)
     else:

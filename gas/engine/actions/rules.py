@@ -9,7 +9,7 @@ from attrs import Factory, define, field
 
 from gas.engine.abilities.client_params import ClientParam
 from gas.engine.abilities.rules import AbilityRule
-from gas.engine.actions.timeline import Frames, Mark, Step, Timeline
+from gas.engine.actions.timeline import Frames, Timeline
 from gas.engine.actors.actor import Actor
 from gas.engine.core.fields import Values
 from gas.engine.core.results import Reason
@@ -57,10 +57,6 @@ class SectionRule:
     end: float  # infinite if the game says when it ends
     next: str | None
     rate: float
-    # The step after each mark, where that is the same for every playback. They are filled as it
-    # is played: the first for when no hook is waiting to run, and the second for when one is.
-    steps: dict[Mark, Step] = Factory(dict)
-    steps_if_owed: dict[Mark, Step] = Factory(dict)
 
 
 @define(eq=False, repr=False)

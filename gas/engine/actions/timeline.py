@@ -17,9 +17,6 @@ Frames = tuple[float | None, ...]
 Mark = tuple[int, int]
 """A position, and a phase of the instant at which the playhead is there."""
 
-Step = tuple[Mark, Sequence[int]]
-"""A mark, and the windows that open or close there, or else its notifies."""
-
 ENDLESS: Final = 2**200  # the position of a mark that never comes
 NEVER: Final[Mark] = (ENDLESS, WAIT)
 
@@ -35,8 +32,23 @@ def next_frame(after: float, fps: float) -> int:
     return max(position(frame + (position(frame, fps) <= after), fps), int(after) + 1)
 
 
+class Step:
+    """A stop of the playhead, with the windows that open or close there, or else its notifies."""
+
+    __slots__ = ("mark", "position", "phase", "indexes", "leaves", "shared", "then", "then_if_owed")
+
+    def __init__(self, mark: Mark, indexes: Sequence[int], leaves: bool, shared: bool) -> None:
+        self.mark, self.indexes = mark, indexes
+        self.position, self.phase = mark
+        self.leaves = leaves  # whether the section may be over
+        self.shared = shared  # whether it is the same for every playback
+        # The shared step after it, once known: with no hook waiting to run, and with one.
+        self.then: Step | None = None
+        self.then_if_owed: Step | None = None
+
+
 class Timeline:
-    __slots__ = ("spans", "steps", "marks", "_covering")
+    __slots__ = ("spans", "steps", "marks", "known", "_covering")
 
     def __init__(self, frames: Frames, windows: int, fps: float) -> None:
         positions = [None if frame is None else position(frame, fps) for frame in frames]
@@ -52,6 +64,8 @@ class Timeline:
             if moment is not None:
                 self.steps.setdefault((moment, WINDOW_HOOK), []).append(index)
         self.marks = [*sorted(self.steps), NEVER]
+        # Shared steps, by the section, the mark before, and whether a hook is waiting to run.
+        self.known: dict[tuple[str | None, Mark, bool], Step] = {}
         self._covering: dict[int, list[int]] = {}
 
     def covering(self, start: int) -> list[int]:

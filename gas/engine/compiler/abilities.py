@@ -5,6 +5,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from gas.definitions import GameplayAbility
+from gas.definitions.keys import Condition
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.compiler import builtin_events
 from gas.engine.compiler.ability_numbers import (
@@ -21,6 +22,7 @@ from gas.engine.compiler.obstacles import compile_obstacles
 from gas.engine.compiler.requirements import unmet
 from gas.engine.compiler.task_list import Setting, has_waits, kept_in
 from gas.engine.compiler.writer import actor, held, names_of, number
+from gas.engine.formula.changes import tag_key
 from gas.engine.formula.scope import EVENT, TIME, Term
 
 _PAID = Term("this.paid", "paid", shadowable=True)
@@ -67,12 +69,21 @@ def compile_ability(build: Build, rule: AbilityRule, written: GameplayAbility) -
     rule.hooks_up |= written.passive
     if written.cues:
         rule.magnitudes = lasting_magnitudes(frame, written.cues, lambda _: "0.0")
+    if not (rule.live_blocks or rule.live_cues):
+        rule.interrupting_tags = _listed_tags(build, written.interrupted_by)
     live = build.read_live.get(path, set())
     rule.reads_vars = not live.isdisjoint(kept)
     rule.notes_waits = bool({"woke", "waited"} & {*build.read.get(path, ()), *live})
     if written.from_client:
         rule.from_client = client_params(build, path, written.from_client)
         check_client_params(build, path, rule.from_client, [rule.signature])
+
+
+def _listed_tags(build: Build, condition: Condition | None) -> tuple[tuple[str, str], ...]:
+    """Each tag and its hook key, if the condition is no more than a list of tags."""
+    listed = condition if isinstance(condition, tuple) else ()
+    tags = [build.rules.tags.find(each) if isinstance(each, str) else None for each in listed]
+    return tuple([(tag, tag_key(tag)) for tag in tags if tag]) if all(tags) else ()
 
 
 def connect_ability(build: Build, rule: AbilityRule) -> None:

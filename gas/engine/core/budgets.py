@@ -23,11 +23,7 @@ class Nesting:
         self._budgets = budgets
 
     def __enter__(self) -> None:
-        budgets = self._budgets
-        budgets.depth += 1
-        budgets.steps += 1
-        if budgets.steps > ROUTINE:
-            budgets.check_nesting()
+        self._budgets.descend()
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         self._budgets.depth -= 1
@@ -52,6 +48,16 @@ class Budgets(WorldState):
         self.frame_steps = 0
         self.short_timers = 0
         self.short_timers_since = 0
+
+    def descend(self) -> None:
+        """As entering `nested`, for code that is run too often to pay for a `with`.
+
+        The caller takes one from `depth` afterwards.
+        """
+        self.depth += 1
+        self.steps += 1
+        if self.steps > ROUTINE:
+            self.check_nesting()
 
     def check_nesting(self) -> None:
         """Each level costs a step, so rules cannot be too deep within `ROUTINE` steps."""
