@@ -23,6 +23,7 @@ class Counter(Observer):
         | (records.WRITES | records.EDITS)
         | records.CAUSES
     )
+    follows_operations = False
 
     def __init__(self, accounts: Mapping[Actor, Account], health: str) -> None:
         self.accounts, self.health = accounts, health
@@ -30,13 +31,13 @@ class Counter(Observer):
     def records_posted(self, records: Sequence[Record]) -> None:
         accounts = self.accounts
         for record in records:
-            account = None if record.actor is None else accounts.get(record.actor)
-            if type(record) is EventEdit:
+            if type(record) is BaseWrite:
+                if record.actor in accounts:
+                    self._write(accounts[record.actor], record)
+            elif type(record) is EventEdit:
                 self._edit(record)
-            elif account is None:
+            elif record.actor is None or (account := accounts.get(record.actor)) is None:
                 continue
-            elif type(record) is BaseWrite:
-                self._write(account, record)
             elif type(record) is EffectChange:
                 account.note_effect(record)
             elif type(record) is TagChange:

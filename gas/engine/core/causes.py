@@ -78,12 +78,12 @@ def _run_as(
 ) -> T:
     """Call `action`, and give `cause` to each of its records that no inner rule has claimed."""
     causes, first = kernel.causes, len(kernel.notices)
-    outer = causes.running, causes.current
+    outer_running, outer = causes.running, causes.current
     causes.running, causes.current = running, cause
     try:
         result = action(*arguments)
     finally:
-        causes.running, causes.current = outer
+        causes.running, causes.current = outer_running, outer
     if len(kernel.notices) > first:
         for record in kernel.notices[first:]:
             if record.cause is None:

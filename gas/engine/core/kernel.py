@@ -78,6 +78,7 @@ class Kernel(Transactions):
     def _set_observers(self, observers: tuple[Observer, ...]) -> None:
         self.require_real("add or remove an observer")
         self.observers = observers
+        self.announcing = any(each.follows_operations for each in observers)
         self.dispatcher.serve([each.topics for each in observers])
 
     @contextmanager
@@ -170,8 +171,9 @@ class Kernel(Transactions):
         """Let time pass until the world's clock reads `end`."""
         if self.busy or self.phase is not READY or self.dispatcher.delivering:
             self.require_rest("tick")
-        for observer in self.observers:
-            observer.time_passing()
+        if self.announcing:
+            for observer in self.observers:
+                observer.time_passing()
         if self.schedule.soonest() > end:
             self.now, self.carry, self.reached = end, carry, None
             return
@@ -200,7 +202,7 @@ class Kernel(Transactions):
                 timer.reschedule()  # Its clock has slowed since it was armed.
                 continue
             self.firing, age = timer, self.age
-            if self.observers:
+            if self.announcing:
                 self._announce(timer.fire, ())
             try:  # This is `operate`, written out because timers are most of a frame's work.
                 self.busy, self.steps = True, 0
@@ -217,7 +219,7 @@ class Kernel(Transactions):
                     raise
                 failed_timers.clean_up(self, timer, error)
                 continue
-            if self.observers:
+            if self.announcing:
                 self._announce_end(None)
             if self.notices:
                 self._post()

@@ -27,6 +27,8 @@ class Observer:
 
     topics = 0
     """The topics of the records that `records_posted` needs. It may be given others too."""
+    follows_operations = True
+    """Whether it needs to be told of each tick, call and timer, as well as of records."""
     needs_seeded_dice = False
     """Whether forced dice would spoil what it keeps."""
 

@@ -40,7 +40,7 @@ class Transactions(Budgets):
     __slots__ = (
         *("log", "history", "schedule", "dispatcher", "observers", "dice", "damage"),
         *("batching", "asking", "firing", "woken", "deferred", "held", "unsettled", "notices"),
-        "changes_noted",
+        *("changes_noted", "announcing"),
     )
 
     def __init__(self, seed: int | str) -> None:
@@ -49,6 +49,7 @@ class Transactions(Budgets):
         self.schedule = Schedule()
         self.dispatcher = Dispatcher(self.actors)
         self.observers: tuple[Observer, ...] = ()
+        self.announcing = False  # whether any of them follows operations
         self.dice = Dice()
         self.damage = ""  # why it refuses every call, if it does
 
@@ -83,7 +84,7 @@ class Transactions(Budgets):
         """Run `action` as one operation, then tell listeners."""
         if self.busy:
             return self._operate_within(action, arguments)
-        if self.observers:
+        if self.announcing:
             self._announce(action, arguments)
         age = self.age
         try:
@@ -91,7 +92,7 @@ class Transactions(Budgets):
             self.steps = 0
             result = action(*arguments)
             self.commit()
-            if self.observers:
+            if self.announcing:
                 self._announce_end(None)
         except BaseException as error:
             self.fail(age, error)
