@@ -57,6 +57,7 @@ class Fight:
         self.teams = Teams(self.plan)
         self.accounts: dict[Actor, Account] = {}
         self.mover: AbilitySystemComponent | None = None  # whose turn it is, if they take turns
+        self.stirred = False  # whether a player or anyone's health has changed, as time passed
         self._instants = 0  # so far
         self._players: dict[AbilitySystemComponent, Player] = {}
         self._in: list[Player] = []  # in the order that they act within one instant
@@ -103,7 +104,7 @@ class Fight:
 
     def note_health(self, player: Player) -> None:
         self._unjudged.add(player)
-        self._uncharted = True
+        self._uncharted = self.stirred = True
 
     def _stand_in(self, name: str, *given: object) -> object:
         """Its `owner` is the first actor that it was given."""
@@ -177,22 +178,17 @@ class Fight:
                 return ending
             if kernel.now >= limit:
                 return "timeout", None
-            instant = self._next_instant(min(limit, turn_due, *clocks.values()))
-            self._instants += instant > kernel.now
-            if self._instants > limits.SIM_INSTANTS:
-                most = f"{limits.SIM_INSTANTS:,} instants at which something happens"
-                raise GasError(f"a fight may have at most {most}; shorten its `time_limit`")
-            kernel.advance(instant, 0.0)
+            self._pass_time(min(limit, turn_due, *clocks.values()))
             for name, due in clocks.items():
                 if due == kernel.now:
                     clocks[name] += self.plan.clocks[name]
                     self.step_clock(name, [each.actor for each in self._in] + self.props())
 
     def _next_act(self) -> bool:
-        if self.plan.written.turns and any(map(Player.answer_out_of_turn, self._in)):
+        turns, now = self.plan.written.turns, self.kernel.now
+        if turns and any(map(Player.answer_out_of_turn, self._in)):
             return True
-        now = self.kernel.now
-        for player in self._free_to_act():
+        for player in self._in if turns is None else self._free_to_act():
             if (player.restless or player.due_at <= now) and player.play():
                 return True
         return False
@@ -202,15 +198,28 @@ class Fight:
             return self._in
         return [player for player in self._in if player.actor is self.mover]
 
-    def _next_instant(self, latest: float) -> int:
-        kernel, watched = self.kernel, self.plan.timed
-        end: float = min(max(kernel.schedule.soonest(), kernel.now), latest)
+    def _pass_time(self, latest: float) -> None:
+        """Go to the next instant at which a player could act, or the fight could end."""
+        kernel, plan = self.kernel, self.plan
+        watched = plan.timed
+        restless = bool(plan.defeated or plan.endings or plan.written.turns)
         for player in self._free_to_act():
-            if player.due_at < end:
-                end = player.due_at
-            if player.watches_clock:
-                watched = True
-        return self._first_change(int(end)) if watched else int(end)
+            if player.due_at < latest:
+                latest = player.due_at
+            if player.restless:
+                restless, watched = True, watched or player.watches_clock
+        end, self.stirred = int(latest), restless
+        while True:
+            instant = min(max(kernel.schedule.soonest(), kernel.now), end)
+            if watched:
+                instant = self._first_change(instant)
+            self._instants += instant > kernel.now
+            if self._instants > limits.SIM_INSTANTS:
+                most = f"{limits.SIM_INSTANTS:,} instants at which something happens"
+                raise GasError(f"a fight may have at most {most}; shorten its `time_limit`")
+            kernel.advance(instant, 0.0)
+            if self.stirred or instant == end:
+                return
 
     def _first_change(self, end: int) -> int:
         """The millisecond before `end` at which a condition that reads the time comes true."""

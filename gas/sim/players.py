@@ -82,6 +82,7 @@ class Player(Agent):
         self.due_at = NEVER if due is None else due
         self.watches_clock = self.reads_time and self.acts_at is None
         self.restless = self.watches_clock or (self.unwatched and self.acts_at is None)
+        self.fight.stirred = True
 
     def recheck_at(self) -> None:
         """The fight has it look at each instant instead, and finds when a time comes."""

@@ -197,11 +197,10 @@ def watch(watcher: Instance, actor: Actor, key: str, feeds: str | None = None) -
     if not isinstance(actor, Actor):  # `has` and `alive` take other values too.
         return actor
     hooks = actor._hooks
-    linked = key in hooks and watcher in hooks[key]
     if feeds is None:
-        if not linked and watcher.state:
+        if (key not in hooks or watcher not in hooks[key]) and watcher.state:
             watcher.link(actor, key)
-    elif feeds not in (fed := hooks[key][watcher] if linked else ()) and watcher.state:
+    elif feeds not in (fed := hooks[key].get(watcher, ()) if key in hooks else ()) and watcher.state:
         watcher.link(actor, key, (*fed, feeds))
         if key in actor._values:
             refuse_cycle(watcher.owner, feeds)

@@ -178,9 +178,12 @@ def hooked(host: Actor, key: str) -> Sequence[Any]:
 def notify(actor: Actor, key: str) -> None:
     """Queue the watchers of `key` to be woken."""
     hooks = actor._hooks
-    if key in hooks:
-        table = hooks[key]
-        for watcher in table if len(table) < 2 else hooked(actor, key):
-            actor._kernel.woken.append(watcher.wake)
-    if ANY_CHANGE in hooks and key != ANY_CHANGE:
-        notify(actor, ANY_CHANGE)
+    if key in hooks and hooks[key]:
+        _queue(actor, hooks[key])
+    if ANY_CHANGE in hooks and hooks[ANY_CHANGE] and key != ANY_CHANGE:
+        _queue(actor, hooks[ANY_CHANGE])
+
+
+def _queue(actor: Actor, table: HookTable) -> None:
+    for watcher in table if len(table) < 2 else sorted(table, key=by_age):
+        actor._kernel.woken.append(watcher.wake)

@@ -70,8 +70,9 @@ class Agent(Instance):
 
     def wake(self) -> None:
         kernel = self.owner._kernel
-        if self.state and self.looks_at != kernel.now:
-            put(kernel.log, self, "looks_at", kernel.now)
+        if self.looks_at != kernel.now and self.state:
+            kernel.log.append((self, "looks_at", self.looks_at))
+            self.looks_at = kernel.now
             self.reschedule()
 
     def fire(self) -> None:
@@ -101,7 +102,7 @@ class Agent(Instance):
 
     def step(self) -> bool:
         """Do the next thing that is due now. Returns False if there is none."""
-        acted = self.serve_inputs()
+        acted = bool(self.held or self.owner._runs) and self.serve_inputs()
         if not acted:
             self.begin_look()
             if self.must_notice() and self.can_act(self.choices(False)):
@@ -159,7 +160,8 @@ class Agent(Instance):
         if kernel.woken:
             kernel.react()  # First, so that a failed attempt does not wake the agent that made it.
         if self.state:
-            put(kernel.log, self, "looks_at", kernel.now if acted else self.recheck_at())
+            kernel.log.append((self, "looks_at", self.looks_at))
+            self.looks_at = kernel.now if acted else self.recheck_at()
             if not acted:
                 watch(self, self.owner, ABILITIES_CHANGE)
             try:
@@ -196,11 +198,15 @@ class Agent(Instance):
     def choices(self, acting: bool) -> Iterator[Choice]:
         """Dice are rolled only when acting, so that noticing gives no second chance."""
         abilities = self.owner._kernel.rules.abilities
+        aimed: PriorityRule | None = None  # the last line whose target was found
         for line in self.rule.lines:
             if not line.random:
                 if line.name in abilities and self.passes_over(abilities[line.name]):
                     continue
-                choice = self._read(line, True)
+                # Most lines share the list's target, which only an attempt could change.
+                if acting or line.timed or aimed is None or line.target is not aimed.target:
+                    aimed, target = line, self.aim(line.target(self))
+                choice = self._read_at(line, target, True)
             else:
                 self.unwatched = True
                 probe = self.owner._kernel.probe
@@ -218,7 +224,9 @@ class Agent(Instance):
         return blocker(self.owner, rule) is not None or is_occupied(self.owner, rule)
 
     def _read(self, line: PriorityRule, testing: bool) -> Choice | None:
-        target = self.aim(line.target(self))
+        return self._read_at(line, self.aim(line.target(self)), testing)
+
+    def _read_at(self, line: PriorityRule, target: Actor | None, testing: bool) -> Choice | None:
         if target is None or (testing and line.test and not line.test(self, target)):
             if line.timed:
                 rule = self.owner._kernel.rules.abilities.get(line.name)
