@@ -170,6 +170,27 @@ def test_a_window_that_the_game_opens_looks_for_hits_from_then_on():
     assert (early["X"], late["X"]) == (1, 1)
 
 
+def test_closing_a_window_that_looks_for_hits_brings_nothing_forward():
+    rules = """
+    [montages.sweep]
+    length = 60
+    windows = [{ name = "blade", hits = "[]", on_hit = ["target.X += 1"] }]
+    notifies = [{ name = "stamp", frame = 30, do = ["owner.X += 1"] }]
+    [abilities.sweep]
+    tasks = [{ play = "sweep" }]
+    """
+    world = gas.World(content(rules))
+    knight = world.spawn("unit")
+    knight.grant_ability("sweep")
+    knight.activate("sweep")
+    knight.buffer.open_window("blade")
+    knight.buffer.close_window("blade")
+    world.tick(29 / 60)
+    assert knight["X"] == 0
+    world.tick(1 / 60)
+    assert knight["X"] == 1
+
+
 SWINGS = """
 [montages.high]
 length = 10

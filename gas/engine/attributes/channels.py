@@ -200,7 +200,9 @@ def watch(watcher: Instance, actor: Actor, key: str, feeds: str | None = None) -
     if feeds is None:
         if (key not in hooks or watcher not in hooks[key]) and watcher.state:
             watcher.link(actor, key)
-    elif feeds not in (fed := hooks[key].get(watcher, ()) if key in hooks else ()) and watcher.state:
+    elif (
+        feeds not in (fed := hooks[key].get(watcher, ()) if key in hooks else ()) and watcher.state
+    ):
         watcher.link(actor, key, (*fed, feeds))
         if key in actor._values:
             refuse_cycle(watcher.owner, feeds)

@@ -255,11 +255,16 @@ class MeteredEffect(PeriodicEffect):
         return self.tick(share) and share == 1.0
 
     def fire(self) -> None:
-        if self.state == ACTIVE and self.next_time()[1] == TICK:
-            if self._pay():
-                self._try_to_sleep()
-        else:
-            self._fire()
+        if self.state != ACTIVE or self.next_time()[1] != TICK:
+            return self._fire()
+        due = self.next_tick
+        if self.alarm or due > self.reading() or (self.ends is not None and due > self.ends):
+            idle = self._pay()
+        else:  # A whole period has built up.
+            self.start_period(due)
+            idle = self.tick(1.0)
+        if idle:
+            self._try_to_sleep()
 
     def switch(self, on: bool) -> None:
         kernel = self.owner._kernel

@@ -24,15 +24,14 @@ def _standing(
     rule: EffectRule, owner: Actor, source: Actor, level: float, values: Values
 ) -> ActiveEffect | None:
     """The instance that a further application would join."""
-    parts = rule.stacking.by if rule.stacking else ()
     held: Sequence[ActiveEffect] = owner._effects
     if type(held) is not tuple:
         held = of_rule(owner, rule)
     for effect in held:
-        if effect.rule is not rule or effect.slot:
-            continue
-        if not parts or _shares(effect, parts, source, level, values):
-            return effect
+        if effect.rule is rule and not effect.slot:
+            parts = rule.stacking.by if rule.stacking else ()
+            if not parts or _shares(effect, parts, source, level, values):
+                return effect
     return None
 
 

@@ -58,10 +58,10 @@ def retune(actor: Actor, own_rate: float | None = None) -> None:
             alarm.wake_if_due()
     kernel.log.append((actor, "_clock", actor._clock))
     actor._clock = new = Clock(kernel.now, reading(actor, None), ticks, per, own)
+    delayed, old.delayed = old.delayed, None  # Its timers refer to it, which would make a cycle.
     # A timer that would now fire early is put right then, so hit-stop leaves long ones alone.
     if ticks * old.per > old.ticks * per:
-        known = old.delayed if ticks <= per else None
-        _hasten(_waking_timers(actor) if known is None else known, new)
+        _hasten(_waking_timers(actor) if delayed is None or ticks > per else delayed, new)
     elif old.lag is not None:
         new.delayed = []
     if actor._subscribed_topics & ACTORS:
