@@ -32,7 +32,7 @@ class Counter(Observer):
         accounts = self.accounts
         for record in records:
             if type(record) is BaseWrite:
-                if record.actor in accounts:
+                if record.actor is not None and record.actor in accounts:
                     self._write(accounts[record.actor], record)
             elif type(record) is EventEdit:
                 self._edit(record)
