@@ -78,7 +78,7 @@ class CombatLog:
         if change.ability in ROUTINE:
             return
         if change.kind == "activated":
-            aim = Text.assemble(" on ", _name(change.target)) if change.target else ""
+            aim = Text.assemble(" on ", _name(change.target)) if change.target else Text()
             self._line(change, actor, f" starts {ability}", aim)
         elif change.reason == "interrupted" and "State.Dead" not in change.actor.tags:
             self._line(change, actor, (f"'s {ability} is interrupted", "italic"))

@@ -29,8 +29,8 @@ def test_a_game_frozen_with_pyinstaller_runs_with_its_pack(tmp_path):
     (tmp_path / "rules").mkdir()
     (tmp_path / "rules/rules.toml").write_text(RULES)
     (tmp_path / "game.py").write_text(GAME)
-    rules = f"rules{os.pathsep}rules"
-    freeze = [sys.executable, "-m", "PyInstaller", "--add-data", rules, "game.py"]
+    options = ["--add-data", f"rules{os.pathsep}rules", "--exclude-module", "openpyxl"]
+    freeze = [sys.executable, "-m", "PyInstaller", *options, "game.py"]
     subprocess.run(freeze, cwd=tmp_path, check=True)
 
     elsewhere = tmp_path / "player"
