@@ -58,14 +58,22 @@ class AbilityMethods(Actor):
         given = EMPTY
         if params is not None or rule.signature.required:
             given = checked_params(kernel, rule.signature, params)
-        aimed_at = self if target is None else member(kernel, target, "the target")
+        if target is None:
+            target = self
+        elif not (type(target) is type(self) and target._kernel is kernel and target._alive):
+            member(kernel, target, "the target")
         if rule.calls_out:
-            reasons = kernel.probe(activation.check, self, rule, aimed_at, given)
+            reasons = kernel.probe(activation.check, self, rule, target, given)
         else:  # There will be nothing to take back.
             if not kernel.busy:
                 kernel.steps = 0
             try:
-                reasons = activation.check(self, rule, aimed_at, given)
+                if rule.check_reads_run or (amounts := rule.fixed_amounts) is None:
+                    reasons = activation.check(self, rule, target, given)
+                else:  # AI asks all the time, and most abilities need no more of a run than this.
+                    run, obstacles = Run(), rule.obstacles
+                    run.rule, run.owner, run.target = rule, self, target
+                    reasons = obstacles(run, amounts)
             except Exception as error:
                 raise explained(error) from error.__cause__
         return Refusal(ability, tuple(reasons)) if reasons else Allowed(ability)

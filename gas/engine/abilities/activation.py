@@ -187,7 +187,8 @@ def check(owner: Actor, rule: AbilityRule, target: Actor, given: Values) -> list
     else:  # AI asks all the time, and most requirements read only the actors.
         run = Run()
         run.rule, run.owner, run.target = rule, owner, target
-    return rule.obstacles(run, rule.amounts(run) if rule.costs else EMPTY)
+    obstacles, fixed = rule.obstacles, rule.fixed_amounts
+    return obstacles(run, rule.amounts(run) if fixed is None else fixed)
 
 
 def _pay(run: Run, amounts: Costs, cost: bool, cooldowns: bool) -> None:

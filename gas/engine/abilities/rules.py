@@ -9,6 +9,7 @@ from attrs import Factory, define, field
 
 from gas.engine.abilities.client_params import ClientParam
 from gas.engine.core.fields import Values
+from gas.engine.core.journal import EMPTY
 from gas.engine.core.results import Reason
 from gas.engine.core.rules import Code, LastingRule
 from gas.engine.events.rules import EventRule
@@ -90,6 +91,7 @@ class AbilityRule(LastingRule):
     reads_time: bool = False  # whether its requirements can come to hold as time passes
     costs: tuple[str, ...] = ()
     amounts: Callable[[Run], Costs] = field(init=False)
+    fixed_amounts: Costs | None = EMPTY  # None if they must be worked out
     cooldowns: tuple[CooldownRule, ...] = ()
     pays_at_start: bool = True
     cools_at_start: bool = True

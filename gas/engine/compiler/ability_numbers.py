@@ -92,8 +92,9 @@ def compile_costs(frame: Frame, rule: AbilityRule, written: GameplayAbility) -> 
         items.append(f"{name!r}: {w.keep(_finite(term), 'amount')}")
     rule.costs = tuple(written.cost)
     if len(fixed) == len(items):
-        rule.amounts = lambda _: fixed
+        rule.amounts, rule.fixed_amounts = lambda _: fixed, fixed
     else:
+        rule.fixed_amounts = None
         rule.amounts = w.finish(f"{{{', '.join(items)}}}")
 
 
