@@ -132,7 +132,8 @@ BUFFS = """
 attribute_sets.Body = { Power = 10 }
 effects.might = { duration = 10, modifiers = [{ attribute = "Power", add = 5 }] }
 effects.rage = { duration = 10, stacking = { limit = 3 } }
-actors.orc = { attribute_sets = ["Body"] }
+abilities.roar = { tasks = [{ apply = "might" }] }
+actors.orc = { attribute_sets = ["Body"], abilities = ["roar"] }
 """
 
 
@@ -140,10 +141,13 @@ def test_a_simple_buff_has_no_room_for_what_it_does_not_use():
     world = gas.World(gas.loads(BUFFS))
     orc = world.spawn("orc")
     orc.apply_effect("might")
+    orc.apply_effect("might", level=2)
+    orc.activate("roar")
     orc.apply_effect("rage")
     for each in (world, gas.World.from_data(world.to_data(), world.content)):
-        might, rage = each[orc.id]._effects
-        assert vars(might) == {} and sys.getsizeof(might) < sys.getsizeof(rage) - 64
+        *mights, rage = each[orc.id]._effects
+        assert [vars(might) for might in mights] == [{}, {}, {}]
+        assert max(map(sys.getsizeof, mights)) < sys.getsizeof(rage)
 
 
 def test_a_simple_buff_keeps_its_handle_when_a_patch_gives_it_more_to_do():

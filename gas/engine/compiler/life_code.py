@@ -6,6 +6,7 @@ Each effect gets only the steps that its own keys need. They are written on firs
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from gas.engine.abilities import grants
 from gas.engine.attributes.channels import FOR_TAGS, rank_last
@@ -13,7 +14,7 @@ from gas.engine.core.active_rule import AFFECTED
 from gas.engine.core.fields import REQUIRED, declarations, shared_fields
 from gas.engine.core.instance import EXPIRY, INHIBITED, TICK, Instance
 from gas.engine.effects import auras, effect_list, ranking
-from gas.engine.effects.classes import effect_class
+from gas.engine.effects.classes import BARE, CIRCUMSTANCES, effect_class
 from gas.engine.effects.periodic import MeteredEffect
 from gas.engine.effects.rules import EffectRule
 from gas.engine.formula.changes import ANY_CHANGE, EFFECTS_CHANGE
@@ -25,11 +26,8 @@ from gas.engine.time.clock_rates import retune
 _BINDINGS = {"owner": "this.owner", "source": "this.source", "kernel": "owner._kernel"}
 _WATCHED = f"(hooks := owner._hooks) and ({EFFECTS_CHANGE!r} in hooks or {ANY_CHANGE!r} in hooks)"
 _REPORTED = f"owner._subscribed_topics & {EFFECTS | UPTIMES}"
-_GIVEN = {
-    **{name: name for name in ("source", "level", "stacks", "slot", "duration")},
-    "vars": "values",
-}
-_SET_APART = {*_GIVEN, "ability", "caster", "ends", *declarations(Instance)}
+_GIVEN = {"source": "source", "stacks": "stacks", "duration": "duration", "vars": "values"}
+_SET_APART = {*_GIVEN, *CIRCUMSTANCES, "ends", *declarations(Instance)}
 
 
 def write_life(unit: Unit, rule: EffectRule, timed: bool, placing: Function | None) -> None:
@@ -81,22 +79,23 @@ class _Life:
     def _make(self) -> None:
         rule = self.rule
         kind = effect_class(rule)
-        fields, shared = declarations(kind), shared_fields(kind)
-        self.line(f"this = {self._name(kind)}()")
+        shared = shared_fields(kind)
+        self.line("ability, caster = kernel.causes.cast")
+        if kind in BARE:
+            usual = "not (ability or caster or slot) and level == 1.0"
+            self.line(f"if {usual}: this = {self._name(BARE[kind])}()")
+        with self.block("else") if kind in BARE else nullcontext():
+            self.line(f"this = {self._name(kind)}()")
+            for field in CIRCUMSTANCES:
+                self.line(f"this.{field} = {field}")
         for field, code in {"rule": self.this, **_GIVEN}.items():
             if field not in shared:
                 self.line(f"this.{field} = {code}")
-        if shared:  # It has no stacks and no vars.
-            self.line("if level != 1.0: this.level = level")
-            self.line("if slot: this.slot = slot")
-        for field, (_, default, *_) in fields.items():
+        for field, (_, default, *_) in declarations(kind).items():
             if default is not REQUIRED and field not in _SET_APART and field not in shared:
                 literal = default is None or isinstance(default, int | float)
                 code = repr(default) if literal else self.unit.ref(default, "default")
                 self.line(f"this.{field} = {code}")
-        self.line("ability, caster = kernel.causes.cast")
-        is_cast = "if ability or caster: " if "caster" in shared else ""
-        self.line(f"{is_cast}this.ability, this.caster = ability, caster")
         self.line("this.begin(owner)")
         now = "this.clock_reading()"
         if rule.clock is None:

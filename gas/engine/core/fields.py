@@ -138,8 +138,8 @@ def full(cls: type[T]) -> type[T]:
 def sparse(cls: type[T], *usual: str) -> type[T]:
     """A smaller subclass, with slots only for the `usual` fields and those with no default.
 
-    Each other default is an attribute of the class. An object can still be given a value of its
-    own, which goes in its `__dict__` and is slower to read.
+    Each other default is an attribute of the class. An object can still have its own value, but
+    that must be rare: it goes in a `__dict__`, which may take more room than the slots saved.
     """
     fields = declarations(cls)
     defaults = {name: fields[name].default for name in _lacking_slots(cls, fields)}

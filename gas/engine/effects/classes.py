@@ -9,16 +9,24 @@ from gas.engine.effects.active_effect import ActiveEffect
 from gas.engine.effects.periodic import PeriodicEffect
 from gas.engine.effects.rules import EffectRule
 
-_TIMES: Final = ("ends", "duration")
+Classes = dict[type[ActiveEffect], type[ActiveEffect]]
+
+CIRCUMSTANCES: Final = ("level", "slot", "ability", "caster")
+"""The fields that depend on how an effect is applied, whatever its definition says."""
+
+_ALWAYS: Final = ("ends", "duration", "binders")
+_USUAL: Final[dict[type[ActiveEffect], tuple[str, ...]]] = {
+    ActiveEffect: _ALWAYS,
+    PeriodicEffect: (*_ALWAYS, "ticks", "alarm", "pace", "stack_ends"),  # Each tick reads these.
+}
 
 # There are only these few, since code that meets many classes reads their fields more slowly.
-FULL: Final[dict[type[ActiveEffect], type[ActiveEffect]]] = {
-    each: full(each) for each in (ActiveEffect, PeriodicEffect)
+FULL: Final[Classes] = {base: full(base) for base in _USUAL}
+SPARSE: Final[Classes] = {
+    base: sparse(base, *each, *CIRCUMSTANCES) for base, each in _USUAL.items()
 }
-SPARSE: Final[dict[type[ActiveEffect], type[ActiveEffect]]] = {
-    ActiveEffect: sparse(ActiveEffect, *_TIMES),
-    PeriodicEffect: sparse(PeriodicEffect, *_TIMES, "ticks", "alarm", "pace", "stack_ends"),
-}
+BARE: Final[Classes] = {SPARSE[base]: sparse(base, *each) for base, each in _USUAL.items()}
+"""What serves in place of each sparse class, if all the circumstances are at their defaults."""
 
 
 def effect_class(rule: EffectRule) -> type[ActiveEffect]:
