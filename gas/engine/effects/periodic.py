@@ -255,14 +255,15 @@ class MeteredEffect(PeriodicEffect):
         return self.tick(share) and share == 1.0
 
     def fire(self) -> None:
-        if self.state != ACTIVE or self.next_time()[1] != TICK:
-            return self._fire()
-        due = self.next_tick
-        if self.alarm or due > self.reading() or (self.ends is not None and due > self.ends):
-            idle = self._pay()
-        else:  # A whole period has built up.
-            self.start_period(due)
+        due, active = self.next_tick, self.state == ACTIVE
+        late = self.ends is not None and due > self.ends
+        if active and not (late or self.alarm or self.stack_ends):
+            self.start_period(due)  # A whole period has built up.
             idle = self.tick(1.0)
+        elif active and self.next_time()[1] == TICK:
+            idle = self._pay()
+        else:
+            return self._fire()
         if idle:
             self._try_to_sleep()
 
