@@ -105,6 +105,20 @@ def test_hundreds_of_timers_fire_by_time_and_then_by_age(seed):
     assert not list(timers.world._kernel.schedule)
 
 
+@pytest.mark.parametrize("count", [1, 16, 40])
+def test_timers_that_start_during_hit_stop_run_from_its_end(count):
+    world = gas.World(PACK)
+    actor = world.spawn("unit")
+    actor.set_clock_rate(0)
+    handles = [actor.apply_effect("own", params={"seconds": 1}) for _ in range(count)]
+    world.tick(5)
+    actor.set_clock_rate(1)
+    world.tick(0.99)
+    assert len(actor.effects) == len(handles)
+    world.tick(0.01)
+    assert len(actor.effects) == 0
+
+
 def listings(world):
     schedule = world._kernel.schedule
     held = [schedule.near, schedule._keys, schedule._stale, *schedule._buckets.values()]
