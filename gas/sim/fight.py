@@ -59,7 +59,7 @@ class Fight:
         self.mover: AbilitySystemComponent | None = None  # whose turn it is, if they take turns
         self.stirred = False  # whether a player or anyone's health has changed, as time passed
         self._instants = 0  # so far
-        self._players: dict[AbilitySystemComponent, Player] = {}
+        self.players: dict[AbilitySystemComponent, Player] = {}
         self._in: list[Player] = []  # in the order that they act within one instant
         self._unjudged: set[Player] = set()  # whose health has changed
         self._uncharted = True  # whether anyone's has
@@ -92,7 +92,7 @@ class Fight:
 
     def props(self) -> list[AbilitySystemComponent]:
         """The actors that are no fighters, such as summons that have no health."""
-        return [each for each in self.world.actors if each not in self._players]
+        return [each for each in self.world.actors if each not in self.players]
 
     def step_clock(self, name: str, actors: Sequence[AbilitySystemComponent]) -> None:
         if self.kernel.rules.clocks[name] == WORLD:
@@ -128,13 +128,13 @@ class Fight:
             self.kernel.operate(start)
         # Whoever is listed first must not win every tie.
         shuffle = random.Random(self.seed).random
-        self._in = sorted(self._players.values(), key=lambda _: shuffle())
+        self._in = sorted(self.players.values(), key=lambda _: shuffle())
 
     def _enlist(self, actor: AbilitySystemComponent, role: Role) -> None:
         policies = self.setup.policies
         policy = policies.get(role.name, policies.get(role.fighter))
         player = PolicyPlayer(self, role, actor, policy) if policy else Player(self, role, actor)
-        self._players[actor] = player
+        self.players[actor] = player
 
     def _new_summon(self, kernel: Kernel, kind: ActorRule, source: Actor | None) -> Actor:
         """It has its side at once, since it may strike before any listener hears of it."""
@@ -154,7 +154,7 @@ class Fight:
             role = self.plan.summons.get(actor.kind) or idle_role(self.plan.content, actor.kind)
             actor.stop_following()
             self._enlist(actor, evolve(role, name=repr(actor), team=self.teams.team_of[actor]))
-            self._in.append(self._players[actor])
+            self._in.append(self.players[actor])
         self._regroup()
 
     def _run(self) -> tuple[str, str | None]:
@@ -210,7 +210,9 @@ class Fight:
                 restless, watched = True, watched or player.watches_clock
         end, self.stirred = int(latest), restless
         while True:
-            instant = min(max(kernel.schedule.soonest(), kernel.now), end)
+            instant = kernel.schedule.soonest()
+            if not kernel.now < instant < end:
+                instant = min(max(instant, kernel.now), end)
             if watched:
                 instant = self._first_change(instant)
             self._instants += instant > kernel.now
@@ -282,7 +284,7 @@ class Fight:
 
     def _regroup(self) -> None:
         teams = self.teams
-        players = [each for each in self._players.values() if each.role.name not in self._fell]
+        players = [each for each in self.players.values() if each.role.name not in self._fell]
         teams.regroup(tuple([each.actor for each in players]))
         for player in players:
             player.take_sides(teams.standing[player.role.team], teams.foes[player.role.team])
@@ -305,7 +307,7 @@ class Fight:
             figures["win", winner], figures["time_to_kill",] = 1.0, duration
         for name, measure in plan.measures.items():
             figures[name,] = number(self.evaluate(measure), name)
-        for player in self._players.values():
+        for player in self.players.values():
             player.finish()
         for actor, role in zip(self.teams.cast, plan.cast, strict=True):
             name = role.name

@@ -84,6 +84,10 @@ class Player(Agent):
         self.restless = self.watches_clock or (self.unwatched and self.acts_at is None)
         self.fight.stirred = True
 
+    def watch_life(self, actor: Actor) -> Actor:
+        """The fight wakes every player when a fighter falls."""
+        return actor if actor in self.fight.players else super().watch_life(actor)
+
     def recheck_at(self) -> None:
         """The fight has it look at each instant instead, and finds when a time comes."""
 

@@ -84,10 +84,9 @@ def _run_as(
         result = action(*arguments)
     finally:
         causes.running, causes.current = outer_running, outer
-    if len(kernel.notices) > first:
-        for record in kernel.notices[first:]:
-            if record.cause is None:
-                record.cause = cause
+    for record in kernel.notices[first:]:
+        if record.cause is None:
+            record.cause = cause
     return result
 
 

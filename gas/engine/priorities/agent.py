@@ -176,7 +176,7 @@ class Agent(Instance):
 
     def living(self, actors: tuple[Actor, ...]) -> tuple[Actor, ...]:
         """`allies` or `enemies`, as a formula reads them."""
-        return tuple([watch(self, actor, LIFE_CHANGE) for actor in actors if actor._alive])
+        return tuple([self.watch_life(actor) for actor in actors if actor._alive])
 
     def first_living(self, actors: tuple[Actor, ...]) -> Actor | None:
         for actor in actors:
@@ -190,7 +190,10 @@ class Agent(Instance):
             found = found[0] if found else None
         if found is not None and not isinstance(found, Actor):
             raise GasError(f"the target of {self} is {shown(found)}, not an actor")
-        return watch(self, found, LIFE_CHANGE) if found is not None and found._alive else None
+        return self.watch_life(found) if found is not None and found._alive else None
+
+    def watch_life(self, actor: Actor) -> Actor:
+        return watch(self, actor, LIFE_CHANGE)
 
     def default_target(self) -> Actor | None:
         return self.aim(self.rule.target(self))
