@@ -135,8 +135,8 @@ class StatTable:
 
     def find(self, path: Path, stat: str, cooldown_tag: str | None = None) -> Stat | None:
         """A stat of the definition at `path`, or None if no modifier can change it."""
-        owner = (str(path[0]), str(path[1]))
-        return self._stats.get(owner, {}).get((full_name(stat), cooldown_tag))
+        stats = self._stats and self._stats.get((str(path[0]), str(path[1])))
+        return stats.get((full_name(stat), cooldown_tag)) if stats else None
 
     def modifies(self, path: Path) -> bool:
         """Whether a modifier can change any stat of the definition at `path`."""

@@ -28,8 +28,9 @@ class _Unions(dict[frozenset[str], GameplayTagContainer]):
 
 
 def level_code(w: TaskWriter, path: Path, written: float | str | None) -> str:
-    default: float | str = "level" if "level" in w.scope.names else 1
-    return w.keep(w.number((*path, "level"), default if written is None else written))
+    if written is None and "level" in w.scope.names:
+        return w.keep(w.inherited_level((*path, "level")))
+    return w.keep(w.number((*path, "level"), 1 if written is None else written))
 
 
 def _is_bare_tag(w: TaskWriter, text: str) -> bool:

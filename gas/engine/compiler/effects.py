@@ -181,13 +181,14 @@ def _picks(frame: Frame, key: str, written: Effects, scope: Scope) -> Picks:
 
 def connect_effect(build: Build, rule: EffectRule, written: GameplayEffect) -> None:
     """Give the effect the built-in events that some content listens to."""
-    rule.applied, rule.refused, rule.stacked, rule.ended = (
-        builtin_events.built_in(build, kind, rule.name, rule.described)
-        for kind in (
-            *(builtin_events.EFFECT_APPLIED, builtin_events.EFFECT_REFUSED),
-            *(builtin_events.EFFECT_STACKED, builtin_events.EFFECT_ENDED),
+    if build.hears_built_in:
+        rule.applied, rule.refused, rule.stacked, rule.ended = (
+            builtin_events.built_in(build, kind, rule.name, rule.described)
+            for kind in (
+                *(builtin_events.EFFECT_APPLIED, builtin_events.EFFECT_REFUSED),
+                *(builtin_events.EFFECT_STACKED, builtin_events.EFFECT_ENDED),
+            )
         )
-    )
     for_tags = any(key.endswith(f".{FOR_TAGS}") for key, _ in rule.channels)
     affected = rule.suppressible or rule.rate_affected
     if rule.rate_affected:

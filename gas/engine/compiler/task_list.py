@@ -258,7 +258,7 @@ class TaskWriter(Writer):
     def switch_to(self, block: Function, leaving: str | None) -> None:
         """End the current block by returning `leaving`, and go on writing in `block`."""
         self.finish(leaving, self.setting.ability)
-        self.function = block
+        self.function, self.line = block, block.line
 
     def wait_rule(self, path: Path) -> tuple[WaitRule, Function]:
         """A place to pause, and the block that comes after it."""

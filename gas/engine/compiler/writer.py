@@ -113,12 +113,10 @@ class Writer:
         self.scope = scope
         self.bindings = bindings
         self.function = Function(self.unit.fresh(name), params, bindings, path)
+        self.line = self.function.line
         self.used: set[str] = set()  # the names that the last formula read
         self.impurities: set[str] = set()
         self.calling: tuple[str, ...] = ()  # the named formula whose body this is
-
-    def line(self, text: str) -> None:
-        self.function.line(text)
 
     def block(self, header: str) -> AbstractContextManager[None]:
         return self.function.block(header)
@@ -161,6 +159,16 @@ class Writer:
         is_number = kind == NUMBER and not isinstance(written, bool) and abs(written) < 1e308
         return constant(written) if is_number else None
 
+    def inherited_level(self, path: Path) -> str:
+        """As `number` for the formula `level`, which most tasks have by default."""
+        term = self.scope.names["level"]
+        if term.kind != NUMBER or not term.stored or term.impurity or self.scope.live:
+            return self.number(path, "level")
+        self.function.origin, self.used = (path, "level"), {"level"}
+        self.build.read[self.unit.path].add("level")
+        self.build.usage.entries.append((path, (("variable", "level", None),), ()))
+        return term.code
+
     def number(self, path: Path, written: float | str) -> str:
         """Code for a finite number."""
         term = self.formula(path, written)
@@ -174,6 +182,10 @@ class Writer:
 
     def actor(self, path: Path, written: str | None, default: str) -> str:
         """Code for an actor that is certainly there."""
+        party = self.scope.names.get(default) if written is None else None
+        if party and party.stored and party.kind == ACTOR and party.code == default:
+            self.function.origin, self.used = (path, default), {default}
+            return default
         term = self.formula(path, default if written is None else written, ACTOR)
         sure = term.stored and term.code.isidentifier() or term.code.startswith("as_actor(")
         if sure:
