@@ -118,7 +118,7 @@ def _remove(w: TaskWriter, path: Path, task: tasks.Remove) -> None:
         w.nested(path, f"dispel({effects}, {stacks}, {by})")
     elif stacks is None:  # It can end only once, so no loop of rules rests on this alone.
         w.at(path)
-        w.line(f"this.end('removed', {by})")
+        w.line(field_call("this.rule.end", "this", "'removed'", by))
     else:
         w.nested(path, f"remove({effects}, {stacks}, {by})")
     w.settle()

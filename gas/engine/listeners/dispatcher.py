@@ -40,6 +40,7 @@ class Dispatcher:
         self._queue: deque[Iterator[Record]] = deque()
         self._listeners: Listeners | None = None
         self._served = 0  # the topics of the kernel's observers
+        self._audience = 0  # listeners and cue handlers
         self._asking_for_causes = 0  # listeners
         self._hearing_cues = 0  # listeners, as against handlers
         self._surplus = 0  # records to go before `topics` is narrowed to those that are wanted
@@ -74,6 +75,7 @@ class Dispatcher:
         table = Listeners() if host._listeners is None else host._listeners
 
         def retune(change: int) -> None:
+            self._audience += change
             self._asking_for_causes += change * bool(topics & _NEED_CAUSES)
             self._hearing_cues += change * bool(topics & (CUES | LASTING_CUES))
             if actor:
@@ -95,6 +97,7 @@ class Dispatcher:
     def handle_cue(self, tag: str, handler: Handler, lasting: bool) -> Subscription:
         subscription = Subscription(handler, partial(self._drop_handler, tag, lasting))
         (self.cues.lasting if lasting else self.cues.one_shot).add(tag, subscription)
+        self._audience += 1
         self.tune_all()
         if lasting:
             self.match_lasting_cues()
@@ -102,6 +105,7 @@ class Dispatcher:
 
     def _drop_handler(self, tag: str, lasting: bool, subscription: Subscription) -> None:
         (self.cues.lasting if lasting else self.cues.one_shot).remove(tag, subscription)
+        self._audience -= 1
         if lasting:
             self.cues.stop_all_of(subscription)
         self.tune_all()
@@ -222,7 +226,8 @@ class Dispatcher:
         """Trace the records of one operation, and queue them for listeners."""
         if self.traces or self._surplus:
             self.note(records)
-        self._queue.append(iter(records))
+        if self._audience or self.delivering:  # A listener may cancel itself, and add another.
+            self._queue.append(iter(records))
 
     def queue(self, records: list[Record]) -> None:
         """Queue records for listeners, without tracing them."""
@@ -233,7 +238,10 @@ class Dispatcher:
 
         After an interrupt, another call goes on from the next record.
         """
-        queue, one_shot, left = self._queue, self.cues.one_shot, limits.LISTENER_CALLBACKS
+        queue = self._queue
+        if not queue:
+            return
+        one_shot, left = self.cues.one_shot, limits.LISTENER_CALLBACKS
         try:
             self.delivering = True
             while queue:
