@@ -174,7 +174,8 @@ class Kernel(Transactions):
         if self.announcing:
             for observer in self.observers:
                 observer.time_passing()
-        if self.schedule.soonest() > end:
+        near = self.schedule.near  # This is `soonest`, written out since most frames end here.
+        if (near[0][0] if near else self.schedule.horizon) > end:
             self.now, self.carry, self.reached = end, carry, None
             return
         try:
