@@ -119,8 +119,7 @@ class PeriodicEffect(ActiveEffect):
         rule, ends, start = self.rule, self.ends, self.next_tick
         due = start + self.period
         if (
-            self.period != rule.fixed_period
-            or (ends is not None and due > ends)
+            (ends is not None and due > ends)
             or (self.alarm or self.pace or self.stack_ends or rule.rate or rule.source_clock)
             or self.state != ACTIVE
             or self.owner._subscribed_topics & EFFECTS
@@ -131,13 +130,16 @@ class PeriodicEffect(ActiveEffect):
         log.append(counted := (self, "ticks", self.ticks))
         self.ticks += 1
         rule.tick(self, 1.0)
-        if self.state and self.ends is ends:
-            self.next_tick, idle = due, log[-1] is counted
+        if not self.state:
+            return
+        idle = log[-1] is counted
+        if self.ends is ends and self.period == rule.fixed_period:
+            self.next_tick = due
             self.arm(rule.clock, due, TICK)
-            if idle:
-                self._try_to_sleep()
-        elif self.state:
+        else:
             self.start_period(start)
+        if idle:
+            self._try_to_sleep()
 
     def _fire(self) -> None:
         if self.alarm:
