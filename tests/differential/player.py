@@ -195,7 +195,7 @@ class Player:
         return calls
 
     def _on_builds(self, dice, a, b):
-        rules, slot = self.world._kernel.rules, dice.choice(["ring", "boon"])
+        rules, slot = self.world._kernel.rules, dice.choice(["ring", "1"])
         lasting = sorted(name for name, rule in rules.effects.items() if not rule.instant)
         entries = [
             {"effect": name, "params": params_for(rules.effects[name], dice, a)}

@@ -2,7 +2,7 @@
 
 from tests.model.packs import ABILITIES, KINDS, TIMES, PackMaker
 
-SLOTS = ["ring", "boon"]
+SLOTS = ["ring", "1", "Hot"]  # A formula can give the last two.
 GIVEN_BY_AURAS = {"halo": "infinite", "trail": 1}
 
 # Its maximum is only ever doubled or halved, so that a share of it is exact.
@@ -144,7 +144,8 @@ class BuildMaker(PackMaker):
         wanted = self.pick([*self.lasting, *KINDS, *GIVEN_BY_AURAS, self.instance()])
         giver, taker = self.rng.sample(["source", "target"], 2)
         transfer = {self.pick(["copy", "move"]): wanted, "to": taker, "on": giver}
-        slot = self.pick(SLOTS)
+        test = f"has(owner, '{self.pick(self.tags)}')"
+        slot = self.pick([*SLOTS, f"1 + {test}", "(level > 1) + 1", f"'Hot' if {test} else 'e0'"])
         equip = {"equip": slot, "effects": entries} | self.some(keep=(0.3, True))
         return self.pick([equip, {"unequip": slot}, *[transfer] * 3])
 

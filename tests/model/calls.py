@@ -140,6 +140,11 @@ class Calls:
 
     def call_reload(self, effect, changes):
         self.pack = edited(self.pack, effect, changes)
+        for remains in filter(None, (actor.remains for actor in self.state.actors)):
+            # An edit replaces all of an effect's modifiers, and never with those of stats.
+            remains.stat_modifiers = [
+                each for each in remains.stat_modifiers if each[0]["from"] != effect
+            ]
         listed = [each.get("modifiers", []) for each in self.pack["effects"].values()]
         movable = [each["of"] for each in sum(listed, []) if each.get("stat") == "stack_limit"]
         for each in [each for actor in self.living() for each in actor.effects]:

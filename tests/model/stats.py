@@ -17,7 +17,7 @@ class Stats:
         if actor.remains:
             return [each for each in actor.remains.stat_modifiers if is_wanted(each[0])]
         return [
-            (modifier | {"of": self._chosen(modifier, effect)}, amount)
+            (modifier | {"of": self._chosen(modifier, effect), "from": effect.name}, amount)
             for effect in self.holders(actor)
             for modifier, amount in self.amounts(
                 effect, filter(is_wanted, self.written(effect).get("modifiers", [])), effect.stacks

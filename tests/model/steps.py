@@ -1,6 +1,6 @@
 """Random steps for a match."""
 
-from tests.model.build_packs import BuildMaker
+from tests.model.build_packs import SLOTS, BuildMaker
 from tests.model.packs import ABILITIES, KINDS
 
 
@@ -65,4 +65,19 @@ def build_steps(maker, naive, actor, other):
         (6, ("batch", calls, pick([True, False]))),
         (3, ("preview", [*calls[:2], ("tick", pick([0.5, 2]))])),
         (10 * bool(areas), pick(areas or [None])),
+        *swap_during_a_run(maker, naive, actor, other),
     ]
+
+
+def swap_during_a_run(maker, naive, actor, other):
+    """Chance alone seldom swaps an item while the ability that it grants is running."""
+    weapons = [name for name in maker.lasting if "abilities" in naive.pack["effects"][name]]
+    if weapons:
+        slot, old = maker.pick(SLOTS), maker.pick(weapons)
+        new = [(maker.pick([*weapons, *maker.lasting]), 2), (maker.pick(weapons), 2)]
+        calls = [
+            ("equip", actor, slot, [(old, 1)]),
+            ("activate", actor, ABILITIES[0], other),
+            ("equip", actor, slot, new[: maker.pick([1, 2])]),
+        ]
+        yield 4, ("batch", calls, True)

@@ -85,15 +85,16 @@ class Tasks:
             case {"retime": wanted}:
                 for effect in self._effects(wanted, holder, subject):
                     self.retime(effect, moved(effect.left))
-            case {"equip": slot, "effects": entries}:
+            case {"equip": written, "effects": entries}:
+                slot = self.slot_name(written, holder)
                 kept = [
                     each.entry for each in subject.effects if each.slot == slot and "keep" in task
                 ]
                 self.equip(
                     subject, slot, kept + [(each["effect"], each["level"]) for each in entries]
                 )
-            case {"unequip": slot}:
-                self.equip(subject, slot, [])
+            case {"unequip": written}:
+                self.equip(subject, self.slot_name(written, holder), [])
             case {"emit": tag}:
                 fields = {k: self.read(v, holder) for k, v in task.get("params", {}).items()}
                 self.emit(tag, subject, holder.source, fields)

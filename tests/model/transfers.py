@@ -7,6 +7,12 @@ from tests.model.state import checkpoint
 
 
 class Transfers:
+    def slot_name(self, written, holder):
+        if "(" not in written:
+            return written
+        self.saw("a formula names a slot")
+        return str(self.read(written, holder))
+
     def equip(self, actor, slot, entries):
         """The reasons against it, if any. Each entry is an effect and a level."""
         if actor.remains:
@@ -17,7 +23,9 @@ class Transfers:
         finally:
             self.equipping = outer
             for run in [] if outer else [run for each in self.living() for run in each.runs]:
-                run.revoked &= run.name not in self.abilities(run.owner)
+                is_granted = run.name in self.abilities(run.owner)
+                self.saw("a run goes on through a swap", run.revoked and is_granted)
+                run.revoked &= not is_granted
 
     def _swap(self, actor, slot, entries):
         undo, incoming, outgoing = checkpoint(self.state), list(entries), []
