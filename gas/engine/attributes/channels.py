@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Final, Protocol
 
@@ -15,7 +16,7 @@ from gas.engine.attributes.cycles import refuse_cycle
 from gas.engine.attributes.rules import AttributeRule
 from gas.engine.core.fields import stateful
 from gas.engine.core.helpers import helper
-from gas.engine.core.instance import ACTIVE, Instance, by_age, notify
+from gas.engine.core.instance import ACTIVE, Instance, notify
 from gas.engine.core.journal import put
 from gas.engine.formula.maths import total
 from gas.tags import GameplayTagContainer
@@ -128,7 +129,7 @@ def _spliced(old: Channel, effect: Instance, pairs: Channel, reduction: str | No
     while isinstance(part[0], _Older) and effect.age <= part[0].age:
         newer.append(part[2:])
         part = part[0].pairs
-    start = end = 2 * bisect_left(part[::2], effect.age, key=by_age)
+    start = end = 2 * bisect_left(range(0, len(part), 2), effect.age, key=lambda at: part[at].age)
     while end < len(part) and part[end] is effect:
         end += 2
     if part[start:end] == pairs:
@@ -137,11 +138,15 @@ def _spliced(old: Channel, effect: Instance, pairs: Channel, reduction: str | No
         newer.append(pairs)
     else:
         part = part[:start] + pairs + part[end:]
-    for following in reversed(newer):
-        if reduction and len(part) > 2 and len(part) + len(following) > _LONG:
-            part = (_Older(part[-2].age, part), REDUCERS[reduction](part[1::2]))
-        part += following
-    return part
+    if not newer:
+        return part
+    # All that follows the change must be reduced again, which is quickest in one piece.
+    newest, *between = newer
+    if between:
+        part = tuple(chain(part, *reversed(between)))
+    if reduction and len(part) > 2 and len(part) + len(newest) > _LONG:
+        part = (_Older(part[-2].age, part), REDUCERS[reduction](part[1::2]))
+    return part + newest
 
 
 @helper
