@@ -93,7 +93,10 @@ def stand_by(actor: Actor, rule: AbilityRule) -> None:
     standby = Standby()
     standby.rule = rule
     standby.begin(actor)
-    _set_entry(actor, "_standby", EMPTY, rule.name, standby)
+    if actor._standby is EMPTY:
+        put(actor._kernel.log, actor, "_standby", {rule.name: standby})
+    else:
+        put_item(actor._kernel.log, actor._standby, rule.name, standby)
     if rule.activated_by:
         standby.hook_up()
     actor._kernel.woken.append(standby.wake)

@@ -169,8 +169,12 @@ def despawn(actor: Actor) -> None:
         actor._agent.stop()
     for standby in actor._standby.values():
         standby.retire()
-    for holder in (*actor._runs, *actor._effects):
-        holder.end("despawned")
+    effects = tuple(actor._effects)
+    for run in actor._runs:
+        run.end("despawned")
+    for effect in effects:
+        end = effect.rule.end
+        end(effect, "despawned", None)
     if actor._cooldowns:
         for cooldown in actor._cooldowns.values():
             cooldown.retire()

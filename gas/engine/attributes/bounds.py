@@ -30,7 +30,7 @@ class _Spawning(Note):
 
     initial: Initial
     bounded: float  # the initial value, within the bounds as they last were
-    read: tuple[float | None, ...]  # the attributes that its formula read
+    read: dict[str, float]  # the attributes that its formula read, and perhaps others
 
 
 def _clamped(value: float, low: float, high: float) -> float:
@@ -98,16 +98,20 @@ def note_write(actor: Actor, attribute: AttributeRule, scale: float, new: float)
         del notes[key]  # A value that was set outright stays as it was set.
 
 
-def _siblings(actor: Actor, attribute: AttributeRule) -> tuple[float | None, ...]:
-    """The attributes that its `initial` reads, with None for each tag or the like."""
-    return tuple(map(actor._values.get, attribute.initial_reads))
+def _may_have_moved(actor: Actor, attribute: AttributeRule, note: _Spawning) -> bool:
+    """Whether its `initial` reads an attribute that has changed, or a tag or the like."""
+    for key in attribute.initial_reads:
+        if key not in note.read or note.read[key] != actor._values.get(key):
+            return True
+    return False
 
 
 def _follow_initial(
     actor: Actor, attribute: AttributeRule, note: _Spawning, base: float, low: float, high: float
 ) -> tuple[float, _Spawning]:
-    (value, given, random), read = note.initial, _siblings(actor, attribute)
-    if not given and attribute.initial and (read != note.read or None in read):
+    (value, given, random), values = note.initial, actor._values
+    read = {key: values[key] for key in attribute.initial_reads if key in values}
+    if not given and attribute.initial and _may_have_moved(actor, attribute, note):
         # With the stream as it was, the formula's dice fall as they did the first time.
         stream, actor._random = actor._random, random
         try:
@@ -121,9 +125,9 @@ def _follow_initial(
 
 def follow_initials(actor: Actor, initials: Initials) -> None:
     """Let these attributes follow their initial values, until `fix_initials`."""
+    read = actor._values.copy()
     for name, initial in initials.items():
-        attribute = actor._kind.layout.attributes[name]
-        base, read = actor._cells[attribute.slot], _siblings(actor, attribute)
+        base = actor._cells[actor._kind.layout.attributes[name].slot]
         actor._kernel.unsettled[actor, name] = _Spawning(initial, base, read)
 
 
@@ -133,7 +137,7 @@ def fix_initials(actor: Actor, initials: Initials) -> None:
     for name in initials:
         if isinstance(note := notes.get((actor, name)), _Spawning) and actor._alive:
             attribute = actor._kind.layout.attributes[name]
-            if None in note.read or note.read != _siblings(actor, attribute):
+            if _may_have_moved(actor, attribute, note):
                 fit_base(actor, attribute, *_bounds(actor, attribute))
                 attribute.refresh(actor, actor)
             forget_change(actor, name)

@@ -138,7 +138,9 @@ class _Life:
         if rule.ends_when or rule.source_clock:  # True only if a `before` trigger has made it so.
             self.line("if this.must_end(): kernel.woken.append(this.wake)")
         if rule.strength or rule.active_while or rule.suppressible:
-            able = f"{self._name(ranking.enter)}(this)" if rule.strength else "this.is_able()"
+            able = "this.is_able()" if rule.suppressible else f"{self.this}.active_while(this)"
+            if rule.strength:
+                able = f"{self._name(ranking.enter)}(this)"
             if rule.abilities:  # It has lent nothing yet, so `base_level` must not subtract it.
                 self.line(f"this.state = {INHIBITED}")
             with self.block(f"if not {able}"):
