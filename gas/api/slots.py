@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping, Sequence
+from typing import Final
 
 from gas import limits
 from gas.engine.actors.actor import Actor
@@ -20,6 +21,9 @@ SlotEntry = str | dict[str, Value]
 """An effect's name, or a dict with `effect` and perhaps `level` and `params`."""
 
 _KEYS = ("effect", "level", "params")
+_TEXT: Final = (str, bytes)
+_LISTS: Final = (list, Sequence)  # The usual class comes first, as an abstract one is slow to test.
+_TABLES: Final = (dict, Mapping)
 
 
 class SlotMethods(Actor):
@@ -32,7 +36,7 @@ class SlotMethods(Actor):
         the result is that refusal and the slot keeps what it had.
         """
         kernel = self._kernel
-        if isinstance(effects, str | bytes) or not isinstance(effects, Sequence):
+        if isinstance(effects, _TEXT) or not isinstance(effects, _LISTS):
             fix = f"; write [{shown(effects)}]" if isinstance(effects, str | Mapping) else ""
             raise GasError(f"a slot takes a list of effects, not {shown(effects)}{fix}")
         if len(effects) > limits.ACTOR_EFFECTS:
@@ -66,7 +70,7 @@ def _checked_entry(kernel: Kernel, written: object) -> slots.Entry:
 def read_entry(rules: Rules, written: object) -> tuple[EffectRule, float, object]:
     """Its effect, level and unchecked params. It may have been stored before a rename."""
     entry = {"effect": written} if isinstance(written, str) else written
-    if not isinstance(entry, Mapping):
+    if not isinstance(entry, _TABLES):
         raise GasError(f"an entry is an effect's name or a dict, not {shown(written)}")
     for key in entry:
         if key not in _KEYS:

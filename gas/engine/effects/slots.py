@@ -6,6 +6,7 @@ A slot has no state of its own. Each equipped effect knows its slot, so one that
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from gas.engine.actors.actor import Actor
@@ -46,7 +47,7 @@ def entry_of(effect: ActiveEffect) -> Entry:
     return Entry(effect.rule, effect.slot.level, params)
 
 
-def _is_unchanged(effect: ActiveEffect, entry: Entry) -> bool:
+def _is_unchanged(entry: Entry, effect: ActiveEffect) -> bool:
     """An entry may leave out what its effect rolled for itself."""
     assert effect.slot
     wanted: Mapping[str, object] = entry.params
@@ -104,7 +105,7 @@ def _differences(
     for position, entry in enumerate(entries):
         alike = unmatched.get(entry.rule, [])
         owner._kernel.spend_on_crowd(len(alike))
-        same = next((each for each in alike if _is_unchanged(each, entry)), None)
+        same = next(filter(partial(_is_unchanged, entry), alike), None)
         if same and same.slot:
             alike.remove(same)
             kept.add(same)
