@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gas import limits
+from gas.definitions import Modifier
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.bounds import note_maxima
-from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE, entries
-from gas.engine.attributes.stats import STATS
+from gas.engine.attributes.channels import FOR_TAGS, OVERRIDE, STATS, Placed, entries
 from gas.engine.core.fields import AttributeName, Count, Stacks
 from gas.engine.core.rules import Picker
 from gas.tags import TagQuery
@@ -26,6 +26,8 @@ class FrozenModifier(NamedTuple):
     rank: Count = 0
     position: Count | None = None  # in its effect's `modifiers`, if it has `for` or `of`
     only: str | None = None
+    stat: str | None = None  # This and `subject` find it again after a patch has moved it.
+    subject: str | None = None
 
 
 class FrozenEffect(NamedTuple):
@@ -60,8 +62,19 @@ def _frozen_modifiers(actor: Actor) -> dict[object, list[FrozenModifier]]:
             priority, rank, value = amount if channel == OVERRIDE else (0.0, 0, amount)
             attribute, only = (None, entry[3:]) if key == STATS else (name, ())
             frozen = FrozenModifier(attribute, channel, value, priority, rank, position, *only)
+            if position is not None:
+                written = _written(actor, effect.rule)[position]
+                frozen = frozen._replace(stat=str(written.stat), subject=_subject(written))
             modifiers.setdefault(effect, []).append(frozen)
     return modifiers
+
+
+def _written(actor: Actor, rule: EffectRule) -> Sequence[Modifier]:
+    return actor._kernel.rules.pack.effects[rule.name].modifiers
+
+
+def _subject(written: Modifier) -> str:
+    return str(written.of if written.for_ is None else written.for_)
 
 
 def remains_of(actor: Actor) -> tuple[FrozenEffect, ...]:
@@ -108,21 +121,54 @@ def restore_cells(actor: Actor) -> None:
         actor._cells[slot] = tuple(shares[key])
 
 
+def frozen_shares(actor: Actor) -> Iterator[tuple[Placed, Any]]:
+    """Its modifiers of stats. Its cells may be stale, since a reload reaches only some actors."""
+    defined = actor._kernel.rules.effects
+    for effect in (each for each in actor._remains if each.rule.name in defined):
+        for modifier in effect.modifiers:
+            if modifier.attribute is None and (thawed := _thawed(actor, effect, modifier)):
+                yield effect, thawed[1]
+
+
 def _thawed(
     actor: Actor, effect: FrozenEffect, modifier: FrozenModifier
 ) -> tuple[str, object] | None:
     """A channel's key and the amount for it, or None if the modifier has been patched away."""
-    name, channel, value, priority, rank, position, only = modifier
+    name, channel, value, priority, rank, position, only, *_ = modifier
     amount = (priority, rank, value) if channel == OVERRIDE else value
     if position is None:
         return None if channel == FOR_TAGS else (f"{name}.{channel}", amount)
-    listed = actor._kernel.rules.pack.effects[effect.rule.name].modifiers
-    if position >= len(listed) or listed[position].attribute != name:
+    listed = _written(actor, effect.rule)
+    if (position := _position_now(modifier, effect, listed)) is None:
         return None
     written = listed[position]
-    if channel not in written.amounts or (name is None) != (written.for_ is None):
-        return None
     if written.for_ is None:
         return STATS, (position, channel, amount, *filter(None, [only]))
     query = written.for_ if isinstance(written.for_, TagQuery) else TagQuery(all=written.for_)
     return f"{name}.{FOR_TAGS}", (position, channel, amount, query)
+
+
+def _position_now(
+    modifier: FrozenModifier, effect: FrozenEffect, listed: Sequence[Modifier]
+) -> int | None:
+    """Where a modifier is among its effect's, which a patch may have added to or reordered."""
+    alike = {
+        position: (str(each.stat), _subject(each))
+        for position, each in enumerate(listed)
+        if each.attribute == modifier.attribute
+        and modifier.channel in each.amounts
+        and (each.attribute is None) == (each.for_ is None)
+        and _family(each.stat) == _family(modifier.stat)
+    }
+    same = [at for at, names in alike.items() if names == (modifier.stat, modifier.subject)]
+    if same:
+        return modifier.position if modifier.position in same else same[0]
+    # What it names may have been renamed, unless another modifier has simply moved into its place.
+    others = {(each.stat, each.subject) for each in effect.modifiers}
+    is_renamed = modifier.position in alike and alike[modifier.position] not in others
+    return modifier.position if is_renamed else None
+
+
+def _family(stat: object) -> str:
+    """`cost.Mana` becomes `cost.Ether` when the attribute is renamed."""
+    return str(stat).partition(".")[0]

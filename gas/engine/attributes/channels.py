@@ -33,6 +33,7 @@ Share = tuple[int, str, float | Override]  # the modifier's position in its effe
 
 OVERRIDE: Final = "override"  # its amounts are each an `Override`
 FOR_TAGS: Final = "for"  # its amounts are each a `Share` and then a tag query
+STATS: Final = "*stats"  # the key of the channel that holds all modifiers of stats
 
 _LONG: Final = 64  # items in a channel, at which they are packed away
 

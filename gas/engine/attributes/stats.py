@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from gas.engine.actors.actor import Actor
+from gas.engine.actors.remains import frozen_shares
+from gas.engine.attributes.channels import STATS as STATS
 from gas.engine.attributes.channels import (
     Channel,
     Override,
@@ -28,7 +30,6 @@ from gas.engine.formula.maths import finite
 if TYPE_CHECKING:
     from gas.engine.core.kernel import Kernel
 
-STATS: Final = "*stats"  # the channel's key
 SHARES_CELL: Final = 0
 TOTALS_CELL: Final = 1
 EMPTY_STAT_CELLS: Final = ((), ((), None))
@@ -60,7 +61,8 @@ def narrowed_to(kernel: Kernel, name: str) -> str:
 
 def shares_of(actor: Actor, stat: Stat) -> Iterator[tuple[Placed, Share]]:
     """The actor's modifiers that count for a stat, oldest first."""
-    for effect, share in entries(actor._cells[SHARES_CELL]):
+    placed = entries(actor._cells[SHARES_CELL]) if actor._alive else frozen_shares(actor)
+    for effect, share in placed:
         # The share of a modifier with `only` has that name as a fourth item.
         if (effect.rule.name, share[0]) in stat.modifiers and stat.names.issuperset(share[3:]):
             yield effect, share[:3]
