@@ -87,6 +87,8 @@ def _listed_tags(build: Build, condition: Condition | None) -> tuple[tuple[str, 
 
 
 def connect_ability(build: Build, rule: AbilityRule) -> None:
+    if not build.hears_built_in:
+        return
     rule.started, rule.committed, rule.ended = (
         builtin_events.built_in(build, kind, rule.name, rule.tags)
         for kind in (

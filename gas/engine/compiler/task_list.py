@@ -191,8 +191,7 @@ class TaskWriter(Writer):
     def nested(self, path: Path, statement: str) -> None:
         """Write a call that may run other content, counting it against the budget."""
         self.at(path)
-        with self.function.nested():
-            self.line(statement)
+        self.function.nested_line(statement)
 
     def settle(self) -> None:
         """Let a change take hold before the next task, which may find its run has ended."""

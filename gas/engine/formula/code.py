@@ -25,6 +25,9 @@ _CONSTANT = re.compile(r"def \w+\(this\):\n    return (-?\d+\.\d+)")
 # Python refuses about 20 nested loops or 200 nested brackets. Code within these is far from both.
 _SAFE_INDENT: Final = 4 * 10
 _SAFE_BRACKETS: Final = 40
+_DESCEND: Final = "kernel.depth += 1; kernel.steps += 1"
+_CHECK_DEPTH: Final = "if kernel.steps > ROUTINE: kernel.check_nesting()"
+_ASCEND: Final = "finally: kernel.depth -= 1"
 
 
 @cache
@@ -65,7 +68,7 @@ class Function:
     def line(self, text: str) -> None:
         self._lines.append(self._indent + text)
         self._origins.append(self.origin)
-        if len(text) > 2 * _SAFE_BRACKETS:
+        if len(text) > 4 * _SAFE_BRACKETS:
             self.is_deep |= text.count("(") + text.count("[") > _SAFE_BRACKETS
 
     @property
@@ -93,11 +96,20 @@ class Function:
     @contextmanager
     def nested(self) -> Iterator[None]:
         """Lines that may run other content. This is `with kernel.nested`, without its two calls."""
-        self.line("kernel.depth += 1; kernel.steps += 1")
+        self.line(_DESCEND)
         with self.block("try"):
-            self.line("if kernel.steps > ROUTINE: kernel.check_nesting()")
+            self.line(_CHECK_DEPTH)
             yield
-        self.line("finally: kernel.depth -= 1")
+        self.line(_ASCEND)
+
+    def nested_line(self, text: str) -> None:
+        """As `nested`, for one statement. Most tasks are one, so this is quicker to write."""
+        indent = self._indent
+        self._lines += indent + _DESCEND, indent + "try:", f"{indent}    {_CHECK_DEPTH}"
+        self._origins += (self.origin,) * 3
+        self.line("    " + text)
+        self.line(_ASCEND)
+        self.is_deep |= len(indent) >= _SAFE_INDENT
 
     def take_lines(self, other: Function, start: int, end: int) -> None:
         """Write here some lines of another function, which are in no block."""
@@ -186,9 +198,8 @@ class Unit:
         """The name by which generated code reaches `value`."""
         name = self._references.get(id(value))
         if name is None:
-            name = self.fresh(stem.upper())
+            name = self._references[id(value)] = f"{stem.upper()}_{len(self._references) + 1}"
             self.namespace[name] = value
-            self._references[id(value)] = name
         return name
 
     def defer(self, name: str, function: Function | Callable[[str], Function]) -> Code:
