@@ -92,6 +92,27 @@ def test_a_trigger_gets_each_part_of_an_event_that_it_uses(trigger, health, gold
     assert (unit["Health"], unit["Gold"]) == (health, gold * copies)
 
 
+def test_a_host_function_that_keeps_an_event_sees_how_it_ended():
+    rules = content(
+        HIT
+        + """
+        [host.keep]
+        params = ["hit"]
+        returns = "boolean"
+
+        [effects.spy]
+        duration = 9
+        triggers = [{ before = "Damage.Ice", if = "keep(event)", do = ["event.amount *= 2"] }]
+        """
+    )
+    kept = []
+    unit = gas.World(rules, host={"keep": lambda hit: not kept.append(hit)}).spawn("unit")
+    for name in ("spy", "tally"):
+        unit.apply_effect(name)
+    unit.apply_effect("hit", params={"damage": 70})
+    assert [(type(hit), hit["amount"]) for hit in kept] == [(gas.GameplayEvent, 100)]
+
+
 def test_a_threshold_follows_both_of_the_attributes_that_it_compares():
     _, unit = scene(
         """
