@@ -264,3 +264,18 @@ def test_an_aura_that_ends_while_it_changes_its_source_applies_nothing_more():
     unit.apply_effect("banner")
     unit.apply_effect("banner", source=world.spawn("unit"))
     assert (unit["X"], unit.effects) == (1, ())
+
+
+@pytest.mark.parametrize(
+    "level, levels",
+    [("", (2, 2)), ('level = "level + 2"', (4, 4)), ('level = "owner.Vigor"', (6, 8))],
+)
+def test_level_modifiers_count_once_for_the_effect_that_it_gives(level, levels):
+    mastery = '[effects.mastery]\nduration = "infinite"\n'
+    mastery += 'modifiers = [{ of = ["aura", "buff"], stat = "level", add = 1 }]\n'
+    world, bearer, a, _ = party(f"{level}\n{mastery}")
+    bearer.apply_effect("mastery")
+    bearer.apply_effect("aura").enter(a)
+    first = a.effects[0].level
+    bearer.set_base("Vigor", 7)
+    assert (first, a.effects[0].level) == levels

@@ -26,6 +26,8 @@ class Auras:
                 move()
                 if effect.source is not source:
                     raise OutOfScope("another source stacked an aura while it was being matched")
+                if move.func != self._let_go:
+                    break  # What its own effect changes is followed at the end of the operation.
 
     def _next_move(self, effect, actor):
         if "aura" not in self.written(effect) or (actor.remains and effect.active):
@@ -104,6 +106,8 @@ class Auras:
         self.saw("an aura's terms change" if child.held_by else "an aura takes its effect back")
         child.held_by, child.entry, child.ends = effect, terms, [Countdown()]
         for name, value in terms.items():
+            if name == "level" and "level" in self.written(effect)["aura"]:
+                value = self.modified(child, "level", value)
             if name != "source":
                 self.set_field(child, name, value)
         self.react()

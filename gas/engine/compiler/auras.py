@@ -35,8 +35,9 @@ def compile_aura(frame: Frame, written: Aura) -> AuraRule | None:
         w.line(f"if not {w.condition((*path, 'if'), written.if_, about='target')}: return None")
     source = w.keep(w.actor((*path, "source"), written.source, "source"))
     level = w.keep(w.number((*path, "level"), written.level))
+    level_stat = None if "level" in w.used else build.rules.stats.find(("effects", name), "level")
     given = w.arguments((*path, "params"), effect.signature, written.params)
-    rule = AuraRule(effect, w.finish(f"{source}, {level}, {given}"))
+    rule = AuraRule(effect, w.finish(f"{source}, {level}, {given}"), level_stat)
     if written.to is not None:
         _candidates(frame, (*path, "to"), rule, written.to)
     return rule

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple, cast
 
 from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import watch
+from gas.engine.attributes.stats import modify
 from gas.engine.core.fields import Count, Value, Values, saved, stateful
 from gas.engine.core.instance import ACTIVE, IMMUNITIES, by_age, hooked
 from gas.engine.core.journal import EMPTY, drop_item, put, put_item
@@ -196,11 +197,12 @@ def _reach(effect: ActiveEffect, actor: Actor) -> None:
         return
     if offer is None or (child and offer[1:] == member[1:]):
         return
-    _, level, params = offer
-    if child := child or _take_back(rule, actor, offer[0]):
-        _update(child, level, params)
+    source, level, params = offer
+    modified = modify(source, rule.level_stat, level) if rule.level_stat else level
+    if child := child or _take_back(rule, actor, source):
+        _update(child, modified, params)
     else:
-        child = _apply(rule, actor, offer)
+        child = _apply(rule, actor, (source, modified, params))
     if child is None:
         watch(effect, actor, ANY_CHANGE)  # What refused it may change.
     elif child.state:

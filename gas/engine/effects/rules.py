@@ -9,6 +9,7 @@ from attrs import define, field
 
 from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actors.actor import Actor
+from gas.engine.attributes.stat_table import Stat
 from gas.engine.core.fields import Value, Values
 from gas.engine.core.results import Refusal
 from gas.engine.core.rules import Formula, LastingRule
@@ -86,6 +87,7 @@ class StackRule:
 class AuraRule:
     effect: EffectRule
     offer: Callable[[ActiveEffect, Actor], Application | None]  # None if a target fails `if`
+    level_stat: Stat | None  # None if the level is inherited, and so was modified already
     candidates: Formula[tuple[Value, ...]] | None = None  # None if the game says who is inside
     host: str | None = None  # the host function that `to` asks
     arguments: Formula[tuple[Value, ...]] | None = None  # of that function, as a live formula
