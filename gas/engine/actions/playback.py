@@ -10,7 +10,7 @@ from gas.engine.abilities.branches import Branch, Pause
 from gas.engine.abilities.rules import WaitRule
 from gas.engine.actions.records import MontageChange, MontageKind
 from gas.engine.actions.rules import MontageRule, SectionRule, WindowRule
-from gas.engine.actions.timeline import ENDLESS, Mark, Step, next_frame
+from gas.engine.actions.timeline import ENDLESS, Mark, Step, Timeline, next_frame
 from gas.engine.actions.windows import Window
 from gas.engine.core.fields import (
     Between,
@@ -77,10 +77,19 @@ class Playback(Pause):
 
     def _next(self) -> Step:
         """Where the playhead next stops. That is most often known from earlier playbacks."""
-        done, section, montage = self.done, self.section, self.montage
-        timeline, key = montage.timeline(self.frames), (section.name, done, bool(self.owed))
-        if step := timeline.known.get(key):
-            return step
+        montage = self.rule.montage
+        assert montage
+        timeline = montage.fixed if self.frames is None else montage.timeline(self.frames)
+        key = self.section.name, self.done, not self.owed, not self.queued
+        step = timeline.known.get(key)
+        if step is None:
+            step = self._find_next(montage, timeline)
+            if not montage.polls:
+                timeline.known[key] = step
+        return step
+
+    def _find_next(self, montage: MontageRule, timeline: Timeline) -> Step:
+        done, section = self.done, self.section
         mark, end = timeline.mark_after(done), int(min(section.end, ENDLESS))
         if self.owed and done[1] < WINDOW_HOOK:
             mark = min(mark, (done[0], WINDOW_HOOK))
@@ -88,10 +97,7 @@ class Playback(Pause):
             polled = done[0] if done[1] < WINDOW_HOOK else next_frame(done[0], montage.fps)
             mark = min(mark, (polled, WINDOW_HOOK)) if polled < end else mark
         if mark < (end, WINDOW_OPEN):
-            step = Step(mark, timeline.steps.get(mark, ()), False, not montage.polls)
-            if step.shared:
-                timeline.known[key] = step
-            return step
+            return Step(mark, timeline.steps.get(mark, ()), False, not montage.polls)
         turns = (self.queued or section.next) and done < (end, WINDOW_OPEN)
         mark = min(mark, (end, WINDOW_OPEN if turns else WAIT))
         # What starts where this section ends is the next section's.
@@ -155,7 +161,7 @@ class Playback(Pause):
             self.coming = then
             self.arm(self.rule.clock, self.anchor + then.position - self.origin, then.phase)
         elif self.state:
-            self.reschedule()
+            self._go_on()
             if self.done is mark and self.coming.shared:
                 setattr(step, "then_if_owed" if self.owed else "then", self.coming)
 
@@ -213,7 +219,12 @@ class Playback(Pause):
         for index in montage.timeline(self.frames).covering(mark[0]):
             if self.done is mark and self.state:
                 self.open(montage.windows[index])
-        self.reschedule()
+        if self.state:
+            self._go_on()
+
+    def _go_on(self) -> None:
+        self.coming = step = self._next()
+        self.arm(self.rule.clock, self._reading_at(step.position), step.phase)
 
     def open(self, rule: WindowRule) -> bool:
         """Open a window, unless it is open. Its hook is left for `run_hooks`."""

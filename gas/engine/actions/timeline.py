@@ -64,8 +64,8 @@ class Timeline:
             if moment is not None:
                 self.steps.setdefault((moment, WINDOW_HOOK), []).append(index)
         self.marks = [*sorted(self.steps), NEVER]
-        # Shared steps, by the section, the mark before, and whether a hook is waiting to run.
-        self.known: dict[tuple[str | None, Mark, bool], Step] = {}
+        # Steps by the section, the mark before, and whether no hook and no section are waiting.
+        self.known: dict[tuple[str | None, Mark, bool, bool], Step] = {}
         self._covering: dict[int, list[int]] = {}
 
     def covering(self, start: int) -> list[int]:
