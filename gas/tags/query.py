@@ -33,9 +33,9 @@ class TagQuery:
             return holds(item, self.exact) if isinstance(item, str) else item.test(holds)
 
         return (
-            all(map(matches, self.all))
+            (not self.all or all(map(matches, self.all)))
             and (self.any is None or any(map(matches, self.any)))
-            and not any(map(matches, self.none))
+            and not (self.none and any(map(matches, self.none)))
         )
 
     def tags(self) -> Iterator[str]:

@@ -6,7 +6,6 @@ Each effect gets only the steps that its own keys need. They are written on firs
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import nullcontext
 
 from gas.engine.abilities import grants
 from gas.engine.attributes.channels import FOR_TAGS, rank_last
@@ -84,10 +83,8 @@ class _Life:
         if kind in BARE:
             usual = "not (ability or caster or slot) and level == 1.0"
             self.line(f"if {usual}: this = {self._name(BARE[kind])}()")
-        with self.block("else") if kind in BARE else nullcontext():
-            self.line(f"this = {self._name(kind)}()")
-            for field in CIRCUMSTANCES:
-                self.line(f"this.{field} = {field}")
+        made = [f"this = {self._name(kind)}()", *(f"this.{it} = {it}" for it in CIRCUMSTANCES)]
+        self.line("else: " * (kind in BARE) + "; ".join(made))
         for field, code in {"rule": self.this, **_GIVEN}.items():
             if field not in shared:
                 self.line(f"this.{field} = {code}")
