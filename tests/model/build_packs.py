@@ -25,6 +25,8 @@ class BuildMaker(PackMaker):
         pack["attribute_sets"]["Mount"] = MOUNT
         for name, kind in zip(ABILITIES[2:], KINDS, strict=True):
             pack["abilities"][name]["tags"] = [kind]  # Activating a tag needs one that has it.
+        if self.rng.random() < 0.5:  # Effects grant this one, and may go while it runs.
+            pack["abilities"][ABILITIES[0]]["tasks"].append({"wait": {"time": 1}})
         for name, duration in GIVEN_BY_AURAS.items():
             pack["effects"][name] = self.given_by_auras(duration)
         for name, effect in pack["effects"].items():
