@@ -41,7 +41,8 @@ class TagMatcher:
         """Whether a `TagQuery` holds."""
         if not isinstance(query, TagQuery):
             raise GasError(f"expected a TagQuery, got {shown(query)}")
-        self.has_any(query.tags())  # A misspelt tag must not hide behind a short circuit.
+        for tag in query.tags():  # A misspelt tag must not hide behind a short circuit.
+            self.has(tag)
         return query.test(self.has)
 
 
