@@ -173,7 +173,11 @@ def _best(effect: ActiveEffect) -> list[ActiveEffect]:
 
 def _switch(effect: ActiveEffect, best: list[ActiveEffect]) -> None:
     losers = set(winners(effect)).difference(best)
+    is_first = True
     for winner in best:
-        winner.switch(True)
+        # One that has just come on may suppress the next, and then both would go off again.
+        if winner.state and winner.state != ACTIVE and (is_first or winner.is_able()):
+            is_first = False
+            winner.switch(True)
     for loser in sorted(losers, key=by_age):
         loser.switch(False)
