@@ -279,3 +279,12 @@ def test_level_modifiers_count_once_for_the_effect_that_it_gives(level, levels):
     first = a.effects[0].level
     bearer.set_base("Vigor", 7)
     assert (first, a.effects[0].level) == levels
+
+
+def test_an_aura_that_its_effect_starts_gets_an_instance_of_its_own():
+    trail = {"duration": 1, "on_apply": [{"apply": "echo"}]}
+    aura = {"duration": 5, "stacking": {}, "aura": {"apply": "trail", "to": "[owner]"}}
+    pack = {"effects": {"trail": trail, "song": aura, "echo": aura}, "actors": {"bard": {}}}
+    bard = gas.World(gas.load(pack)).spawn("bard")
+    bard.apply_effect("song")
+    assert [each.name for each in bard.effects] == ["song", "trail", "echo", "trail"]

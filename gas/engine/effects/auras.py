@@ -203,6 +203,10 @@ def _reach(effect: ActiveEffect, actor: Actor) -> None:
         _update(child, modified, params)
     else:
         child = _apply(rule, actor, (source, modified, params))
+        if child and child.binders:  # Its hooks started another aura, which has taken it up.
+            with actor._kernel.nested:
+                _reach(effect, actor)
+            return
     if child is None:
         watch(effect, actor, ANY_CHANGE)  # What refused it may change.
     elif child.state:
