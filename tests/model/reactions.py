@@ -13,7 +13,8 @@ class Reactions:
 
     def react(self):
         """Test every standing condition again, until none calls for a change."""
-        outer = self.queued
+        # A reaction that is waiting may be woken again, and so come after any later task.
+        outer = self.queued if self.queued and self.choose([True, False]) else []
         self.follow_maximums()
         while changes := [each for each in self._changes(self.equipping) if each not in outer]:
             self.spend()
