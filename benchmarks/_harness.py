@@ -133,10 +133,10 @@ class Bench:
 
     def race(self, *works: Timed, rounds: int = 15, seconds: float = 0.02) -> list[float]:
         """Each work's best time. They take turns, so that a slow spell falls on all alike."""
-        rounds, seconds = self.size((rounds, seconds), quick=(min(rounds, 2), 0.002))
-        gc.collect()
         for work in works if rounds > 2 else ():
             work.once()  # A first call may generate code, and would make the rounds too short.
+        rounds, seconds = self.size((rounds, seconds), quick=(min(rounds, 2), 0.002))
+        gc.collect()
         laps = [[work.calibrate(seconds) for work in works]]
         laps += [[work.once() for work in works] for _ in range(rounds)]
         return [min(times) for times in zip(*laps, strict=True)]

@@ -90,6 +90,10 @@ def loading(pack: Path) -> Timed:
     return Work("load(pack)", load=gas.load, pack=pack)
 
 
+def loading_the_arena() -> Timed:
+    return loading(arena.folder)
+
+
 def full_hit(health_bars: bool) -> Timed:
     scene = price.FromData(arena.load(), 5.0, price.CRIT_CHANCE, lambda cue: None)
     for actor in (scene.source, *scene.targets) if health_bars else ():
@@ -147,6 +151,7 @@ def run(bench: Bench) -> None:
         pack = write_pack(Path(folder, "pack"), many)
         compare(f"Loading {many:,} definitions", partial(loading, pack), 2, 2)
 
+        compare("Loading the arena", loading_the_arena, NO_SLOWER)
         compare("The arena's full hit", partial(full_hit, False), NO_SLOWER)
         compare("That hit, with a health bar on each fighter", partial(full_hit, True), NO_SLOWER)
         compare(f"A frame of {count:,} buffed actors", partial(busy_frame, count), NO_SLOWER)
