@@ -136,23 +136,7 @@ class EffectMethods(SlotMethods):
             raise GasError(f"{effect} is not on {self}")
         if stacks is not None:
             return kernel.operate(operations.remove_effects, [instance], stacks, by)
-        if kernel.busy or kernel.observers:
-            kernel.operate(operations.end_effect, instance, "removed", by)
-            return instance.stacks
-        age, end = kernel.age, instance.rule.end
-        try:  # As in `apply_effect`.
-            kernel.busy = True
-            kernel.steps = 0
-            end(instance, "removed", by)
-            if kernel.woken or kernel.unsettled or kernel.history.recording:
-                kernel.commit()
-            else:
-                kernel.busy = False
-                kernel.log.clear()
-        except BaseException as error:
-            kernel.fail(age, error)
-        if kernel.notices or kernel.due_now:
-            kernel.follow_up()
+        kernel.operate(operations.end_effect, instance, "removed", by)
         return instance.stacks
 
     def host_changed(self, name: str) -> None:
