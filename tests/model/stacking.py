@@ -69,7 +69,8 @@ class Stacking:
     def _refresh(self, effect, new):
         if self.stacking(effect).get("expire") == "each":
             fresh = [Countdown(new.left) for _ in range(new.stacks)]
-            effect.ends = (self._soonest_first(effect) + fresh)[-effect.stacks :]
+            effect.ends = effect.ends + fresh
+            effect.ends = self._soonest_first(effect)[-effect.stacks :]
         else:
             refresh = self.stacking(effect).get("refresh", "duration")
             left = self.read(refresh, effect, duration=new.left, remaining=effect.left)
