@@ -317,3 +317,23 @@ def test_a_press_that_waits_for_a_time_starts_on_the_first_frame_that_it_can(abi
     world.on_command(lambda change: heard.append((change.kind, change.time)))
     world.tick(2)
     assert heard == [("started", 0.5)]
+
+
+@pytest.mark.parametrize(
+    "ability, route",
+    [
+        ('if = "len(actors()) > 1"', "true"),
+        ('interrupted_by = "len(actors()) < 2"', "true"),
+        ('vars = { n = "len(actors())" }, if = "n > 1"', "true"),
+        ("", "len(actors()) > 1"),
+    ],
+)
+def test_a_press_that_waits_for_a_third_actor_starts_on_the_next_frame(ability, route):
+    world = gas.World(gas.loads(WAITS_FOR_TIME.format(ability=ability, route=route)))
+    world.spawn("unit").buffer.press("Go")
+    heard = []
+    world.on_command(lambda change: heard.append((change.kind, change.time)))
+    world.tick(0.49)
+    world.spawn("unit")
+    world.tick(2)
+    assert heard == [("started", 0.5)]

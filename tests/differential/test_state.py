@@ -205,8 +205,9 @@ def test_an_edit_that_nothing_uses_changes_nothing(seed):
 
 
 def is_stirred_by_any_edit(actor):
-    """Idle passives are tried again, priority lists look again, and auras forget the despawned."""
+    """Idle passives, polled presses and priority lists try again. Auras forget the despawned."""
     passives = [name for name, each in actor._standby.items() if each.rule.allowed]
     inside = [member for each in actor._effects if each.aura for member in each.aura.inside]
     is_calm = all(map(actor.is_running, passives)) and all(each.alive for each in inside)
-    return actor.following or not is_calm
+    is_polling = actor._buffer and actor._buffer.retry_at is not None
+    return actor.following or is_polling or not is_calm

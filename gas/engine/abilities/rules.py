@@ -88,7 +88,7 @@ class AbilityRule(LastingRule):
     asks_of_target: bool = False  # whether more than the `target_` keys may read the target
     chancy: bool = False  # whether its `if` draws random numbers
     timed: bool = False  # whether its `if` can change with no event
-    reads_time: bool = False  # whether its requirements can come to hold as time passes
+    polled: bool = False  # whether its requirements read the time or a bystander
     costs: tuple[str, ...] = ()
     amounts: Callable[[Run], Costs] = field(init=False)
     fixed_amounts: Costs | None = EMPTY  # None if they must be worked out

@@ -79,7 +79,7 @@ class Buffer(Instance):
             self.arm(WORLD, kernel.now, BUFFER)
 
     def retry_next_frame(self) -> None:
-        """Time passing wakes nothing, so a condition that reads it is asked again on a timer."""
+        """Neither time nor a bystander wakes it, so a condition on those is asked on a timer."""
         kernel = self.owner._kernel
         put(kernel.log, self, "retry_at", (kernel.now // FRAME + 1) * FRAME)
         self.reschedule()

@@ -24,8 +24,9 @@ HELD: Final = "held"
 _QUEUED: Final = (Reason("queued", "a section is already queued"),)
 _NONE_LEADS: Final = "none leads from {action}".format_map
 _NO_SECTION: Final = "no montage with the section {section} is playing".format_map
-_MAY_PASS_WITH_TIME: Final = frozenset(
-    {"route_if", "if", "requires", "blocked_by", "target_requires", "target_blocked_by", "cost"}
+_MAY_PASS_UNNOTICED: Final = frozenset(
+    {"route_if", "if", "requires", "blocked_by", "interrupted_by", "cost"}
+    | {"target_requires", "target_blocked_by"}
 )
 _MAY_BE_THE_ACTIONS: Final = {
     "requires",
@@ -100,7 +101,7 @@ def follow(press: Press, action: Run | None) -> tuple[Reason, ...]:
             reasons = take(press, route, action)
         if not reasons or not press.state:
             return reasons
-        if route.reads_time and not _MAY_PASS_WITH_TIME.isdisjoint(reasons):
+        if route.polled and not _MAY_PASS_UNNOTICED.isdisjoint(reasons):
             press.buffer.retry_next_frame()
         refused = refused or reasons
     return (

@@ -101,7 +101,7 @@ class RouteRule:
     counts: bool
     closed: tuple[Reason, ...]  # why not, while its window is closed
     unmet: tuple[Reason, ...]  # why not, while its `if` fails
-    reads_time: bool  # whether its `if`, or its ability's requirements, can change as time passes
+    polled: bool  # whether its `if`, or its ability's requirements, read the time or a bystander
 
 
 @define(eq=False, repr=False)

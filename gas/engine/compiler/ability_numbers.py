@@ -37,16 +37,22 @@ def standing_scope() -> Scope:
     return Scope(names | {"level": number("this.level"), "now": NOW}, "owner")
 
 
+def needs_polling(w: Writer) -> bool:
+    """Whether what it has read can change while the owner and the target stay as they are."""
+    return TIME in w.impurities or w.reads_bystanders
+
+
 def note_impurities(rule: AbilityRule, w: Writer) -> None:
     """Note what a function that is part of checking the ability depends on."""
     rule.rolls |= RANDOM in w.impurities
+    rule.polled |= needs_polling(w)
     rule.calls_out |= rule.rolls or HOST in w.impurities
 
 
 def _note_inputs(rule: AbilityRule, key: str, w: Writer, used: Iterable[str]) -> None:
     """Note what a number reads. The writer's impurities count as inputs, and are then cleared."""
     inputs = {*used, *w.impurities}
-    if not inputs:
+    if not (inputs or w.reads_bystanders):
         return
     inputs.update(*(rule.inputs.get(name, ()) for name in list(inputs)), rule.inputs.get(key, ()))
     rule.inputs[key] = frozenset(inputs)

@@ -13,13 +13,14 @@ from gas.engine.abilities.rules import AbilityRule
 from gas.engine.actions.press import Press
 from gas.engine.actions.routes import HELD
 from gas.engine.actions.rules import CommandRule, MovesetRule, RouteRule
+from gas.engine.compiler.ability_numbers import needs_polling
 from gas.engine.compiler.build import Build
 from gas.engine.compiler.commands import commands_under, finish_without_draws, input_writer
 from gas.engine.compiler.montages import check_ability_section, montages_of
 from gas.engine.compiler.writer import actor, names_of
 from gas.engine.core.results import Reason
 from gas.engine.core.rules import Code, Signature
-from gas.engine.formula.scope import ANY, TIME, Term
+from gas.engine.formula.scope import ANY, Term
 from gas.errors import Path
 
 IDLE, ANYTHING = "idle", "any"
@@ -138,9 +139,9 @@ def _route(build: Build, path: Path, written: Route, actions: list[AbilityRule])
         build.conflict((*path, "to"), f"{name!r} is passive, so no command starts it")
     if written.beside and ability in actions:
         build.conflict((*path, "beside"), f"{name!r} is an action in another route")
-    test, reads_time = _test(build, (*path, "if"), written.if_, leaving)
+    test, polled = _test(build, (*path, "if"), written.if_, leaving)
     if ability:
-        reads_time |= ability.reads_time or any(TIME in each for each in ability.inputs.values())
+        polled |= ability.polled
     return RouteRule(
         sources=frozenset(sources),
         window=written.window,
@@ -154,21 +155,21 @@ def _route(build: Build, path: Path, written: Route, actions: list[AbilityRule])
             Reason("window", f"{written.window} is not open", {"window": written.window or ""}),
         ),
         unmet=(Reason("route_if", str(written.if_), {"condition": str(written.if_)}),),
-        reads_time=reads_time,
+        polled=polled,
     )
 
 
 def _test(
     build: Build, path: Path, written: Condition | None, leaving: list[AbilityRule]
 ) -> tuple[Code | None, bool]:
-    """A route's `if`, and whether it reads the time."""
+    """A route's `if`, and whether a press that it refuses must be polled."""
     if written is None:
         return None, False
     w = input_writer(build, path, "owner, target, values")
     w.scope.names["target"] = actor("target")
     for name in (name for each in leaving for name in build.kept.get(each.name, ())):
         w.scope.names[name] = Term(f"values.get({name!r}, False)", ANY, stored=True)
-    return finish_without_draws(w, path, w.condition(path, written)), TIME in w.impurities
+    return finish_without_draws(w, path, w.condition(path, written)), needs_polling(w)
 
 
 def _commands(

@@ -93,6 +93,5 @@ def _write_requirements(
         w.line(f"if {test}{once}: reasons.append({reason})")
     rule.chancy = RANDOM in w.impurities
     rule.timed = bool(w.impurities - {RANDOM})
-    rule.reads_time = TIME in w.impurities
     note_impurities(rule, w)
     return read

@@ -85,6 +85,7 @@ class _Translating:
             return False
         w, translator = self.writer, self.translator
         w.impurities.update(translator.impurities)
+        w.reads_bystanders |= translator.reads_bystanders
         if translator.used:
             read = w.build.read_live if w.scope.live else w.build.read
             read[w.unit.path] |= translator.used
@@ -116,6 +117,7 @@ class Writer:
         self.line = self.function.line
         self.used: set[str] = set()  # the names that the last formula read
         self.impurities: set[str] = set()
+        self.reads_bystanders = False
         self.calling: tuple[str, ...] = ()  # the named formula whose body this is
 
     def block(self, header: str) -> AbstractContextManager[None]:

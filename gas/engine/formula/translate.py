@@ -71,6 +71,7 @@ class Translator:
         self.scope = self._outermost = scope
         self.used: set[str] = set()
         self.impurities: list[str] = []
+        self.reads_bystanders = False  # actors other than the owner, the source and the target
         self.nodes = 0
         self._depth = 0
         self.calling: list[str] = []
@@ -164,13 +165,15 @@ class Translator:
         self.impurities.append(impurity)
 
     def reads_others(self) -> None:
+        self.reads_bystanders = True
         if self.scope.reads is not None and self.scope.live:
             raise FormulaError("an attribute follows only its own actor; use a lasting modifier")
 
     def watched(self, actor: Term, key: str, feeding: bool = True) -> str:
         """Code for an actor whose hook `key` is about to be read."""
         scope, code = self.scope, self.want(actor, ACTOR).code
-        self.note(*watched_part(key), self.whose(actor))
+        self.note(*watched_part(key), whose := self.whose(actor))
+        self.reads_bystanders |= whose == "other"
         if scope.reads is not None:
             if actor.kind == ANY:
                 self.reads_others()
