@@ -54,6 +54,8 @@ class Renamer:
         if known is self.rules.tags:
             return self.rules.tags.find(name)
         new = self.redirected(name)
+        if new is name:
+            return name if name in known else None
         choices = (name, new) if name.casefold() in self.doubtful else (new, name)
         return next((each for each in choices if each in known), None)
 
@@ -75,6 +77,8 @@ class Renamer:
 
         When two lead to one name, the one that had that name keeps it.
         """
+        if not entries:
+            return {}
         found = {name: self.find(name, known) for name in entries}
         kept = {name: entries[name] for name, new in found.items() if new == name}
         for name in sorted(found.keys() - kept.keys()):

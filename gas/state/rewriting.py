@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Final
 
 from gas.engine.time.clocks import WORLD
 from gas.loading import Content
 from gas.state.declarations import class_in, defaults_of, record_of
 from gas.state.decode_instances import InstanceDecoder
-from gas.state.kinds import Gone
+from gas.state.kinds import Gone, Kind
 from gas.state.renaming import Renamer
 from gas.state.shapes import Plain
 
@@ -22,6 +23,15 @@ _OF_SOURCE: Final = "source."
 def completed(base: type, plain: Plain) -> Plain:
     """A copy that has the keys which were left out for being at their defaults."""
     return defaults_of(class_in(base, plain)) | plain
+
+
+@cache
+def _rewritten_keys(cls: type) -> tuple[bool, tuple[tuple[str, Kind], ...]]:
+    """Whether a class is saved with its rule's clock, and the keys whose values may change."""
+    keys = record_of(cls).keys
+    has_clock = any(key.name == "clock" and key.field is None for key in keys)
+    changing = (key for key in keys if key.field and type(key.kind).rewrite is not Kind.rewrite)
+    return has_clock, tuple((key.name, key.kind) for key in changing)
 
 
 class Clocks:
@@ -75,21 +85,23 @@ class FieldRewriter(Renamer):
     ) -> Plain:
         """A copy of an object that has as long to go on `clock` as it had on its own."""
         new, outer = dict(plain), self._shift
-        keys = record_of(cls).keys
-        if any(key.name == "clock" and key.field is None for key in keys):
+        has_clock, kinds = _rewritten_keys(cls)
+        if has_clock:
             source, new["clock"] = plain.get("source"), clock
             was = self.before.reading(self.owner, plain.get("clock"), source)
             self._shift = self.after.reading(self.owner, clock, source) - was
         else:
             self._shift = 0
         try:
-            for key in keys:
-                if key.field and key.name in plain and key.name not in skip:
-                    if key.name in _UNREPORTED:
-                        with self.quietly():
-                            new[key.name] = key.kind.rewrite(plain[key.name], self)
-                    else:
-                        new[key.name] = key.kind.rewrite(plain[key.name], self)
+            for name, kind in kinds:
+                value = plain.get(name)
+                if value is None or name in skip:
+                    continue
+                if value and name in _UNREPORTED:
+                    with self.quietly():
+                        new[name] = kind.rewrite(value, self)
+                else:
+                    new[name] = kind.rewrite(value, self)
         finally:
             self._shift = outer
         return new
