@@ -11,7 +11,7 @@ from pathlib import Path
 import gas
 from benchmarks import _arena as arena
 from benchmarks import _core as core
-from benchmarks import actions, crowd, price, scaling, sim, tools, width
+from benchmarks import actions, crowd, price, scaling, sim, state, tools, width
 from benchmarks._harness import FRAME, Bench, Staged, Timed, Work, at_least, require
 from benchmarks._lived_in import lived_in
 from benchmarks._packs import write_pack
@@ -74,6 +74,12 @@ def save_and_load(count: int, path: Path) -> Timed:
     world = core.busy_world(content, count)
     statement = "world.save(path); load(path, content)"
     return Work(statement, world=world, path=path, content=content, load=gas.World.load)
+
+
+def reloading(count: int) -> Timed:
+    contents = [core.load(), state.edited_content()]
+    world = core.busy_world(contents[0], count)
+    return Work(state.WHOLE_WORLD["Reload"], world=world, contents=contents)
 
 
 def offline(days: float) -> Timed:
@@ -152,6 +158,7 @@ def run(bench: Bench) -> None:
         compare(f"Loading {many:,} definitions", partial(loading, pack), 2, 2)
 
         compare("Loading the arena", loading_the_arena, NO_SLOWER)
+        compare(f"Reloading under {count:,} actors", partial(reloading, count), NO_SLOWER)
         compare("The arena's full hit", partial(full_hit, False), NO_SLOWER)
         compare("That hit, with a health bar on each fighter", partial(full_hit, True), NO_SLOWER)
         compare(f"A frame of {count:,} buffed actors", partial(busy_frame, count), NO_SLOWER)

@@ -48,10 +48,13 @@ def rollback(bench: Bench) -> None:
     bench.row("An 8-frame rollback in a duel, with a stunning blow", time, target=under(FRAME / 10))
 
 
+def edited_content() -> gas.Content:
+    return gas.loads(core.RULES.replace("add = 10", "add = 12"), NEIGHBOURHOOD)
+
+
 def whole_world(bench: Bench, folder: Path) -> None:
     large, small = counts = bench.size((10_000, 1000), quick=(300, 150))
-    content = core.load()
-    edited = gas.loads(core.RULES.replace("add = 10", "add = 12"), NEIGHBOURHOOD)
+    content, edited = core.load(), edited_content()
     scenes = [
         {
             "world": core.busy_world(content, count - NEIGHBOURS),
