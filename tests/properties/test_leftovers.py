@@ -68,6 +68,16 @@ def add_seal(pack):
         rule["if"] = unsealed
         for trigger in rule.get("triggers", ()):
             trigger["do"] = [{"if": unsealed, "do": trigger["do"]}]
+    for task in spawn_tasks(pack):  # Or ending one actor's effects could bring the next actor.
+        task["if"] = unsealed
+
+
+def spawn_tasks(part):
+    if isinstance(part, dict) and "spawn" in part:
+        yield part
+    elif isinstance(part, dict | list):
+        for each in part.values() if isinstance(part, dict) else part:
+            yield from spawn_tasks(each)
 
 
 @seeds
