@@ -45,7 +45,7 @@ class Shaker:
         self.server.send(*self.server.players, "so that it is told the time")
         self.server.tick(1 / 30)
         self.link.tick(0)
-        self.client.tick(0)
+        self.client.tick(1 / 30)  # The server drops a client whose time never passes.
         assert views_of(self.client.world) == views_of(self.fight)
 
 
