@@ -288,3 +288,16 @@ def test_an_aura_that_its_effect_starts_gets_an_instance_of_its_own():
     bard = gas.World(gas.load(pack)).spawn("bard")
     bard.apply_effect("song")
     assert [each.name for each in bard.effects] == ["song", "trail", "echo", "trail"]
+
+
+def test_an_aura_that_was_refused_takes_up_the_effect_that_another_lets_go_of():
+    ward = '[effects.ward]\nduration = "infinite"\nimmune_to = "buff"\n'
+    world, bearer = scene(rules(duration=1) + ward)
+    ally = world.spawn("unit")
+    first, second = bearer.apply_effect("aura"), bearer.apply_effect("aura")
+    first.enter(ally)
+    ally.apply_effect("ward")
+    second.enter(ally)
+    first.leave(ally)
+    world.tick(5)
+    assert [each.name for each in ally.effects] == ["buff", "ward"]

@@ -15,7 +15,7 @@ from gas.engine.actors.actor import Actor
 from gas.engine.attributes.channels import watch
 from gas.engine.attributes.stats import modify
 from gas.engine.core.fields import Count, Value, Values, saved, stateful
-from gas.engine.core.instance import ACTIVE, IMMUNITIES, by_age, hooked
+from gas.engine.core.instance import ACTIVE, IMMUNITIES, by_age, hooked, notify
 from gas.engine.core.journal import EMPTY, drop_item, put, put_item
 from gas.engine.core.results import Refusal
 from gas.engine.core.rules import Formula
@@ -270,4 +270,5 @@ def linger(child: ActiveEffect) -> None:
     """Start the time of an effect that an aura has let go of."""
     child.count_down(child.duration or 0)
     hook_up(child)
+    notify(child.owner, ANY_CHANGE)  # Another aura, whose own effect was refused, may take it up.
     child.report("retimed")
